@@ -57,7 +57,7 @@ TD_API double td_acos(double x);
 TD_API double td_atan(double x);
 TD_API double td_atan2(double y, double x);
 TD_API double td_exp(double x);
-TD_API double td_log(double x);
+TD_API double td_ln(double x); ///< the natural logarithm; td_log() writes to the log
 TD_API double td_pow(double base, double exponent);
 
 TD_API float td_sinf(float angle);
@@ -68,7 +68,7 @@ TD_API float td_acosf(float x);
 TD_API float td_atanf(float x);
 TD_API float td_atan2f(float y, float x);
 TD_API float td_expf(float x);
-TD_API float td_logf(float x);
+TD_API float td_lnf(float x);
 TD_API float td_powf(float base, float exponent);
 
 /// The same bits as td_sinf() and td_cosf(), sooner.
