@@ -1,0 +1,83 @@
+#include "base/platform/process.h"
+#include "base/platform/system.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+_Static_assert(TDI_MAX_PATH >= PATH_MAX, "realpath() writes up to PATH_MAX bytes");
+
+FILE *tdi_system_open(const char *path, bool create) {
+    return fopen(path, create ? "wxe" : "re");
+}
+
+bool tdi_system_flush(FILE *file) {
+    return fflush(file) == 0 && fdatasync(fileno(file)) == 0;
+}
+
+bool tdi_system_make_folder(const char *path, bool only_for_user) {
+    return mkdir(path, only_for_user ? 0700 : 0777) == 0 || tdi_errno_failure("make the folder", path);
+}
+
+bool tdi_system_list_folder(const char *path, tdi_FolderList *list) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return tdi_errno_failure("list", path);
+    bool listed = true;
+    for (struct dirent *entry; listed && (entry = readdir(folder));) {
+        bool is_folder = entry->d_type == DT_DIR;
+        struct stat status;
+        if (entry->d_type == DT_UNKNOWN &&
+            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+            is_folder = S_ISDIR(status.st_mode);
+        listed = tdi_folder_list_add(list, entry->d_name, is_folder);
+    }
+    closedir(folder);
+    return listed;
+}
+
+bool tdi_file_rename(const char *from, const char *to) {
+    return rename(from, to) == 0 || tdi_errno_failure("move a file to", to);
+}
+
+bool tdi_file_info(const char *path, tdi_FileInfo *info) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return tdi_errno_failure("find", path);
+    if (info)
+        *info = (tdi_FileInfo){S_ISDIR(status.st_mode), (uint64_t)status.st_size,
+                               status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec};
+    return true;
+}
+
+bool tdi_file_remove(const char *path) {
+    return remove(path) == 0 || tdi_errno_failure("remove", path);
+}
+
+bool tdi_path_absolute(const char *path, char absolute[TDI_MAX_PATH]) {
+    char resolved[TDI_MAX_PATH];
+    return realpath(path, resolved) ? tdi_path_format(absolute, "%s", resolved)
+                                    : tdi_errno_failure("find", path);
+}
+
+bool tdi_path_executable(char path[TDI_MAX_PATH]) {
+    return tdi_path_absolute("/proc/self/exe", path);
+}
+
+bool tdi_path_user_cache(char path[TDI_MAX_PATH]) {
+    // The XDG specification has a relative path ignored.
+    if (tdi_environment_get("XDG_CACHE_HOME", path, TDI_MAX_PATH) && path[0] == '/')
+        return true;
+    char home[TDI_MAX_PATH];
+    if (!tdi_environment_get("HOME", home, sizeof home))
+        return td_error_set("cannot find a folder for caches; expected XDG_CACHE_HOME or HOME to be set");
+    return tdi_path_format(path, "%s/.cache", home);
+}
+
+bool tdi_path_temporary(char path[TDI_MAX_PATH]) {
+    const char *folder = getenv("TMPDIR");
+    return tdi_path_absolute(folder && folder[0] ? folder : "/tmp", path);
+}

@@ -1,0 +1,49 @@
+#include "base/platform/virtual_memory.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+size_t tdi_page_size(void) {
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+void *tdi_virtual_reserve(size_t size) {
+    void *address = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (address != MAP_FAILED)
+        return address;
+    td_error_set("cannot reserve %zu bytes of address space: %s", size, strerror(errno));
+    return NULL;
+}
+
+bool tdi_virtual_commit(void *address, size_t size) {
+    return mprotect(address, size, PROT_READ | PROT_WRITE) == 0 ||
+           td_error_set("cannot commit %zu bytes of memory: %s", size, strerror(errno));
+}
+
+void tdi_virtual_decommit(void *address, size_t size) {
+    madvise(address, size, MADV_DONTNEED);
+    mprotect(address, size, PROT_NONE);
+}
+
+void tdi_virtual_release(void *address, size_t size) {
+    munmap(address, size);
+}
+
+void tdi_virtual_prefer_huge_pages(void *address, size_t size) {
+    madvise(address, size, MADV_HUGEPAGE);
+}
+
+size_t tdi_resident_bytes(void) {
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file)
+        return 0;
+    // The second number counts resident pages.
+    char line[128];
+    const char *second = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    fclose(file);
+    return second ? strtoull(second, NULL, 10) * tdi_page_size() : 0;
+}

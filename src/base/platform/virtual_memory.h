@@ -1,0 +1,24 @@
+// Address space that is reserved first and backed by memory later. Sizes and addresses are whole pages.
+#pragma once
+
+#include "tandem/core.h"
+
+size_t tdi_page_size(void);
+
+// Reserves addresses that cost no memory and may not be touched yet.
+void *tdi_virtual_reserve(size_t size);
+
+// Makes part of a reservation usable. Pages that were not committed before read as zero.
+bool tdi_virtual_commit(void *address, size_t size);
+
+// Gives the memory back and keeps the addresses.
+void tdi_virtual_decommit(void *address, size_t size);
+
+// Ends a whole reservation.
+void tdi_virtual_release(void *address, size_t size);
+
+// Asks that the range be backed by 2 MB pages, where the system can. Only Linux listens.
+void tdi_virtual_prefer_huge_pages(void *address, size_t size);
+
+// The physical memory that the process holds, or 0 if the system does not say.
+size_t tdi_resident_bytes(void);
