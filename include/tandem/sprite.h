@@ -1,0 +1,41 @@
+// Textures, and sprites that show them. Main thread only; sprites follow the rules of draw.h.
+#pragma once
+
+#include "tandem/canvas.h"
+
+/// A generational handle of one canvas, which frees those that are left when it ends. Zero is null.
+typedef uint64_t td_Texture;
+
+typedef enum td_Filter {
+    TD_FILTER_SMOOTH,  ///< blends neighbouring pixels
+    TD_FILTER_NEAREST, ///< for pixel art
+} td_Filter;
+
+/// Copies `pixels`: rows from the top, four bytes a pixel (red, green, blue, alpha; not premultiplied).
+TD_API td_Texture td_texture_create(td_Canvas *canvas, int width, int height, const uint8_t *pixels,
+                                    td_Filter filter);
+
+/// Reads a PNG file of any colour type.
+TD_API td_Texture td_texture_load(td_Canvas *canvas, const char *path, td_Filter filter);
+
+/// Sprites that were drawn with it earlier in the frame still appear.
+TD_API bool td_texture_destroy(td_Canvas *canvas, td_Texture texture);
+
+/// In pixels; zero and a message for a dead handle.
+TD_API td_Vec2 td_texture_size(const td_Canvas *canvas, td_Texture texture);
+
+typedef struct td_DrawSprite {
+    td_Vec2 centre;
+    td_Vec2 size;   ///< full width and height; below 0 mirrors
+    td_Colour tint; ///< multiplies the texture; white leaves it as it is
+    float angle;
+    td_Vec2 source;      ///< the top left corner of the part to show, in the texture's pixels
+    td_Vec2 source_size; ///< of that part, or <0, 0> for the rest of the texture; nothing outside bleeds in
+} td_DrawSprite;
+
+/// The whole texture, upright in either space.
+TD_API bool td_draw_sprite(td_Canvas *canvas, td_Texture texture, td_Vec2 centre, td_Vec2 size, float angle,
+                           td_Colour tint);
+
+/// Consecutive sprites of one texture share a draw call.
+TD_API bool td_draw_sprites(td_Canvas *canvas, td_Texture texture, const td_DrawSprite *sprites, int count);
