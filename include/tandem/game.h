@@ -2,6 +2,7 @@
 // as with `return td_error_set(...)`.
 #pragma once
 
+#include "tandem/canvas.h"
 #include "tandem/engine.h"
 
 #ifdef _WIN32
@@ -9,8 +10,6 @@
 #else
 #define TD_GAME_API __attribute__((visibility("default")))
 #endif
-
-typedef struct td_Canvas td_Canvas;
 
 // In the files that game.json lists under "sim".
 
