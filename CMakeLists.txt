@@ -20,6 +20,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_package(Threads REQUIRED)
 include(cmake/layers.cmake)
+include(cmake/kernels.cmake)
 
 add_subdirectory(src/base)
 foreach(part src/sim src/view src/host tools tests bench)

@@ -16,6 +16,7 @@
 #include "tandem/memory.h"
 #include "tandem/messages.h"
 #include "tandem/past.h"
+#include "tandem/physics.h"
 #include "tandem/query.h"
 #include "tandem/random.h"
 #include "tandem/simd.h"

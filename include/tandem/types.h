@@ -53,6 +53,12 @@ enum {
     TD_CHILDREN,         ///< component kept by the engine: td_Children
     TD_PLAYER_JOINED,    ///< command without fields
     TD_PLAYER_LEFT,      ///< command without fields
+    TD_COLLIDER_SHAPE,   ///< enum: td_ColliderShape
+    TD_VELOCITY,         ///< component: td_Velocity
+    TD_COLLIDER,         ///< component: td_Collider
+    TD_KINEMATIC,        ///< tag: nothing pushes this body
+    TD_REPORT_HITS,      ///< component: td_ReportHits
+    TD_HIT,              ///< message: td_Hit
 };
 
 typedef struct td_Field {

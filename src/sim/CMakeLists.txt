@@ -1,0 +1,3 @@
+tandem_layer(sim)
+target_link_libraries(tandem_sim PUBLIC tandem_base)
+tandem_kernels(tandem_sim)
