@@ -20,7 +20,8 @@ void tdi_text_append_char(tdi_TextBuilder *builder, char character);
 void tdi_text_append_f64(tdi_TextBuilder *builder, double value);
 void tdi_text_append_f32(tdi_TextBuilder *builder, float value);
 
-// printf's %f and %g follow the locale: append floats with the functions above.
+// printf's %f and %g follow the locale: append floats with the functions above. No argument may point into
+// the builder.
 void tdi_text_printf(tdi_TextBuilder *builder, const char *format, ...) TD_PRINTF(2);
 
 // The text so far; never null.
