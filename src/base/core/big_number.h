@@ -41,7 +41,8 @@ static inline void tdi_big_scale2(tdi_Big *big, int power) {
 
 // Multiplies by 10 to a power. A negative power does nothing.
 static inline void tdi_big_scale10(tdi_Big *big, int power) {
-    static const uint32_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000};
+    static const uint32_t tens[] = {1,      10,      100,      1000,      10000,
+                                    100000, 1000000, 10000000, 100000000, 1000000000};
     for (; power > 0; power -= 9)
         tdi_big_multiply_add(big, tens[power < 9 ? power : 9], 0);
 }

@@ -5,7 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_COMPARED = 63, LONGEST_LIST = 1000 };
+enum {
+    LONGEST_COMPARED = 63,
+    LONGEST_LIST = 1000
+};
 
 static int folded(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
@@ -27,7 +30,8 @@ static int edit_distance(const char *a, const char *b) {
             if (i > 0 && j > 0)
                 cost = least(costs[i - 1][j - 1] + (folded(a[i - 1]) != folded(b[j - 1])),
                              least(costs[i - 1][j], costs[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) && folded(a[i - 2]) == folded(b[j - 1]))
+            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) &&
+                folded(a[i - 2]) == folded(b[j - 1]))
                 cost = least(cost, costs[i - 2][j - 2] + 1);
             costs[i][j] = (uint8_t)cost;
         }
@@ -38,7 +42,8 @@ static int edit_distance(const char *a, const char *b) {
 static const char *nearest_name(const char *wrong, tdi_NameAt *name_at, const void *user, int count) {
     const char *nearest = NULL;
     size_t length = strlen(wrong);
-    int best = length < 2 ? 1 : 2 + (int)((length - 2) / 4); // one more than the most edits that count as near
+    int best =
+        length < 2 ? 1 : 2 + (int)((length - 2) / 4); // one more than the most edits that count as near
     for (int i = 0; i < count; i++) {
         const char *name = name_at(user, i);
         int distance = name ? edit_distance(wrong, name) : INT_MAX;

@@ -4,7 +4,10 @@
 #include "base/core/text.h"
 
 // A value halfway between two doubles has at most 768 digits, so later ones only say "a little more".
-enum { MAX_DIGITS = 800, MAX_QUOTED = 40 };
+enum {
+    MAX_DIGITS = 800,
+    MAX_QUOTED = 40
+};
 
 typedef struct Format {
     const char *name;

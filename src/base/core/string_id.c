@@ -7,7 +7,12 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { ROOT_BITS = 12, CHILD_BITS = 2, LONG_TEXT = 127, MAX_TABLE_BYTES = 64 << 20 };
+enum {
+    ROOT_BITS = 12,
+    CHILD_BITS = 2,
+    LONG_TEXT = 127,
+    MAX_TABLE_BYTES = 64 << 20
+};
 
 typedef struct Name Name;
 typedef _Atomic(Name *) Slot;
@@ -159,7 +164,8 @@ td_StringId td_id_join(td_StringId first, td_StringId second) {
     if (!check_id(__func__, first) || !check_id(__func__, second))
         return 0;
     if (length_of(second) == LONG_TEXT)
-        return td_error_set("td_id_join: the second text is of %d bytes or more; use td_id_append()", LONG_TEXT);
+        return td_error_set("td_id_join: the second text is of %d bytes or more; use td_id_append()",
+                            LONG_TEXT);
     uint64_t shifted = residue(first);
     for (size_t i = 0; i < length_of(second); i++)
         shifted = push_digit(shifted, 0);
