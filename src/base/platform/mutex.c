@@ -10,11 +10,15 @@ enum {
     SPINS = 100
 };
 
+bool tdi_mutex_try_lock(tdi_Mutex *mutex) {
+    unsigned state = atomic_load_explicit(&mutex->state, memory_order_relaxed);
+    return state == FREE && atomic_compare_exchange_strong_explicit(
+                                &mutex->state, &state, HELD, memory_order_acquire, memory_order_relaxed);
+}
+
 void tdi_mutex_lock(tdi_Mutex *mutex) {
     for (int spin = 0; spin < SPINS; spin++) {
-        unsigned state = atomic_load_explicit(&mutex->state, memory_order_relaxed);
-        if (state == FREE && atomic_compare_exchange_weak_explicit(
-                                 &mutex->state, &state, HELD, memory_order_acquire, memory_order_relaxed))
+        if (tdi_mutex_try_lock(mutex))
             return;
         tdi_spin_pause();
     }

@@ -24,7 +24,7 @@ tdi_Thread tdi_thread_current(void);
 // Offers the core to another thread that is ready to run.
 void tdi_thread_yield(void);
 
-// From now on the calling thread gives way to every ordinary one.
+// From now on the calling thread gives way to ordinary ones, though it is never starved.
 void tdi_thread_lower_priority(void);
 
 // Ties a thread to the `core`th of the cores that the process may use, or with -1 frees it.
@@ -58,6 +58,7 @@ typedef struct tdi_Mutex {
 } tdi_Mutex;
 
 void tdi_mutex_lock(tdi_Mutex *mutex);
+bool tdi_mutex_try_lock(tdi_Mutex *mutex);
 void tdi_mutex_unlock(tdi_Mutex *mutex);
 
 typedef uint64_t tdi_FloatMode;

@@ -8,11 +8,13 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
-    STACK_SIZE = 8 << 20
+    STACK_SIZE = 8 << 20,
+    LOWER_PRIORITY_BY = 10
 };
 
 // Linux has a mask for each thread and none for the process, so the first pin notes what it replaces.
@@ -94,7 +96,11 @@ void tdi_thread_yield(void) {
 }
 
 void tdi_thread_lower_priority(void) {
-    pthread_setschedparam(pthread_self(), SCHED_IDLE, &(struct sched_param){0});
+    // A batch thread never preempts on waking. SCHED_IDLE would get so little of a busy machine that a wait
+    // for its result would look like a hang.
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+    id_t self = (id_t)syscall(SYS_gettid);
+    setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + LOWER_PRIORITY_BY);
 }
 
 void tdi_futex_wait(atomic_uint *word, unsigned expected) {
