@@ -412,7 +412,8 @@ TD_API td_Mat4 td_mat4_transposed(td_Mat4 m);
 /// False, with a message, if there is no finite inverse.
 TD_API bool td_mat4_invert(td_Mat4 m, td_Mat4 *inverse);
 
-/// From the world to a camera at `eye` that looks down its -z axis at `target`.
+/// From the world to a camera at `eye` that looks down its -z axis at `target`. It is always a rigid motion,
+/// even where `target` is `eye` or `up` lies along the view.
 TD_API td_Mat4 td_mat4_look_at(td_Vec3 eye, td_Vec3 target, td_Vec3 up);
 
 /// Projections for a camera that looks down -z. Depth runs from -1 at the distance `z_near` to 1 at `z_far`.
