@@ -1,0 +1,6 @@
+// The shaders and vertex layouts of the three kinds of batch.
+#pragma once
+
+#include "view/render/batch.h"
+
+const tdi_GpuPipelineDef *tdi_batch_pipeline(tdi_BatchKind kind);

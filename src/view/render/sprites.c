@@ -1,0 +1,154 @@
+#include "view/render/sprites.h"
+
+#include "tandem/sprite.h"
+#include "view/render/check.h"
+#include "view/text/glyph_cache.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// Filtering premultiplied pixels gives transparent ones no say in the colour, so edges have no dark fringe.
+static void premultiply(uint8_t *to, const uint8_t *from, size_t count) {
+    for (size_t i = 0; i < 4 * count; i += 4) {
+        for (int part = 0; part < 3; part++)
+            to[i + part] = (uint8_t)((from[i + part] * from[i + 3] + 127) / 255);
+        to[i + 3] = from[i + 3];
+    }
+}
+
+static bool check_filter(const td_Canvas *canvas, const char *call, td_Filter filter) {
+    return tdi_canvas_check(canvas, call) &&
+           (filter == TD_FILTER_SMOOTH || filter == TD_FILTER_NEAREST ||
+            td_error_set("%s: filter is %d; expected TD_FILTER_SMOOTH or TD_FILTER_NEAREST", call, (int)filter));
+}
+
+static td_Texture make_texture(td_Canvas *canvas, const char *call, int width, int height, const uint8_t *pixels,
+                               td_Filter filter) {
+    tdi_GpuTexture texture = tdi_gpu_texture_create(canvas->gpu, width, height, NULL, filter == TD_FILTER_SMOOTH);
+    if (!texture.id)
+        return td_error_set("%s: %s", call, td_error());
+    size_t count = (size_t)width * height;
+    uint8_t *premultiplied = malloc(4 * count);
+    if (!premultiplied) {
+        tdi_gpu_release(canvas->gpu, texture.id);
+        return td_error_set("%s: no memory for %d by %d pixels", call, width, height);
+    }
+    premultiply(premultiplied, pixels, count);
+    tdi_gpu_texture_write(canvas->gpu, texture, 0, 0, width, height, premultiplied);
+    free(premultiplied);
+    return texture.id;
+}
+
+td_Texture td_texture_create(td_Canvas *canvas, int width, int height, const uint8_t *pixels, td_Filter filter) {
+    if (!check_filter(canvas, __func__, filter))
+        return 0;
+    if (!pixels)
+        return td_error_set("%s: pixels is null", __func__);
+    return make_texture(canvas, __func__, width, height, pixels, filter);
+}
+
+td_Texture td_texture_load(td_Canvas *canvas, const char *path, td_Filter filter) {
+    if (!check_filter(canvas, __func__, filter))
+        return 0;
+    if (!path)
+        return td_error_set("%s: path is null", __func__);
+    tdi_Image image;
+    if (!tdi_png_read(path, tdi_gpu_info(canvas->gpu).max_texture_size, &image))
+        return 0;
+    td_Texture texture = make_texture(canvas, path, image.width, image.height, image.pixels, filter);
+    free(image.pixels);
+    return texture;
+}
+
+static bool find_texture(const td_Canvas *canvas, const char *call, td_Texture texture, td_Vec2 *size) {
+    int width, height;
+    bool ours = texture == canvas->picture.id || texture == tdi_glyph_atlas(canvas->glyphs).id;
+    if (ours || !tdi_gpu_texture_size(canvas->gpu, (tdi_GpuTexture){texture}, &width, &height))
+        return td_error_set("%s: texture %" PRIu64 " is null or destroyed; expected a live one", call, texture);
+    *size = td_vec2((float)width, (float)height);
+    return true;
+}
+
+bool td_texture_destroy(td_Canvas *canvas, td_Texture texture) {
+    td_Vec2 size;
+    if (!tdi_canvas_check(canvas, __func__) || !find_texture(canvas, __func__, texture, &size))
+        return false;
+    if (canvas->batch.texture.id == texture)
+        tdi_batch_flush(&canvas->batch);
+    return tdi_gpu_release(canvas->gpu, texture);
+}
+
+td_Vec2 td_texture_size(const td_Canvas *canvas, td_Texture texture) {
+    td_Vec2 size = {0, 0};
+    if (tdi_canvas_check(canvas, __func__))
+        find_texture(canvas, __func__, texture, &size);
+    return size;
+}
+
+void tdi_sprite_add(td_Canvas *canvas, tdi_GpuTexture texture, td_Vec2 texture_size,
+                    const tdi_SpriteQuad *sprite) {
+    static const td_Vec2 corners[] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
+    td_Vec2 unmirrored = {td_absf(sprite->half.x), td_absf(sprite->half.y)};
+    if (!tdi_canvas_admit(canvas, sprite->centre, tdi_box_reach(unmirrored, sprite->axis)))
+        return;
+    td_Vec2 texel = {1 / texture_size.x, 1 / texture_size.y};
+    td_Vec2 half = td_vec2_mul(td_vec2_scale(sprite->source_size, 0.5f), texel);
+    td_Vec2 middle = td_vec2_add(td_vec2_mul(sprite->source, texel), half);
+    td_Vec2 safe = td_vec2_max(td_vec2_sub(half, td_vec2_scale(texel, 0.5f)), td_vec2(0, 0));
+    tdi_SpriteVertex *quad = tdi_batch_add(&canvas->batch, TDI_BATCH_SPRITES, texture);
+    for (int i = 0; i < 4; i++)
+        quad[i] = (tdi_SpriteVertex){
+            .position = tdi_box_point(sprite->centre, sprite->axis, td_vec2_mul(corners[i], sprite->half)),
+            .texel = td_vec2_add(middle, td_vec2_mul(corners[i], half)),
+            .low = td_vec2_sub(middle, safe),
+            .high = td_vec2_add(middle, safe),
+            .paint = sprite->paint,
+        };
+}
+
+static bool check_part(const tdi_Place *place, const char *name, float value, float most) {
+    return (value >= 0 && value <= most) ||
+           tdi_refuse_number(place, name, "", value, "0 or more, with the whole part inside the texture");
+}
+
+static bool check_sprite(const tdi_Place *place, const td_DrawSprite *sprite, td_Vec2 texture_size) {
+    return tdi_check_point(place, "centre", sprite->centre) && tdi_check_point(place, "size", sprite->size) &&
+           tdi_check_colour(place, "tint", sprite->tint) && tdi_check_finite(place, "angle", sprite->angle) &&
+           check_part(place, "source.x", sprite->source.x, texture_size.x) &&
+           check_part(place, "source.y", sprite->source.y, texture_size.y) &&
+           check_part(place, "source_size.x", sprite->source_size.x, texture_size.x - sprite->source.x) &&
+           check_part(place, "source_size.y", sprite->source_size.y, texture_size.y - sprite->source.y);
+}
+
+static bool draw_sprites(td_Canvas *canvas, tdi_Place place, td_Texture texture, const td_DrawSprite *sprites,
+                         int count) {
+    td_Vec2 size = {0, 0};
+    if (!tdi_canvas_check_frame(canvas, place.call) || !find_texture(canvas, place.call, texture, &size) ||
+        !tdi_check_array(&place, sprites, count))
+        return false;
+    for (; place.index < count; place.index++)
+        if (!check_sprite(&place, &sprites[place.index], size))
+            return false;
+    for (const td_DrawSprite *sprite = sprites; count-- > 0; sprite++) {
+        bool rest = sprite->source_size.x == 0 && sprite->source_size.y == 0;
+        tdi_SpriteQuad quad = {
+            .centre = tdi_canvas_point(canvas, sprite->centre),
+            .axis = tdi_canvas_direction(canvas, sprite->angle),
+            .half = td_vec2_scale(sprite->size, canvas->scale / 2),
+            .source = sprite->source,
+            .source_size = rest ? td_vec2_sub(size, sprite->source) : sprite->source_size,
+            .paint = tdi_canvas_paint(canvas, sprite->tint, 1),
+        };
+        tdi_sprite_add(canvas, (tdi_GpuTexture){texture}, size, &quad);
+    }
+    return true;
+}
+
+bool td_draw_sprite(td_Canvas *canvas, td_Texture texture, td_Vec2 centre, td_Vec2 size, float angle,
+                    td_Colour tint) {
+    return draw_sprites(canvas, (tdi_Place){__func__}, texture, &(td_DrawSprite){centre, size, tint, angle}, 1);
+}
+
+bool td_draw_sprites(td_Canvas *canvas, td_Texture texture, const td_DrawSprite *sprites, int count) {
+    return draw_sprites(canvas, (tdi_Place){__func__, "sprites"}, texture, sprites, count);
+}

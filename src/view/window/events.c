@@ -1,0 +1,76 @@
+// Turns SDL's events into ours.
+#include "view/window.h"
+
+#include <SDL.h>
+
+static bool translate_window_event(const SDL_WindowEvent *from, tdi_WindowEvent *event) {
+    switch (from->event) {
+    case SDL_WINDOWEVENT_FOCUS_LOST:
+        event->kind = TDI_WINDOW_FOCUS_LOST;
+        return true;
+    case SDL_WINDOWEVENT_SIZE_CHANGED:
+        event->kind = TDI_WINDOW_RESIZED;
+        return true;
+    case SDL_WINDOWEVENT_MINIMIZED:
+        event->kind = TDI_WINDOW_MINIMISED;
+        return true;
+    case SDL_WINDOWEVENT_RESTORED:
+    case SDL_WINDOWEVENT_MAXIMIZED:
+        event->kind = TDI_WINDOW_RESTORED;
+        return true;
+    default:
+        return false;
+    }
+}
+
+// False for an event that the host has no use for.
+static bool translate(const SDL_Event *from, tdi_WindowEvent *event) {
+    *event = (tdi_WindowEvent){0};
+    switch (from->type) {
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        event->kind = from->type == SDL_KEYDOWN ? TDI_WINDOW_KEY_DOWN : TDI_WINDOW_KEY_UP;
+        event->key = (int)from->key.keysym.scancode;
+        return !from->key.repeat;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        event->kind = from->type == SDL_MOUSEBUTTONDOWN ? TDI_WINDOW_BUTTON_DOWN : TDI_WINDOW_BUTTON_UP;
+        event->button = from->button.button;
+        event->position = td_vec2((float)from->button.x, (float)from->button.y);
+        return event->button <= SDL_BUTTON_X2;
+    case SDL_MOUSEMOTION:
+        event->kind = TDI_WINDOW_MOTION;
+        event->position = td_vec2((float)from->motion.x, (float)from->motion.y);
+        return true;
+    case SDL_MOUSEWHEEL:
+        event->kind = TDI_WINDOW_WHEEL;
+        event->wheel = td_vec2((float)from->wheel.x, (float)from->wheel.y);
+        return true;
+    case SDL_WINDOWEVENT:
+        return translate_window_event(&from->window, event);
+    case SDL_QUIT:
+        event->kind = TDI_WINDOW_QUIT;
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool tdi_window_poll(tdi_Window *window, tdi_WindowEvent *event) {
+    (void)window; // SDL has one queue, and there is one window
+    SDL_Event next;
+    while (SDL_PollEvent(&next))
+        if (translate(&next, event))
+            return true;
+    return false;
+}
+
+bool tdi_window_wait(tdi_Window *window, double seconds, tdi_WindowEvent *event) {
+    Uint32 start = SDL_GetTicks(), limit = (Uint32)(1000 * td_clampf((float)seconds, 0, 3600));
+    for (Uint32 waited = 0; waited < limit; waited = SDL_GetTicks() - start) {
+        SDL_Event next;
+        if (SDL_WaitEventTimeout(&next, (int)(limit - waited)) && translate(&next, event))
+            return true;
+    }
+    return tdi_window_poll(window, event);
+}
