@@ -61,8 +61,11 @@ bool tdi_window_wait(tdi_Window *window, double seconds, tdi_WindowEvent *event)
 // Starts a black frame at the window's present size.
 bool tdi_window_begin_frame(tdi_Window *window);
 
+// Starts a frame whose drawing is checked and counted, but neither rendered nor shown.
+bool tdi_window_begin_unseen_frame(tdi_Window *window);
+
 // Finishes the frame and shows it.
 void tdi_window_present(tdi_Window *window);
 
-// Writes the last presented frame as a PNG.
+// Writes the last frame that was rendered as a PNG.
 bool tdi_window_screenshot(tdi_Window *window, const char *path);

@@ -139,5 +139,6 @@ bool tdi_gpu_release(tdi_Gpu *gpu, uint64_t id) {
 }
 
 bool tdi_gpu_expect_pass(const tdi_Gpu *gpu, bool wanted, const char *action) {
-    return gpu->in_pass == wanted || td_error_set("cannot %s %s a pass", action, wanted ? "outside" : "inside");
+    return gpu->in_pass == wanted ||
+           td_error_set("cannot %s %s a pass", action, wanted ? "outside" : "inside");
 }

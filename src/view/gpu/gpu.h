@@ -56,7 +56,8 @@ tdi_GpuBuffer tdi_gpu_buffer_create(tdi_Gpu *gpu, tdi_GpuBufferKind kind);
 bool tdi_gpu_buffer_fill(tdi_Gpu *gpu, tdi_GpuBuffer buffer, const void *data, size_t size);
 
 // With null `pixels` the contents are undefined.
-tdi_GpuTexture tdi_gpu_texture_create(tdi_Gpu *gpu, int width, int height, const uint8_t *pixels, bool smooth);
+tdi_GpuTexture tdi_gpu_texture_create(tdi_Gpu *gpu, int width, int height, const uint8_t *pixels,
+                                      bool smooth);
 bool tdi_gpu_texture_size(const tdi_Gpu *gpu, tdi_GpuTexture texture, int *width, int *height);
 bool tdi_gpu_texture_write(tdi_Gpu *gpu, tdi_GpuTexture texture, int x, int y, int width, int height,
                            const uint8_t *pixels);

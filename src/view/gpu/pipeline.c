@@ -17,7 +17,8 @@ static bool attach_shader(const tdi_Gpu *gpu, GLuint program, GLenum stage, cons
     } else {
         char log[TD_MAX_ERROR] = "";
         glGetShaderInfoLog(shader, sizeof log, NULL, log);
-        td_error_set("the %s shader of '%s': %s", stage == GL_VERTEX_SHADER ? "vertex" : "fragment", name, log);
+        td_error_set("the %s shader of '%s': %s", stage == GL_VERTEX_SHADER ? "vertex" : "fragment", name,
+                     log);
     }
     glDeleteShader(shader);
     return compiled;
@@ -69,7 +70,8 @@ static const tdi_GpuResource *find_buffer(const tdi_Gpu *gpu, tdi_GpuBuffer buff
     if (found->buffer.binding != binding)
         td_error_set("the buffer of %s is of the other kind", what);
     else if (found->buffer.size < least)
-        td_error_set("the buffer of %s holds %zu bytes; expected %zu or more", what, found->buffer.size, least);
+        td_error_set("the buffer of %s holds %zu bytes; expected %zu or more", what, found->buffer.size,
+                     least);
     else
         return found;
     return NULL;

@@ -21,7 +21,8 @@ bool tdi_gpu_buffer_fill(tdi_Gpu *gpu, tdi_GpuBuffer buffer, const void *data, s
     return true;
 }
 
-tdi_GpuTexture tdi_gpu_texture_create(tdi_Gpu *gpu, int width, int height, const uint8_t *pixels, bool smooth) {
+tdi_GpuTexture tdi_gpu_texture_create(tdi_Gpu *gpu, int width, int height, const uint8_t *pixels,
+                                      bool smooth) {
     int most = gpu->info.max_texture_size;
     if (width < 1 || height < 1 || width > most || height > most) {
         td_error_set("the size is %d by %d pixels; expected 1 to %d each way", width, height, most);
@@ -59,8 +60,8 @@ bool tdi_gpu_texture_write(tdi_Gpu *gpu, tdi_GpuTexture texture, int x, int y, i
         return false;
     if (x < 0 || y < 0 || width < 0 || height < 0 || width > found->texture.width - x ||
         height > found->texture.height - y)
-        return td_error_set("%d by %d pixels at <%d, %d> do not fit in a texture of %d by %d", width, height, x,
-                            y, found->texture.width, found->texture.height);
+        return td_error_set("%d by %d pixels at <%d, %d> do not fit in a texture of %d by %d", width, height,
+                            x, y, found->texture.width, found->texture.height);
     glBindTexture(GL_TEXTURE_2D, found->name);
     glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     return true;
@@ -78,8 +79,8 @@ tdi_GpuTarget tdi_gpu_target_create(tdi_Gpu *gpu, tdi_GpuTexture texture) {
     GLenum status = glCheckFramebufferStatus(GL_READ_FRAMEBUFFER);
     if (status != GL_FRAMEBUFFER_COMPLETE) {
         glDeleteFramebuffers(1, &made.name);
-        td_error_set("the graphics driver cannot draw on %d by %d pixels (status 0x%x)", colour->texture.width,
-                     colour->texture.height, status);
+        td_error_set("the graphics driver cannot draw on %d by %d pixels (status 0x%x)",
+                     colour->texture.width, colour->texture.height, status);
         return (tdi_GpuTarget){0};
     }
     return (tdi_GpuTarget){tdi_gpu_add(gpu, &made)};

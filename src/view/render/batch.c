@@ -10,7 +10,8 @@ static bool make_quad_indices(tdi_Batch *batch) {
         for (int i = 0; i < TD_COUNT(corners); i++)
             *indices++ = 4 * quad + corners[i];
     batch->indices = tdi_gpu_buffer_create(batch->gpu, TDI_GPU_INDICES);
-    return tdi_gpu_buffer_fill(batch->gpu, batch->indices, batch->staged, TDI_BATCH_CAPACITY * sizeof corners);
+    return tdi_gpu_buffer_fill(batch->gpu, batch->indices, batch->staged,
+                               TDI_BATCH_CAPACITY * sizeof corners);
 }
 
 bool tdi_batch_init(tdi_Batch *batch, tdi_Gpu *gpu, td_Allocator *allocator) {
@@ -22,13 +23,12 @@ bool tdi_batch_init(tdi_Batch *batch, tdi_Gpu *gpu, td_Allocator *allocator) {
             return false;
     }
     batch->vertices = tdi_gpu_buffer_create(gpu, TDI_GPU_VERTICES);
-    batch->staged = td_allocate(allocator, TDI_BATCH_CAPACITY * tdi_batch_primitive_size(TDI_BATCH_SHAPES), 64);
+    batch->staged =
+        td_allocate(allocator, TDI_BATCH_CAPACITY * tdi_batch_primitive_size(TDI_BATCH_SHAPES), 64);
     return batch->vertices.id && batch->staged && make_quad_indices(batch);
 }
 
-void tdi_batch_flush(tdi_Batch *batch) {
-    if (batch->count == 0)
-        return;
+static void draw_staged(const tdi_Batch *batch) {
     bool quads = batch->kind != TDI_BATCH_DISCS;
     td_Vec2 size = batch->target_size;
     tdi_GpuDraw draw = {
@@ -44,6 +44,13 @@ void tdi_batch_flush(tdi_Batch *batch) {
     bool drawn = tdi_gpu_buffer_fill(batch->gpu, batch->vertices, batch->staged, bytes) &&
                  tdi_gpu_draw(batch->gpu, &draw);
     TD_ASSERT(drawn);
+}
+
+void tdi_batch_flush(tdi_Batch *batch) {
+    if (batch->count == 0)
+        return;
+    if (!batch->discard)
+        draw_staged(batch);
     batch->draw_calls++;
     batch->count = 0;
 }

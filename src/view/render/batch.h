@@ -50,6 +50,7 @@ typedef struct tdi_Batch {
     tdi_GpuBuffer vertices, indices;
     td_Vec2 target_size;
     int draw_calls;
+    bool discard; // flushing draws nothing
 
     tdi_BatchKind kind;
     tdi_GpuTexture texture;

@@ -81,15 +81,29 @@ void tdi_canvas_destroy(td_Canvas *canvas) {
     td_memory_destroy(canvas->memory);
 }
 
-bool tdi_canvas_begin(td_Canvas *canvas, int width, int height, float density) {
+static bool begin_pass(td_Canvas *canvas, td_Colour clear) {
+    clear.a = 1;
+    return tdi_gpu_pass_begin(canvas->gpu, canvas->target, canvas->batch.discard ? NULL : &clear);
+}
+
+static bool begin(td_Canvas *canvas, bool discard) {
     TD_ASSERT(!canvas->in_frame);
     canvas->space = TD_SPACE_WORLD;
     canvas->blend = TD_BLEND_OVER;
+    update_mapping(canvas);
     canvas->counts = (td_DrawCounts){0};
     canvas->batch.draw_calls = 0;
-    canvas->in_frame = resize(canvas, width, height, density) &&
-                       tdi_gpu_pass_begin(canvas->gpu, canvas->target, &(td_Colour){0, 0, 0, 1});
+    canvas->batch.discard = discard;
+    canvas->in_frame = begin_pass(canvas, td_colour(0, 0, 0, 1));
     return canvas->in_frame;
+}
+
+bool tdi_canvas_begin(td_Canvas *canvas, int width, int height, float density) {
+    return resize(canvas, width, height, density) && begin(canvas, false);
+}
+
+bool tdi_canvas_begin_unseen(td_Canvas *canvas) {
+    return begin(canvas, true);
 }
 
 void tdi_canvas_end(td_Canvas *canvas) {
@@ -99,7 +113,7 @@ void tdi_canvas_end(td_Canvas *canvas) {
     canvas->counts.draw_calls = canvas->batch.draw_calls;
     canvas->last_counts = canvas->counts;
     canvas->in_frame = false;
-    canvas->has_picture = true;
+    canvas->has_picture |= !canvas->batch.discard;
 }
 
 bool tdi_canvas_read(td_Canvas *canvas, tdi_Image *image) {
@@ -125,7 +139,8 @@ bool tdi_canvas_check(const td_Canvas *canvas, const char *call) {
 
 bool tdi_canvas_check_frame(const td_Canvas *canvas, const char *call) {
     return tdi_canvas_check(canvas, call) &&
-           (canvas->in_frame || td_error_set("%s: called outside a frame; expected the frame callback", call));
+           (canvas->in_frame ||
+            td_error_set("%s: called outside a frame; expected the frame callback", call));
 }
 
 td_Vec2 td_canvas_size(const td_Canvas *canvas) {
@@ -154,7 +169,8 @@ bool td_canvas_set_space(td_Canvas *canvas, td_Space space) {
     if (!tdi_canvas_check(canvas, __func__))
         return false;
     if (space != TD_SPACE_WORLD && space != TD_SPACE_SCREEN)
-        return td_error_set("%s: space is %d; expected TD_SPACE_WORLD or TD_SPACE_SCREEN", __func__, (int)space);
+        return td_error_set("%s: space is %d; expected TD_SPACE_WORLD or TD_SPACE_SCREEN", __func__,
+                            (int)space);
     canvas->space = space;
     update_mapping(canvas);
     return true;
@@ -174,9 +190,9 @@ td_DrawCounts td_canvas_counts(const td_Canvas *canvas) {
 }
 
 bool td_draw_clear(td_Canvas *canvas, td_Colour colour) {
-    if (!tdi_canvas_check_frame(canvas, __func__) || !tdi_check_colour(&(tdi_Place){__func__}, "colour", colour))
+    if (!tdi_canvas_check_frame(canvas, __func__) ||
+        !tdi_check_colour(&(tdi_Place){__func__}, "colour", colour))
         return false;
-    colour.a = 1;
     tdi_batch_flush(&canvas->batch);
-    return tdi_gpu_pass_end(canvas->gpu) && tdi_gpu_pass_begin(canvas->gpu, canvas->target, &colour);
+    return tdi_gpu_pass_end(canvas->gpu) && begin_pass(canvas, colour);
 }

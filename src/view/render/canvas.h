@@ -35,6 +35,7 @@ td_Canvas *tdi_canvas_create(int width, int height, float density);
 void tdi_canvas_destroy(td_Canvas *canvas);
 
 bool tdi_canvas_begin(td_Canvas *canvas, int width, int height, float density);
+bool tdi_canvas_begin_unseen(td_Canvas *canvas);
 void tdi_canvas_end(td_Canvas *canvas);
 
 // The last finished frame; free() its pixels.
@@ -50,7 +51,8 @@ static inline td_Vec2 tdi_canvas_point(const td_Canvas *canvas, td_Vec2 point) {
 
 // Of length 1, in pixels.
 static inline td_Vec2 tdi_canvas_direction(const td_Canvas *canvas, float angle) {
-    td_Vec2 along = angle == 0 ? canvas->to_pixels.x : td_affine_vector(canvas->to_pixels, td_vec2_from_angle(angle));
+    td_Vec2 along =
+        angle == 0 ? canvas->to_pixels.x : td_affine_vector(canvas->to_pixels, td_vec2_from_angle(angle));
     return td_vec2(along.x / canvas->scale, along.y / canvas->scale);
 }
 
@@ -82,5 +84,6 @@ static inline td_Vec2 tdi_box_reach(td_Vec2 half, td_Vec2 axis) {
 
 // Where a point in a box's own axes is, in pixels.
 static inline td_Vec2 tdi_box_point(td_Vec2 centre, td_Vec2 axis, td_Vec2 local) {
-    return td_vec2(centre.x + axis.x * local.x - axis.y * local.y, centre.y + axis.y * local.x + axis.x * local.y);
+    return td_vec2(centre.x + axis.x * local.x - axis.y * local.y,
+                   centre.y + axis.y * local.x + axis.x * local.y);
 }

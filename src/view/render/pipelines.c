@@ -1,5 +1,5 @@
-// Three small shaders instead of one that branches, because a software rasteriser runs both sides of a branch.
-// values[0] is <2 / width, 2 / height, width, height> of the target.
+// Three small shaders instead of one that branches, because a software rasteriser runs both sides of a
+// branch. values[0] is <2 / width, 2 / height, width, height> of the target.
 #include "view/render/pipelines.h"
 
 #define GLSL(...) #__VA_ARGS__

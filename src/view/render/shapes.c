@@ -105,7 +105,8 @@ static bool check_circle(const tdi_Place *place, td_Vec2 centre, float radius, t
 }
 
 bool td_draw_circle(td_Canvas *canvas, td_Vec2 centre, float radius, td_Colour colour) {
-    if (!tdi_canvas_check_frame(canvas, __func__) || !check_circle(&(tdi_Place){__func__}, centre, radius, colour))
+    if (!tdi_canvas_check_frame(canvas, __func__) ||
+        !check_circle(&(tdi_Place){__func__}, centre, radius, colour))
         return false;
     add_round(canvas, centre, radius, 0, 0, colour);
     return true;
@@ -147,7 +148,8 @@ bool td_draw_circles(td_Canvas *canvas, const td_DrawCircle *circles, int count)
 }
 
 bool td_draw_glow(td_Canvas *canvas, td_Vec2 centre, float radius, td_Colour colour) {
-    if (!tdi_canvas_check_frame(canvas, __func__) || !check_circle(&(tdi_Place){__func__}, centre, radius, colour))
+    if (!tdi_canvas_check_frame(canvas, __func__) ||
+        !check_circle(&(tdi_Place){__func__}, centre, radius, colour))
         return false;
     add_round(canvas, centre, radius / 2, 0, radius, colour);
     return true;
@@ -239,17 +241,21 @@ static bool draw_boxes(td_Canvas *canvas, tdi_Place place, const td_DrawBox *box
         return false;
     for (; place.index < count; place.index++) {
         const td_DrawBox *box = &boxes[place.index];
-        if (!tdi_check_point(&place, "centre", box->centre) || !tdi_check_length(&place, "size.x", box->size.x) ||
-            !tdi_check_length(&place, "size.y", box->size.y) || !tdi_check_colour(&place, "colour", box->colour) ||
-            !tdi_check_finite(&place, "angle", box->angle) || !tdi_check_length(&place, "corner", box->corner) ||
-            !tdi_check_length(&place, "outline", box->outline) || !tdi_check_length(&place, "blur", box->blur))
+        if (!tdi_check_point(&place, "centre", box->centre) ||
+            !tdi_check_length(&place, "size.x", box->size.x) ||
+            !tdi_check_length(&place, "size.y", box->size.y) ||
+            !tdi_check_colour(&place, "colour", box->colour) ||
+            !tdi_check_finite(&place, "angle", box->angle) ||
+            !tdi_check_length(&place, "corner", box->corner) ||
+            !tdi_check_length(&place, "outline", box->outline) ||
+            !tdi_check_length(&place, "blur", box->blur))
             return false;
     }
     float scale = canvas->scale;
     for (const td_DrawBox *box = boxes; count-- > 0; box++)
-        add_box(canvas, &(Box){tdi_canvas_point(canvas, box->centre), tdi_canvas_direction(canvas, box->angle),
-                               td_vec2_scale(box->size, scale / 2), box->corner * scale, box->outline * scale,
-                               box->blur * scale, box->colour});
+        add_box(canvas, &(Box){tdi_canvas_point(canvas, box->centre),
+                               tdi_canvas_direction(canvas, box->angle), td_vec2_scale(box->size, scale / 2),
+                               box->corner * scale, box->outline * scale, box->blur * scale, box->colour});
     return true;
 }
 

@@ -19,12 +19,14 @@ static void premultiply(uint8_t *to, const uint8_t *from, size_t count) {
 static bool check_filter(const td_Canvas *canvas, const char *call, td_Filter filter) {
     return tdi_canvas_check(canvas, call) &&
            (filter == TD_FILTER_SMOOTH || filter == TD_FILTER_NEAREST ||
-            td_error_set("%s: filter is %d; expected TD_FILTER_SMOOTH or TD_FILTER_NEAREST", call, (int)filter));
+            td_error_set("%s: filter is %d; expected TD_FILTER_SMOOTH or TD_FILTER_NEAREST", call,
+                         (int)filter));
 }
 
-static td_Texture make_texture(td_Canvas *canvas, const char *call, int width, int height, const uint8_t *pixels,
-                               td_Filter filter) {
-    tdi_GpuTexture texture = tdi_gpu_texture_create(canvas->gpu, width, height, NULL, filter == TD_FILTER_SMOOTH);
+static td_Texture make_texture(td_Canvas *canvas, const char *call, int width, int height,
+                               const uint8_t *pixels, td_Filter filter) {
+    tdi_GpuTexture texture =
+        tdi_gpu_texture_create(canvas->gpu, width, height, NULL, filter == TD_FILTER_SMOOTH);
     if (!texture.id)
         return td_error_set("%s: %s", call, td_error());
     size_t count = (size_t)width * height;
@@ -39,7 +41,8 @@ static td_Texture make_texture(td_Canvas *canvas, const char *call, int width, i
     return texture.id;
 }
 
-td_Texture td_texture_create(td_Canvas *canvas, int width, int height, const uint8_t *pixels, td_Filter filter) {
+td_Texture td_texture_create(td_Canvas *canvas, int width, int height, const uint8_t *pixels,
+                             td_Filter filter) {
     if (!check_filter(canvas, __func__, filter))
         return 0;
     if (!pixels)
@@ -64,7 +67,8 @@ static bool find_texture(const td_Canvas *canvas, const char *call, td_Texture t
     int width, height;
     bool ours = texture == canvas->picture.id || texture == tdi_glyph_atlas(canvas->glyphs).id;
     if (ours || !tdi_gpu_texture_size(canvas->gpu, (tdi_GpuTexture){texture}, &width, &height))
-        return td_error_set("%s: texture %" PRIu64 " is null or destroyed; expected a live one", call, texture);
+        return td_error_set("%s: texture %" PRIu64 " is null or destroyed; expected a live one", call,
+                            texture);
     *size = td_vec2((float)width, (float)height);
     return true;
 }
@@ -146,7 +150,8 @@ static bool draw_sprites(td_Canvas *canvas, tdi_Place place, td_Texture texture,
 
 bool td_draw_sprite(td_Canvas *canvas, td_Texture texture, td_Vec2 centre, td_Vec2 size, float angle,
                     td_Colour tint) {
-    return draw_sprites(canvas, (tdi_Place){__func__}, texture, &(td_DrawSprite){centre, size, tint, angle}, 1);
+    return draw_sprites(canvas, (tdi_Place){__func__}, texture, &(td_DrawSprite){centre, size, tint, angle},
+                        1);
 }
 
 bool td_draw_sprites(td_Canvas *canvas, td_Texture texture, const td_DrawSprite *sprites, int count) {

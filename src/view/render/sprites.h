@@ -10,4 +10,5 @@ typedef struct tdi_SpriteQuad {
     tdi_Paint paint;
 } tdi_SpriteQuad;
 
-void tdi_sprite_add(td_Canvas *canvas, tdi_GpuTexture texture, td_Vec2 texture_size, const tdi_SpriteQuad *sprite);
+void tdi_sprite_add(td_Canvas *canvas, tdi_GpuTexture texture, td_Vec2 texture_size,
+                    const tdi_SpriteQuad *sprite);

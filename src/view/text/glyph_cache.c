@@ -55,12 +55,13 @@ static void make_room(tdi_GlyphCache *cache, tdi_GlyphBox box) {
     }
 }
 
-static const tdi_CachedGlyph *add_glyph(tdi_GlyphCache *cache, const tdi_Pen *pen, uint32_t code, uint32_t key) {
+static const tdi_CachedGlyph *add_glyph(tdi_GlyphCache *cache, const tdi_Pen *pen, uint32_t code,
+                                        uint32_t key) {
     tdi_FontCharacter character = tdi_font_find(code);
     if (character.missing && !cache->warned) {
         cache->warned = true;
-        td_log(TD_LOG_WARNING, "text holds U+%04X, which the font lacks; such characters appear as boxes%s", code,
-               code == 0xfffd ? " (this one stands for broken UTF-8)" : "");
+        td_log(TD_LOG_WARNING, "text holds U+%04X, which the font lacks; such characters appear as boxes%s",
+               code, code == 0xfffd ? " (this one stands for broken UTF-8)" : "");
     }
     tdi_GlyphBox box = tdi_pen_draw(pen, character, cache->coverage);
     make_room(cache, box);

@@ -14,9 +14,9 @@
 typedef struct tdi_Pen {
     int size;
     bool bold;
-    int baseline; // pixels below the top of the line
-    float unit;   // pixels a step of the font's grid
-    float width;  // of a stroke
+    int baseline;         // pixels below the top of the line
+    float unit;           // pixels a step of the font's grid
+    float width;          // of a stroke
     float capital, small; // heights of those letters
 } tdi_Pen;
 

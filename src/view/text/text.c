@@ -23,8 +23,9 @@ static bool check_text(const tdi_Place *place, const char *text, td_TextStyle st
     if (!text)
         return td_error_set("%s: text is null", place->call);
     if (style.align != TD_ALIGN_LEFT && style.align != TD_ALIGN_CENTRE && style.align != TD_ALIGN_RIGHT)
-        return td_error_set("%s: style.align is %d; expected TD_ALIGN_LEFT, TD_ALIGN_CENTRE or TD_ALIGN_RIGHT",
-                            place->call, (int)style.align);
+        return td_error_set(
+            "%s: style.align is %d; expected TD_ALIGN_LEFT, TD_ALIGN_CENTRE or TD_ALIGN_RIGHT", place->call,
+            (int)style.align);
     return tdi_check_length(place, "style.size", style.size) &&
            tdi_check_colour(place, "style.colour", style.colour);
 }
@@ -89,7 +90,8 @@ static void draw_line(td_Canvas *canvas, const Layout *layout, const char *line,
             .paint = paint,
         };
         if (size.x > 0)
-            tdi_sprite_add(canvas, tdi_glyph_atlas(canvas->glyphs), td_vec2(TDI_ATLAS_SIDE, TDI_ATLAS_SIDE), &quad);
+            tdi_sprite_add(canvas, tdi_glyph_atlas(canvas->glyphs), td_vec2(TDI_ATLAS_SIDE, TDI_ATLAS_SIDE),
+                           &quad);
         at.x += advance(layout, code);
     }
 }

@@ -52,7 +52,8 @@ static bool start_visible_video(bool catch_signals) {
     if (!start_video(NULL, catch_signals))
         return false;
     const char *driver = SDL_GetCurrentVideoDriver();
-    if (SDL_strcmp(driver, "offscreen") != 0 && SDL_strcmp(driver, "dummy") != 0 && SDL_strcmp(driver, "evdev") != 0)
+    if (SDL_strcmp(driver, "offscreen") != 0 && SDL_strcmp(driver, "dummy") != 0 &&
+        SDL_strcmp(driver, "evdev") != 0)
         return true;
     SDL_Quit();
     return false;
@@ -175,9 +176,13 @@ bool tdi_window_begin_frame(tdi_Window *window) {
     return tdi_canvas_begin(window->canvas, size.width, size.height, size.density);
 }
 
+bool tdi_window_begin_unseen_frame(tdi_Window *window) {
+    return tdi_canvas_begin_unseen(window->canvas);
+}
+
 void tdi_window_present(tdi_Window *window) {
     tdi_canvas_end(window->canvas);
-    if (window->options.offscreen)
+    if (window->options.offscreen || window->canvas->batch.discard)
         return;
     tdi_gpu_target_show(window->canvas->gpu, window->canvas->target);
     SDL_GL_SwapWindow(window->sdl);
