@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-#define MEMORY_LIMIT ((size_t)256 << 20)
+#define MEMORY_LIMIT ((size_t)1 << 30)
 
 // Its address tells threads apart.
 static _Thread_local char this_thread;
@@ -53,6 +53,7 @@ static bool equip(td_Canvas *canvas, td_Allocator *allocator) {
     canvas->gpu = tdi_gpu_create(allocator);
     if (!canvas->gpu || !tdi_batch_init(&canvas->batch, canvas->gpu, allocator))
         return false;
+    canvas->stamping = tdi_gpu_info(canvas->gpu).software;
     canvas->glyphs = tdi_glyph_cache_create(&canvas->batch, allocator);
     return canvas->glyphs != NULL;
 }

@@ -20,6 +20,10 @@ struct td_Canvas {
     float density;
     bool in_frame, has_picture;
 
+    bool stamping; // see stamp.h
+    uint8_t *stamp_pixels;
+    size_t stamp_size;
+
     td_Camera camera;
     td_Space space;
     td_Blend blend;

@@ -1,8 +1,7 @@
 // The public shape calls. Each shape becomes a rounded box in pixels, and then one or more quads round it.
 #include "tandem/draw.h"
 
-#include "view/render/canvas.h"
-#include "view/render/check.h"
+#include "view/render/shapes.h"
 
 // Pixels. A hole smaller than this is shaded through, since cutting it out would cost more.
 #define LEAST_HOLE 16
@@ -10,8 +9,6 @@
 // Pixels by which an arc's straight pieces may miss the true curve.
 #define ARC_TOLERANCE 0.04f
 #define MAX_ARC_PIECES 1024
-// Pixels. Larger circles are quads: some drivers draw large points wrongly.
-#define MAX_POINT_SIZE 128
 
 typedef struct Box {
     td_Vec2 centre, axis, half;
@@ -91,77 +88,36 @@ static void add_box(td_Canvas *canvas, const Box *box) {
     }
 }
 
-// The centre and the lengths are in the canvas's space.
-static void add_round(td_Canvas *canvas, td_Vec2 centre, float radius, float outline, float blur,
-                      td_Colour colour) {
+void tdi_shape_add_round(td_Canvas *canvas, td_Vec2 centre, float radius, float outline, float blur,
+                         td_Colour colour) {
     radius *= canvas->scale;
     add_box(canvas, &(Box){tdi_canvas_point(canvas, centre), td_vec2(1, 0), td_vec2(radius, radius), radius,
                            outline * canvas->scale, blur * canvas->scale, colour});
 }
 
-static bool check_circle(const tdi_Place *place, td_Vec2 centre, float radius, td_Colour colour) {
-    return tdi_check_point(place, "centre", centre) && tdi_check_length(place, "radius", radius) &&
-           tdi_check_colour(place, "colour", colour);
-}
-
 bool td_draw_circle(td_Canvas *canvas, td_Vec2 centre, float radius, td_Colour colour) {
     if (!tdi_canvas_check_frame(canvas, __func__) ||
-        !check_circle(&(tdi_Place){__func__}, centre, radius, colour))
+        !tdi_check_circle(&(tdi_Place){__func__}, centre, radius, colour))
         return false;
-    add_round(canvas, centre, radius, 0, 0, colour);
-    return true;
-}
-
-static void add_disc(td_Canvas *canvas, const td_DrawCircle *circle) {
-    td_Vec2 centre = tdi_canvas_point(canvas, circle->centre);
-    float wanted = circle->radius * canvas->scale, radius = td_maxf(wanted, 0.5f);
-    if (!tdi_canvas_admit(canvas, centre, td_vec2(radius + 0.5f, radius + 0.5f)))
-        return;
-    float weight = td_minf(4 * wanted * wanted, 1);
-    tdi_DiscVertex *vertex = tdi_batch_add(&canvas->batch, TDI_BATCH_DISCS, (tdi_GpuTexture){0});
-    *vertex = (tdi_DiscVertex){centre, radius, tdi_canvas_paint(canvas, circle->colour, weight)};
-}
-
-bool td_draw_circles(td_Canvas *canvas, const td_DrawCircle *circles, int count) {
-    tdi_Place place = {__func__, "circles"};
-    if (!tdi_canvas_check_frame(canvas, __func__) || !tdi_check_array(&place, circles, count))
-        return false;
-    float largest_point = td_minf(tdi_gpu_info(canvas->gpu).max_point_size, MAX_POINT_SIZE);
-    float largest_radius = (largest_point - 1) / 2 / canvas->scale;
-    int large = 0;
-    for (; place.index < count; place.index++) {
-        const td_DrawCircle *circle = &circles[place.index];
-        if (!check_circle(&place, circle->centre, circle->radius, circle->colour))
-            return false;
-        large += circle->radius > largest_radius;
-    }
-    // Each large circle among points costs up to two draw calls, so with many of them all become quads.
-    if (large > count / 256)
-        largest_radius = -1;
-    for (const td_DrawCircle *circle = circles; count-- > 0; circle++) {
-        if (circle->radius <= largest_radius)
-            add_disc(canvas, circle);
-        else
-            add_round(canvas, circle->centre, circle->radius, 0, 0, circle->colour);
-    }
+    tdi_shape_add_round(canvas, centre, radius, 0, 0, colour);
     return true;
 }
 
 bool td_draw_glow(td_Canvas *canvas, td_Vec2 centre, float radius, td_Colour colour) {
     if (!tdi_canvas_check_frame(canvas, __func__) ||
-        !check_circle(&(tdi_Place){__func__}, centre, radius, colour))
+        !tdi_check_circle(&(tdi_Place){__func__}, centre, radius, colour))
         return false;
-    add_round(canvas, centre, radius / 2, 0, radius, colour);
+    tdi_shape_add_round(canvas, centre, radius / 2, 0, radius, colour);
     return true;
 }
 
 bool td_draw_ring(td_Canvas *canvas, td_Vec2 centre, float radius, float thickness, td_Colour colour) {
     tdi_Place place = {__func__};
-    if (!tdi_canvas_check_frame(canvas, __func__) || !check_circle(&place, centre, radius, colour) ||
+    if (!tdi_canvas_check_frame(canvas, __func__) || !tdi_check_circle(&place, centre, radius, colour) ||
         !tdi_check_length(&place, "thickness", thickness))
         return false;
     if (thickness > 0)
-        add_round(canvas, centre, radius + thickness / 2, thickness, 0, colour);
+        tdi_shape_add_round(canvas, centre, radius + thickness / 2, thickness, 0, colour);
     return true;
 }
 
@@ -199,7 +155,7 @@ static void add_bent_line(td_Canvas *canvas, const Box *box, float radius) {
 bool td_draw_arc(td_Canvas *canvas, td_Vec2 centre, float radius, float thickness, float start, float sweep,
                  td_Colour colour) {
     tdi_Place place = {__func__};
-    if (!tdi_canvas_check_frame(canvas, __func__) || !check_circle(&place, centre, radius, colour) ||
+    if (!tdi_canvas_check_frame(canvas, __func__) || !tdi_check_circle(&place, centre, radius, colour) ||
         !tdi_check_length(&place, "thickness", thickness) || !tdi_check_finite(&place, "start", start) ||
         !tdi_check_finite(&place, "sweep", sweep))
         return false;
