@@ -1,0 +1,148 @@
+// Vectors of TDI_LANES numbers, for *_kernel.c files: see kernel.h.
+//
+// Arithmetic and comparisons are C's own operators, and a comparison gives -1 or 0 in each lane. Everything
+// here gives each lane the same bits on every instruction set. A kernel keeps that promise if no result
+// depends on which elements share a vector, it stores no NaN, and it converts only floats that fit an int.
+#pragma once
+
+#include "base/simd/kernel.h"
+
+#include <string.h>
+
+#ifndef TDI_LANES
+#define TDI_LANES 1
+#endif
+
+#define TDI_LANE_FUNCTION static inline __attribute__((always_inline, unused))
+
+typedef float tdi_Floats __attribute__((vector_size(4 * TDI_LANES)));
+typedef int32_t tdi_Ints __attribute__((vector_size(4 * TDI_LANES)));
+
+TDI_LANE_FUNCTION tdi_Floats tdi_floats(float value) {
+    return value - (tdi_Floats){0}; // adding would turn -0 into 0
+}
+
+TDI_LANE_FUNCTION tdi_Floats tdi_floats_load(const float *from) {
+    tdi_Floats value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+TDI_LANE_FUNCTION tdi_Ints tdi_ints_load(const uint32_t *from) {
+    tdi_Ints value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+TDI_LANE_FUNCTION void tdi_floats_store(float *to, tdi_Floats value) {
+    memcpy(to, &value, sizeof value);
+}
+
+TDI_LANE_FUNCTION void tdi_ints_store(uint32_t *to, tdi_Ints value) {
+    memcpy(to, &value, sizeof value);
+}
+
+TDI_LANE_FUNCTION tdi_Floats tdi_select(tdi_Ints mask, tdi_Floats yes, tdi_Floats no) {
+    return (tdi_Floats)((mask & (tdi_Ints)yes) | (~mask & (tdi_Ints)no));
+}
+
+// As td_minf(): `b` if they are equal or either is NaN, which NEON's own instruction would not give.
+TDI_LANE_FUNCTION tdi_Floats tdi_floats_min(tdi_Floats a, tdi_Floats b) {
+    return tdi_select(a < b, a, b);
+}
+
+TDI_LANE_FUNCTION tdi_Floats tdi_floats_max(tdi_Floats a, tdi_Floats b) {
+    return tdi_select(a > b, a, b);
+}
+
+// Keeps `value` from -limit to limit.
+TDI_LANE_FUNCTION tdi_Floats tdi_floats_limit(tdi_Floats value, tdi_Floats limit) {
+    return tdi_floats_min(tdi_floats_max(value, -limit), limit);
+}
+
+TDI_LANE_FUNCTION tdi_Floats tdi_floats_abs(tdi_Floats value) {
+    return (tdi_Floats)((tdi_Ints)value & INT32_MAX);
+}
+
+// -1 below zero, else 1: also for -0.
+TDI_LANE_FUNCTION tdi_Floats tdi_floats_sign(tdi_Floats value) {
+    return tdi_select(value < 0, tdi_floats(-1), tdi_floats(1));
+}
+
+TDI_LANE_FUNCTION tdi_Floats tdi_floats_sqrt(tdi_Floats value) {
+    tdi_Floats root = value;
+    for (int lane = 0; lane < TDI_LANES; lane++)
+        root[lane] = __builtin_sqrtf(value[lane]);
+    return root;
+}
+
+// A bit for each lane of a comparison, with lane 0 lowest.
+TDI_LANE_FUNCTION uint32_t tdi_mask_bits(tdi_Ints mask) {
+#if TDI_LANES == 4 && defined(__SSE2__)
+    return (uint32_t)__builtin_ia32_movmskps((tdi_Floats)mask);
+#elif TDI_LANES == 8 && defined(__AVX2__)
+    return (uint32_t)__builtin_ia32_movmskps256((tdi_Floats)mask);
+#elif TDI_LANES == 16 && defined(__AVX512DQ__)
+    return __builtin_ia32_cvtd2mask512(mask);
+#else
+    uint32_t bits = 0;
+    for (int lane = 0; lane < TDI_LANES; lane++)
+        bits |= (uint32_t)mask[lane] & 1u << lane;
+    return bits;
+#endif
+}
+
+#if TDI_LANES > 1
+// Repeats a shuffle of two vectors in each group of four lanes; 4 to 7 name the lanes of the second.
+#define TDI_QUAD_LANE(quad, lane) (4 * (quad) + (lane) % 4 + (lane) / 4 * TDI_LANES)
+#define TDI_QUAD(q, a, b, c, d) \
+    TDI_QUAD_LANE(q, a), TDI_QUAD_LANE(q, b), TDI_QUAD_LANE(q, c), TDI_QUAD_LANE(q, d)
+#if TDI_LANES == 4
+#define TDI_QUADS(...) TDI_QUAD(0, __VA_ARGS__)
+#elif TDI_LANES == 8
+#define TDI_QUADS(...) TDI_QUAD(0, __VA_ARGS__), TDI_QUAD(1, __VA_ARGS__)
+#else
+#define TDI_QUADS(...) \
+    TDI_QUAD(0, __VA_ARGS__), TDI_QUAD(1, __VA_ARGS__), TDI_QUAD(2, __VA_ARGS__), TDI_QUAD(3, __VA_ARGS__)
+#endif
+
+// Fills each group of four lanes from memory, `stride` bytes after the last.
+TDI_LANE_FUNCTION tdi_Floats tdi_load_quads(const char *from, size_t stride) {
+    float quads[TDI_LANES / 4][4] __attribute__((aligned(16)));
+    for (int i = 0; i < TDI_LANES / 4; i++)
+        memcpy(quads[i], from + i * stride, sizeof quads[i]);
+    typedef float Quad __attribute__((vector_size(16), may_alias));
+    const Quad *quad = (const Quad *)quads;
+#if TDI_LANES == 4
+    return quad[0];
+#elif TDI_LANES == 8
+    return __builtin_shufflevector(quad[0], quad[1], 0, 1, 2, 3, 4, 5, 6, 7);
+#else
+    return __builtin_shufflevector(__builtin_shufflevector(quad[0], quad[1], 0, 1, 2, 3, 4, 5, 6, 7),
+                                   __builtin_shufflevector(quad[2], quad[3], 0, 1, 2, 3, 4, 5, 6, 7), 0, 1, 2,
+                                   3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+#endif
+}
+#endif
+
+// Reads 16 bytes from each of TDI_LANES structs that are `stride` bytes apart, as one vector a member.
+TDI_LANE_FUNCTION void tdi_load_members(const void *first, size_t stride, tdi_Floats members[4]) {
+#if TDI_LANES == 1
+    (void)stride;
+    memcpy(members, first, 4 * sizeof *members);
+#else
+    const char *bytes = first;
+    tdi_Floats a = tdi_load_quads(bytes, 4 * stride);
+    tdi_Floats b = tdi_load_quads(bytes + stride, 4 * stride);
+    tdi_Floats c = tdi_load_quads(bytes + 2 * stride, 4 * stride);
+    tdi_Floats d = tdi_load_quads(bytes + 3 * stride, 4 * stride);
+    tdi_Floats ab_low = __builtin_shufflevector(a, b, TDI_QUADS(0, 4, 1, 5));
+    tdi_Floats cd_low = __builtin_shufflevector(c, d, TDI_QUADS(0, 4, 1, 5));
+    tdi_Floats ab_high = __builtin_shufflevector(a, b, TDI_QUADS(2, 6, 3, 7));
+    tdi_Floats cd_high = __builtin_shufflevector(c, d, TDI_QUADS(2, 6, 3, 7));
+    members[0] = __builtin_shufflevector(ab_low, cd_low, TDI_QUADS(0, 1, 4, 5));
+    members[1] = __builtin_shufflevector(ab_low, cd_low, TDI_QUADS(2, 3, 6, 7));
+    members[2] = __builtin_shufflevector(ab_high, cd_high, TDI_QUADS(0, 1, 4, 5));
+    members[3] = __builtin_shufflevector(ab_high, cd_high, TDI_QUADS(2, 3, 6, 7));
+#endif
+}

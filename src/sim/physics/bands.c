@@ -1,0 +1,103 @@
+#include "sim/physics/bands.h"
+
+#include "base/core/bits.h"
+#include "sim/physics/radix.h"
+
+enum {
+    SAMPLES_A_BAND = 16,
+    MAX_SAMPLES = TDI_MAX_BANDS * SAMPLES_A_BAND,
+    LEAST_BODIES_A_BAND = 256,
+    // In a square crowd a band is this many bodies high, so that one vector holds a body's candidates.
+    BODIES_ACROSS_A_BAND = 6,
+    // A band is at least this many times as high as all but the largest eighth of the bodies.
+    LEAST_HEIGHT = 3,
+    SIZE_SAMPLES = 16,
+};
+
+typedef struct Sample {
+    const tdi_Chunk *chunk;
+    int row;
+} Sample;
+
+// One body from each of `count` equal runs of rows, at uneven places lest they fall in step with a lattice.
+static void choose_samples(const tdi_Bodies *bodies, Sample *samples, int count) {
+    const tdi_Chunk *chunk = bodies->chunks;
+    uint64_t run = ((uint64_t)bodies->count << 16) / count;
+    for (int i = 0; i < count; i++) {
+        uint64_t place = (uint64_t)i << 16 | (uint32_t)i * (uint32_t)i * 0x9E3779B9u >> 16;
+        int body = (int)(place * run >> 32);
+        while (body >= chunk->first + chunk->count)
+            chunk++;
+        samples[i] = (Sample){chunk, body - chunk->first};
+    }
+}
+
+static float typical_size(const Sample *samples, int count, float dt) {
+    float largest[SIZE_SAMPLES / 8 + 1] = {0};
+    for (int i = 0; i < SIZE_SAMPLES; i++) {
+        Sample sample = samples[(2 * i + 1) * count / (2 * SIZE_SAMPLES)];
+        td_Vec2 half = tdi_collider_half_size(&sample.chunk->colliders[sample.row]);
+        float size = half.x + half.y;
+        if (sample.chunk->velocities)
+            size += td_vec2_length(sample.chunk->velocities[sample.row].linear) * dt;
+        for (int rank = 0; rank < TD_COUNT(largest); rank++) {
+            float smaller = td_minf(size, largest[rank]);
+            largest[rank] = td_maxf(size, largest[rank]);
+            size = smaller;
+        }
+    }
+    return largest[TD_COUNT(largest) - 1];
+}
+
+// Cutting across the longer side gives room for the most bands. Rows win a near tie.
+static int longer_axis(const td_Vec2 *positions, int count) {
+    int wide = 0;
+    for (int i = 0; i < count / 2; i++) {
+        td_Vec2 apart = td_vec2_sub(positions[i], positions[i + count / 2]);
+        wide += td_absf(apart.x) > 2 * td_absf(apart.y);
+    }
+    return wide > count / 4 ? 0 : 1;
+}
+
+static float coordinate(td_Vec2 position, int axis) {
+    return axis ? position.y : position.x;
+}
+
+// Rises as the number does.
+static uint32_t ordered_bits(float value) {
+    uint32_t bits = tdi_f32_bits(value);
+    return bits ^ (bits >> 31 ? UINT32_MAX : 1u << 31);
+}
+
+void tdi_bands_plan(tdi_Bands *bands, const tdi_Bodies *bodies) {
+    int wanted = (int)td_sqrtf((float)bodies->count) / BODIES_ACROSS_A_BAND;
+    if (wanted > bodies->count / LEAST_BODIES_A_BAND)
+        wanted = bodies->count / LEAST_BODIES_A_BAND;
+    if (wanted > TDI_MAX_BANDS)
+        wanted = TDI_MAX_BANDS;
+    bands->count = 1;
+    bands->axis = 1;
+    if (wanted < 2)
+        return;
+
+    int count = wanted * SAMPLES_A_BAND;
+    Sample samples[MAX_SAMPLES];
+    td_Vec2 positions[MAX_SAMPLES];
+    choose_samples(bodies, samples, count);
+    for (int i = 0; i < count; i++)
+        positions[i] = samples[i].chunk->transforms[samples[i].row].position;
+    int axis = bands->axis = longer_axis(positions, count);
+
+    uint64_t items[MAX_SAMPLES], spare[MAX_SAMPLES];
+    for (int i = 0; i < count; i++)
+        items[i] = (uint64_t)ordered_bits(coordinate(positions[i], axis)) << 32 | (uint32_t)i;
+    const uint64_t *sorted = tdi_radix_sort(items, spare, count, 8, 4);
+
+    float height = LEAST_HEIGHT * typical_size(samples, count, bodies->dt);
+    float last = coordinate(positions[(uint32_t)sorted[0]], axis);
+    for (int band = 1; band < wanted; band++) {
+        float cut = coordinate(positions[(uint32_t)sorted[band * SAMPLES_A_BAND]], axis);
+        if (cut > last + height)
+            last = bands->cuts[bands->count++ - 1] = cut;
+    }
+}

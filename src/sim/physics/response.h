@@ -1,0 +1,46 @@
+// The response: manifolds become bounces, which change velocities and part the bodies.
+//
+// Contacts are held in groups. Calls on groups with no dynamic body in common may run in parallel, and the
+// result depends only on the order of the calls on groups that do have one.
+#pragma once
+
+#include "sim/physics/bounce.h"
+#include "sim/physics/narrow.h"
+
+#define TDI_MAX_GROUPS (TDI_MAX_BANDS + 1)
+
+typedef struct tdi_Group {
+    _Alignas(TDI_FALSE_SHARING_RANGE) tdi_Buffer movers;
+    tdi_Buffer bounces, reports;
+    int mover_count, bounce_count, report_count;
+    tdi_Mover fixed;
+} tdi_Group;
+
+typedef struct tdi_Response {
+    const tdi_Bodies *bodies;
+    td_Allocator *allocator;
+    tdi_Buffer copies; // each body's tdi_Mover *; all null between steps
+    tdi_Group groups[TDI_MAX_GROUPS];
+} tdi_Response;
+
+// Those that give a bool give false if memory runs out.
+
+bool tdi_response_begin(tdi_Response *response, const tdi_Bodies *bodies, td_Allocator *allocator);
+
+// Empties a group, whose contacts will have at most this many dynamic bodies.
+bool tdi_response_open(tdi_Response *response, int group, int most_bodies);
+
+// Whether a contact between two dynamic bodies would be left out, because both are already buried in a heap.
+bool tdi_response_buried(const tdi_Response *response, tdi_Pair pair);
+
+bool tdi_response_add(tdi_Response *response, int group, const tdi_Manifold *manifolds, int count);
+
+// One round over a group. Returns TDI_MOVED_ANY if it has not settled, and TDI_MOVED_SHARED if it may have
+// unsettled another.
+unsigned tdi_response_solve(tdi_Response *response, int group, bool last);
+
+// Writes the bodies back to the world. Due for each opened group after all solving, on any thread.
+void tdi_response_close(tdi_Response *response, int group);
+
+// Sends TD_HIT for the contacts that bounced, after the group is closed.
+bool tdi_response_report(const tdi_Response *response, int group, td_World *world);
