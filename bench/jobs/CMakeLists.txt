@@ -1,0 +1,13 @@
+tandem_bench(jobs SOURCES main.c work.c tandem_driver.c frame.c)
+set_source_files_properties(work.c PROPERTIES COMPILE_OPTIONS "${TANDEM_PEER_FLAGS}")
+
+find_package(OpenMP QUIET COMPONENTS C)
+if(CMAKE_CXX_COMPILER)
+  find_package(enkiTS QUIET)
+  find_package(Taskflow QUIET)
+  find_package(TBB QUIET)
+endif()
+tandem_bench_peer(jobs enkiTS FOUND enkiTS_FOUND SOURCES enkits_driver.cpp LIBRARIES enkiTS::enkiTS)
+tandem_bench_peer(jobs Taskflow FOUND Taskflow_FOUND SOURCES taskflow_driver.cpp LIBRARIES Taskflow::Taskflow)
+tandem_bench_peer(jobs oneTBB FOUND TBB_FOUND SOURCES onetbb_driver.cpp LIBRARIES TBB::tbb)
+tandem_bench_peer(jobs OpenMP FOUND OpenMP_C_FOUND SOURCES openmp_driver.c LIBRARIES OpenMP::OpenMP_C)
