@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-// How far a shard's tally may stray before it goes into the totals that all threads share.
-enum {
-    MAX_TALLY = 32 << 10
-};
-
 static size_t tag_size(const char *name) {
     return sizeof(tdi_Tag) + strlen(name) + 1;
 }
@@ -85,21 +80,6 @@ tdi_Tag *tdi_memory_tag(const char *caller, td_Memory *memory, const char *name)
 
 td_Allocator *td_memory_allocator(td_Memory *memory, const char *tag) {
     return (td_Allocator *)tdi_memory_tag(__func__, memory, tag);
-}
-
-void tdi_tag_count(tdi_Tag *tag, int shard, int64_t bytes) {
-    tdi_Tally *tally = &tag->tallies[shard];
-    int64_t change = atomic_load_explicit(&tally->change, memory_order_relaxed) + bytes;
-    int64_t highest = atomic_load_explicit(&tally->highest_change, memory_order_relaxed);
-    highest = change > highest ? change : highest;
-    if (TD_UNLIKELY(highest > MAX_TALLY || change < -MAX_TALLY)) {
-        int64_t reached = atomic_fetch_add(&tag->used, change) + highest, peak = tag->peak;
-        while (peak < reached && !atomic_compare_exchange_weak(&tag->peak, &peak, reached))
-            continue;
-        change = highest = 0;
-    }
-    atomic_store_explicit(&tally->change, change, memory_order_relaxed);
-    atomic_store_explicit(&tally->highest_change, highest, memory_order_relaxed);
 }
 
 static td_MemoryUse tag_use(const tdi_Tag *tag) {

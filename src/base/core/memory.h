@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct tdi_Shard {
-    _Alignas(TDI_FALSE_SHARING_RANGE) tdi_Mutex lock;
+    _Alignas(TDI_FALSE_SHARING_RANGE) atomic_bool locked;
     tdi_Span *slabs[TDI_SIZE_CLASSES]; // those with room
     tdi_Span *spare[TDI_SIZE_CLASSES]; // an empty one, so that a count hovering at a slab's end stays cheap
 } tdi_Shard;
@@ -73,6 +73,3 @@ void tdi_memory_release(td_Allocator *self, void *block, size_t size, size_t ali
 
 // Returns spare slabs and kept spans to the heap. Hold no lock.
 void tdi_memory_reclaim(td_Memory *memory);
-
-// Adds to the tag's bytes in use. Hold the shard's lock.
-void tdi_tag_count(tdi_Tag *tag, int shard, int64_t bytes);

@@ -3,6 +3,7 @@
 #include "base/core/assert.h"
 #include "base/core/bits.h"
 #include "base/core/memory.h"
+#include "base/platform/clock.h"
 #include "base/platform/virtual_memory.h"
 
 enum {
@@ -11,6 +12,8 @@ enum {
     STAGGER_RANGE = 4096,
     STAGGER_STEP = 9 * TDI_CACHE_LINE,
     LEAST_BLOCKS_A_SLAB = 4,
+    SPINS_BEFORE_SLEEP = 500,
+    MAX_TALLY = 32 << 10, // how far a shard's tally may stray before it goes into the shared totals
 };
 
 static int own_shard(void) {
@@ -21,11 +24,44 @@ static int own_shard(void) {
     return shard;
 }
 
+// A shard is nearly always free, and this costs half the atomic operations of a tdi_Mutex. The sleep lets a
+// holder of lower priority finish.
+static inline void lock_shard(tdi_Shard *shard) {
+    while (TD_UNLIKELY(atomic_exchange_explicit(&shard->locked, true, memory_order_acquire))) {
+        for (int64_t spins = 0; atomic_load_explicit(&shard->locked, memory_order_relaxed); spins++) {
+            if (spins < SPINS_BEFORE_SLEEP)
+                tdi_spin_pause();
+            else
+                tdi_sleep_ns(1000);
+        }
+    }
+}
+
+static inline void unlock_shard(tdi_Shard *shard) {
+    atomic_store_explicit(&shard->locked, false, memory_order_release);
+}
+
+// Adds to the tag's bytes in use. Hold the shard's lock.
+static inline void count_bytes(tdi_Tag *tag, int shard, int64_t bytes) {
+    tdi_Tally *tally = &tag->tallies[shard];
+    int64_t change = atomic_load_explicit(&tally->change, memory_order_relaxed) + bytes;
+    int64_t highest = atomic_load_explicit(&tally->highest_change, memory_order_relaxed);
+    highest = change > highest ? change : highest;
+    if (TD_UNLIKELY(highest > MAX_TALLY || change < -MAX_TALLY)) {
+        int64_t reached = atomic_fetch_add(&tag->used, change) + highest, peak = tag->peak;
+        while (peak < reached && !atomic_compare_exchange_weak(&tag->peak, &peak, reached))
+            continue;
+        change = highest = 0;
+    }
+    atomic_store_explicit(&tally->change, change, memory_order_relaxed);
+    atomic_store_explicit(&tally->highest_change, highest, memory_order_relaxed);
+}
+
 static void count_in_own_shard(tdi_Tag *tag, int64_t bytes) {
     int shard = own_shard();
-    tdi_mutex_lock(&tag->memory->shards[shard].lock);
-    tdi_tag_count(tag, shard, bytes);
-    tdi_mutex_unlock(&tag->memory->shards[shard].lock);
+    lock_shard(&tag->memory->shards[shard]);
+    count_bytes(tag, shard, bytes);
+    unlock_shard(&tag->memory->shards[shard]);
 }
 
 // Hold the heap's lock for the next five.
@@ -76,10 +112,8 @@ static bool keep_if_recurring(td_Memory *memory, tdi_Span *span) {
 // Steps of 16 bytes up to 128, then four to each doubling. Where a size is a multiple of an alignment, so
 // is the size of its class.
 static int class_of(size_t size) {
-    if (size <= 128)
-        return (int)(size - 1) / 16;
-    int shift = tdi_log2(size - 1) - 2;
-    return 4 * shift + (int)((size - 1) >> shift) - 16;
+    int shift = tdi_log2((size - 1) | 64) - 2;
+    return 4 * (shift - 4) + (int)((size - 1) >> shift);
 }
 
 static size_t class_size(int size_class) {
@@ -108,7 +142,8 @@ static void give_span_locking(td_Memory *memory, tdi_Span *span) {
     tdi_mutex_unlock(&memory->lock);
 }
 
-static tdi_Span *add_slab(tdi_Tag *tag, int shard_index, int size_class, size_t asked) {
+__attribute__((noinline)) static tdi_Span *add_slab(tdi_Tag *tag, int shard_index, int size_class,
+                                                    size_t asked) {
     tdi_Shard *shard = &tag->memory->shards[shard_index];
     tdi_Span *slab = shard->spare[size_class];
     shard->spare[size_class] = NULL;
@@ -122,7 +157,8 @@ static tdi_Span *add_slab(tdi_Tag *tag, int shard_index, int size_class, size_t 
         slab->state = TDI_SPAN_SLAB;
         slab->size_class = (uint8_t)size_class;
         slab->shard = (uint8_t)shard_index;
-        slab->capacity = (uint32_t)(bytes / class_size(size_class));
+        slab->block_size = (uint32_t)class_size(size_class);
+        slab->capacity = (uint32_t)bytes / slab->block_size;
         TDI_POISON(tdi_span_address(&tag->memory->heap, slab), bytes);
     }
     slab->free_blocks = NULL;
@@ -135,7 +171,7 @@ static void *allocate_small(tdi_Tag *tag, size_t size, int size_class) {
     int shard_index = own_shard();
     tdi_Shard *shard = &tag->memory->shards[shard_index];
     void *block = NULL;
-    tdi_mutex_lock(&shard->lock);
+    lock_shard(shard);
     tdi_Span *slab = shard->slabs[size_class];
     if (TD_UNLIKELY(!slab))
         slab = add_slab(tag, shard_index, size_class, size);
@@ -143,13 +179,13 @@ static void *allocate_small(tdi_Tag *tag, size_t size, int size_class) {
         if (slab->free_blocks)
             block = tdi_free_list_pop(&slab->free_blocks);
         else
-            block = tdi_span_address(&tag->memory->heap, slab) + slab->carved++ * class_size(size_class);
+            block = tdi_span_address(&tag->memory->heap, slab) + slab->carved++ * slab->block_size;
         if (++slab->used == slab->capacity)
             tdi_span_unlink(&shard->slabs[size_class], slab);
-        tdi_tag_count(tag, shard_index, (int64_t)size);
+        count_bytes(tag, shard_index, (int64_t)size);
         TDI_UNPOISON(block, size);
     }
-    tdi_mutex_unlock(&shard->lock);
+    unlock_shard(shard);
     return block;
 }
 
@@ -159,11 +195,11 @@ static bool release_small(tdi_Tag *tag, tdi_Span *slab, void *block, size_t size
         return false;
     int shard_index = slab->shard;
     tdi_Shard *shard = &tag->memory->shards[shard_index];
-    tdi_mutex_lock(&shard->lock);
+    lock_shard(shard);
     bool live = slab->used > 0 && block != slab->free_blocks;
     if (live) {
-        tdi_tag_count(tag, shard_index, -(int64_t)size);
-        tdi_free_list_push(&slab->free_blocks, block, class_size(size_class));
+        count_bytes(tag, shard_index, -(int64_t)size);
+        tdi_free_list_push(&slab->free_blocks, block, slab->block_size);
         if (slab->used-- == slab->capacity)
             tdi_span_link(&shard->slabs[size_class], slab);
         if (slab->used == 0) {
@@ -174,7 +210,7 @@ static bool release_small(tdi_Tag *tag, tdi_Span *slab, void *block, size_t size
                 shard->spare[size_class] = slab;
         }
     }
-    tdi_mutex_unlock(&shard->lock);
+    unlock_shard(shard);
     return live;
 }
 
@@ -184,7 +220,7 @@ static uint32_t large_units(size_t size) {
     return (uint32_t)(tdi_round_up(size + STAGGER_RANGE, TDI_SPAN_UNIT) / TDI_SPAN_UNIT);
 }
 
-static void *allocate_large(tdi_Tag *tag, size_t size, size_t alignment) {
+__attribute__((noinline)) static void *allocate_large(tdi_Tag *tag, size_t size, size_t alignment) {
     td_Memory *memory = tag->memory;
     uint32_t units = large_units(size);
     tdi_Span *span = NULL;
@@ -215,7 +251,7 @@ static void *allocate_large(tdi_Tag *tag, size_t size, size_t alignment) {
     return start + offset;
 }
 
-static bool release_large(tdi_Tag *tag, tdi_Span *span, void *block, size_t size) {
+__attribute__((noinline)) static bool release_large(tdi_Tag *tag, tdi_Span *span, void *block, size_t size) {
     if (span->state != TDI_SPAN_BLOCK || span->units != large_units(size))
         return false;
     td_Memory *memory = tag->memory;
@@ -235,7 +271,7 @@ static bool release_large(tdi_Tag *tag, tdi_Span *span, void *block, size_t size
 
 // Both kinds
 
-static void *try_allocate(tdi_Tag *tag, size_t size, size_t alignment) {
+static inline void *try_allocate(tdi_Tag *tag, size_t size, size_t alignment) {
     if (size > TDI_LARGEST_SMALL)
         return allocate_large(tag, size, alignment);
     return allocate_small(tag, size, class_of(tdi_round_up(size, alignment)));
@@ -263,13 +299,13 @@ void tdi_memory_release(td_Allocator *self, void *block, size_t size, size_t ali
 
 void tdi_memory_reclaim(td_Memory *memory) {
     for (tdi_Shard *shard = memory->shards; shard < memory->shards + TDI_SHARDS; shard++) {
-        tdi_mutex_lock(&shard->lock);
+        lock_shard(shard);
         for (int size_class = 0; size_class < TDI_SIZE_CLASSES; size_class++) {
             if (shard->spare[size_class])
                 give_span_locking(memory, shard->spare[size_class]);
             shard->spare[size_class] = NULL;
         }
-        tdi_mutex_unlock(&shard->lock);
+        unlock_shard(shard);
     }
     tdi_mutex_lock(&memory->lock);
     for (int i = 0; i < TDI_RECENT_SPANS; i++)

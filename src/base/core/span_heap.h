@@ -29,7 +29,7 @@ struct tdi_Span {
     // Of a slab.
     uint8_t size_class, shard;
     void *free_blocks;
-    uint32_t used, carved, capacity;
+    uint32_t block_size, used, carved, capacity;
 };
 
 typedef struct tdi_SpanHeap {

@@ -47,17 +47,27 @@ static td_StringId make_id(size_t length, uint64_t value) {
     return (td_StringId)(length < LONG_TEXT ? length : LONG_TEXT) << TDI_ID_BITS | value % TDI_ID_PRIME;
 }
 
-// Congruent to value * base + digit, and small enough to come round again: 2^46 is 21 modulo the prime.
-static uint64_t push_digit(uint64_t value, uint64_t digit) {
-    unsigned __int128 product = (unsigned __int128)value * TDI_ID_BASE;
+#define TIMES_BASE(value) ((uint64_t)((unsigned __int128)(value)*TDI_ID_BASE % TDI_ID_PRIME))
+#define BASE_2 TIMES_BASE(TDI_ID_BASE)
+#define BASE_3 TIMES_BASE(BASE_2)
+#define BASE_4 TIMES_BASE(BASE_3)
+
+// Congruent to value * power, and under 2^47, for a value under 2^58: 2^46 is 21 modulo the prime.
+static uint64_t times(uint64_t value, uint64_t power) {
+    unsigned __int128 product = (unsigned __int128)value * power;
     uint64_t folded = (uint64_t)(product >> TDI_ID_BITS) * 21 + residue((uint64_t)product);
-    return (folded >> TDI_ID_BITS) * 21 + residue(folded) + digit;
+    return (folded >> TDI_ID_BITS) * 21 + residue(folded);
 }
 
 static td_StringId extend(td_StringId id, const char *text, size_t length) {
     uint64_t value = residue(id);
-    for (size_t i = 0; i < length; i++)
-        value = push_digit(value, (unsigned char)text[i]);
+    const unsigned char *bytes = (const unsigned char *)text;
+    size_t i = 0;
+    for (; i + 4 <= length; i += 4)
+        value = times(value, BASE_4) + bytes[i] * BASE_3 + bytes[i + 1] * BASE_2 +
+                bytes[i + 2] * TDI_ID_BASE + bytes[i + 3];
+    for (; i < length; i++)
+        value = times(value, TDI_ID_BASE) + bytes[i];
     return make_id(length_of(id) + length, value);
 }
 
@@ -168,7 +178,7 @@ td_StringId td_id_join(td_StringId first, td_StringId second) {
                             LONG_TEXT);
     uint64_t shifted = residue(first);
     for (size_t i = 0; i < length_of(second); i++)
-        shifted = push_digit(shifted, 0);
+        shifted = times(shifted, TDI_ID_BASE);
     td_StringId whole = make_id(length_of(first) + length_of(second), shifted + residue(second));
     const Name *head = known_name(first), *tail = known_name(second);
     return head && tail ? remember(whole, (Text){head->text, tail->text, head->length, tail->length}) : whole;
