@@ -101,9 +101,10 @@ extern _Thread_local tdi_ThisThread tdi_this_thread;
 static inline tdi_Worker *tdi_calling_worker(td_Jobs *pool) {
     if (!pool)
         return NULL;
-    if (atomic_load_explicit(&pool->owner, memory_order_relaxed) == &tdi_this_thread)
-        return &pool->workers[0];
-    return tdi_this_thread.pool == pool ? tdi_this_thread.worker : NULL;
+    if (tdi_this_thread.pool == pool)
+        return tdi_this_thread.worker;
+    return atomic_load_explicit(&pool->owner, memory_order_relaxed) == &tdi_this_thread ? pool->workers
+                                                                                        : NULL;
 }
 
 static inline tdi_WorkerSet tdi_worker_bit(const tdi_Worker *worker) {
