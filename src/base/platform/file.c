@@ -3,7 +3,6 @@
 #include "base/platform/process.h"
 #include "base/platform/system.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +10,6 @@
 enum {
     NAME_ATTEMPTS = 8
 };
-
-bool tdi_errno_failure(const char *verb, const char *path) {
-    return td_error_set("cannot %s %s: %s", verb, path, strerror(errno));
-}
 
 bool tdi_path_format(char path[TDI_MAX_PATH], const char *format, ...) {
     va_list arguments;
@@ -32,28 +27,6 @@ bool tdi_path_format(char path[TDI_MAX_PATH], const char *format, ...) {
 static bool unique_path(char path[TDI_MAX_PATH], const char *stem, const char *suffix) {
     return tdi_path_format(path, "%s-%x-%llx%s", stem, (unsigned)tdi_process_id(),
                            (unsigned long long)(tdi_clock_ns() ^ (uintptr_t)path), suffix);
-}
-
-char *tdi_stream_read(FILE *stream, size_t *size) {
-    char *data = NULL;
-    size_t used = 0;
-    for (size_t capacity = 16384;; capacity *= 2) {
-        char *grown = realloc(data, capacity + 1);
-        if (!grown)
-            break;
-        data = grown;
-        used += fread(data + used, 1, capacity - used, stream);
-        if (ferror(stream))
-            break;
-        if (used < capacity) {
-            data[used] = 0;
-            if (size)
-                *size = used;
-            return data;
-        }
-    }
-    free(data);
-    return NULL;
 }
 
 char *tdi_file_read(const char *path, size_t *size) {

@@ -13,6 +13,9 @@ typedef struct tdi_ProcessResult {
 // null. Fails, leaving `result` zeroed, only if the program could not be run.
 bool tdi_process_run(const char *const *arguments, tdi_ProcessResult *result);
 
+// The `argv` of main() in UTF-8, which on Windows it is not. Call it once: the result is never freed.
+char **tdi_process_arguments(char **given);
+
 uint32_t tdi_process_id(void);
 
 // Copies a variable. False, with "" and a message, if it is unset, empty or longer than `capacity` allows.

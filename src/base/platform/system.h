@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+#define TDI_STACK_SIZE (8 << 20)
+
 // From the system's folder.
 
 // fopen() for a UTF-8 path, not inherited by other programs. With `create` it writes a file that must be
@@ -30,6 +32,9 @@ char *tdi_stream_read(FILE *stream, size_t *size);
 
 // Sets "cannot VERB PATH: REASON" from errno, and returns false.
 bool tdi_errno_failure(const char *verb, const char *path);
+
+// Whether tdi_thread_pin() can take `core`; if not, leaves a message.
+bool tdi_check_core(int core);
 
 // The end of tdi_environment_get(), given the variable's value or null.
 bool tdi_environment_copy(const char *name, const char *found, char *value, size_t capacity);

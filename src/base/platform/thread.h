@@ -33,7 +33,8 @@ bool tdi_thread_pin(const tdi_Thread *thread, int core);
 // The cores in the process's affinity mask, whatever tdi_thread_pin() has done since. At least 1.
 int tdi_cores_allowed(void);
 
-// tdi_cores_allowed(), lowered to the container's quota, rounded up. It reads files: keep the answer.
+// tdi_cores_allowed(), lowered to the quota of a Linux container, rounded up. It reads files: keep the
+// answer.
 int tdi_core_count(void);
 
 // Goes in the body of a loop that polls memory.

@@ -11,7 +11,7 @@ void *tdi_virtual_reserve(size_t size);
 // Makes part of a reservation usable. Pages that were not committed before read as zero.
 bool tdi_virtual_commit(void *address, size_t size);
 
-// Gives the memory back and keeps the addresses.
+// Gives the memory back and keeps the addresses. It ends any wish for huge pages there.
 void tdi_virtual_decommit(void *address, size_t size);
 
 // Ends a whole reservation.

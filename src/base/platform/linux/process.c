@@ -61,6 +61,10 @@ bool tdi_process_run(const char *const *arguments, tdi_ProcessResult *result) {
     return true;
 }
 
+char **tdi_process_arguments(char **given) {
+    return given;
+}
+
 uint32_t tdi_process_id(void) {
     return (uint32_t)getpid();
 }

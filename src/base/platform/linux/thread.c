@@ -1,6 +1,7 @@
 #include "base/platform/thread.h"
 
 #include "base/platform/cgroup.h"
+#include "base/platform/system.h"
 
 #include <limits.h>
 #include <linux/futex.h>
@@ -13,7 +14,6 @@
 #include <unistd.h>
 
 enum {
-    STACK_SIZE = 8 << 20,
     LOWER_PRIORITY_BY = 10
 };
 
@@ -47,9 +47,9 @@ int tdi_core_count(void) {
 }
 
 bool tdi_thread_pin(const tdi_Thread *thread, int core) {
+    if (!tdi_check_core(core))
+        return false;
     cpu_set_t cores = process_cores(core >= 0);
-    if (core < -1 || core >= CPU_COUNT(&cores))
-        return td_error_set("core is %d; expected 0 to %d, or -1 for any", core, CPU_COUNT(&cores) - 1);
     for (int cpu = 0, rank = 0; core >= 0 && cpu < CPU_SETSIZE; cpu++)
         if (CPU_ISSET(cpu, &cores) && rank++ != core)
             CPU_CLR(cpu, &cores);
@@ -67,7 +67,7 @@ bool tdi_thread_start(tdi_Thread *thread, const char *name, tdi_ThreadFunction *
     *thread = (tdi_Thread){.run = run, .user = user};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, TDI_STACK_SIZE);
     pthread_t id;
     int error = pthread_create(&id, &attributes, thread_main, thread);
     pthread_attr_destroy(&attributes);

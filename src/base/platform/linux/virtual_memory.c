@@ -7,12 +7,16 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum {
+    RESERVATION = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE
+};
+
 size_t tdi_page_size(void) {
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
 void *tdi_virtual_reserve(size_t size) {
-    void *address = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *address = mmap(NULL, size, PROT_NONE, RESERVATION, -1, 0);
     if (address != MAP_FAILED)
         return address;
     td_error_set("cannot reserve %zu bytes of address space: %s", size, strerror(errno));
@@ -25,8 +29,9 @@ bool tdi_virtual_commit(void *address, size_t size) {
 }
 
 void tdi_virtual_decommit(void *address, size_t size) {
-    madvise(address, size, MADV_DONTNEED);
-    mprotect(address, size, PROT_NONE);
+    // A fresh mapping also forgets a wish for huge pages.
+    if (mmap(address, size, PROT_NONE, RESERVATION | MAP_FIXED, -1, 0) == MAP_FAILED)
+        madvise(address, size, MADV_DONTNEED);
 }
 
 void tdi_virtual_release(void *address, size_t size) {
