@@ -8,7 +8,8 @@ enum {
     LOOPS_A_TICK = 8,
     ITEMS = 4096,
     GRAIN = 16,
-    ITEMS_A_NODE = 64
+    ITEMS_A_NODE = 64,
+    SLEEP_NS = 1000000
 };
 enum {
     PAUSED_FRAMES = 60,
@@ -34,32 +35,41 @@ static void loops_tick(void *jobs) {
         td_parallel_for(jobs, ITEMS, GRAIN, stir, NULL);
 }
 
-// Returns microseconds a tick.
-static double time_ticks(td_Jobs *jobs, td_JobFunction *tick, void *user) {
-    uint64_t start = 0;
+// Returns microseconds a tick. The pause before each is not timed.
+static double time_ticks(td_Jobs *jobs, td_JobFunction *tick, void *user, uint64_t pause_ns) {
+    uint64_t total = 0;
     for (int i = -1; i < TICKS; i++) {
-        if (i == 0)
-            start = bench_ns();
+        if (pause_ns > 0)
+            tdi_sleep_ns(pause_ns);
+        uint64_t start = bench_ns();
         td_JobCounter counter = {0};
         td_jobs_submit(jobs, tick, user, &counter);
         td_jobs_wait(jobs, &counter);
+        total += i >= 0 ? bench_ns() - start : 0;
     }
-    return (double)(bench_ns() - start) / TICKS / 1000;
+    return (double)total / TICKS / 1000;
 }
 
-// Threads that outnumber the cores are left for the system to place.
-static td_Jobs *create_pool(int threads) {
-    if (threads <= td_core_count())
+// Threads that outnumber the cores are never pinned.
+static td_Jobs *create_pool(int threads, bool pinned) {
+    if (pinned && threads <= td_core_count())
         return bench_jobs_create(threads);
     bench_pin(-1);
     return td_jobs_create(threads);
 }
 
-static double loops_trial(void *threads) {
-    td_Jobs *jobs = create_pool(*(int *)threads);
-    double cost = time_ticks(jobs, loops_tick, jobs);
+static double time_loops(td_Jobs *jobs, uint64_t pause_ns) {
+    double cost = time_ticks(jobs, loops_tick, jobs, pause_ns);
     td_jobs_destroy(jobs);
     return cost;
+}
+
+static double loops_trial(void *threads) {
+    return time_loops(create_pool(*(int *)threads, true), 0);
+}
+
+static double sleepy_loops_trial(void *threads) {
+    return time_loops(create_pool(*(int *)threads, false), SLEEP_NS);
 }
 
 typedef struct GraphTick {
@@ -78,9 +88,9 @@ static void graph_tick(void *user) {
 }
 
 static double graph_trial(void *threads) {
-    GraphTick tick = {create_pool(*(int *)threads),
+    GraphTick tick = {create_pool(*(int *)threads, true),
                       work_graph(stir_node, items, ITEMS_A_NODE * sizeof *items)};
-    double cost = time_ticks(tick.jobs, graph_tick, &tick);
+    double cost = time_ticks(tick.jobs, graph_tick, &tick, 0);
     td_graph_destroy(tick.graph);
     td_jobs_destroy(tick.jobs);
     return cost;
@@ -121,6 +131,7 @@ static void scale(Bench *bench, const char *name, BenchTrial *trial) {
 void frame_benchmarks(Bench *bench) {
     bench_chart(bench, "jobs_scaling", "Jobs on one thread and on several");
     scale(bench, "A tick of 8 uneven loops, back to back", loops_trial);
+    scale(bench, "A tick of those loops after a sleep, unpinned", sleepy_loops_trial);
     scale(bench, "A tick of 1,000 working nodes in a graph", graph_trial);
     bench_limit(bench, "20 empty jobs a frame at 60 Hz, 2 threads", "% of a core",
                 paused_percent_of_a_core(2), 2);

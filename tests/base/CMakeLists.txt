@@ -34,3 +34,10 @@ if(CMAKE_CROSSCOMPILING_EMULATOR AND NOT WIN32)
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "\",\"" launcher)
   target_compile_definitions(base_system_test PRIVATE "LAUNCHER=\"${launcher}\",")
 endif()
+
+target_link_options(base_jobs_heap_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
+# Wine can store non-Latin file names only in a UTF-8 locale.
+if(WIN32)
+  set_tests_properties(base_cgroup_test base_file_test base_system_test PROPERTIES ENVIRONMENT LC_ALL=C.UTF-8)
+endif()

@@ -2,13 +2,15 @@
 #include "base/jobs/pool.h"
 
 bool tdi_background_run_one(td_Jobs *pool, const tdi_Count *count) {
+    if (count && atomic_load(count) < TDI_BACKGROUND_WEIGHT)
+        return false;
     tdi_Job job;
     if (!tdi_inbox_take(&pool->background.inbox, count, &job))
         return false;
     tdi_float_mode_standard();
     job.run(job.user);
     atomic_fetch_add(&pool->background.finished, 1);
-    tdi_count_lower(pool, job.count, 1);
+    tdi_count_lower(pool, job.count, TDI_BACKGROUND_WEIGHT);
     return true;
 }
 
@@ -40,7 +42,7 @@ static bool provide_thread(td_Jobs *pool) {
 }
 
 bool tdi_background_submit(td_Jobs *pool, tdi_Job job) {
-    if (!provide_thread(pool) || !tdi_inbox_add(&pool->background.inbox, job))
+    if (!provide_thread(pool) || !tdi_inbox_add(&pool->background.inbox, job, TDI_BACKGROUND_WEIGHT))
         return false;
     atomic_fetch_add(&pool->background.alarm, 1);
     tdi_futex_wake_one(&pool->background.alarm);

@@ -1,12 +1,12 @@
 #include "base/jobs/inbox.h"
 
-bool tdi_inbox_add(tdi_Inbox *inbox, tdi_Job job) {
+bool tdi_inbox_add(tdi_Inbox *inbox, tdi_Job job, int64_t weight) {
     tdi_mutex_lock(&inbox->lock);
     int64_t length = atomic_load(&inbox->length), tail = inbox->head + length;
     bool fits = length < inbox->ring.capacity || tdi_ring_grow(&inbox->ring, inbox->head, tail);
     if (fits) {
         if (job.count)
-            atomic_fetch_add(job.count, 1);
+            atomic_fetch_add(job.count, weight);
         *tdi_ring_at(&inbox->ring, tail) = job;
         atomic_fetch_add(&inbox->added, 1);
         atomic_store(&inbox->length, length + 1);

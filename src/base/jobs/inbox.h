@@ -16,8 +16,8 @@ static inline bool tdi_inbox_has_jobs(const tdi_Inbox *inbox) {
     return atomic_load(&inbox->length) > 0;
 }
 
-// Raises the job's count too.
-bool tdi_inbox_add(tdi_Inbox *inbox, tdi_Job job);
+// Raises the job's count by `weight` too.
+bool tdi_inbox_add(tdi_Inbox *inbox, tdi_Job job, int64_t weight);
 
 // Takes the oldest job of `count`, or with null the oldest of all.
 bool tdi_inbox_take(tdi_Inbox *inbox, const tdi_Count *count, tdi_Job *job);

@@ -7,6 +7,10 @@
 // What a thread can wait for to reach zero: a td_JobCounter, or the state of a loop.
 typedef _Atomic int64_t tdi_Count;
 
+// What a background job adds to its count, where others add 1. So a waiter can tell whether it has any
+// without taking a lock that a thread of low priority may hold.
+#define TDI_BACKGROUND_WEIGHT (INT64_C(1) << 32)
+
 static inline tdi_Count *tdi_count_of(const td_JobCounter *counter) {
     return (tdi_Count *)counter;
 }

@@ -39,7 +39,7 @@ bool td_jobs_submit_to(td_Jobs *jobs, int worker, td_JobFunction *run, void *use
         return false;
     if (!jobs)
         return run_at_once(run, user);
-    if (!tdi_inbox_add(&jobs->workers[worker].inbox, (tdi_Job){run, user, tdi_count_of(counter)}))
+    if (!tdi_inbox_add(&jobs->workers[worker].inbox, (tdi_Job){run, user, tdi_count_of(counter)}, 1))
         return false;
     tdi_wake_worker(&jobs->workers[worker]);
     return true;

@@ -134,10 +134,12 @@ bool tdi_path_absolute(const char *path, char absolute[TDI_MAX_PATH]) {
     if (!file)
         return false;
     wchar_t wide[TDI_MAX_WIDE_PATH];
-    bool found =
-        accept_path(GetFinalPathNameByHandleW(file, wide, TDI_MAX_WIDE_PATH, 0), wide, path, absolute);
+    DWORD length = GetFinalPathNameByHandleW(file, wide, TDI_MAX_WIDE_PATH, 0);
     CloseHandle(file);
-    return found;
+    // Not every file system can say where links lead.
+    if (length == 0 && tdi_widen_path(path, wide))
+        length = (DWORD)wcslen(wide);
+    return accept_path(length, wide, path, absolute);
 }
 
 bool tdi_path_executable(char path[TDI_MAX_PATH]) {
