@@ -10,8 +10,9 @@ enum {
     MOST_NODES = 1 << 30
 };
 
+// Each has a cache line to itself, since its predecessors write it.
 typedef struct Node {
-    td_JobFunction *run;
+    _Alignas(TDI_CACHE_LINE) td_JobFunction *run;
     void *user;
     td_Graph *graph;
     char *name;
@@ -23,9 +24,8 @@ typedef struct Node {
     int reached_from;   // during a search for a cycle; otherwise NONE
 } Node;
 
-_Static_assert(sizeof(Node) >= TDI_CACHE_LINE, "two nodes' counts must not share a cache line");
-
 struct td_Graph {
+    void *node_block; // holds the nodes, wherever they are aligned
     Node *nodes;
     int node_count;
     bool running;
@@ -58,16 +58,30 @@ bool td_graph_destroy(td_Graph *graph) {
         free(graph->nodes[i].name);
         free(graph->nodes[i].successors);
     }
-    free(graph->nodes);
+    free(graph->node_block);
     free(graph);
     return true;
 }
 
-// Makes room for one more in an array whose capacity is the next power of two. Null if there is none.
-static void *with_room(void *array, int count, size_t element_size) {
-    if (count & (count - 1))
-        return array;
-    return count < MOST_NODES ? realloc(array, (count ? 2 * count : 1) * element_size) : NULL;
+// An array's capacity is the power of two at or above its count. Gives the next one when it is full, else 0.
+static size_t next_capacity(int count) {
+    return count == 0 ? 1 : count & (count - 1) ? 0 : 2 * (size_t)count;
+}
+
+static bool make_room_for_node(td_Graph *graph) {
+    size_t capacity = next_capacity(graph->node_count);
+    if (capacity == 0)
+        return true;
+    char *block = capacity <= MOST_NODES ? malloc((capacity + 1) * sizeof(Node)) : NULL;
+    if (!block)
+        return false;
+    Node *nodes = (Node *)(block + (0 - (uintptr_t)block) % _Alignof(Node));
+    if (graph->node_count > 0)
+        memcpy(nodes, graph->nodes, graph->node_count * sizeof(Node));
+    free(graph->node_block);
+    graph->node_block = block;
+    graph->nodes = nodes;
+    return true;
 }
 
 int td_graph_add(td_Graph *graph, const char *name, td_JobFunction *run, void *user) {
@@ -78,13 +92,11 @@ int td_graph_add(td_Graph *graph, const char *name, td_JobFunction *run, void *u
     char number[24];
     snprintf(number, sizeof number, "node %d", graph->node_count + 1);
     char *copy = strdup(name ? name : number);
-    Node *nodes = copy ? with_room(graph->nodes, graph->node_count, sizeof *nodes) : NULL;
-    if (!nodes) {
+    if (!copy || !make_room_for_node(graph)) {
         free(copy);
         return td_error_set("td_graph_add: no memory for %s", number);
     }
-    graph->nodes = nodes;
-    nodes[graph->node_count] =
+    graph->nodes[graph->node_count] =
         (Node){.run = run, .user = user, .graph = graph, .name = copy, .reached_from = NONE};
     return ++graph->node_count;
 }
@@ -135,7 +147,8 @@ bool td_graph_order(td_Graph *graph, int before, int after) {
         !check_node(graph, after, "after") || !check_no_cycle(graph->nodes, before - 1, after - 1))
         return false;
     Node *first = &graph->nodes[before - 1], *second = &graph->nodes[after - 1];
-    int *successors = with_room(first->successors, first->successor_count, sizeof *successors);
+    size_t capacity = next_capacity(first->successor_count);
+    int *successors = capacity ? realloc(first->successors, capacity * sizeof(int)) : first->successors;
     if (!successors)
         return td_error_set("td_graph_order: no memory for another successor of %s", first->name);
     first->successors = successors;

@@ -114,8 +114,9 @@ static void search(tdi_Worker *self, tdi_Count *awaited, tdi_WaitKind kind, Loot
     uint64_t start = tdi_clock_ns();
     uint64_t next_look = takes_jobs ? self->rest_until : start + HELPER_GRACE_NS;
     for (uint64_t now = start;; now = tdi_clock_ns()) {
-        if (is_zero(awaited) || tdi_inbox_has_jobs(&self->inbox) ||
-            (takes_jobs && tdi_deque_newest(&self->deque)))
+        if (is_zero(awaited) || (takes_jobs && tdi_deque_newest(&self->deque)))
+            return;
+        if ((takes_jobs || now >= next_look) && tdi_inbox_has_jobs(&self->inbox))
             return;
         if (now < next_look) {
             tdi_spin_pause();
@@ -147,26 +148,31 @@ static void run_loot(tdi_Worker *self, const Loot *loot, const tdi_Count *awaite
 }
 
 static void find_work(tdi_Worker *self, tdi_Count *awaited, tdi_WaitKind kind) {
-    td_Jobs *pool = self->pool;
     Loot loot = {0};
-    if (kind == TDI_WAIT_FOR_HELPERS) {
-        search(self, awaited, kind, &loot);
-    } else {
-        atomic_fetch_or(&pool->idle, tdi_worker_bit(self));
-        search(self, awaited, kind, &loot);
-        atomic_fetch_and(&pool->idle, ~tdi_worker_bit(self));
-        tdi_wake_successors(pool);
-    }
+    atomic_fetch_or(&self->pool->idle, tdi_worker_bit(self));
+    search(self, awaited, kind, &loot);
+    atomic_fetch_and(&self->pool->idle, ~tdi_worker_bit(self));
+    tdi_wake_successors(self->pool);
     if (loot.loop_owner || loot.job_count > 0)
         run_loot(self, &loot, awaited);
+}
+
+static void await_helpers(tdi_Worker *self, tdi_Count *awaited) {
+    Loot loot = {0};
+    search(self, awaited, TDI_WAIT_FOR_HELPERS, &loot);
+    if (loot.loop_owner)
+        run_loot(self, &loot, awaited);
+    else if (!is_zero(awaited))
+        run_bound_job(self);
 }
 
 void tdi_worker_serve(tdi_Worker *self, tdi_Count *awaited, tdi_WaitKind kind) {
     while (!is_zero(awaited)) {
         // A job may have changed the mode.
         tdi_float_mode_standard();
-        bool ran = kind == TDI_WAIT_FOR_HELPERS ? run_bound_job(self) : tdi_worker_run_own(self);
-        if (!ran && !(kind == TDI_WAIT_FOR_JOBS && tdi_background_run_one(self->pool, awaited)))
+        if (kind == TDI_WAIT_FOR_HELPERS)
+            await_helpers(self, awaited);
+        else if (!tdi_worker_run_own(self) && !tdi_background_run_one(self->pool, awaited))
             find_work(self, awaited, kind);
     }
 }
