@@ -69,7 +69,7 @@ void *td_array_push(td_Array *array, const void *item) {
     if (TD_UNLIKELY(array->count == array->capacity) &&
         !tdi_array_grow(__func__, array, array->count + 1, &item))
         return NULL;
-    return tdi_item_copy(tdi_item(array, array->count++), item, array->item_size);
+    return tdi_item_fill(tdi_item(array, array->count++), item, array->item_size);
 }
 
 void *td_array_insert(td_Array *array, int index, const void *item) {
@@ -81,7 +81,7 @@ void *td_array_insert(td_Array *array, int index, const void *item) {
     memmove(place + array->item_size, place, moved);
     if ((uintptr_t)item - (uintptr_t)place < moved)
         item = (const char *)item + array->item_size;
-    return tdi_item_copy(place, item, array->item_size);
+    return tdi_item_fill(place, item, array->item_size);
 }
 
 bool td_array_pop(td_Array *array, void *item) {

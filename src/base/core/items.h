@@ -17,10 +17,8 @@ static inline char *tdi_item(const td_Array *array, int index) {
     return (char *)array->items + (size_t)index * array->item_size;
 }
 
-// Copies, or with null zeroes. The common sizes need no call.
+// The common sizes need no call.
 static inline void *tdi_item_copy(void *to, const void *from, size_t size) {
-    if (!from)
-        return memset(to, 0, size);
     if (size == 4)
         return memmove(to, from, 4);
     if (size == 8)
@@ -28,6 +26,11 @@ static inline void *tdi_item_copy(void *to, const void *from, size_t size) {
     if (size == 16)
         return memmove(to, from, 16);
     return memmove(to, from, size);
+}
+
+// Copies, or with null zeroes.
+static inline void *tdi_item_fill(void *to, const void *from, size_t size) {
+    return from ? tdi_item_copy(to, from, size) : memset(to, 0, size);
 }
 
 static inline void tdi_bytes_swap(char *a, char *b, size_t size) {

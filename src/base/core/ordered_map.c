@@ -163,7 +163,7 @@ void *td_ordered_map_put(td_OrderedMap *map, const void *key, const void *value)
     tdi_item_copy(key_of(map, node), key, map->key_size);
     map->root = with_node(map, map->root, node);
     map->count++;
-    return tdi_item_copy(value_of(map, node), value, map->value_size);
+    return tdi_item_fill(value_of(map, node), value, map->value_size);
 }
 
 bool td_ordered_map_remove(td_OrderedMap *map, const void *key) {

@@ -51,7 +51,7 @@ void *td_ring_push(td_Ring *ring, const void *item) {
     if (!TDI_GIVEN(ring) ||
         (ring->count == ring->slots.count && !grow(__func__, ring, ring->count + 1, &item)))
         return NULL;
-    return tdi_item_copy(slot_of(ring, ring->count++), item, ring->slots.item_size);
+    return tdi_item_fill(slot_of(ring, ring->count++), item, ring->slots.item_size);
 }
 
 bool td_ring_pop(td_Ring *ring, void *item) {
