@@ -82,6 +82,12 @@ static double library_parsed(const char *text, bool single) {
     return single ? strtof(text, NULL) : strtod(text, NULL);
 }
 
+// MinGW's strtod() misreads some numbers next to a power of two. There our own parser has to judge.
+static double reread(const char *text, bool single) {
+    bool library_is_right = strtod("3.839223843572815e-239", NULL) == 0x1.fffffffffffffp-793;
+    return library_is_right ? library_parsed(text, single) : parsed(text, single);
+}
+
 static int significant_digits(const char *text) {
     int count = 0, seen = 0;
     for (; *text && *text != 'e'; text++) {
@@ -98,11 +104,12 @@ static void check_shortest(double value, bool single) {
     else
         tdi_format_f64(value, text);
     assert_same(parsed(text, single), value, text);
-    assert_same(library_parsed(text, single), value, text);
+    assert_same(reread(text, single), value, text);
     int digits = significant_digits(text);
     if (digits > 1) {
         snprintf(rounded, sizeof rounded, "%.*e", digits - 2, value);
-        assert_true(library_parsed(rounded, single) != value);
+        if (reread(rounded, single) == value)
+            fail_msg("%a was written as %s, but %s reads back too", value, text, rounded);
     }
 }
 
