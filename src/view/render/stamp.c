@@ -37,12 +37,6 @@ void tdi_stamp_end(td_Canvas *canvas) {
     canvas->batch.draw_calls++;
 }
 
-static inline Floats at_most(Floats values, float most) {
-    for (int lane = 0; lane < LANES; lane++)
-        values[lane] = td_minf(values[lane], most);
-    return values;
-}
-
 static inline Floats square_roots(Floats values) {
     for (int lane = 0; lane < LANES; lane++)
         values[lane] = td_sqrtf(values[lane]);
@@ -51,29 +45,32 @@ static inline Floats square_roots(Floats values) {
 
 static inline Ints blend_part(Ints pixels, int shift, Floats kept, Floats added) {
     Floats old = __builtin_convertvector(pixels >> shift & 255, Floats);
-    return __builtin_convertvector(at_most(old * kept + (added + 0.5f), 255), Ints) << shift;
+    Ints sum = __builtin_convertvector(old * kept + added + 0.5f, Ints);
+    return ((sum | (sum > 255)) & 255) << shift;
 }
 
-static inline void stamp_disc(uint8_t *frame, td_Vec2 size, const tdi_DiscVertex *disc) {
-    float reach = disc->radius + 0.5f;
+static inline void stamp_disc(uint8_t *frame, td_Vec2 size, tdi_DiscVertex disc) {
+    float reach = disc.radius + 0.5f;
     // The pixels whose centres are nearer than the reach.
-    int left = (int)td_clampf(disc->centre.x - disc->radius, 0, size.x);
-    int right = (int)td_clampf(disc->centre.x + disc->radius + 1, 0, size.x);
-    int top = (int)td_clampf(disc->centre.y - disc->radius, 0, size.y);
-    int bottom = (int)td_clampf(disc->centre.y + disc->radius + 1, 0, size.y);
+    int left = (int)td_clampf(disc.centre.x - disc.radius, 0, size.x);
+    int right = (int)td_clampf(disc.centre.x + disc.radius + 1, 0, size.x);
+    int top = (int)td_clampf(disc.centre.y - disc.radius, 0, size.y);
+    int bottom = (int)td_clampf(disc.centre.y + disc.radius + 1, 0, size.y);
     const float to_byte = 255.0f / UINT16_MAX;
-    float red = disc->paint.r * to_byte, green = disc->paint.g * to_byte, blue = disc->paint.b * to_byte;
-    float alpha = disc->paint.a * (1.0f / UINT16_MAX);
+    float red = disc.paint.r * to_byte, green = disc.paint.g * to_byte, blue = disc.paint.b * to_byte;
+    float alpha = disc.paint.a * (1.0f / UINT16_MAX);
+    const Floats ones = {1, 1, 1, 1};
     size_t pitch = 4 * (size_t)(int)size.x;
     for (int x = left; x < right; x += LANES) {
         Floats columns = (float)x + (Floats){0.5f, 1.5f, 2.5f, 3.5f};
-        Floats across = (columns - disc->centre.x) * (columns - disc->centre.x);
+        Floats across = (columns - disc.centre.x) * (columns - disc.centre.x);
         Ints on_screen = columns < size.x;
         uint8_t *at = frame + (size_t)top * pitch + 4 * (size_t)x;
         for (int y = top; y < bottom; y++, at += pitch) {
-            float down = (float)y + 0.5f - disc->centre.y;
-            Floats cover = at_most(reach - square_roots(across + down * down), 1);
-            cover = (Floats)((Ints)cover & (cover > 0) & on_screen);
+            float down = (float)y + 0.5f - disc.centre.y;
+            Floats ramp = reach - square_roots(across + down * down);
+            Ints full = ramp > 1;
+            Floats cover = (Floats)((((Ints)ramp & ~full) | ((Ints)ones & full)) & (ramp > 0) & on_screen);
             Floats kept = 1 - cover * alpha;
             Ints pixels;
             memcpy(&pixels, at, sizeof pixels);
@@ -85,6 +82,8 @@ static inline void stamp_disc(uint8_t *frame, td_Vec2 size, const tdi_DiscVertex
 }
 
 void tdi_stamp_discs(td_Canvas *canvas, const tdi_DiscVertex *discs, int count) {
+    uint8_t *frame = canvas->stamp_pixels;
+    td_Vec2 size = canvas->pixels;
     for (int i = 0; i < count; i++)
-        stamp_disc(canvas->stamp_pixels, canvas->pixels, &discs[i]);
+        stamp_disc(frame, size, discs[i]);
 }
