@@ -23,8 +23,7 @@ bool tdi_batch_init(tdi_Batch *batch, tdi_Gpu *gpu, td_Allocator *allocator) {
             return false;
     }
     batch->vertices = tdi_gpu_buffer_create(gpu, TDI_GPU_VERTICES);
-    batch->staged =
-        td_allocate(allocator, TDI_BATCH_CAPACITY * tdi_batch_primitive_size(TDI_BATCH_SHAPES), 64);
+    batch->staged = td_allocate(allocator, TDI_BATCH_BYTES, 64);
     return batch->vertices.id && batch->staged && make_quad_indices(batch);
 }
 

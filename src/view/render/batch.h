@@ -43,6 +43,7 @@ typedef enum tdi_BatchKind {
 } tdi_BatchKind;
 
 #define TDI_BATCH_CAPACITY (1 << 17)
+#define TDI_BATCH_BYTES (TDI_BATCH_CAPACITY * sizeof(tdi_ShapeVertex[4]))
 
 typedef struct tdi_Batch {
     tdi_Gpu *gpu;

@@ -1,5 +1,6 @@
 #include "view/render/sprites.h"
 
+#include "base/core/check.h"
 #include "tandem/sprite.h"
 #include "view/render/check.h"
 #include "view/text/glyph_cache.h"
@@ -16,6 +17,17 @@ static void premultiply(uint8_t *to, const uint8_t *from, size_t count) {
     }
 }
 
+// The pixels pass through the batch's memory, as many rows at a time as fit.
+static void upload(td_Canvas *canvas, tdi_GpuTexture texture, int width, int height, const uint8_t *pixels) {
+    tdi_batch_flush(&canvas->batch);
+    int step = (int)(TDI_BATCH_BYTES / 4 / (size_t)width);
+    for (int y = 0; y < height; y += step) {
+        int rows = height - y < step ? height - y : step;
+        premultiply(canvas->batch.staged, pixels + (size_t)y * width * 4, (size_t)rows * width);
+        tdi_gpu_texture_write(canvas->gpu, texture, 0, y, width, rows, canvas->batch.staged);
+    }
+}
+
 static bool check_filter(const td_Canvas *canvas, const char *call, td_Filter filter) {
     return tdi_canvas_check(canvas, call) &&
            (filter == TD_FILTER_SMOOTH || filter == TD_FILTER_NEAREST ||
@@ -29,32 +41,20 @@ static td_Texture make_texture(td_Canvas *canvas, const char *call, int width, i
         tdi_gpu_texture_create(canvas->gpu, width, height, NULL, filter == TD_FILTER_SMOOTH);
     if (!texture.id)
         return td_error_set("%s: %s", call, td_error());
-    size_t count = (size_t)width * height;
-    uint8_t *premultiplied = malloc(4 * count);
-    if (!premultiplied) {
-        tdi_gpu_release(canvas->gpu, texture.id);
-        return td_error_set("%s: no memory for %d by %d pixels", call, width, height);
-    }
-    premultiply(premultiplied, pixels, count);
-    tdi_gpu_texture_write(canvas->gpu, texture, 0, 0, width, height, premultiplied);
-    free(premultiplied);
+    upload(canvas, texture, width, height, pixels);
     return texture.id;
 }
 
 td_Texture td_texture_create(td_Canvas *canvas, int width, int height, const uint8_t *pixels,
                              td_Filter filter) {
-    if (!check_filter(canvas, __func__, filter))
+    if (!check_filter(canvas, __func__, filter) || !TDI_GIVEN(pixels))
         return 0;
-    if (!pixels)
-        return td_error_set("%s: pixels is null", __func__);
     return make_texture(canvas, __func__, width, height, pixels, filter);
 }
 
 td_Texture td_texture_load(td_Canvas *canvas, const char *path, td_Filter filter) {
-    if (!check_filter(canvas, __func__, filter))
+    if (!check_filter(canvas, __func__, filter) || !TDI_GIVEN(path))
         return 0;
-    if (!path)
-        return td_error_set("%s: path is null", __func__);
     tdi_Image image;
     if (!tdi_png_read(path, tdi_gpu_info(canvas->gpu).max_texture_size, &image))
         return 0;
@@ -70,6 +70,15 @@ static bool find_texture(const td_Canvas *canvas, const char *call, td_Texture t
         return td_error_set("%s: texture %" PRIu64 " is null or destroyed; expected a live one", call,
                             texture);
     *size = td_vec2((float)width, (float)height);
+    return true;
+}
+
+bool td_texture_write(td_Canvas *canvas, td_Texture texture, const uint8_t *pixels) {
+    td_Vec2 size = {0, 0};
+    if (!tdi_canvas_check(canvas, __func__) || !find_texture(canvas, __func__, texture, &size) ||
+        !TDI_GIVEN(pixels))
+        return false;
+    upload(canvas, (tdi_GpuTexture){texture}, (int)size.x, (int)size.y, pixels);
     return true;
 }
 
