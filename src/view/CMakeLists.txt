@@ -7,6 +7,9 @@ pkg_check_modules(VIEW_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL sdl2 epoxy libp
 
 tandem_layer(view)
 target_link_libraries(tandem_view PUBLIC tandem_base PRIVATE PkgConfig::VIEW_LIBRARIES)
+if(TANDEM_SANITIZE MATCHES address)
+  target_compile_definitions(tandem_view PRIVATE TD_LEAK_CHECK)
+endif()
 
 # For every test that draws: Mesa's software driver, held to the oldest OpenGL that we support. It is built
 # without the sanitizers, so it gets no threads of its own.

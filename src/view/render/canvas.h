@@ -64,10 +64,10 @@ static inline td_Vec2 tdi_canvas_direction(const td_Canvas *canvas, float angle)
 static inline tdi_Paint tdi_canvas_paint(const td_Canvas *canvas, td_Colour colour, float weight) {
     float alpha = td_clampf(colour.a, 0, 1) * weight * UINT16_MAX;
     return (tdi_Paint){
-        (uint16_t)(td_clampf(colour.r, 0, 1) * alpha + 0.5f),
-        (uint16_t)(td_clampf(colour.g, 0, 1) * alpha + 0.5f),
-        (uint16_t)(td_clampf(colour.b, 0, 1) * alpha + 0.5f),
-        canvas->blend == TD_BLEND_ADD ? 0 : (uint16_t)(alpha + 0.5f),
+        (uint16_t)(td_clampf(colour.r, 0, 1) * alpha),
+        (uint16_t)(td_clampf(colour.g, 0, 1) * alpha),
+        (uint16_t)(td_clampf(colour.b, 0, 1) * alpha),
+        canvas->blend == TD_BLEND_ADD ? 0 : (uint16_t)alpha,
     };
 }
 

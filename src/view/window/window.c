@@ -8,6 +8,24 @@
 
 #define DRIVER_HINT "SDL_VIDEODRIVER"
 
+#ifdef TD_LEAK_CHECK
+// Mesa keeps some memory for the life of the process, which looks leaked once SDL has unloaded it. So under
+// AddressSanitizer libraries stay loaded, and only blocks of the EGL loader and of D-Bus are excused.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+TD_API int dlclose(void *library);
+TD_API const char *__lsan_default_suppressions(void);
+
+int dlclose(void *library) {
+    (void)library;
+    return 0;
+}
+
+const char *__lsan_default_suppressions(void) {
+    return "leak:libEGL_mesa.so\nleak:libdbus-1.so\n";
+}
+// NOLINTEND(bugprone-reserved-identifier)
+#endif
+
 struct tdi_Window {
     SDL_Window *sdl;
     SDL_GLContext context;
