@@ -1,0 +1,3 @@
+if(TANDEM_VIEW)
+  tandem_bench(draw SOURCES main.c LIBRARIES tandem_view)
+endif()
