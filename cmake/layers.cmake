@@ -3,12 +3,12 @@ set(TANDEM_DETERMINISTIC_FLAGS -ffp-contract=off -fno-fast-math -fno-math-errno 
 
 add_library(tandem_flags INTERFACE)
 target_include_directories(tandem_flags INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_compile_options(tandem_flags INTERFACE ${TANDEM_DETERMINISTIC_FLAGS})
+set(TANDEM_GAME_FLAGS ${TANDEM_DETERMINISTIC_FLAGS})
 if(TANDEM_SANITIZE)
-  target_compile_options(tandem_flags INTERFACE
-    -fsanitize=${TANDEM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  list(APPEND TANDEM_GAME_FLAGS -fsanitize=${TANDEM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_link_options(tandem_flags INTERFACE -fsanitize=${TANDEM_SANITIZE})
 endif()
+target_compile_options(tandem_flags INTERFACE ${TANDEM_GAME_FLAGS})
 
 # Gives one of the project's own targets its warnings and the private headers.
 function(tandem_own_target target)

@@ -9,6 +9,9 @@
 #include "tandem/past.h"
 #include "tandem/world.h"
 
+#define TD_TICK_TIMES 256    ///< kept for td_engine_tick_times()
+#define TD_MAX_BINDINGS 1024 ///< of a key to a slot's action
+
 typedef struct td_Engine td_Engine;
 
 /// What a view is given. It lasts until the callback returns.
@@ -82,17 +85,19 @@ TD_API bool td_engine_watch(td_Engine *engine, td_Type type);
 /// Null without a frame callback.
 TD_API const td_Past *td_engine_past(const td_Engine *engine);
 
-/// While `key` is down it pushes a slot's action, which td_action() has declared, by `push`: <1, 0> for a
-/// button, each part -1 to 1. Pushes add up, to a length of at most 1.
+/// While `key` is down it pushes a slot's action by `push`: <1, 0> for a button, each part -1 to 1. Pushes
+/// add up, to a length of at most 1. Between frames this and td_engine_unbind() declare a new action; in a
+/// frame they take only those that they have seen before.
 TD_API bool td_engine_bind(td_Engine *engine, int player, const char *action, td_Key key, td_Vec2 push);
 /// Removes all keys from a slot's action.
 TD_API bool td_engine_unbind(td_Engine *engine, int player, const char *action);
 
 /// Sends a command to the next tick that starts, from a slot or from -1 for nobody. The value is copied;
-/// null stands for the default. A local player joins by TD_PLAYER_JOINED.
+/// null stands for the default. One frame may send 1 MiB. A local player joins by TD_PLAYER_JOINED.
 TD_API bool td_engine_command(td_Engine *engine, int player, td_Type command, const void *value);
 
-/// Says how the pointer reaches td_input_pointer(). Until then it stays at the origin.
+/// Says how the pointer reaches td_input_pointer(), in slot 0 and every slot with keys. Until then it stays
+/// at the origin. `tandem run` calls this after each frame with the canvas's camera.
 TD_API bool td_engine_set_camera(td_Engine *engine, td_Affine screen_to_world);
 /// What td_input_heading() gives for the slot, in radians.
 TD_API bool td_engine_set_heading(td_Engine *engine, int player, float heading);
@@ -124,8 +129,6 @@ TD_API bool td_engine_set_schedule(td_Engine *engine, td_Schedule schedule, int 
 TD_API td_Schedule td_engine_schedule(const td_Engine *engine);
 /// The threads asked for, 1 or more, though TD_SCHEDULE_SINGLE uses only the caller's.
 TD_API int td_engine_threads(const td_Engine *engine);
-
-#define TD_TICK_TIMES 256
 
 /// Fills `seconds` with the real time that each of the latest ticks took, oldest first, and returns how
 /// many: at most `capacity` and TD_TICK_TIMES.

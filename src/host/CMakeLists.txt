@@ -2,5 +2,33 @@ if(NOT TANDEM_HOST)
   return()
 endif()
 
+find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+
 tandem_layer(host)
-target_link_libraries(tandem_host PUBLIC tandem_base)
+tandem_use_xxhash(tandem_host)
+target_include_directories(tandem_host SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR})
+target_link_libraries(tandem_host PUBLIC tandem_sim PRIVATE ${JANSSON_LIBRARY})
+target_compile_definitions(tandem_host PRIVATE TANDEM_HAS_VIEW=$<BOOL:${TANDEM_VIEW}>)
+
+if(TANDEM_VIEW)
+  target_link_libraries(tandem_host PUBLIC tandem_view)
+else()
+  file(GLOB view_sources run/view/*.c)
+  set_source_files_properties(${view_sources} PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
+list(JOIN TANDEM_GAME_FLAGS " " game_flags)
+set_property(SOURCE compile/compile.c PROPERTY COMPILE_DEFINITIONS TANDEM_GAME_FLAGS="${game_flags}"
+  TANDEM_INCLUDE_FOLDER="${PROJECT_SOURCE_DIR}/include" TANDEM_VERSION="${PROJECT_VERSION}")
+
+# Links all of the engine into a program and exports its public API, for the games that the program loads.
+function(tandem_load_games target)
+  set(layers tandem_host tandem_sim tandem_base)
+  if(TANDEM_VIEW)
+    list(APPEND layers tandem_view)
+  endif()
+  list(JOIN layers "," layers)
+  target_link_libraries(${target} PRIVATE tandem_host)
+  set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,${layers}")
+endfunction()

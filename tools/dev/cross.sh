@@ -66,6 +66,7 @@ dev_wine() {
     [[ -d build/libraries/windows ]] || build_windows_libraries
     configure windows --toolchain cmake/windows.cmake -DCMAKE_FIND_ROOT_PATH="$PWD/build/libraries/windows" \
         -DCMAKE_PREFIX_PATH=/ -DTANDEM_VIEW=OFF -DTANDEM_HOST=OFF
+    export LC_ALL=C.UTF-8 # Wine names files in the locale's encoding
     export WINEPREFIX=$PWD/build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
     # Tests that start together must not each try to make the prefix.
     wineboot --init >/dev/null 2>&1 || fail "Wine does not start; try: WINEPREFIX=$WINEPREFIX wineboot"

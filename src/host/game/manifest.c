@@ -1,0 +1,168 @@
+#include "host/game/manifest.h"
+
+#include "base/core/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FORMAT 1
+#define FILE_NAME "game.json"
+
+static const char *last_part(const char *path) {
+    const char *part = path;
+    for (; *path; path++)
+        if (strchr(TDI_PATH_SEPARATORS, *path))
+            part = path + 1;
+    return part;
+}
+
+static bool locate(tdi_Manifest *manifest, const char *game) {
+    tdi_FileInfo info;
+    if (!tdi_file_info(game, &info))
+        return td_error_set("there is no game at '%s'; expected a folder with a " FILE_NAME, game);
+    if (!info.is_folder && strcmp(last_part(game), FILE_NAME) != 0)
+        return td_error_set("%s is not a game; expected a folder with a " FILE_NAME, game);
+    int length = (int)(info.is_folder ? strlen(game) : (size_t)(last_part(game) - game));
+    while (length > 1 && strchr(TDI_PATH_SEPARATORS, game[length - 1]))
+        length--;
+    // The compiler would take a path that starts with one of these for an option.
+    const char *prefix = length == 0 ? "." : strchr("-@", game[0]) ? "./" : "";
+    if (!tdi_path_format(manifest->folder, "%s%.*s", prefix, length, game) ||
+        !tdi_path_format(manifest->path, "%s/" FILE_NAME, manifest->folder) ||
+        !tdi_path_absolute(manifest->folder, manifest->absolute_folder))
+        return false;
+    return tdi_file_info(manifest->path, NULL) ||
+           td_error_set("%s is not a game: it has no " FILE_NAME, manifest->folder);
+}
+
+static const char *entry_name_at(const void *user, int index) {
+    return ((const tdi_FolderList *)user)->entries[index].name;
+}
+
+// Compares with the folder's listing, so that wrong letter case is the same error on every system.
+static bool check_part(const char *folder, const char *part) {
+    tdi_FolderList list;
+    if (strcmp(part, ".") == 0 || strcmp(part, "..") == 0)
+        return true;
+    if (!tdi_folder_list(folder, &list))
+        return false;
+    bool found = false;
+    for (int i = 0; i < list.count; i++)
+        found |= strcmp(list.entries[i].name, part) == 0;
+    if (!found) {
+        td_error_set("%s has no '%s'", folder, part);
+        tdi_error_add_choices_from(part, entry_name_at, &list, list.count);
+    }
+    tdi_folder_list_free(&list);
+    return found;
+}
+
+static bool check_exists(const char *folder, const char *name) {
+    char above[TDI_MAX_PATH], part[TDI_MAX_PATH];
+    for (const char *at = name; *at; at += strspn(at, "/")) {
+        int before = (int)(at - name), length = (int)strcspn(at, "/");
+        if (!tdi_path_format(above, "%s%s%.*s", folder, before ? "/" : "", before ? before - 1 : 0, name) ||
+            !tdi_path_format(part, "%.*s", length, at) || !check_part(above, part))
+            return false;
+        at += length;
+    }
+    return true;
+}
+
+static bool read_source(tdi_Manifest *manifest, const tdi_Json *json, bool is_view) {
+    const char *name = "";
+    if (!tdi_json_text(json, &name))
+        return false;
+    const char *extension = strrchr(name, '.');
+    if (name[0] == '/' || strchr(name, '\\') || !extension || strcmp(extension, ".c") != 0)
+        return tdi_json_expected(json, "a .c file's path from the game's folder, with /");
+    for (int i = 0; i < manifest->source_count; i++)
+        if (strcmp(manifest->sources[i].name, name) == 0)
+            return tdi_json_expected(json, "each file once; the view can use all of the simulation's code");
+    if (manifest->source_count == TDI_MAX_SOURCES)
+        return tdi_json_expected(json, "at most %d files", TDI_MAX_SOURCES);
+    manifest->sources[manifest->source_count++] = (tdi_Source){name, is_view};
+    return check_exists(manifest->folder, name) || tdi_json_blame(json);
+}
+
+static bool read_sources(tdi_Manifest *manifest, const tdi_Json *root) {
+    tdi_Json c = tdi_json_member(root, "c");
+    if (!tdi_json_object(&c, (const char *[]){"sim", "view", NULL}))
+        return false;
+    tdi_Json lists[] = {tdi_json_member(&c, "sim"), tdi_json_member(&c, "view")};
+    if (tdi_json_item_count(&lists[0]) == 0)
+        return tdi_json_expected(&lists[0], "the simulation's files, as in \"c\": {\"sim\": [\"sim.c\"]}");
+    for (int list = 0; list < TD_COUNT(lists); list++)
+        for (int i = 0; i < tdi_json_item_count(&lists[list]); i++) {
+            tdi_Json item = tdi_json_item(&lists[list], i);
+            if (!read_source(manifest, &item, list == 1))
+                return false;
+        }
+    return true;
+}
+
+static bool read_window(tdi_Manifest *manifest, const tdi_Json *root) {
+    tdi_Json window = tdi_json_member(root, "window"), cap = tdi_json_member(&window, "frame_cap");
+    int *frame_cap = &manifest->engine.frame_cap;
+    if (!tdi_json_object(&window, (const char *[]){"width", "height", "vsync", "frame_cap", NULL}))
+        return false;
+    if (!tdi_json_int(&window, "frame_cap", 0, 1000, frame_cap) || (*frame_cap > 0 && *frame_cap < 10))
+        return tdi_json_expected(&cap, "a whole number from 10 to 1000, or 0 for no cap");
+    return tdi_json_int(&window, "width", 16, 16384, &manifest->width) &&
+           tdi_json_int(&window, "height", 16, 16384, &manifest->height) &&
+           tdi_json_bool(&window, "vsync", &manifest->vsync);
+}
+
+static bool read_limits(td_WorldOptions *world, const tdi_Json *root) {
+    tdi_Json limits = tdi_json_member(root, "limits");
+    int mebibytes = (int)(world->max_memory >> 20);
+    bool ok = tdi_json_object(&limits, (const char *[]){"entities", "messages", "memory_mib", NULL}) &&
+              tdi_json_int(&limits, "entities", 1, 1 << 27, &world->max_entities) &&
+              tdi_json_int(&limits, "messages", 1, 1 << 27, &world->max_messages) &&
+              tdi_json_int(&limits, "memory_mib", 16, 1 << 20, &mebibytes);
+    world->max_memory = (size_t)mebibytes << 20;
+    return ok;
+}
+
+static bool read_root(tdi_Manifest *manifest) {
+    static const char *const keys[] = {"format", "name",    "tick_rate", "players", "window",
+                                       "limits", "actions", "c",         NULL};
+    manifest->name = last_part(manifest->absolute_folder);
+    manifest->width = 1280;
+    manifest->height = 720;
+    manifest->vsync = true;
+    manifest->world = td_world_defaults();
+    manifest->engine = td_engine_defaults();
+
+    tdi_Json root = tdi_json_root(&manifest->file), name = tdi_json_member(&root, "name");
+    return tdi_json_format(&root, FORMAT) && tdi_json_object(&root, keys) &&
+           tdi_json_text(&name, &manifest->name) &&
+           tdi_json_int(&root, "tick_rate", 1, 1000, &manifest->world.tick_rate) &&
+           tdi_json_int(&root, "players", 0, TD_MAX_PLAYERS, &manifest->engine.players) &&
+           read_window(manifest, &root) && read_limits(&manifest->world, &root) &&
+           tdi_manifest_read_actions(manifest, &root) && read_sources(manifest, &root);
+}
+
+tdi_Manifest *tdi_manifest_read(const char *game) {
+    tdi_Manifest *manifest = calloc(1, sizeof *manifest);
+    if (!manifest) {
+        td_error_set("%s: out of memory", game);
+        return NULL;
+    }
+    if (locate(manifest, game) && tdi_json_open(&manifest->file, manifest->path) && read_root(manifest))
+        return manifest;
+    tdi_manifest_free(manifest);
+    return NULL;
+}
+
+void tdi_manifest_free(tdi_Manifest *manifest) {
+    if (!manifest)
+        return;
+    tdi_json_close(&manifest->file);
+    tdi_json_close(&manifest->default_actions);
+    free(manifest);
+}
+
+bool tdi_manifest_source_path(const tdi_Manifest *manifest, int index, char path[TDI_MAX_PATH]) {
+    return tdi_path_format(path, "%s/%s", manifest->folder, manifest->sources[index].name);
+}

@@ -1,0 +1,54 @@
+// A game's game.json. docs/games.md describes it.
+#pragma once
+
+#include "base/platform/file.h"
+#include "host/files/json.h"
+#include "host/input/controls.h"
+
+#define TDI_MAX_SOURCES 1024
+
+typedef enum tdi_ActionShape {
+    TDI_ACTION_BUTTON,
+    TDI_ACTION_AXIS,
+    TDI_ACTION_VECTOR,
+} tdi_ActionShape;
+
+typedef struct tdi_Action {
+    const char *name;
+    tdi_ActionShape shape;
+} tdi_Action;
+
+typedef struct tdi_Source {
+    const char *name; // relative to the folder
+    bool is_view;
+} tdi_Source;
+
+typedef struct tdi_Manifest {
+    char folder[TDI_MAX_PATH], path[TDI_MAX_PATH], absolute_folder[TDI_MAX_PATH];
+    tdi_JsonFile file, default_actions; // they own the text below
+
+    const char *name;
+    int width, height;
+    bool vsync;
+    td_WorldOptions world;
+    td_EngineOptions engine;
+
+    int action_count, binding_count, source_count;
+    tdi_Action actions[TD_MAX_ACTIONS];
+    tdi_Binding bindings[TD_MAX_BINDINGS]; // `action` is an index into `actions`
+    tdi_Source sources[TDI_MAX_SOURCES];   // those of the simulation come first
+} tdi_Manifest;
+
+// `game` is a folder or its game.json.
+tdi_Manifest *tdi_manifest_read(const char *game);
+void tdi_manifest_free(tdi_Manifest *manifest);
+
+bool tdi_manifest_source_path(const tdi_Manifest *manifest, int index, char path[TDI_MAX_PATH]);
+
+// Reads the root's "actions", or the default ones.
+bool tdi_manifest_read_actions(tdi_Manifest *manifest, const tdi_Json *root);
+
+// Call it on a new world, so that an action's number is its index in the manifest.
+bool tdi_manifest_declare_actions(const tdi_Manifest *manifest, td_World *world);
+
+bool tdi_manifest_bind_keys(const tdi_Manifest *manifest, td_Engine *engine);

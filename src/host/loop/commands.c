@@ -1,0 +1,55 @@
+// Commands from the view, held while the world is stepping.
+#include "host/loop/engine.h"
+
+#include "base/core/bits.h"
+#include "tandem/messages.h"
+
+#include <string.h>
+
+// Followed by the value, which is then aligned as the record is.
+typedef struct HeldCommand {
+    _Alignas(16) int player;
+    td_Type type;
+    uint32_t size; // 0 for the default value
+} HeldCommand;
+
+static size_t record_size(size_t value_size) {
+    return sizeof(HeldCommand) + tdi_round_up(value_size, _Alignof(HeldCommand));
+}
+
+bool td_engine_command(td_Engine *engine, int player, td_Type command, const void *value) {
+    if (!tdi_engine_check(engine, __func__) ||
+        !tdi_engine_check_range(__func__, "the player", player, -1, TD_MAX_PLAYERS - 1))
+        return false;
+    if (engine->is_scripted)
+        return true;
+    if (!engine->in_frame)
+        return td_world_command(engine->world, player, command, value);
+
+    const td_World *types = td_past_latest(engine->past);
+    if (!td_type_name(types, command))
+        return td_error_set("td_engine_command: type %u is unknown; expected a command", command);
+    HeldCommand held = {player, command, value ? (uint32_t)td_type_size(types, command) : 0};
+    if (record_size(held.size) > TDI_HELD_COMMAND_BYTES - engine->held_bytes)
+        return td_error_set("td_engine_command: this frame's commands pass the limit of %d bytes",
+                            TDI_HELD_COMMAND_BYTES);
+    unsigned char *record = engine->held_commands + engine->held_bytes;
+    memcpy(record, &held, sizeof held);
+    if (value)
+        memcpy(record + sizeof held, value, held.size);
+    engine->held_bytes += record_size(held.size);
+    return true;
+}
+
+bool tdi_engine_release_commands(td_Engine *engine) {
+    bool ok = true;
+    for (size_t offset = 0; ok && offset < engine->held_bytes;) {
+        const unsigned char *record = engine->held_commands + offset;
+        HeldCommand held;
+        memcpy(&held, record, sizeof held);
+        ok = td_world_command(engine->world, held.player, held.type, held.size ? record + sizeof held : NULL);
+        offset += record_size(held.size);
+    }
+    engine->held_bytes = 0;
+    return ok;
+}

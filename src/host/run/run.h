@@ -1,0 +1,27 @@
+// Plays a game from its folder, in a window or headless.
+#pragma once
+
+#include "tandem/world.h"
+
+typedef struct tdi_RunOptions {
+    const char *game;
+    bool headless;
+    uint64_t ticks; // UINT64_MAX for no end
+    uint64_t seed;
+    int threads; // 0 for one a core, or as many as the worker map has
+    td_Schedule schedule;
+    td_Simd simd;
+    bool random_input;
+    const char *input, *worker_map, *screenshot; // files, or null
+} tdi_RunOptions;
+
+typedef struct tdi_Run tdi_Run;
+
+// Reads, compiles and starts the game. The options' text must outlive the run.
+tdi_Run *tdi_run_open(const tdi_RunOptions *options);
+void tdi_run_close(tdi_Run *run);
+
+// Once for each run: plays until the last tick, or until the player quits.
+bool tdi_run_play(tdi_Run *run);
+
+td_World *tdi_run_world(const tdi_Run *run);
