@@ -1,0 +1,15 @@
+// What the store's own files share about tables.
+#pragma once
+
+#include "sim/store/store.h"
+
+// Adds a table of exactly these components, which are in the order of their names.
+Table *tdi_table_create(Store *store, const TypeInfo *const *types, int count);
+void tdi_table_destroy(Store *store, Table *table);
+
+// Ends every row, and leaves the table as it was made. No slots are touched.
+void tdi_table_clear(Table *table);
+
+static inline bool tdi_store_holds(const Store *store, const TypeInfo *type) {
+    return !store->held || store->held[type->id];
+}
