@@ -1,0 +1,62 @@
+// What systems queue, and how it lands: in the order system, iteration, sequence, whoever ran what.
+#pragma once
+
+#include "sim/world/world.h"
+
+typedef enum EffectKind {
+    EFFECT_SPAWN, // `entity` is the first provisional handle; `amount` is count << 32 | prefab
+    EFFECT_DESPAWN,
+    EFFECT_ADD,
+    EFFECT_REMOVE,
+    EFFECT_SET_PARENT, // `amount` is the parent
+    EFFECT_TELEPORT,
+    EFFECT_SET_SCALE,
+    EFFECT_CANCEL,
+    // From here on they count towards max_messages.
+    EFFECT_SEND,
+    EFFECT_SEND_AFTER, // `amount` is a span of game time
+    EFFECT_SEND_EVERY,
+    EFFECT_SEND_AT, // `amount` is a tick; also for requests
+    EFFECT_EMIT,
+} EffectKind;
+
+typedef struct Effect {
+    EffectKind kind;
+    td_Entity entity;
+    const TypeInfo *type;
+    void *value; // null for the default
+    uint64_t amount;
+    struct Effect *next;
+} Effect;
+
+typedef enum EffectList {
+    LIST_CHANGES,  // all that the others leave
+    LIST_MESSAGES, // which later handlers read before they land
+    LIST_HELD,     // messages to provisional handles, which no handler may see before the spawn
+    LIST_DOOMED,   // entities that despawned themselves; also among the changes
+    LIST_COUNT,
+} EffectList;
+
+// The effects of one run of consecutive batches, or once those are joined, of a whole system.
+typedef struct Output {
+    Effect *first[LIST_COUNT], *last[LIST_COUNT];
+    int first_block;
+    struct Output *next;
+} Output;
+
+// Outside a tick, applies it. In a system, queues a copy.
+bool tdi_effect_submit(td_World *world, const Effect *effect);
+
+bool tdi_queue_spawn(td_World *world, td_Prefab prefab, int count, td_Entity *entities);
+
+// For one that holds no provisional handle and is no spawn. What concerns a dead entity is dropped.
+bool tdi_effect_apply(Sim *sim, const Effect *effect);
+
+// Counts one more message, event, timer or command against the limit.
+bool tdi_count_post(const td_World *world, const TypeInfo *type);
+
+// Joins the outputs of a system that has just run, in the order of their blocks.
+void tdi_output_join(System *system, td_Allocator *scratch, int block_count);
+
+// Lands what these systems queued. No system may be running.
+void tdi_effects_land(Sim *sim, System *const *systems, int count);

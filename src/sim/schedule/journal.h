@@ -1,0 +1,24 @@
+// How a failed tick is undone: a copy of the state from some ticks ago, and all that has come in since.
+#pragma once
+
+#include "sim/schedule/tick.h"
+
+typedef struct JournalEntry {
+    td_PlayerInput input[TD_MAX_PLAYERS];
+    int commands_end;
+} JournalEntry;
+
+typedef struct Journal {
+    Store checkpoint;
+    JournalEntry *entries; // one for each tick since the checkpoint
+    int entry_count;
+    Command *commands; // of those ticks, and then of the next
+    int command_count, command_capacity;
+
+    // A change from outside a tick cannot be replayed, so it calls for a new checkpoint.
+    bool edited;
+    uint64_t structure; // as the last tick left it
+} Journal;
+
+bool tdi_journal_init(Sim *sim);
+bool tdi_journal_add_command(Sim *sim, const TypeInfo *type, int player, const void *value);

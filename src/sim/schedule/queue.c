@@ -1,0 +1,134 @@
+// Queueing effects.
+#include "sim/schedule/effects.h"
+#include "sim/schedule/system.h"
+#include "sim/world/sim.h"
+
+static bool count_against(const td_World *world, int *posted, const TypeInfo *type) {
+    int limit = world->sim->options.max_messages;
+    if (*posted >= limit)
+        return tdi_refuse(world, "one more %s would pass the limit of %d messages a tick (max_messages)",
+                          type->name, limit);
+    ++*posted;
+    return true;
+}
+
+bool tdi_count_post(const td_World *world, const TypeInfo *type) {
+    Tick *tick = &world->sim->tick;
+    return count_against(
+        world, world->call ? &tick->lanes[world->call->worker].posted : &tick->posted_outside, type);
+}
+
+bool tdi_call_check_thread(const td_World *world) {
+    const Tick *tick = &world->sim->tick;
+    return world->mode == MODE_EACH || td_jobs_worker(tick->jobs) == world->call->worker ||
+           tdi_refuse(world,
+                      "it spawns, changes or sends from inside td_parallel_for(), where the order would be "
+                      "left to chance; collect results, and act on them after the loop");
+}
+
+static Output *output_of(Call *call) {
+    if (call->output)
+        return call->output;
+    Output *output = td_allocate(call->queue, sizeof *output, _Alignof(Output));
+    if (!output)
+        return NULL;
+    _Atomic(Output *) *outputs = &call->system->outputs;
+    *output = (Output){.first_block = call->first_block,
+                       .next = atomic_load_explicit(outputs, memory_order_relaxed)};
+    while (!atomic_compare_exchange_weak_explicit(outputs, &output->next, output, memory_order_relaxed,
+                                                  memory_order_relaxed)) {
+    }
+    return call->output = output;
+}
+
+static bool append(const td_World *world, EffectList list, const Effect *effect) {
+    Call *call = world->call;
+    Output *output = output_of(call);
+    size_t value_size = effect->value ? effect->type->size : 0;
+    Effect *copy = output ? td_allocate(call->queue, sizeof *copy + value_size, 16) : NULL;
+    if (!copy || (effect->value && !tdi_value_construct(call->queue, effect->type, copy + 1, effect->value)))
+        return tdi_escalate(world);
+    *copy = *effect;
+    copy->value = effect->value ? copy + 1 : NULL;
+    copy->next = NULL;
+    *(output->last[list] ? &output->last[list]->next : &output->first[list]) = copy;
+    output->last[list] = copy;
+    return true;
+}
+
+static bool is_in_batch(const td_World *world, td_Entity entity) {
+    const td_Batch *batch = &world->call->batch;
+    Slot slot = tdi_store_slot(world->store, entity);
+    const Table *table = tdi_store_table_of(world->store, slot);
+    return world->mode == MODE_EACH && table->index &&
+           (uintptr_t)(table->entities + tdi_slot_row(slot)) - (uintptr_t)batch->entities <
+               batch->count * sizeof(td_Entity);
+}
+
+bool tdi_effect_submit(td_World *world, const Effect *effect) {
+    if ((world->call && !tdi_call_check_thread(world)) ||
+        (effect->kind >= EFFECT_SEND && !tdi_count_post(world, effect->type)))
+        return false;
+    if (!world->call) {
+        tdi_note_edit(world);
+        return tdi_effect_apply(world->sim, effect);
+    }
+    if (effect->kind == EFFECT_SEND)
+        return append(world, tdi_handle_is_provisional(effect->entity) ? LIST_HELD : LIST_MESSAGES, effect);
+    if (effect->kind == EFFECT_DESPAWN && is_in_batch(world, effect->entity)) {
+        world->call->despawned_self = true;
+        if (!append(world, LIST_DOOMED, effect))
+            return false;
+    }
+    return append(world, LIST_CHANGES, effect);
+}
+
+bool tdi_queue_spawn(td_World *world, td_Prefab prefab, int count, td_Entity *entities) {
+    if (!tdi_call_check_thread(world))
+        return false;
+    Sim *sim = world->sim;
+    Lane *lane = &sim->tick.lanes[world->call->worker];
+    if (count > sim->store.max_alive - lane->spawned)
+        return tdi_refuse(world, "it spawns more than the limit of %d entities (max_entities)",
+                          sim->store.max_alive);
+    td_Entity first = tdi_provisional(&sim->tick, world->call->worker, lane->spawned);
+    if (!append(world, LIST_CHANGES,
+                &(Effect){EFFECT_SPAWN, first, .amount = (uint64_t)count << 32 | prefab}))
+        return false;
+    lane->spawned += count;
+    for (int i = 0; entities && i < count; i++)
+        entities[i] = first + i;
+    return true;
+}
+
+static void join(Output *whole, const Output *part) {
+    for (int list = 0; list < LIST_COUNT; list++) {
+        if (!part->first[list])
+            continue;
+        *(whole->last[list] ? &whole->last[list]->next : &whole->first[list]) = part->first[list];
+        whole->last[list] = part->last[list];
+    }
+}
+
+void tdi_output_join(System *system, td_Allocator *scratch, int block_count) {
+    Output *parts = atomic_load_explicit(&system->outputs, memory_order_relaxed);
+    if (!parts)
+        return;
+    atomic_store_explicit(&system->outputs, NULL, memory_order_relaxed);
+    system->has_output = true;
+    if (!parts->next) {
+        join(&system->output, parts);
+        return;
+    }
+    Output **by_block = td_allocate(scratch, block_count * sizeof *by_block, _Alignof(Output *));
+    if (!by_block) {
+        tdi_tick_fail(system->sim, system);
+        return;
+    }
+    memset(by_block, 0, block_count * sizeof *by_block);
+    for (Output *part = parts; part; part = part->next)
+        by_block[part->first_block] = part;
+    for (int block = 0; block < block_count; block++)
+        if (by_block[block])
+            join(&system->output, by_block[block]);
+}

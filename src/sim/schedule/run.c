@@ -1,0 +1,165 @@
+// Running one system once. Whether its blocks go to other threads is decided by how long it took before,
+// which is safe because the split cannot change the result.
+#include "base/core/bits.h"
+#include "base/platform/clock.h"
+#include "sim/schedule/system.h"
+#include "sim/world/sim.h"
+
+// Reading the clock costs as much as an empty system, so only one run in so many is timed.
+#define TIMING_INTERVAL 16
+
+void tdi_call_begin(Call *call, const Run *run, int first_block) {
+    System *system = run->system;
+    Sim *sim = system->sim;
+    const uint8_t *access = system->mode == MODE_ALONE ? sim->all_access : system->access;
+    call->world = (td_World){&sim->store, access, system->mode, sim->world.foundation, sim, NULL, call};
+    call->batch.count = 0;
+    call->batch.entities = NULL;
+    call->batch.dt = run->dt;
+    call->batch.user = system->def.user;
+    call->batch.message = NULL;
+    call->batch.target = 0;
+    call->batch.player = -1;
+    call->batch.source.world = &call->world;
+    call->batch.source.terms = system->def.each;
+    call->system = system;
+    call->worker = td_jobs_worker(sim->tick.jobs);
+    call->queue = tdi_tick_queue(&sim->tick, call->worker);
+    call->first_block = first_block;
+    call->output = NULL;
+    call->ordinal = 0;
+}
+
+static void run_block(Call *call, const Run *run, int block, int *match_hint) {
+    const System *system = run->system;
+    if (system->handles)
+        tdi_handler_run_block(call, run, block);
+    else if (system->mode == MODE_EACH)
+        tdi_each_run_block(call, run, block, match_hint);
+    else if (system->term_count)
+        tdi_each_run_alone(call, run);
+    else
+        system->def.run(&call->world, &call->batch);
+}
+
+static void run_blocks(int begin, int end, void *user) {
+    Run *run = user;
+    const System *system = run->system;
+    uint64_t start = run->timed ? tdi_clock_ns() : 0;
+    Call call;
+    tdi_call_begin(&call, run, begin);
+    int match_hint = 0;
+    for (int block = begin; block < end && !tdi_tick_failed(&system->sim->tick); block++) {
+        if (TD_LIKELY(!system->fold_count)) {
+            run_block(&call, run, block, &match_hint);
+            continue;
+        }
+        // Neighbouring blocks share cache lines, so the totals are kept here meanwhile.
+        double *totals = run->totals + (size_t)block * system->fold_count;
+        memcpy(call.totals, totals, system->fold_count * sizeof *totals);
+        run_block(&call, run, block, &match_hint);
+        memcpy(totals, call.totals, system->fold_count * sizeof *totals);
+    }
+    if (run->timed)
+        atomic_fetch_add_explicit(&run->ns, tdi_clock_ns() - start, memory_order_relaxed);
+}
+
+static void spread_blocks(Run *run) {
+    System *system = run->system;
+    const Sim *sim = system->sim;
+    uint32_t seed = sim->options.split_seed;
+    system->ns = system->ns_per_unit * (float)run->units;
+    run->timed = sim->tick.jobs && system->runs++ % TIMING_INTERVAL == 0;
+    bool worthwhile = seed || system->ns_per_unit == 0 || system->ns > WORTH_SHARING_NS;
+    if (run->block_count > 1 && worthwhile && tdi_tick_splits(&sim->tick)) {
+        uint64_t draw =
+            seed ? tdi_mix64((uint64_t)seed << 32 ^ system->name_id ^ tdi_clock(&sim->world)->tick) : 0;
+        td_parallel_for(sim->tick.jobs, run->block_count, 1 + (int)(draw % 3), run_blocks, run);
+    } else {
+        run_blocks(0, run->block_count, run);
+    }
+    if (run->timed) {
+        system->ns = (float)atomic_load_explicit(&run->ns, memory_order_relaxed) + 1;
+        system->ns_per_unit = system->ns / (float)run->units;
+    }
+}
+
+static bool condition_holds(const Run *run) {
+    const System *system = run->system;
+    Call call;
+    tdi_call_begin(&call, run, 0);
+    call.world.mode = MODE_CONDITION;
+    if (system->mode != MODE_ALONE)
+        call.world.access = system->condition_access;
+    return system->def.when(&call.world, system->def.user);
+}
+
+// Whether the clocks let it run in this tick, and for how long a time.
+static bool keep_time(Run *run) {
+    const System *system = run->system;
+    const td_SystemDef *def = &system->def;
+    const Tick *tick = &system->sim->tick;
+    run->dt = def->real_clock ? tick->real_dt : tick->game_dt;
+    if (!def->real_clock && !tick->scale && !system->handles)
+        return false;
+    if (TD_LIKELY(def->every == 1 && def->substeps == 1))
+        return true;
+    const Clock *clock = tdi_clock(&system->sim->world);
+    double seconds =
+        (def->real_clock ? 1 : (double)tick->scale / CLOCK_UNIT) / system->sim->options.tick_rate;
+    run->dt = (float)(seconds * def->every / def->substeps);
+    run->phase = (uint32_t)((def->real_clock ? clock->tick : clock->game_ticks) % def->every);
+    return system->term_count || !run->phase;
+}
+
+static bool run_wanted(Run *run, td_Allocator *scratch) {
+    System *system = run->system;
+    if (system->handles)
+        run->units = tdi_handler_prepare(run, scratch);
+    else
+        run->units = system->term_count ? tdi_each_prepare(run, scratch) : 1;
+    if (run->units <= 0)
+        return run->units == 0;
+    if (system->mode != MODE_EACH)
+        run->block_count = 1;
+    if (system->fold_count) {
+        run->totals = tdi_folds_begin(system, run->block_count, scratch);
+        if (!run->totals)
+            return false;
+    }
+    Audit audit;
+    bool audited = tdi_audit_is_due(system);
+    if (audited)
+        tdi_audit_begin(system, &audit);
+    spread_blocks(run);
+    tdi_output_join(system, scratch, run->block_count);
+    return (!audited || tdi_audit_end(system, &audit)) && (!system->fold_count || tdi_folds_land(run));
+}
+
+void tdi_system_run(System *system) {
+    Sim *sim = system->sim;
+    Run run = {.system = system};
+    system->ns = 0;
+    if (tdi_tick_failed(&sim->tick) || !keep_time(&run))
+        return;
+    td_Allocator *scratch = tdi_tick_queue(&sim->tick, td_jobs_worker(sim->tick.jobs));
+    bool wanted = !system->def.when || condition_holds(&run);
+    if ((system->handles && !tdi_handler_collect(system, wanted ? &run : NULL, scratch)) ||
+        (wanted && !run_wanted(&run, scratch)))
+        tdi_tick_fail(sim, system);
+}
+
+td_Allocator *td_scratch(const td_World *world) {
+    if (!world || !world->call) {
+        tdi_refuse(world, "%s can be called only in a system", __func__);
+        return NULL;
+    }
+    const Tick *tick = &world->sim->tick;
+    return td_frame_memory_allocator(tick->scratch, td_jobs_worker(tick->jobs));
+}
+
+td_Jobs *td_world_jobs(const td_World *world) {
+    if (!tdi_check_active(world, __func__) || !world->call || world->mode == MODE_EACH)
+        return NULL;
+    return tdi_tick_splits(&world->sim->tick) ? world->sim->tick.jobs : NULL;
+}

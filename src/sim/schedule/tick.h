@@ -1,0 +1,78 @@
+// One tick: what its threads share, and running it.
+#pragma once
+
+#include "sim/world/world.h"
+
+// Below this much work, handing it to another thread costs more than it saves.
+#define WORTH_SHARING_NS 8000
+
+// What one worker has queued.
+typedef struct Lane {
+    _Alignas(TDI_FALSE_SHARING_RANGE) int spawned; // since the last landing
+    int posted;                                    // in this tick
+    td_Entity *dealt;                              // while landing: the real handle for each spawn
+    td_Allocator *queue;
+} Lane;
+
+typedef struct Tick {
+    td_FrameMemory *scratch; // emptied after the tick
+    td_FrameMemory *queues;  // emptied after each landing
+    int lane_count;
+    int posted_outside; // since the last tick
+
+    td_Jobs *jobs; // null where one thread does it all
+    td_Schedule schedule;
+    const td_PlayerInput *input;
+    uint32_t scale; // of the game clock, as it was when the tick began
+    float real_dt, game_dt;
+    int segment, substep;
+    uint32_t landings;
+    atomic_bool failed;
+
+    _Alignas(TDI_FALSE_SHARING_RANGE) atomic_int unfinished; // in the segment
+    _Alignas(TDI_FALSE_SHARING_RANGE) td_JobCounter counter;
+    Lane lanes[TD_MAX_THREADS];
+    char error[TD_MAX_ERROR];
+} Tick;
+
+// A command from outside, as the journal keeps it.
+typedef struct Command {
+    const TypeInfo *type;
+    Sequence value; // of one element
+    int player;
+} Command;
+
+// Runs a tick. On failure the state is left half way, and `error` says why.
+bool tdi_tick_run(Sim *sim, td_Schedule schedule, const td_PlayerInput *input, const Command *commands,
+                  int count);
+
+// Runs the segments of the plan, with the tick's schedule.
+void tdi_tick_execute(Sim *sim);
+
+// Fails the tick for the reason in td_error(), unless it has failed already. Returns false.
+bool tdi_tick_fail(Sim *sim, const System *system);
+
+void tdi_tick_free_memory(Tick *tick);
+
+static inline bool tdi_tick_failed(const Tick *tick) {
+    return atomic_load_explicit(&tick->failed, memory_order_relaxed);
+}
+
+// Whether one system may be spread over several threads.
+static inline bool tdi_tick_splits(const Tick *tick) {
+    return tick->jobs && tick->schedule != TD_SCHEDULE_PINNED;
+}
+
+static inline td_Allocator *tdi_tick_queue(const Tick *tick, int worker) {
+    return tick->lanes[worker].queue;
+}
+
+// The count of landings tells a handle that was kept too long from one of today's.
+static inline td_Entity tdi_provisional(const Tick *tick, int worker, int number) {
+    return PROVISIONAL_BIT | (uint64_t)worker << 46 | (uint64_t)(tick->landings & 0x3fff) << 32 |
+           (uint32_t)number;
+}
+
+static inline int tdi_provisional_worker(td_Entity provisional) {
+    return (int)(provisional >> 46 & (TD_MAX_THREADS - 1));
+}

@@ -1,0 +1,41 @@
+// The live world. Its state is all in `store`; the rest is declarations, and caches that cannot change a
+// result.
+#pragma once
+
+#include "sim/schedule/journal.h"
+#include "sim/schedule/plan.h"
+#include "sim/schedule/tick.h"
+#include "sim/world/mail.h"
+#include "sim/world/world.h"
+
+typedef struct Prefab {
+    const char *name;
+    int table;
+    const void **values; // by column, from 1; null for the default
+} Prefab;
+
+typedef struct Action {
+    td_StringId id;
+    const char *name;
+} Action;
+
+struct Sim {
+    td_World world; // the owner's handle
+    Store store;
+    td_WorldOptions options;
+    uint8_t all_access[TD_MAX_TYPES];
+
+    Prefab *prefabs; // from 0, the empty one
+    int prefab_count, prefab_capacity;
+    Action actions[TD_MAX_ACTIONS];
+    int action_count;
+    Plan plan;
+    Mail mail;
+
+    td_PlayerInput input[TD_MAX_PLAYERS];
+    EventLogs events;
+    Journal journal;
+    Tick tick;
+    uint64_t restores; // lets the past tell a jump from a step
+    bool broken;       // the state is of no use until it is restored
+};
