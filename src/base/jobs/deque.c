@@ -10,11 +10,11 @@ bool tdi_deque_make_room(tdi_Deque *deque, int count) {
 }
 
 bool tdi_deque_pop_locked(tdi_Deque *deque, int64_t tail) {
-    atomic_store(&deque->tail, tail);
+    TDI_PUBLISH(&deque->tail, tail);
     tdi_mutex_lock(&deque->thief_lock);
     bool popped = atomic_load(&deque->head) < tail;
     if (popped)
-        atomic_store(&deque->tail, tail - 1);
+        TDI_PUBLISH(&deque->tail, tail - 1);
     tdi_mutex_unlock(&deque->thief_lock);
     return popped;
 }
@@ -25,10 +25,10 @@ int tdi_deque_steal(tdi_Deque *deque, tdi_Job *stolen, int most) {
     int64_t head = atomic_load(&deque->head), count;
     while ((count = (atomic_load(&deque->tail) - head + 1) / 2) > 0) {
         count = count < most ? count : most;
-        atomic_store(&deque->head, head + count);
+        TDI_PUBLISH(&deque->head, head + count);
         if (head + count <= atomic_load(&deque->tail))
             break;
-        atomic_store(&deque->head, head);
+        TDI_PUBLISH(&deque->head, head);
     }
     for (int i = 0; i < count; i++)
         stolen[i] = *tdi_ring_at(&deque->ring, head + i);

@@ -41,7 +41,7 @@ static inline void tdi_deque_push(tdi_Deque *deque, const tdi_Job *jobs, int cou
     int64_t tail = atomic_load_explicit(&deque->tail, memory_order_relaxed);
     for (int i = 0; i < count; i++)
         *tdi_ring_at(&deque->ring, tail + i) = jobs[i];
-    atomic_store(&deque->tail, tail + count);
+    TDI_PUBLISH(&deque->tail, tail + count);
 }
 
 // Owner only. The job that a pop would give, unless a thief comes first; null if there is none.
@@ -55,6 +55,6 @@ static inline const tdi_Job *tdi_deque_newest(const tdi_Deque *deque) {
 // Owner only. Claims the job that tdi_deque_newest() gave.
 static inline bool tdi_deque_pop(tdi_Deque *deque) {
     int64_t tail = atomic_load_explicit(&deque->tail, memory_order_relaxed);
-    atomic_store(&deque->tail, tail - 1);
+    TDI_PUBLISH(&deque->tail, tail - 1);
     return TD_LIKELY(atomic_load(&deque->head) < tail) || tdi_deque_pop_locked(deque, tail);
 }

@@ -9,7 +9,7 @@ bool tdi_inbox_add(tdi_Inbox *inbox, tdi_Job job, int64_t weight) {
             atomic_fetch_add(job.count, weight);
         *tdi_ring_at(&inbox->ring, tail) = job;
         atomic_fetch_add(&inbox->added, 1);
-        atomic_store(&inbox->length, length + 1);
+        TDI_PUBLISH(&inbox->length, length + 1);
     }
     tdi_mutex_unlock(&inbox->lock);
     return fits;

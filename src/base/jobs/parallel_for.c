@@ -76,7 +76,7 @@ static void share(tdi_Worker *self, int count, int grain, td_RangeFunction *run,
     tdi_Count *state = &self->loop_states[self->loop_depth++];
     *loop = (tdi_Loop){.run = run, .user = user, .count = count, .grain = grain, .lanes = loop->lanes};
     deal(loop, (uint32_t)pool->thread_count);
-    atomic_store(state, TDI_LOOP_OPEN);
+    TDI_PUBLISH(state, TDI_LOOP_OPEN);
     if (atomic_load(&pool->asleep))
         tdi_wake_for_loop(pool);
     work(self, loop, NULL);

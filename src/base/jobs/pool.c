@@ -51,7 +51,7 @@ static td_Jobs *allocate_pool(int threads) {
 
 // Workers 1 up to `started` have threads.
 static void free_pool(td_Jobs *pool, int started) {
-    atomic_store(&pool->alive, 0);
+    TDI_PUBLISH(&pool->alive, 0);
     for (int i = 1; i < started; i++)
         tdi_wake_worker(&pool->workers[i]);
     for (int i = 1; i < started; i++)
