@@ -33,3 +33,6 @@ static inline void put_text(const char *name, const char *text) {
     *slash = '/';
     assert_ok(tdi_file_write(path, text, strlen(text)));
 }
+
+// As put_text(), and gives the file's path as IN_SCRATCH() does.
+#define SCRATCH_FILE(name, text) (put_text(name, text), IN_SCRATCH(name))

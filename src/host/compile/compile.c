@@ -8,9 +8,10 @@
 #include <string.h>
 
 // They follow $CC's own, and so win. Link-time optimisation would hide the imports. The errors are for what
-// old compilers let through with a warning, to crash later.
-#define FLAGS                                                                                           \
-    "-std=gnu17 -O3 -g -fPIC -fvisibility=hidden -fno-lto -Wall -Werror=implicit-function-declaration " \
+// old compilers let through with a warning, to crash later. With DWARF 5, nm 2.40 names the wrong files.
+#define FLAGS                                                            \
+    "-std=gnu17 -O3 -gdwarf-4 -fPIC -fvisibility=hidden -fno-lto -Wall " \
+    "-Werror=implicit-function-declaration "                             \
     "-Werror=incompatible-pointer-types -Werror=int-conversion -Werror=return-type " TANDEM_GAME_FLAGS
 
 static bool find_tools(tdi_Build *build, const tdi_Manifest *manifest) {

@@ -2,6 +2,7 @@
 
 #include "base/core/text.h"
 #include "host/files/text_file.h"
+#include "sim/world/world.h"
 #include "tandem/clock.h"
 #include "tandem/messages.h"
 
@@ -108,8 +109,10 @@ static bool read_command(char **line, td_World *world, Step *step) {
     if (!name[0])
         return expected(name, "a command's name");
     step->command = td_type_find(world, name);
-    if (!step->command || !text[0] || text[0] == '#')
-        return step->command;
+    if (!step->command || !tdi_check_role(world, "command", step->command, ROLE_COMMAND))
+        return false;
+    if (!text[0] || text[0] == '#')
+        return true;
     void *value = malloc(td_type_size(world, step->command) + 1);
     if (!value)
         return td_error_set("out of memory");

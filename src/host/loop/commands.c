@@ -2,6 +2,7 @@
 #include "host/loop/engine.h"
 
 #include "base/core/bits.h"
+#include "sim/world/world.h"
 #include "tandem/messages.h"
 
 #include <string.h>
@@ -18,18 +19,20 @@ static size_t record_size(size_t value_size) {
 }
 
 bool td_engine_command(td_Engine *engine, int player, td_Type command, const void *value) {
+    int least = command == TD_PLAYER_JOINED || command == TD_PLAYER_LEFT ? 0 : -1;
     if (!tdi_engine_check(engine, __func__) ||
-        !tdi_engine_check_range(__func__, "the player", player, -1, TD_MAX_PLAYERS - 1))
+        !tdi_engine_check_range(__func__, "the player", player, least, TD_MAX_PLAYERS - 1))
+        return false;
+    const td_World *readable = engine->in_frame ? td_past_latest(engine->past) : engine->world;
+    const TypeInfo *type = tdi_check_role(readable, __func__, command, ROLE_COMMAND);
+    if (!type || !tdi_check_value(readable, type, value))
         return false;
     if (engine->is_scripted)
         return true;
     if (!engine->in_frame)
         return td_world_command(engine->world, player, command, value);
 
-    const td_World *types = td_past_latest(engine->past);
-    if (!td_type_name(types, command))
-        return td_error_set("td_engine_command: type %u is unknown; expected a command", command);
-    HeldCommand held = {player, command, value ? (uint32_t)td_type_size(types, command) : 0};
+    HeldCommand held = {player, command, value ? type->size : 0};
     if (record_size(held.size) > TDI_HELD_COMMAND_BYTES - engine->held_bytes)
         return td_error_set("td_engine_command: this frame's commands pass the limit of %d bytes",
                             TDI_HELD_COMMAND_BYTES);

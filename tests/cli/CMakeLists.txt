@@ -1,0 +1,17 @@
+if(NOT TANDEM_HOST)
+  return()
+endif()
+
+tandem_tests(tandem_host)
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+target_compile_definitions(cli_test_kit INTERFACE TANDEM_EMULATOR="${emulator}" TANDEM_PROGRAM="$<TARGET_FILE:tandem>"
+  TANDEM_COMPILER="${CMAKE_C_COMPILER}" TANDEM_HAS_VIEW=$<BOOL:${TANDEM_VIEW}>)
+add_dependencies(cli_test_shared tandem)
+
+if(TANDEM_VIEW)
+  # The display's number is away from those that other tests, starting at the same time, would pick.
+  add_test(NAME cli_window COMMAND xvfb-run --server-num=300 --auto-servernum "--server-args=-screen 0 640x480x24 -noreset"
+    ${CMAKE_CURRENT_SOURCE_DIR}/window.sh $<TARGET_FILE:tandem>)
+  tandem_test_plays_games(cli_window)
+  tandem_test_plays_games(cli_run_test)
+endif()

@@ -1,0 +1,8 @@
+# Sanitizers bring their own malloc(), and under an emulator this would take minutes.
+if(NOT TANDEM_HOST OR TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+tandem_tests(tandem_host)
+tandem_load_games(idle_allocation_test)
+tandem_test_plays_games(idle_allocation_test)

@@ -1,0 +1,96 @@
+#include "cli.h"
+
+#include "base/core/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+Status report(Status status) {
+    fflush(stdout);
+    td_log(TD_LOG_ERROR, "%s", td_error());
+    return status;
+}
+
+static void print_help(const Command *command) {
+    printf("Usage: tandem %s %s [FLAG...]\n\n%s.\n\n", command->name, command->operand, command->help);
+    for (const Flag *flag = command->flags; flag < command->flags + command->flag_count; flag++)
+        printf("  %s %-*s %s\n", flag->name, 20 - (int)strlen(flag->name), flag->value ? flag->value : "",
+               flag->help);
+    printf("\nThe exit status is 0 for success, 1 for a bad game or bad data, and 2 for bad usage.\n");
+}
+
+static const char *flag_name_at(const void *user, int index) {
+    const Command *command = user;
+    return index < command->flag_count ? command->flags[index].name : "--help";
+}
+
+// Reads "--flag", "--flag=value" or "--flag value" at arguments[*at], and leaves `at` on its last word.
+static bool read_flag(const Command *command, int count, char **arguments, int *at, const char **values) {
+    const char *argument = arguments[*at], *equals = strchr(argument, '=');
+    char name[100];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
+    int index = 0;
+    while (index < command->flag_count && strcmp(command->flags[index].name, name) != 0)
+        index++;
+    if (index == command->flag_count) {
+        td_error_set("unknown flag '%s'", name);
+        return tdi_error_add_choices_from(name, flag_name_at, command, command->flag_count + 1);
+    }
+    const Flag *flag = &command->flags[index];
+    if (values[index])
+        return td_error_set("%s is given twice", name);
+    values[index] = equals ? equals + 1 : "";
+    if (!flag->value)
+        return !equals || td_error_set("%s takes no value", name);
+    if (!equals && *at + 1 < count && strncmp(arguments[*at + 1], "--", 2) != 0)
+        values[index] = arguments[++*at];
+    return values[index][0] || td_error_set("%s needs a value: %s %s", name, name, flag->value);
+}
+
+Status perform(const Command *command, int count, char **arguments) {
+    const char *operand = NULL, *values[MAX_FLAGS] = {0};
+    bool flags_ended = false, ok = true;
+    for (int at = 0; ok && at < count; at++) {
+        const char *argument = arguments[at];
+        if (flags_ended || argument[0] != '-') {
+            ok = !operand ||
+                 td_error_set("'%s' follows '%s'; expected one %s", argument, operand, command->operand);
+            operand = argument;
+        } else if (strcmp(argument, "--") == 0) {
+            flags_ended = true;
+        } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
+            print_help(command);
+            return STATUS_OK;
+        } else {
+            ok = read_flag(command, count, arguments, &at, values);
+        }
+    }
+    if (ok && !operand)
+        ok = td_error_set("%s is missing; expected: tandem %s %s [FLAG...]", command->operand, command->name,
+                          command->operand);
+    return ok ? command->run(operand, values) : report(STATUS_USAGE);
+}
+
+bool parse_whole(const Flag *flag, const char *value, uint64_t least, uint64_t most, uint64_t *out) {
+    const char *end = value;
+    return !value || (tdi_parse_u64(&end, out) && !*end && *out >= least && *out <= most) ||
+           td_error_set("%s is '%s'; expected a whole number from %" PRIu64 " to %" PRIu64, flag->name, value,
+                        least, most);
+}
+
+bool parse_choice(const Flag *flag, const char *value, const char *(*name_of)(int index), int *out) {
+    if (!value)
+        return true;
+    const char *names[16];
+    int count = 0;
+    for (; count < TD_COUNT(names) && name_of(count); count++) {
+        names[count] = name_of(count);
+        if (strcmp(names[count], value) == 0) {
+            *out = count;
+            return true;
+        }
+    }
+    td_error_set("unknown %s '%s'", flag->name, value);
+    return tdi_error_add_choices(value, names, count);
+}

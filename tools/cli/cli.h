@@ -1,0 +1,41 @@
+// What the commands of `tandem` share.
+#pragma once
+
+#include "tandem/core.h"
+
+typedef enum Status {
+    STATUS_OK,
+    STATUS_FAILED, // a bad game or bad data
+    STATUS_USAGE,
+} Status;
+
+// Logs this thread's message and returns `status`.
+Status report(Status status);
+
+typedef struct Flag {
+    const char *name;  // with its dashes
+    const char *value; // what the help calls its value; null if it takes none
+    const char *help;
+} Flag;
+
+typedef struct Command {
+    const char *name, *operand, *help;
+    const Flag *flags;
+    int flag_count;
+    // `values` has an entry for each flag: null if it was not given, and "" for one that takes no value.
+    Status (*run)(const char *operand, const char *const *values);
+} Command;
+
+#define MAX_FLAGS 32
+
+extern const Command run_command;
+
+// Sorts a command's arguments, and runs it or shows its help.
+Status perform(const Command *command, int count, char **arguments);
+
+// These read a flag's value, and leave `out` as it is for null.
+
+bool parse_whole(const Flag *flag, const char *value, uint64_t least, uint64_t most, uint64_t *out);
+
+// `name_of` gives null after the last name.
+bool parse_choice(const Flag *flag, const char *value, const char *(*name_of)(int index), int *out);

@@ -1,0 +1,107 @@
+// tandem run
+#include "cli.h"
+
+#include "base/core/bits.h"
+#include "base/platform/clock.h"
+#include "host/run/run.h"
+#include "tandem/clock.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    HEADLESS,
+    TICKS,
+    THREADS,
+    SCHEDULE,
+    WORKER_MAP,
+    SIMD,
+    SEED,
+    INPUT,
+    SCREENSHOT,
+    HASH
+};
+
+static const Flag flags[] = {
+    [HEADLESS] = {"--headless", NULL, "Open no window, and run as fast as possible"},
+    [TICKS] = {"--ticks", "N", "Stop after N ticks"},
+    [THREADS] = {"--threads", "N", "Use N threads; by default one a core"},
+    [SCHEDULE] = {"--schedule", "NAME", "graph (the default), single, fork-join or pinned"},
+    [WORKER_MAP] = {"--worker-map", "FILE", "Tie subsystems to threads and cores; implies pinned"},
+    [SIMD] = {"--simd", "NAME", "scalar, sse2, avx2, avx512 or neon; by default the CPU's widest"},
+    [SEED] = {"--seed", "N", "Seed the random draws; by default 0, or a new one for live play"},
+    [INPUT] = {"--input", "FILE|random", "Play a script, or seeded random input, instead of the devices"},
+    [SCREENSHOT] = {"--screenshot", "PNG", "Write the last frame"},
+    [HASH] = {"--hash", NULL, "End the output with the line: tick N hash HEX"},
+};
+
+static const char *schedule_name(int index) {
+    return td_schedule_name((td_Schedule)index);
+}
+
+static const char *simd_name(int index) {
+    return td_simd_name((td_Simd)index);
+}
+
+static bool check_simd(td_Simd simd) {
+    if (td_simd_supported(simd))
+        return true;
+    td_error_set("this CPU cannot run --simd %s. It can run: %s", td_simd_name(simd), simd_name(0));
+    for (int i = 1; simd_name(i); i++)
+        if (td_simd_supported((td_Simd)i))
+            td_error_set("%s, %s", td_error(), simd_name(i));
+    return false;
+}
+
+static bool read_options(const char *game, const char *const *values, tdi_RunOptions *options) {
+    uint64_t ticks = UINT64_MAX, threads = 0, seed = 0;
+    int schedule = values[WORKER_MAP] ? TD_SCHEDULE_PINNED : TD_SCHEDULE_GRAPH, simd = td_simd_best();
+    if (!parse_whole(&flags[TICKS], values[TICKS], 0, INT64_MAX, &ticks) ||
+        !parse_whole(&flags[THREADS], values[THREADS], 1, TD_MAX_THREADS, &threads) ||
+        !parse_whole(&flags[SEED], values[SEED], 0, UINT64_MAX, &seed) ||
+        !parse_choice(&flags[SCHEDULE], values[SCHEDULE], schedule_name, &schedule) ||
+        !parse_choice(&flags[SIMD], values[SIMD], simd_name, &simd) || !check_simd((td_Simd)simd))
+        return false;
+    if (values[WORKER_MAP] && schedule != TD_SCHEDULE_PINNED)
+        return td_error_set("--worker-map is for --schedule pinned, not %s", values[SCHEDULE]);
+    if (values[HEADLESS] && !values[TICKS] && (values[HASH] || values[SCREENSHOT]))
+        return td_error_set("a headless run has no end without --ticks N, so it would never come to %s",
+                            flags[values[HASH] ? HASH : SCREENSHOT].name);
+    bool random_input = values[INPUT] && strcmp(values[INPUT], "random") == 0;
+    *options = (tdi_RunOptions){.game = game,
+                                .headless = values[HEADLESS],
+                                .ticks = ticks,
+                                .seed = seed,
+                                .threads = (int)threads,
+                                .schedule = (td_Schedule)schedule,
+                                .simd = (td_Simd)simd,
+                                .random_input = random_input,
+                                .input = random_input ? NULL : values[INPUT],
+                                .worker_map = values[WORKER_MAP],
+                                .screenshot = values[SCREENSHOT]};
+    return true;
+}
+
+static Status run_game(const char *game, const char *const *values) {
+    tdi_RunOptions options;
+    if (!read_options(game, values, &options))
+        return report(STATUS_USAGE);
+    bool new_seed = !values[SEED] && !values[HEADLESS] && !values[INPUT] && !values[HASH];
+    if (new_seed)
+        options.seed = tdi_mix64(tdi_clock_ns()) % 1000000000;
+    tdi_Run *run = tdi_run_open(&options);
+    if (!run)
+        return report(STATUS_FAILED);
+    if (new_seed)
+        td_log(TD_LOG_INFO, "seed %" PRIu64, options.seed);
+    Status status = tdi_run_play(run) ? STATUS_OK : report(STATUS_FAILED);
+    const td_World *world = tdi_run_world(run);
+    uint64_t tick = td_tick(world), hash = values[HASH] ? td_world_hash(world) : 0;
+    tdi_run_close(run);
+    if (status == STATUS_OK && values[HASH])
+        printf("tick %" PRIu64 " hash %016" PRIx64 "\n", tick, hash);
+    return status;
+}
+
+const Command run_command = {"run", "GAME", "Play the game in a folder", flags, TD_COUNT(flags), run_game};
