@@ -24,11 +24,10 @@ set_property(SOURCE compile/compile.c PROPERTY COMPILE_DEFINITIONS TANDEM_GAME_F
 
 # Links all of the engine into a program and exports its public API, for the games that the program loads.
 function(tandem_load_games target)
-  set(layers tandem_host tandem_sim tandem_base)
-  if(TANDEM_VIEW)
-    list(APPEND layers tandem_view)
-  endif()
-  list(JOIN layers "," layers)
-  target_link_libraries(${target} PRIVATE tandem_host)
-  set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,${layers}")
+  foreach(layer tandem_base tandem_sim tandem_view tandem_host)
+    if(TARGET ${layer})
+      target_link_libraries(${target} PRIVATE $<TARGET_OBJECTS:${layer}> ${layer})
+    endif()
+  endforeach()
+  set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
 endfunction()

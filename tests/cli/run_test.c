@@ -50,7 +50,7 @@ TEST(the_users_locale_changes_nothing) {
 
 TEST(a_failed_tick_ends_a_headless_run) {
     const char *output =
-        probe(1, "--hash", "--input", SCRATCH_FILE("input.txt", "7 press break\n9 tap fire"));
+        probe(1, "--hash", "--input", SCRATCH_FILE("input.txt", "7 player 1 press break\n9 tap fire"));
     assert_contains(output, "the player broke it");
     assert_null(strstr(output, "pressed"));
     assert_null(strstr(output, " hash "));

@@ -14,7 +14,7 @@ static void report(td_World *world, const td_Batch *batch) {
     if (td_input_releases(world, 0, TD_ID("fire")))
         printf("released in tick %d\n", tick);
     fflush(stdout);
-    if (td_input_down(world, 0, TD_ID("break")))
+    if (td_input_down(world, 1, TD_ID("break")))
         td_fail(world, "the player broke it");
 }
 
