@@ -2,7 +2,7 @@
 #include "swarm.h"
 
 #define MOTES_A_FLOCK 8000
-#define SHARDS_A_FLOCK 14
+#define SHARDS_A_FLOCK 7
 #define CORE_SEEDS 280
 
 // A mote hits its own flock and everything solid, so that the rivers can cross.
@@ -64,14 +64,14 @@ static void build_reef(td_World *world) {
 }
 
 // A mill stands opposite each well, and tells of what strikes it.
-static void build_mill(td_World *world, td_Vec2 at, float turn) {
+static void build_mill(td_World *world, td_Vec2 at) {
     for (int blade = 0; blade < 2; blade++) {
-        td_Entity entity = spawn_solid(world, at, (float)blade * TD_PIF / 2, td_collider_box(11, 0.7f));
-        td_add(world, entity, TD_VELOCITY, &(td_Velocity){.angular = turn});
+        td_Entity entity = spawn_solid(world, at, (float)blade * TD_PIF / 2, td_collider_box(14, 0.7f));
+        td_add(world, entity, TD_VELOCITY, &(td_Velocity){.angular = -2});
         td_add(world, entity, TD_KINEMATIC, NULL);
-        td_add(world, entity, TD_REPORT_HITS, &(td_ReportHits){.min_speed = 14});
+        td_add(world, entity, TD_REPORT_HITS, &(td_ReportHits){.min_speed = 6});
     }
-    spawn_solid(world, at, 0, td_collider_circle(1.2f));
+    
 }
 
 static void build_well(td_World *world, int flock) {
@@ -86,7 +86,7 @@ static td_Entity spawn_rider(td_World *world, td_Random *random, int flock, td_C
     td_Vec2 on_circle = td_random_direction(random);
     td_Vec2 along = td_vec2_normalized(td_affine_vector(river, td_vec2_perpendicular(on_circle)));
     Rider rider = {flock, 0.45f * td_random_normal(random)};
-    rider.pace = td_random_range(random, 10, 13);
+    rider.pace = td_random_range(random, 11, 12);
     td_Vec2 aside = td_vec2_scale(td_vec2_perpendicular(along), -5 * rider.lane);
 
     td_Entity entity = td_spawn(world, 0);
@@ -102,7 +102,7 @@ static void fill_river(td_World *world, td_Random *random, int flock) {
     for (int i = 0; i < MOTES_A_FLOCK; i++) {
         float size = td_random_float(random);
         td_Collider mote = td_collider_circle(0.09f + 0.04f * size + 0.16f * td_powf(size, 24));
-        mote.restitution = 0.3f;
+        mote.restitution = 1;
         mote.layer = UINT64_C(1) << flock;
         mote.mask = mote.layer | SOLID_LAYER;
         spawn_rider(world, random, flock, mote);
@@ -110,7 +110,7 @@ static void fill_river(td_World *world, td_Random *random, int flock) {
     for (int i = 0; i < SHARDS_A_FLOCK; i++) {
         float side = td_random_range(random, 0.9f, 1.9f);
         td_Collider shard = td_collider_box(side, side);
-        shard.restitution = 0.5f;
+        shard.density = 0.25f;
         shard.layer = SOLID_LAYER;
         td_add(world, spawn_rider(world, random, flock, shard), types.shard, NULL);
     }
@@ -124,8 +124,7 @@ bool td_game_start(td_World *world) {
     build_reef(world);
     for (int flock = 0; flock < FLOCKS; flock++) {
         build_well(world, flock);
-        if (flock > 0)
-            build_mill(world, td_vec2_negate(well_place(flock)), flock == 1 ? 1.3f : -1.3f);
+        build_mill(world, td_vec2_scale(well_place(flock), -0.88f));
         fill_river(world, &random, flock);
     }
     // Any call above that failed has left its message.

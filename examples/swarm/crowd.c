@@ -66,7 +66,7 @@ static td_Vec2 current(const Weather *weather, const Rider *rider, td_Vec2 at) {
 
     td_Vec2 twice = turned(bearing, bearing);
     td_Vec2 ripple = turned(turned(turned(twice, twice), bearing), weather->ripple);
-    float lane = RIVER_WIDTH * (rider->lane * (0.8f + 0.35f * ripple.x) + 0.16f * ripple.y);
+    float lane = RIVER_WIDTH * (rider->lane * (0.95f + 0.25f * ripple.x) + 0.16f * ripple.y);
     return heading(along, rider->pace, td_clampf(2.2f * (outside - lane), -16, 16));
 }
 
@@ -75,7 +75,7 @@ static void ease(td_Vec2 *velocity, td_Vec2 wanted, float grip, float dt) {
     *velocity = td_vec2_lerp(*velocity, wanted, td_minf(grip * dt, 1));
 }
 
-// The lure holds its own colour, and shards, far better than the rest.
+// The lure gathers only its own colour, and shards.
 static void feel_lure(const Lure *lure, bool favoured, td_Vec2 at, td_Vec2 *velocity, float dt) {
     td_Vec2 offset = td_vec2_sub(at, lure->at);
     float reach = lure->stir == STIR_SWIRL ? 2 * LURE_REACH : LURE_REACH;
@@ -83,13 +83,14 @@ static void feel_lure(const Lure *lure, bool favoured, td_Vec2 at, td_Vec2 *velo
         return;
     float distance = td_vec2_length(offset), near = td_minf(3 * (1 - distance / reach), 1);
     td_Vec2 out = td_vec2_normalized(offset);
+    // Inside the ball little pulls, or the catch would be crushed.
+    float inwards = td_minf(5 * (lure->ball - distance), 0) - 0.25f * distance;
     if (lure->stir == STIR_SCATTER)
         ease(velocity, heading(out, 45, 0), 8 * near, dt);
     else if (lure->stir == STIR_SWIRL)
         ease(velocity, heading(out, -0.6f * distance - 8, 30), 7 * near, dt);
-    else
-        ease(velocity, td_vec2_add(lure->velocity, heading(out, 2 - 3.2f * distance, 2 * distance)),
-             (favoured ? 22 : 0.6f) * near, dt);
+    else if (favoured)
+        ease(velocity, td_vec2_add(lure->velocity, heading(out, inwards, 1.3f * distance)), 16 * near, dt);
 }
 
 // The kick from the waves whose fronts have just passed this place.
@@ -152,7 +153,7 @@ static void swim(td_World *world, const td_Batch *batch) {
         }
         if (shattered || feel_wells(world, &weather, flock, at, velocity, batch->dt))
             rebirth(world, batch->entities[i], &transforms[i], &velocities[i]);
-        if (!shards && td_vec2_length_squared(td_vec2_sub(at, weather.lure.at)) < LURE_REACH * LURE_REACH / 2)
+        if (!shards && td_vec2_length_squared(td_vec2_sub(at, weather.lure.at)) < LURE_REACH * LURE_REACH)
             caught[flock]++;
     }
     for (int flock = 0; flock < FLOCKS; flock++)

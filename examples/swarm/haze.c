@@ -27,7 +27,7 @@ td_Colour haze_at(const Haze *haze, td_Vec2 at) {
 
 // Lets light bleed along a line of cells, there and back.
 static void bleed(td_Vec3 *cells, int count, int stride) {
-    const float spill = 0.58f;
+    const float spill = 0.62f;
     for (int i = 1; i < count; i++)
         cells[i * stride] = td_vec3_lerp(cells[i * stride], cells[(i - 1) * stride], spill);
     for (int i = count - 2; i >= 0; i--)
@@ -36,7 +36,7 @@ static void bleed(td_Vec3 *cells, int count, int stride) {
 
 // Bright light saturates softly instead of clipping.
 static uint8_t expose(float night, float light) {
-    return (uint8_t)(255 * (night + 0.8f * light / (1 + light)));
+    return (uint8_t)(255 * (night + 0.55f * light / (1 + light)));
 }
 
 void haze_draw(Haze *haze, td_Canvas *canvas, float dt) {
@@ -53,7 +53,7 @@ void haze_draw(Haze *haze, td_Canvas *canvas, float dt) {
             // The edge fades out, to meet the night beyond the arena in a window of another shape.
             int inside = clamped(x < HAZE_WIDTH / 2 ? x : HAZE_WIDTH - 1 - x, 4) *
                          clamped(y < HAZE_HEIGHT / 2 ? y : HAZE_HEIGHT - 1 - y, 3);
-            light = td_vec3_scale(td_vec3_add(light, td_vec3(0.008f, 0.008f, 0.03f)), (float)inside / 6);
+            light = td_vec3_scale(td_vec3_add(light, td_vec3(0.02f, 0.016f, 0.09f)), (float)inside / 6);
             uint8_t pixel[] = {expose(NIGHT.r, light.x), expose(NIGHT.g, light.y), expose(NIGHT.b, light.z),
                                255};
             memcpy(haze->pixels[y][x], pixel, sizeof pixel);

@@ -3,7 +3,7 @@
 
 #define CHARGE_TIME 0.9f
 #define LEAST_CHARGE 0.2f
-#define DEMO_TRIP 6.5
+#define DEMO_TRIP 7.0
 
 typedef struct Wish {
     td_Vec2 at;
@@ -23,15 +23,15 @@ static Wish player_wish(const td_World *world) {
     };
 }
 
-// Each trip scoops a river against its flow and then carries the catch to its well.
+// Each trip scoops at a river and then carries the catch to its well.
 static Wish demo_wish(const td_World *world) {
     double trips = td_clock_time(world) / DEMO_TRIP;
     int flock = (int)(trips + 1) % FLOCKS;
     float part = (float)(trips - (int)trips);
-    td_Vec2 scoop = td_affine_point(river_shape(flock), td_vec2_from_angle(0.2f - 2 * td_minf(part, 0.55f)));
-    float carry = td_clampf((part - 0.55f) / 0.35f, 0, 1);
+    td_Vec2 scoop = td_affine_point(river_shape(flock), td_vec2_from_angle(2.3f + 1.5f * td_minf(part, 0.45f)));
+    float carry = td_clampf((part - 0.45f) / 0.4f, 0, 1);
     return (Wish){td_vec2_lerp(scoop, well_place(flock), carry * carry * (3 - 2 * carry)),
-                  part > 0.08f ? STIR_GATHER : STIR_NONE};
+                  part > 0.25f ? STIR_GATHER : STIR_NONE};
 }
 
 static int commonest(const Catch *catch) {
@@ -60,6 +60,8 @@ static void move_lure(td_World *world, const td_Batch *batch) {
     if (lure->stir != STIR_GATHER || lure->flock == NO_FLOCK)
         lure->flock = commonest(catch);
     lure->stir = wish.stir;
+    int counts[FLOCKS] = {catch->rose, catch->gold, catch->aqua};
+    lure->ball = lure->flock == NO_FLOCK ? 0 : 0.2f * td_sqrtf((float)counts[lure->flock]);
     *catch = (Catch){0};
 
     if (!wish.charging && lure->charge > LEAST_CHARGE)

@@ -117,5 +117,5 @@ void panel_draw(View *view, const td_Frame *frame, td_Canvas *canvas) {
                          : td_engine_paused(frame->engine)    ? "Paused"
                          : td_engine_speed(frame->engine) < 1 ? "Slow motion"
                                                               : "";
-    td_draw_text(canvas, notice, td_vec2(2 * MARGIN, MARGIN), (td_TextStyle){26, INK, .bold = true});
+    td_draw_text(canvas, notice, td_vec2(size.x / 2, MARGIN), (td_TextStyle){26, INK, TD_ALIGN_CENTRE, true});
 }

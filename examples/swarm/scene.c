@@ -23,22 +23,22 @@ static void add_mote(View *view, const Body *body) {
     int flock = body->rider->flock;
     td_Colour colour =
         td_colour_lerp(flock_colour(flock), banks[flock], td_clampf(0.2f - body->rider->lane, 0, 1));
-    float heat = td_clampf((td_vec2_length(body->velocity->linear) - 13) / 40, 0, 0.6f);
-    add_disc(view, body->pose.position, body->collider->radius + 0.02f, td_colour_lerp(colour, INK, heat));
-    haze_add(&view->haze, body->pose.position, colour, 0.016f * (1 + heat));
+    float heat = td_clampf((td_vec2_length(body->velocity->linear) - 14) / 70, 0, 0.45f);
+    add_disc(view, body->pose.position, body->collider->radius + 0.02f, faded(td_colour_lerp(colour, INK, heat), 0.85f));
+    haze_add(&view->haze, body->pose.position, colour, 0.05f * (1 + heat));
 }
 
 // Pegs catch the light of whatever passes, and a slow pulse spreads through those of the core.
 static void add_peg(View *view, const Body *body) {
     td_Vec2 at = body->pose.position;
     td_Colour light = haze_at(&view->haze, at);
-    td_Colour colour = {0.07f + 3 * light.r, 0.08f + 3 * light.g, 0.17f + 3 * light.b, 1};
+    td_Colour colour = {0.11f + 3 * light.r, 0.11f + 3 * light.g, 0.26f + 3 * light.b, 1};
     float out = td_vec2_length(at) / CORE_RADIUS;
     if (out < 1.01f) {
         float pulse = 0.75f + 0.25f * td_sinf(7 * out - 2.5f * view->time);
         colour = faded(td_colour_lerp(td_colour(1, 0.97f, 0.9f, 1), td_colour(0.5f, 0.45f, 1, 1), out),
                        pulse * (1.15f - 0.5f * out));
-        haze_add(&view->haze, at, colour, 0.07f);
+        haze_add(&view->haze, at, colour, 0.14f);
     }
     add_disc(view, at, body->collider->radius, colour);
 }
@@ -49,7 +49,7 @@ static void add_box(Boxes *boxes, const Body *body) {
         return;
     td_DrawBox box = {body->pose.position, body->collider->size, NIGHT, body->pose.angle, .corner = 0.2f};
     boxes->items[boxes->count++] = box;
-    box.colour = body->rider ? INK : DIM_INK;
+    box.colour = body->rider ? INK : td_colour(0.66f, 0.62f, 1, 1);
     box.outline = 0.17f;
     boxes->items[boxes->count++] = box;
 }

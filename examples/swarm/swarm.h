@@ -12,7 +12,7 @@
 #define CORE_RADIUS 7.5f
 #define LURE_REACH 11.0f
 #define WELL_RADIUS 4.5f
-#define WELL_CAPACITY 1500
+#define WELL_CAPACITY 1200
 #define WAVE_SPEED 60.0f
 #define ROUND_TIME 45.0f
 #define STREAK_A_COMBO 500.0f
@@ -64,7 +64,8 @@ typedef struct Lure {
     td_Vec2 at, velocity;
     int32_t stir;
     int32_t flock; // the colour that it has taken on
-    float charge;  // of the shockwave, 0 to 1
+    float ball; // the radius that its catch needs
+ float charge;  // of the shockwave, 0 to 1
 } Lure;
 
 // How many motes of each flock are within the lure's reach.
