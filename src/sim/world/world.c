@@ -33,7 +33,7 @@ static bool check_options(const td_WorldOptions *options) {
            check_option("undo_interval", options->undo_interval, 0, MAX_UNDO_INTERVAL);
 }
 
-static Foundation *create_foundation(td_Memory *memory, int tick_rate) {
+static Foundation *create_foundation(td_Memory *memory, const td_WorldOptions *options) {
     td_Allocator *general = td_memory_allocator(memory, "world");
     td_Allocator *types = td_memory_allocator(memory, "types");
     Foundation *foundation =
@@ -46,7 +46,8 @@ static Foundation *create_foundation(td_Memory *memory, int tick_rate) {
     foundation->tables = td_memory_allocator(memory, "entities");
     foundation->collections = td_memory_allocator(memory, "collections");
     foundation->copies = td_memory_allocator(memory, "snapshots");
-    foundation->tick_rate = tick_rate;
+    foundation->tick_rate = options->tick_rate;
+    foundation->simd = options->simd;
     bool made = foundation->tables && foundation->collections && foundation->copies &&
                 tdi_schema_init(&foundation->schema, types);
     return made ? foundation : NULL;
@@ -83,7 +84,7 @@ td_World *td_world_create(const td_WorldOptions *options) {
     if (!check_options(&chosen))
         return NULL;
     td_Memory *memory = td_memory_create(chosen.max_memory);
-    Foundation *foundation = memory ? create_foundation(memory, chosen.tick_rate) : NULL;
+    Foundation *foundation = memory ? create_foundation(memory, &chosen) : NULL;
     Sim *sim = foundation ? create_sim(foundation, &chosen) : NULL;
     if (sim)
         return &sim->world;
@@ -118,5 +119,5 @@ td_Memory *td_world_memory(const td_World *world) {
 }
 
 td_Simd td_world_simd(const td_World *world) {
-    return TDI_GIVEN(world) && world->sim ? world->sim->options.simd : TD_SIMD_SCALAR;
+    return TDI_GIVEN(world) ? world->foundation->simd : TD_SIMD_SCALAR;
 }

@@ -55,6 +55,7 @@ typedef struct Foundation {
     td_Memory *memory;
     td_Allocator *general, *tables, *collections, *copies;
     int tick_rate;
+    td_Simd simd;
     const TypeInfo *clock;     // a singleton: Clock
     const TypeInfo *teleports; // a singleton: a map from entity to the tick in which it jumps
     Schema schema;
