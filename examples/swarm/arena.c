@@ -66,12 +66,11 @@ static void build_reef(td_World *world) {
 // A mill stands opposite each well, and tells of what strikes it.
 static void build_mill(td_World *world, td_Vec2 at) {
     for (int blade = 0; blade < 2; blade++) {
-        td_Entity entity = spawn_solid(world, at, (float)blade * TD_PIF / 2, td_collider_box(14, 0.7f));
+        td_Entity entity = spawn_solid(world, at, (float)blade * TD_PIF / 2, td_collider_box(13, 1));
         td_add(world, entity, TD_VELOCITY, &(td_Velocity){.angular = -2});
         td_add(world, entity, TD_KINEMATIC, NULL);
         td_add(world, entity, TD_REPORT_HITS, &(td_ReportHits){.min_speed = 6});
     }
-    
 }
 
 static void build_well(td_World *world, int flock) {

@@ -28,7 +28,8 @@ static Wish demo_wish(const td_World *world) {
     double trips = td_clock_time(world) / DEMO_TRIP;
     int flock = (int)(trips + 1) % FLOCKS;
     float part = (float)(trips - (int)trips);
-    td_Vec2 scoop = td_affine_point(river_shape(flock), td_vec2_from_angle(2.3f + 1.5f * td_minf(part, 0.45f)));
+    td_Vec2 scoop =
+        td_affine_point(river_shape(flock), td_vec2_from_angle(2.3f + 1.5f * td_minf(part, 0.45f)));
     float carry = td_clampf((part - 0.45f) / 0.4f, 0, 1);
     return (Wish){td_vec2_lerp(scoop, well_place(flock), carry * carry * (3 - 2 * carry)),
                   part > 0.25f ? STIR_GATHER : STIR_NONE};

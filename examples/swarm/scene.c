@@ -24,7 +24,8 @@ static void add_mote(View *view, const Body *body) {
     td_Colour colour =
         td_colour_lerp(flock_colour(flock), banks[flock], td_clampf(0.2f - body->rider->lane, 0, 1));
     float heat = td_clampf((td_vec2_length(body->velocity->linear) - 14) / 70, 0, 0.45f);
-    add_disc(view, body->pose.position, body->collider->radius + 0.02f, faded(td_colour_lerp(colour, INK, heat), 0.85f));
+    add_disc(view, body->pose.position, body->collider->radius + 0.02f,
+             faded(td_colour_lerp(colour, INK, heat), 0.85f));
     haze_add(&view->haze, body->pose.position, colour, 0.05f * (1 + heat));
 }
 
@@ -43,14 +44,16 @@ static void add_peg(View *view, const Body *body) {
     add_disc(view, at, body->collider->radius, colour);
 }
 
+// Shards are dark with a bright edge, and mills are solid. The static boxes are the walls, out of sight.
 static void add_box(Boxes *boxes, const Body *body) {
-    // The static boxes are the walls, which are out of sight.
     if (!body->velocity || boxes->count + 2 > MAX_BOXES)
         return;
-    td_DrawBox box = {body->pose.position, body->collider->size, NIGHT, body->pose.angle, .corner = 0.2f};
-    boxes->items[boxes->count++] = box;
-    box.colour = body->rider ? INK : td_colour(0.66f, 0.62f, 1, 1);
-    box.outline = 0.17f;
+    td_DrawBox box = {body->pose.position, body->collider->size, NIGHT, body->pose.angle, .corner = 0.25f};
+    if (body->rider) {
+        boxes->items[boxes->count++] = box;
+        box.outline = 0.2f;
+    }
+    box.colour = body->rider ? INK : td_colour(0.36f, 0.33f, 0.66f, 1);
     boxes->items[boxes->count++] = box;
 }
 

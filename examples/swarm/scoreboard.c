@@ -24,9 +24,11 @@ static void draw_title(const Round *round, td_Canvas *canvas, td_Colour blink) {
     char text[32];
     snprintf(text, sizeof text, "best %d", round->best);
     td_draw_text(canvas, "S W A R M", td_vec2(4 - SIDE, TOP - 2), (td_TextStyle){7, INK, .bold = true});
-    td_draw_text(canvas, round->best > 0 ? text : "Carry each colour to its well.", td_vec2(4.2f - SIDE, TOP - 9), (td_TextStyle){2.6f, faded(INK, 0.8f)});
+    td_draw_text(canvas, round->best > 0 ? text : "Carry each colour to its well.",
+                 td_vec2(4.2f - SIDE, TOP - 9), (td_TextStyle){2.6f, faded(INK, 0.8f)});
     if (round->phase == PHASE_DEMO)
-        td_draw_text(canvas, "Click to play", td_vec2(SIDE - 4, TOP - 3.4f), (td_TextStyle){4, blink, TD_ALIGN_RIGHT, true});
+        td_draw_text(canvas, "Click to play", td_vec2(SIDE - 4, TOP - 3.4f),
+                     (td_TextStyle){4, blink, TD_ALIGN_RIGHT, true});
 }
 
 static void draw_play(const View *view, const Round *round, td_Canvas *canvas) {
@@ -34,9 +36,11 @@ static void draw_play(const View *view, const Round *round, td_Canvas *canvas) {
     snprintf(text, sizeof text, "%.0f", view->shown_score);
     td_draw_text(canvas, text, td_vec2(SIDE - 22, TOP - 2), (td_TextStyle){7, INK, TD_ALIGN_RIGHT, true});
     snprintf(text, sizeof text, "×%d", round_combo(round));
-    draw_meter(canvas, SIDE - 16, text, "combo", round->streak / STREAK_A_COMBO - (float)(round_combo(round) - 1), flock_colour(1));
+    draw_meter(canvas, SIDE - 16, text, "combo",
+               round->streak / STREAK_A_COMBO - (float)(round_combo(round) - 1), flock_colour(1));
     snprintf(text, sizeof text, "%d", (int)(round->time_left + 0.999f));
-    draw_meter(canvas, SIDE - 7, text, "time", round->time_left / ROUND_TIME, flock_colour(round->time_left < 10 ? 0 : 2));
+    draw_meter(canvas, SIDE - 7, text, "time", round->time_left / ROUND_TIME,
+               flock_colour(round->time_left < 10 ? 0 : 2));
 }
 
 static void draw_card(td_Canvas *canvas, td_Vec2 size) {

@@ -23,7 +23,8 @@ static void declare_singletons(td_World *world) {
                                   TD_FIELD(Round, streak, TD_F32))};
     td_TypeDef lure = {TD_STRUCT(Lure, TD_FIELD(Lure, at, TD_VEC2), TD_FIELD(Lure, velocity, TD_VEC2),
                                  TD_FIELD(Lure, stir, stir), TD_FIELD(Lure, flock, TD_I32, .initial = "-1"),
-                                 TD_FIELD(Lure, ball, TD_F32), TD_FIELD(Lure, charge, TD_F32, .range = "0..1"))};
+                                 TD_FIELD(Lure, ball, TD_F32),
+                                 TD_FIELD(Lure, charge, TD_F32, .range = "0..1"))};
     td_TypeDef catch = {TD_STRUCT(Catch, TD_FIELD(Catch, rose, TD_I32), TD_FIELD(Catch, gold, TD_I32),
                                   TD_FIELD(Catch, aqua, TD_I32))};
     types.round = td_singleton(world, &round);

@@ -64,8 +64,8 @@ typedef struct Lure {
     td_Vec2 at, velocity;
     int32_t stir;
     int32_t flock; // the colour that it has taken on
-    float ball; // the radius that its catch needs
- float charge;  // of the shockwave, 0 to 1
+    float ball;    // the radius that its catch needs
+    float charge;  // of the shockwave, 0 to 1
 } Lure;
 
 // How many motes of each flock are within the lure's reach.
