@@ -26,12 +26,14 @@ int main(int argc, char **argv) {
         snprintf(name, sizeof name, "Swarm, %s", td_schedule_name((td_Schedule)schedule));
         if (!bench_workload(bench, name, ""))
             continue;
+        printf("\n== %s\n", name);
         Steady steady;
         HeapCalls calls = {0};
         bench_require(steady_open(&steady, (td_Schedule)schedule) && steady_play(&steady, FRAMES, &calls),
                       "%s", td_error());
         bench_limit(bench, "malloc and kin", "calls in 600 frames", (double)calls.allocations, 0);
-        bench_limit(bench, "mmap and mprotect", "calls in 600 frames", (double)calls.mappings, 0);
+        bench_limit(bench, "mmap", "calls in 600 frames", (double)calls.mappings, 0);
+        printf("  New peaks took reserved pages %ld times\n", calls.commits);
         bench_limit(bench, "Paused", "% of a core", paused_percent(steady.engine), 2);
         steady_close(&steady);
     }

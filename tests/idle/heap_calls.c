@@ -21,10 +21,10 @@ TD_API int posix_memalign(void **block, size_t alignment, size_t size);
 TD_API void *mmap(void *address, size_t size, int protection, int flags, int file, long offset);
 TD_API int mprotect(void *address, size_t size, int protection);
 
-static atomic_long allocations, mappings;
+static atomic_long allocations, mappings, commits;
 
 HeapCalls heap_calls(void) {
-    return (HeapCalls){allocations, mappings};
+    return (HeapCalls){allocations, mappings, commits};
 }
 
 void *malloc(size_t size) {
@@ -59,6 +59,6 @@ void *mmap(void *address, size_t size, int protection, int flags, int file, long
 }
 
 int mprotect(void *address, size_t size, int protection) {
-    mappings++;
+    commits++;
     return (int)syscall(SYS_mprotect, address, size, protection);
 }

@@ -3,7 +3,7 @@
 #include "host/run/state.h"
 #include "tandem/query.h"
 
-#define WARM_FRAMES 600
+#define WARM_FRAMES 200
 
 static bool look(const td_Frame *frame, void *user) {
     (void)user;
@@ -36,6 +36,7 @@ bool steady_play(Steady *steady, int frames, HeapCalls *calls) {
     for (int i = 0; ok && i < frames; i++)
         ok = td_engine_frame(steady->engine, 1000000000 / 60 + 1);
     HeapCalls after = heap_calls();
-    *calls = (HeapCalls){after.allocations - before.allocations, after.mappings - before.mappings};
+    *calls = (HeapCalls){after.allocations - before.allocations, after.mappings - before.mappings,
+                         after.commits - before.commits};
     return ok;
 }

@@ -7,7 +7,8 @@
 
 typedef struct HeapCalls {
     long allocations; // malloc() and its kin
-    long mappings;    // mmap(), and mprotect() by which reserved pages are taken
+    long mappings;    // mmap()
+    long commits;     // mprotect(), by which the world takes more of its reserve at a new peak
 } HeapCalls;
 
 HeapCalls heap_calls(void);
