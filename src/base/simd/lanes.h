@@ -48,11 +48,31 @@ TDI_LANE_FUNCTION tdi_Floats tdi_select(tdi_Ints mask, tdi_Floats yes, tdi_Float
 
 // As td_minf(): `b` if they are equal or either is NaN, which NEON's own instruction would not give.
 TDI_LANE_FUNCTION tdi_Floats tdi_floats_min(tdi_Floats a, tdi_Floats b) {
+#if TDI_LANES == 4 && defined(__SSE2__)
+    return __builtin_ia32_minps(a, b);
+#elif TDI_LANES == 8 && defined(__AVX2__)
+    return __builtin_ia32_minps256(a, b);
+#else
     return tdi_select(a < b, a, b);
+#endif
 }
 
 TDI_LANE_FUNCTION tdi_Floats tdi_floats_max(tdi_Floats a, tdi_Floats b) {
+#if TDI_LANES == 4 && defined(__SSE2__)
+    return __builtin_ia32_maxps(a, b);
+#elif TDI_LANES == 8 && defined(__AVX2__)
+    return __builtin_ia32_maxps256(a, b);
+#else
     return tdi_select(a > b, a, b);
+#endif
+}
+
+// Of all lanes. If that is zero, its sign depends on the width.
+TDI_LANE_FUNCTION float tdi_floats_least(tdi_Floats value) {
+    float least = value[0];
+    for (int lane = 1; lane < TDI_LANES; lane++)
+        least = value[lane] < least ? value[lane] : least;
+    return least;
 }
 
 // Keeps `value` from -limit to limit.
@@ -106,36 +126,30 @@ TDI_LANE_FUNCTION uint32_t tdi_mask_bits(tdi_Ints mask) {
     TDI_QUAD(0, __VA_ARGS__), TDI_QUAD(1, __VA_ARGS__), TDI_QUAD(2, __VA_ARGS__), TDI_QUAD(3, __VA_ARGS__)
 #endif
 
-// Fills each group of four lanes from memory, `stride` bytes after the last.
-TDI_LANE_FUNCTION tdi_Floats tdi_load_quads(const char *from, size_t stride) {
-    float quads[TDI_LANES / 4][4] __attribute__((aligned(16)));
-    for (int i = 0; i < TDI_LANES / 4; i++)
-        memcpy(quads[i], from + i * stride, sizeof quads[i]);
-    typedef float Quad __attribute__((vector_size(16), may_alias));
-    const Quad *quad = (const Quad *)quads;
+typedef float tdi_Quad __attribute__((vector_size(16), aligned(4), may_alias));
+
+// Fills each group of four lanes from every fourth address.
+TDI_LANE_FUNCTION tdi_Floats tdi_load_quads(const void *const *from) {
+#define TDI_JOIN_QUADS(a, b) \
+    __builtin_shufflevector(*(const tdi_Quad *)(a), *(const tdi_Quad *)(b), 0, 1, 2, 3, 4, 5, 6, 7)
 #if TDI_LANES == 4
-    return quad[0];
+    return *(const tdi_Quad *)from[0];
 #elif TDI_LANES == 8
-    return __builtin_shufflevector(quad[0], quad[1], 0, 1, 2, 3, 4, 5, 6, 7);
+    return TDI_JOIN_QUADS(from[0], from[4]);
 #else
-    return __builtin_shufflevector(__builtin_shufflevector(quad[0], quad[1], 0, 1, 2, 3, 4, 5, 6, 7),
-                                   __builtin_shufflevector(quad[2], quad[3], 0, 1, 2, 3, 4, 5, 6, 7), 0, 1, 2,
-                                   3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    return __builtin_shufflevector(TDI_JOIN_QUADS(from[0], from[4]), TDI_JOIN_QUADS(from[8], from[12]), 0, 1,
+                                   2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
 #endif
 }
 #endif
 
-// Reads 16 bytes from each of TDI_LANES structs that are `stride` bytes apart, as one vector a member.
-TDI_LANE_FUNCTION void tdi_load_members(const void *first, size_t stride, tdi_Floats members[4]) {
+// Reads four 4-byte members from an address for each lane, as one vector a member.
+TDI_LANE_FUNCTION void tdi_gather_members(const void *const rows[TDI_LANES], tdi_Floats members[4]) {
 #if TDI_LANES == 1
-    (void)stride;
-    memcpy(members, first, 4 * sizeof *members);
+    memcpy(members, rows[0], 4 * sizeof *members);
 #else
-    const char *bytes = first;
-    tdi_Floats a = tdi_load_quads(bytes, 4 * stride);
-    tdi_Floats b = tdi_load_quads(bytes + stride, 4 * stride);
-    tdi_Floats c = tdi_load_quads(bytes + 2 * stride, 4 * stride);
-    tdi_Floats d = tdi_load_quads(bytes + 3 * stride, 4 * stride);
+    tdi_Floats a = tdi_load_quads(rows), b = tdi_load_quads(rows + 1);
+    tdi_Floats c = tdi_load_quads(rows + 2), d = tdi_load_quads(rows + 3);
     tdi_Floats ab_low = __builtin_shufflevector(a, b, TDI_QUADS(0, 4, 1, 5));
     tdi_Floats cd_low = __builtin_shufflevector(c, d, TDI_QUADS(0, 4, 1, 5));
     tdi_Floats ab_high = __builtin_shufflevector(a, b, TDI_QUADS(2, 6, 3, 7));
@@ -145,4 +159,12 @@ TDI_LANE_FUNCTION void tdi_load_members(const void *first, size_t stride, tdi_Fl
     members[2] = __builtin_shufflevector(ab_high, cd_high, TDI_QUADS(0, 1, 4, 5));
     members[3] = __builtin_shufflevector(ab_high, cd_high, TDI_QUADS(2, 3, 6, 7));
 #endif
+}
+
+// The same from consecutive structs of `size` bytes.
+TDI_LANE_FUNCTION void tdi_load_members(const void *first, size_t size, tdi_Floats members[4]) {
+    const void *rows[TDI_LANES];
+    for (int lane = 0; lane < TDI_LANES; lane++)
+        rows[lane] = (const char *)first + lane * size;
+    tdi_gather_members(rows, members);
 }

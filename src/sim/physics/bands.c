@@ -3,6 +3,9 @@
 #include "base/core/bits.h"
 #include "sim/physics/radix.h"
 
+#include <float.h>
+#include <string.h>
+
 enum {
     SAMPLES_A_BAND = 16,
     MAX_SAMPLES = TDI_MAX_BANDS * SAMPLES_A_BAND,
@@ -69,17 +72,7 @@ static uint32_t ordered_bits(float value) {
     return bits ^ (bits >> 31 ? UINT32_MAX : 1u << 31);
 }
 
-void tdi_bands_plan(tdi_Bands *bands, const tdi_Bodies *bodies) {
-    int wanted = (int)td_sqrtf((float)bodies->count) / BODIES_ACROSS_A_BAND;
-    if (wanted > bodies->count / LEAST_BODIES_A_BAND)
-        wanted = bodies->count / LEAST_BODIES_A_BAND;
-    if (wanted > TDI_MAX_BANDS)
-        wanted = TDI_MAX_BANDS;
-    bands->count = 1;
-    bands->axis = 1;
-    if (wanted < 2)
-        return;
-
+static void choose_cuts(tdi_Bands *bands, const tdi_Bodies *bodies, int wanted) {
     int count = wanted * SAMPLES_A_BAND;
     Sample samples[MAX_SAMPLES];
     td_Vec2 positions[MAX_SAMPLES];
@@ -88,16 +81,40 @@ void tdi_bands_plan(tdi_Bands *bands, const tdi_Bodies *bodies) {
         positions[i] = samples[i].chunk->transforms[samples[i].row].position;
     int axis = bands->axis = longer_axis(positions, count);
 
-    uint64_t items[MAX_SAMPLES], spare[MAX_SAMPLES];
+    uint32_t keys[MAX_SAMPLES], work[4 * MAX_SAMPLES];
     for (int i = 0; i < count; i++)
-        items[i] = (uint64_t)ordered_bits(coordinate(positions[i], axis)) << 32 | (uint32_t)i;
-    const uint64_t *sorted = tdi_radix_sort(items, spare, count, 8, 4);
+        keys[i] = ordered_bits(coordinate(positions[i], axis));
+    const uint32_t *order = tdi_sort_keys(keys, count, 8, 4, work);
 
     float height = LEAST_HEIGHT * typical_size(samples, count, bodies->dt);
-    float last = coordinate(positions[(uint32_t)sorted[0]], axis);
+    float last = coordinate(positions[order[0]], axis);
     for (int band = 1; band < wanted; band++) {
-        float cut = coordinate(positions[(uint32_t)sorted[band * SAMPLES_A_BAND]], axis);
-        if (cut > last + height)
+        float cut = coordinate(positions[order[band * SAMPLES_A_BAND]], axis);
+        if (cut > last + td_maxf(height, 0) && td_absf(cut) <= TD_MAX_DISTANCE)
             last = bands->cuts[bands->count++ - 1] = cut;
     }
+}
+
+static void fill_cells(tdi_Bands *bands) {
+    int cuts = bands->count - 1;
+    float first = cuts > 0 ? bands->cuts[0] : 0, length = cuts > 0 ? bands->cuts[cuts - 1] - first : 0;
+    float spare = td_maxf(length / (float)bands->count, 1);
+    bands->ruler = tdi_ruler(first - spare, length + 2 * spare, TDI_BAND_CELLS);
+    for (int band = 0, cell = 0; band < bands->count; band++) {
+        int end = band < cuts ? tdi_ruler_cell(bands->ruler, bands->cuts[band]) + 1 : TDI_BAND_CELLS;
+        memset(bands->earliest + cell, band, end - cell);
+        cell = end;
+    }
+}
+
+void tdi_bands_plan(tdi_Bands *bands, const tdi_Bodies *bodies) {
+    int wanted = (int)td_sqrtf((float)bodies->count) / BODIES_ACROSS_A_BAND;
+    if (wanted > bodies->count / LEAST_BODIES_A_BAND)
+        wanted = bodies->count / LEAST_BODIES_A_BAND;
+    bands->count = 1;
+    bands->axis = 1;
+    if (wanted > 1)
+        choose_cuts(bands, bodies, wanted < TDI_MAX_BANDS ? wanted : TDI_MAX_BANDS);
+    bands->cuts[bands->count - 1] = FLT_MAX;
+    fill_cells(bands);
 }

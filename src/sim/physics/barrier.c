@@ -1,5 +1,9 @@
 #include "sim/physics/barrier.h"
 
+enum {
+    FETCH_BATCH = 64
+};
+
 typedef struct Stop {
     tdi_BodyId body;
     td_Vec2 position;
@@ -48,14 +52,25 @@ static td_Vec2 into_frame(td_Vec2 axis, td_Vec2 v) {
     return td_vec2(td_vec2_dot(axis, v), td_vec2_cross(axis, v));
 }
 
+static void fetch(const tdi_Bodies *bodies, const tdi_Pair *pairs, int left) {
+    for (int i = 0; i < left && i < FETCH_BATCH; i++) {
+        tdi_body_fetch(bodies, pairs[i].a);
+        tdi_body_fetch(bodies, pairs[i].b);
+        tdi_cache_load(&tdi_body_chunk(bodies, pairs[i].a)->starts[tdi_body_row(pairs[i].a)]);
+        tdi_cache_load(&tdi_body_chunk(bodies, pairs[i].b)->axes[tdi_body_row(pairs[i].b)]);
+    }
+}
+
 bool tdi_barriers_find(const tdi_Bodies *bodies, const tdi_PairList *fixed, tdi_Stops *stops,
                        td_Allocator *allocator) {
     const tdi_Pair *pairs = fixed->pairs.data;
     for (int i = 0; i < fixed->count; i++) {
+        if (i % FETCH_BATCH == 0)
+            fetch(bodies, pairs + i, fixed->count - i);
         const tdi_Chunk *movers = tdi_body_chunk(bodies, pairs[i].a),
                         *walls = tdi_body_chunk(bodies, pairs[i].b);
         int mover = tdi_body_row(pairs[i].a), wall = tdi_body_row(pairs[i].b);
-        if (walls->velocities || !tdi_colliders_meet(&movers->colliders[mover], &walls->colliders[wall]))
+        if (walls->velocities)
             continue;
 
         td_Vec2 start = movers->starts[mover];
@@ -66,7 +81,7 @@ bool tdi_barriers_find(const tdi_Bodies *bodies, const tdi_PairList *fixed, tdi_
         float part = pairs[i].b & TDI_BODY_BOX ? cast_at_box(into_frame(walls->axes[wall], from),
                                                              into_frame(walls->axes[wall], path), half)
                                                : cast_at_circle(from, path, half.x);
-        if (part == 1)
+        if (part == 1 || !tdi_colliders_meet(&movers->colliders[mover], &walls->colliders[wall]))
             continue;
 
         Stop *list = tdi_buffer_reserve(&stops->stops, allocator, (stops->count + (size_t)1) * sizeof *list);

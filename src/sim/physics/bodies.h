@@ -1,6 +1,7 @@
 // The world's colliders as one step sees them: runs of rows in the world's own columns, not copies.
 #pragma once
 
+#include "base/simd/cache.h"
 #include "sim/physics/buffer.h"
 #include "tandem/physics.h"
 #include "tandem/transform.h"
@@ -14,12 +15,12 @@ typedef uint32_t tdi_BodyId;
 #define TDI_BODY_GUEST (1u << 28) // set by the broad phase: also in an earlier band
 #define TDI_BODY_PLACE (TDI_BODY_GUEST - 1)
 
-#define TDI_CHUNK_BITS 12
+#define TDI_CHUNK_BITS 11
 #define TDI_MAX_CHUNK_ROWS (1 << TDI_CHUNK_BITS)
 
 // Shapes count as in contact across a gap of this much of the smaller one's inner radius, so that a body
 // which is pushed meets its neighbours in the same step.
-#define TDI_CONTACT_MARGIN 0.1f
+#define TDI_CONTACT_MARGIN 0.2f
 
 typedef struct tdi_Chunk {
     const td_Entity *entities;
@@ -51,6 +52,14 @@ static inline const tdi_Chunk *tdi_body_chunk(const tdi_Bodies *bodies, tdi_Body
 
 static inline int tdi_body_row(tdi_BodyId id) {
     return (int)(id & (TDI_MAX_CHUNK_ROWS - 1));
+}
+
+// Bodies that are close in space are far apart in the columns, so a batch of them is fetched before use.
+static inline void tdi_body_fetch(const tdi_Bodies *bodies, tdi_BodyId id) {
+    const tdi_Chunk *chunk = tdi_body_chunk(bodies, id);
+    int row = tdi_body_row(id);
+    tdi_cache_load(&chunk->transforms[row]);
+    tdi_cache_load(&chunk->colliders[row].radius);
 }
 
 static inline td_Vec2 tdi_collider_half_size(const td_Collider *collider) {

@@ -1,17 +1,26 @@
 #include "sim/physics/bounce.h"
 
-// Without bounce, support creeps through a crowd as heat does through a wall, and a deep one would be crushed
-// before it arrived. With bounce it travels as sound does. A last pass without haste calms what is left.
-#define CROWD_RESTITUTION 0.8f
+// Two bodies with this many contacts each are in a crowd. Without bounce, support creeps through a crowd as
+// heat does through a wall, and a deep one is crushed before it arrives; with bounce it travels as sound
+// does. So contacts there are elastic, except in calming passes.
 enum {
     CROWD_CONTACTS = 3
 };
 
+// The part of an overlap in a crowd that one pass removes. Removing all of it makes the crowd tremble.
+#define CROWD_FIRMNESS 0.8f
+
+typedef struct Rule {
+    float dt;
+    float bounce;   // the change in speed over the closing speed: 1 to 2
+    float firmness; // the part of an overlap to remove
+} Rule;
+
 // How far a point should move apart. Bodies have already moved for the whole step, so a bounce also undoes
 // the travel since they met, and adds what they would have travelled back.
-static float wanted_shift(float depth, float closing, float bounce, float slop, float dt) {
-    float rebound = bounce * td_minf(depth, closing * dt);
-    return td_maxf(rebound, depth > slop ? depth : 0);
+static float wanted_shift(const tdi_Bounce *contact, Rule rule, float depth, float closing) {
+    float rebound = (1 + contact->restitution) * td_minf(depth, closing * rule.dt);
+    return td_maxf(rebound, rule.firmness * (depth - contact->slop));
 }
 
 static float parting(const tdi_Bounce *contact, td_Vec2 a, td_Vec2 b) {
@@ -26,21 +35,22 @@ static void push_apart(tdi_Bounce *contact, float closing, float impulse, float 
     a->shift = td_vec2_sub(a->shift, td_vec2_scale(along_a, push));
     b->velocity = td_vec2_add(b->velocity, td_vec2_scale(along_b, impulse));
     b->shift = td_vec2_add(b->shift, td_vec2_scale(along_b, push));
+    a->struck = b->struck = true;
     contact->speed = td_maxf(contact->speed, closing);
     contact->impulse += impulse;
 }
 
 // This and the next return how far the contact moved, or will in a step.
-static float bounce_without_turning(tdi_Bounce *contact, float bounce, float dt) {
+static float bounce_without_turning(tdi_Bounce *contact, Rule rule) {
     const tdi_BouncePoint *point = contact->points;
     float depth = -(point->separation + parting(contact, contact->a->shift, contact->b->shift));
     if (depth < 0)
         return 0;
     float closing =
         td_maxf(-(point->carried + parting(contact, contact->a->velocity, contact->b->velocity)), 0);
-    float shift = wanted_shift(depth, closing, bounce, contact->slop, dt);
-    push_apart(contact, closing, bounce * closing * contact->mass, shift * contact->mass);
-    return shift + closing * dt;
+    float shift = wanted_shift(contact, rule, depth, closing);
+    push_apart(contact, closing, rule.bounce * closing * contact->mass, shift * contact->mass);
+    return shift + closing * rule.dt;
 }
 
 // The impulses, none negative, that change the points' parting by `wanted`, given how much each gives way
@@ -68,7 +78,7 @@ static float coupling_of(const tdi_Bounce *contact, const tdi_BouncePoint *p, co
            contact->b->inverse_inertia * p->arm_b * q->arm_b;
 }
 
-static float bounce_with_turning(tdi_Bounce *contact, float bounce, float dt) {
+static float bounce_with_turning(tdi_Bounce *contact, Rule rule) {
     tdi_Mover *a = contact->a, *b = contact->b;
     const tdi_BouncePoint *points = contact->points;
     float shifted = parting(contact, a->shift, b->shift), moving = parting(contact, a->velocity, b->velocity);
@@ -81,11 +91,11 @@ static float bounce_with_turning(tdi_Bounce *contact, float bounce, float dt) {
         float spinning = b->spin * points[i].arm_b - a->spin * points[i].arm_a;
         float closing = td_maxf(-(points[i].carried + moving + spinning), 0);
         fastest = td_maxf(fastest, closing);
-        speeds[i] = bounce * closing;
-        shifts[i] = wanted_shift(depth, closing, bounce, contact->slop, dt);
+        speeds[i] = rule.bounce * closing;
+        shifts[i] = wanted_shift(contact, rule, depth, closing);
         give[i] = coupling_of(contact, &points[i], &points[i]);
     }
-    float moved = td_maxf(shifts[0], shifts[1]) + fastest * dt;
+    float moved = td_maxf(shifts[0], shifts[1]) + fastest * rule.dt;
     if (moved == 0)
         return 0;
 
@@ -102,13 +112,14 @@ static float bounce_with_turning(tdi_Bounce *contact, float bounce, float dt) {
 }
 
 unsigned tdi_bounce_all(tdi_Bounce *bounces, int count, tdi_Pass pass) {
+    const float elastic[2] = {0, pass.calming ? 0 : 1}, firmness[2] = {1, CROWD_FIRMNESS};
     unsigned moved = 0;
     for (int i = 0; i < count; i++) {
         tdi_Bounce *contact = &bounces[pass.backwards ? count - 1 - i : i];
         bool crowded = (contact->a->contacts >= CROWD_CONTACTS) & (contact->b->contacts >= CROWD_CONTACTS);
-        float bounce = 1 + td_maxf(contact->restitution, pass.hasten & crowded ? CROWD_RESTITUTION : 0);
-        float distance = contact->count == 0 ? bounce_without_turning(contact, bounce, pass.dt)
-                                             : bounce_with_turning(contact, bounce, pass.dt);
+        Rule rule = {pass.dt, 1 + td_maxf(contact->restitution, elastic[crowded]), firmness[crowded]};
+        float distance =
+            contact->count == 0 ? bounce_without_turning(contact, rule) : bounce_with_turning(contact, rule);
         unsigned what = TDI_MOVED_ANY | (contact->a->shared | contact->b->shared ? TDI_MOVED_SHARED : 0);
         moved |= distance > 0.1f * contact->slop ? what : 0;
     }

@@ -12,8 +12,10 @@ typedef struct tdi_Mover {
     uint8_t contacts; // up to UINT8_MAX
     uint8_t group;    // that made the copy
     bool shared;      // with another group
+    bool struck;      // at a contact that touched
     float spin, turn; // as `velocity` and `shift`
     float inverse_inertia;
+    float inner_radius;
     tdi_BodyId id;
 } tdi_Mover;
 
@@ -41,7 +43,7 @@ typedef struct tdi_Bounce {
 typedef struct tdi_Pass {
     float dt;
     bool backwards;
-    bool hasten; // lets bodies inside a crowd bounce more than their restitution says: see bounce.c
+    bool calming; // holds contacts inside a crowd to their restitution too: see bounce.c
 } tdi_Pass;
 
 unsigned tdi_bounce_all(tdi_Bounce *bounces, int count, tdi_Pass pass);

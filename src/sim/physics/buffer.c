@@ -10,7 +10,7 @@ enum {
 };
 
 void *tdi_buffer_grow(tdi_Buffer *buffer, td_Allocator *allocator, size_t size) {
-    size_t capacity = tdi_round_up(size + size / 2 + 1, PAGE);
+    size_t capacity = tdi_round_up(2 * size + 1, PAGE);
     void *data = td_allocate(allocator, capacity, TDI_FALSE_SHARING_RANGE);
     if (!data)
         return NULL;

@@ -1,5 +1,6 @@
 #include "sim/physics/move.h"
 
+#include "base/platform/atomic.h"
 #include "base/simd/lanes.h"
 
 #include <float.h>
@@ -7,6 +8,11 @@
 _Static_assert(offsetof(td_Transform, angle) == 8 && offsetof(td_Collider, size) == 8 &&
                    offsetof(td_Collider, restitution) == offsetof(td_Collider, density) + 4,
                "members are loaded four at a time");
+
+// Other cores have read many of the transforms since the last step, so they are claimed back this early.
+enum {
+    ROWS_AHEAD = 64
+};
 
 // TDI_LANES consecutive bodies. Four bytes after the last velocity can be read.
 typedef struct Rows {
@@ -127,6 +133,9 @@ bool TDI_KERNEL(tdi_move)(const tdi_Bodies *bodies, int index, tdi_Bounds *bound
     for (; row + TDI_LANES < chunk.count; row += TDI_LANES, ids += TDI_LANES) {
         Rows rows = {chunk.transforms + row, chunk.velocities ? chunk.velocities + row : NULL,
                      chunk.colliders + row, chunk.starts + row, chunk.axes + row};
+        if (chunk.velocities && row + ROWS_AHEAD + TDI_LANES <= chunk.count)
+            for (size_t byte = 0; byte < TDI_LANES * sizeof(td_Transform); byte += TDI_CACHE_LINE)
+                tdi_cache_claim((const char *)(rows.transforms + ROWS_AHEAD) + byte);
         if (!move_rows(rows, dt, ids, bounds, row))
             return false;
     }

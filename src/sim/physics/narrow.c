@@ -10,41 +10,36 @@ static td_Vec2 nudge(tdi_Pair pair) {
     return td_vec2_from_angle((float)(int32_t)(tdi_mix64(both) >> 48) * (2 * TD_PIF / 65536));
 }
 
-// Copies the shapes of the pairs whose layers meet, closes up `pairs` to those, and returns how many.
-static inline __attribute__((always_inline)) int gather(const tdi_Bodies *bodies, tdi_PairKind kind,
-                                                        tdi_Pair *pairs, int count, tdi_ShapePairs *shapes,
-                                                        float *margins) {
-    int kept = 0;
+static inline __attribute__((always_inline)) void gather(const tdi_Bodies *bodies, tdi_PairKind kind,
+                                                         const tdi_Pair *pairs, int count,
+                                                         tdi_ShapePairs *shapes, float *margins) {
     for (int i = 0; i < count; i++) {
-        const tdi_Pair pair = pairs[kept] = pairs[i];
-        const td_Collider *colliders[2];
+        const tdi_Pair pair = pairs[i];
         td_Vec2 positions[2];
         float smallest = TD_MAX_COLLIDER_SIZE;
         for (int side = 0; side < 2; side++) {
             tdi_BodyId id = side ? pair.b : pair.a;
             const tdi_Chunk *chunk = tdi_body_chunk(bodies, id);
             int row = tdi_body_row(id);
-            const td_Collider *collider = colliders[side] = &chunk->colliders[row];
+            const td_Collider *collider = &chunk->colliders[row];
             positions[side] = chunk->transforms[row].position;
             td_Vec2 half = {collider->radius, collider->radius};
             if ((int)kind + side >= TDI_BOXES) {
                 half = td_vec2_scale(collider->size, 0.5f);
-                shapes->half[side][1][kept] = half.y;
-                shapes->axis[side][0][kept] = chunk->axes[row].x;
-                shapes->axis[side][1][kept] = chunk->axes[row].y;
+                shapes->half[side][1][i] = half.y;
+                shapes->axis[side][0][i] = chunk->axes[row].x;
+                shapes->axis[side][1][i] = chunk->axes[row].y;
             }
-            shapes->half[side][0][kept] = half.x;
+            shapes->half[side][0][i] = half.x;
             smallest = td_minf(smallest, td_minf(half.x, half.y));
         }
         td_Vec2 offset = td_vec2_sub(positions[1], positions[0]);
         if (TD_UNLIKELY(td_absf(offset.x) + td_absf(offset.y) < 1e-10f))
             offset = td_vec2_scale(nudge(pair), 1e-4f * smallest);
-        shapes->offset[0][kept] = offset.x;
-        shapes->offset[1][kept] = offset.y;
-        margins[kept] = TDI_CONTACT_MARGIN * smallest;
-        kept += tdi_colliders_meet(colliders[0], colliders[1]);
+        shapes->offset[0][i] = offset.x;
+        shapes->offset[1][i] = offset.y;
+        margins[i] = TDI_CONTACT_MARGIN * smallest;
     }
-    return kept;
 }
 
 // Fills the last vector with harmless shapes.
@@ -61,14 +56,14 @@ static tdi_ContactPoint point_of(const tdi_Touches *touches, int point, int i) {
 }
 
 static inline __attribute__((always_inline)) int collide_kind(const tdi_Bodies *bodies, td_Simd simd,
-                                                              tdi_PairKind kind, tdi_Pair *pairs, int count,
-                                                              tdi_Manifold *manifolds) {
+                                                              tdi_PairKind kind, const tdi_Pair *pairs,
+                                                              int count, tdi_Manifold *manifolds) {
     if (count == 0)
         return 0;
     tdi_ShapePairs shapes;
     tdi_Touches touches;
     float margins[TDI_NARROW_BATCH];
-    count = gather(bodies, kind, pairs, count, &shapes, margins);
+    gather(bodies, kind, pairs, count, &shapes, margins);
     pad(&shapes, count);
     TDI_KERNEL_FOR(tdi_touch, simd)(kind, &shapes, count, &touches);
 
@@ -89,9 +84,26 @@ static inline __attribute__((always_inline)) int collide_kind(const tdi_Bodies *
     return made;
 }
 
+static const td_Collider *collider_of(const tdi_Bodies *bodies, tdi_BodyId id) {
+    return &tdi_body_chunk(bodies, id)->colliders[tdi_body_row(id)];
+}
+
+// Layers come last because they often lie on a further cache line, and most pairs do not touch.
+static int keep_meeting(const tdi_Bodies *bodies, tdi_Manifold *manifolds, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (tdi_colliders_meet(collider_of(bodies, manifolds[i].a), collider_of(bodies, manifolds[i].b)))
+            manifolds[kept++] = manifolds[i];
+    return kept;
+}
+
 int tdi_narrow_collide(const tdi_Bodies *bodies, td_Simd simd, const tdi_Pair *pairs, int count,
                        tdi_Manifold *manifolds) {
     TD_ASSERT(count <= TDI_NARROW_BATCH);
+    for (int i = 0; i < count; i++) {
+        tdi_body_fetch(bodies, pairs[i].a);
+        tdi_body_fetch(bodies, pairs[i].b);
+    }
     tdi_Pair kinds[TDI_PAIR_KINDS][TDI_NARROW_BATCH];
     int counts[TDI_PAIR_KINDS] = {0};
     for (int i = 0; i < count; i++) {
@@ -101,5 +113,6 @@ int tdi_narrow_collide(const tdi_Bodies *bodies, td_Simd simd, const tdi_Pair *p
     }
     int made = collide_kind(bodies, simd, TDI_CIRCLES, kinds[0], counts[0], manifolds);
     made += collide_kind(bodies, simd, TDI_CIRCLE_BOX, kinds[1], counts[1], manifolds + made);
-    return made + collide_kind(bodies, simd, TDI_BOXES, kinds[2], counts[2], manifolds + made);
+    made += collide_kind(bodies, simd, TDI_BOXES, kinds[2], counts[2], manifolds + made);
+    return keep_meeting(bodies, manifolds, made);
 }

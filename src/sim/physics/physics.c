@@ -6,8 +6,6 @@
 #include "tandem/system.h"
 #include "tandem/world.h"
 
-#include <string.h>
-
 enum {
     MAX_SUBSTEPS = 64,
     MAX_ITERATIONS = 64
@@ -51,12 +49,9 @@ bool td_physics_install(td_World *world, const td_PhysicsOptions *options) {
         !check_option("iterations", chosen.iterations, MAX_ITERATIONS))
         return false;
     td_Allocator *allocator = td_memory_allocator(td_world_memory(world), "physics");
-    tdi_Step *step = allocator ? td_allocate(allocator, sizeof *step, _Alignof(tdi_Step)) : NULL;
+    tdi_Step *step = allocator ? tdi_step_create(allocator, chosen.iterations) : NULL;
     if (!step)
         return false;
-    memset(step, 0, sizeof *step);
-    step->allocator = allocator;
-    step->iterations = chosen.iterations;
 
     const td_SystemDef mover = {
         .name = "physics_move",

@@ -1,9 +1,14 @@
+// Sorting by small keys. Both calls give the indices in sorted order, with equal keys as they came.
 #pragma once
 
 #include <stdint.h>
 
 #define TDI_MAX_DIGIT_BITS 12
 
-// Sorts items by a key in their upper half, which is below 2^(digit_bits * digits). Equal keys keep their
-// order. Returns whichever of `items` and `spare` holds the result.
-uint64_t *tdi_radix_sort(uint64_t *items, uint64_t *spare, int count, int digit_bits, int digits);
+// Digits are below `digit_count`. `starts` receives where each begins in `order`, and then `count`. `work`
+// holds `count` elements.
+void tdi_sort_digits(const uint16_t *digits, int count, int digit_count, uint32_t *starts, uint32_t *work,
+                     uint32_t *order);
+
+// Keys are below 2^(digit_bits * digits). `work` holds 4 * `count` elements, and then the result.
+uint32_t *tdi_sort_keys(const uint32_t *keys, int count, int digit_bits, int digits, uint32_t *work);

@@ -19,7 +19,8 @@ typedef struct tdi_Group {
 typedef struct tdi_Response {
     const tdi_Bodies *bodies;
     td_Allocator *allocator;
-    tdi_Buffer copies; // each body's tdi_Mover *; all null between steps
+    tdi_Buffer copies; // for each body, where its mover is
+    uint32_t stamp;    // of the entries in `copies` that this step has made
     tdi_Group groups[TDI_MAX_GROUPS];
 } tdi_Response;
 
@@ -33,11 +34,15 @@ bool tdi_response_open(tdi_Response *response, int group, int most_bodies);
 // Whether a contact between two dynamic bodies would be left out, because both are already buried in a heap.
 bool tdi_response_buried(const tdi_Response *response, tdi_Pair pair);
 
+// Closes up a batch, leaving out the gaps between bodies that have no other manifold in it: nothing is about
+// to push those shut. In a sparse scene they are most of the manifolds. Returns the new count.
+int tdi_drop_lone_gaps(tdi_Manifold *manifolds, int count);
+
 bool tdi_response_add(tdi_Response *response, int group, const tdi_Manifold *manifolds, int count);
 
 // One round over a group. Returns TDI_MOVED_ANY if it has not settled, and TDI_MOVED_SHARED if it may have
 // unsettled another.
-unsigned tdi_response_solve(tdi_Response *response, int group, bool last);
+unsigned tdi_response_solve(tdi_Response *response, int group, bool calming);
 
 // Writes the bodies back to the world. Due for each opened group after all solving, on any thread.
 void tdi_response_close(tdi_Response *response, int group);

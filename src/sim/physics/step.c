@@ -3,19 +3,33 @@
 #include "sim/physics/check.h"
 #include "tandem/system.h"
 
+#include <string.h>
+
 enum {
     // With fewer contacts than this, a round is over before other threads could join in.
     LEAST_PARALLEL_CONTACTS = 256,
     // Only a band with this many pairs a body is worth searching for buried ones.
     HEAP_PAIRS_A_BODY = 8,
+    // Parting bodies against a force feeds a crowd energy, which this round in every so many takes out.
+    ROUNDS_A_CALMING = 4,
 };
 
 // Each band has a group of contacts. One more, the last, holds those of tall bodies from all bands.
 typedef struct Round {
     tdi_Step *step;
-    bool first, last;
+    bool first, calming;
     uint8_t groups[TDI_MAX_GROUPS];
 } Round;
+
+tdi_Step *tdi_step_create(td_Allocator *allocator, int iterations) {
+    tdi_Step *step = td_allocate(allocator, sizeof *step, _Alignof(tdi_Step));
+    if (!step)
+        return NULL;
+    memset(step, 0, sizeof *step);
+    step->allocator = allocator;
+    step->iterations = iterations;
+    return step;
+}
 
 static void check_memory(tdi_Step *step, bool enough) {
     if (!enough)
@@ -96,7 +110,7 @@ bool tdi_step_find_pairs(tdi_Step *step, const td_World *world, float dt) {
     return had_memory(step);
 }
 
-static bool add_contacts(tdi_Step *step, int group, const tdi_PairList *list, bool heaped) {
+static bool add_contacts(tdi_Step *step, int group, const tdi_PairList *list, bool dynamic, bool heaped) {
     const tdi_Pair *pairs = list->pairs.data;
     tdi_Pair batch[TDI_NARROW_BATCH];
     tdi_Manifold manifolds[TDI_NARROW_BATCH];
@@ -106,6 +120,8 @@ static bool add_contacts(tdi_Step *step, int group, const tdi_PairList *list, bo
             if (!heaped || !tdi_response_buried(&step->response, pairs[next]))
                 batch[count++] = pairs[next];
         count = tdi_narrow_collide(&step->bodies, step->simd, batch, count, manifolds);
+        if (dynamic)
+            count = tdi_drop_lone_gaps(manifolds, count);
         if (!tdi_response_add(&step->response, group, manifolds, count))
             return false;
     }
@@ -127,8 +143,8 @@ static bool fill_group(tdi_Step *step, int group) {
     for (const tdi_BandPairs *band = first; band < end; band++) {
         const tdi_Pairs *pairs = tall ? &band->tall : &band->local;
         bool heaped = pairs->dynamic.count / HEAP_PAIRS_A_BODY > band->body_count;
-        if (!add_contacts(step, group, &pairs->dynamic, heaped) ||
-            !add_contacts(step, group, &pairs->fixed, false))
+        if (!add_contacts(step, group, &pairs->dynamic, true, heaped) ||
+            !add_contacts(step, group, &pairs->fixed, false, false))
             return false;
     }
     return true;
@@ -141,7 +157,7 @@ static void solve_groups(int begin, int end, void *user) {
         int group = round->groups[i];
         if (round->first)
             check_memory(step, fill_group(step, group));
-        step->notes[group].moved = tdi_response_solve(&step->response, group, round->last);
+        step->notes[group].moved = tdi_response_solve(&step->response, group, round->calming);
     }
 }
 
@@ -185,7 +201,7 @@ bool tdi_step_respond(tdi_Step *step, td_World *world) {
     for (int group = 0; group <= bands; group++)
         awake[group] = true;
     for (int i = 0; i < step->iterations; i++) {
-        Round round = {step, .first = i == 0, .last = i == step->iterations - 1};
+        Round round = {step, .first = i == 0, .calming = (step->iterations - 1 - i) % ROUNDS_A_CALMING == 0};
         solve_alternate(&round, awake, 0, bands);
         solve_alternate(&round, awake, 1, bands);
         solve_alternate(&round, awake, bands, bands + 1);

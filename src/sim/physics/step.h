@@ -15,7 +15,7 @@ typedef struct tdi_BandNotes {
     unsigned moved;
 } tdi_BandNotes;
 
-// Starts as zero, with the first two members set. Nothing in it outlasts a step except the sizes of buffers.
+// Only the first two members and the sizes of buffers outlast a step.
 typedef struct tdi_Step {
     td_Allocator *allocator;
     int iterations;
@@ -29,6 +29,9 @@ typedef struct tdi_Step {
     tdi_BandNotes notes[TDI_MAX_GROUPS];
     tdi_WorkerScratch scratch[TD_MAX_THREADS];
 } tdi_Step;
+
+// It and its buffers go with the allocator. Null, with a message, if memory runs out.
+tdi_Step *tdi_step_create(td_Allocator *allocator, int iterations);
 
 // These run in a system that has declared the physics types. They give false, with a message, for a bad body
 // or a lack of memory, and the tick must then fail.

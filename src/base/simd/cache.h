@@ -1,0 +1,18 @@
+// Ways to let cache misses overlap. Neither changes a result.
+#pragma once
+
+// Loads the line that holds `address`, which must be readable. Use it in a tight loop over scattered data
+// before the loop that needs them. Unlike a prefetch, it is not dropped when the processor is busy.
+static inline void tdi_cache_load(const void *address) {
+    (void)*(const volatile char *)address;
+}
+
+// Hints that the line will be written, so that other cores' copies can be recalled early.
+static inline void tdi_cache_claim(const void *address) {
+#if defined(__x86_64__)
+    // The builtin would fetch only for reading, unless all the code were compiled for newer processors.
+    __asm__ volatile("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
