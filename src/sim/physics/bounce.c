@@ -120,7 +120,7 @@ unsigned tdi_bounce_all(tdi_Bounce *bounces, int count, tdi_Pass pass) {
         Rule rule = {pass.dt, 1 + td_maxf(contact->restitution, elastic[crowded]), firmness[crowded]};
         float distance =
             contact->count == 0 ? bounce_without_turning(contact, rule) : bounce_with_turning(contact, rule);
-        unsigned what = TDI_MOVED_ANY | (contact->a->shared | contact->b->shared ? TDI_MOVED_SHARED : 0);
+        unsigned what = TDI_MOVED_ANY | ((contact->a->shared | contact->b->shared) ? TDI_MOVED_SHARED : 0);
         moved |= distance > 0.1f * contact->slop ? what : 0;
     }
     return moved;
