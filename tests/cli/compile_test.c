@@ -89,6 +89,7 @@ TEST(a_compile_error_gives_place_and_cause) {
     write_game("\"absent.h\"", "");
     assert_contains(play(1), "absent.h");
     assert_contains(play_with("CC", "no-such-compiler", 1), "install it or set CC");
+    assert_contains(play_with("CC", "false", 1), "false --version gave status 1");
 }
 
 TEST(what_depends_on_the_machine_is_refused_by_name) {

@@ -55,7 +55,7 @@ TEST(every_key_is_read_through_a_byte_order_mark_and_crlf) {
 
 TEST(mistakes_give_line_path_and_cause) {
     static const char *const cases[][2] = {
-        {"", "game.json:1:0: unexpected token near end of file"},
+        {"", "game.json:1: the file is empty"},
         {"[]", "game.json:1: the file is an empty list; expected an object"},
         {"{\n" SIM ",\n}",
          "game.json:3:1: string or '}' expected near '}' (no comma may follow the last item)"},

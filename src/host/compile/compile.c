@@ -22,7 +22,12 @@ static bool find_tools(tdi_Build *build, const tdi_Manifest *manifest) {
     if (!tdi_tool_run(compiler, (const char *[]){"--version", NULL}, &version))
         return false;
     tdi_cache_key_add(&build->compiler_key, version.output, version.output_size);
+    if (version.status != 0)
+        td_error_set("%s --version gave status %d; expected a C compiler, so install it or set CC\n%s",
+                     compiler->words.data, version.status, version.output);
     free(version.output);
+    if (version.status != 0)
+        return false;
 
     tdi_TextBuilder flags = {.allocator = td_system_allocator()};
     tdi_text_append(&flags, FLAGS);

@@ -26,6 +26,8 @@ static const char *syntax_hint(const char *text, int end) {
 }
 
 static bool parse(tdi_JsonFile *file) {
+    if (!file->text[strspn(file->text, SPACE)])
+        return td_error_set("%s:1: the file is empty; expected JSON", file->name);
     json_error_t error;
     file->root = json_loads(file->text, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
     return file->root || td_error_set("%s:%d:%d: %s%s", file->name, error.line, error.column, error.text,
