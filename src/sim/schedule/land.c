@@ -67,6 +67,13 @@ static void resolve(td_Entity *entity, void *tick) {
     }
 }
 
+// False for a provisional handle that was kept too long. It counts as dead, where null would mean nobody.
+static bool resolve_subject(td_Entity *entity, Tick *tick) {
+    td_Entity given = *entity;
+    resolve(entity, tick);
+    return *entity || !given;
+}
+
 static bool land_spawn(Sim *sim, const Effect *effect) {
     const Prefab *prefab = &sim->prefabs[(td_Prefab)effect->amount];
     Table *table = sim->store.tables[prefab->table];
@@ -81,9 +88,9 @@ static bool land_spawn(Sim *sim, const Effect *effect) {
 static bool land(Sim *sim, Effect *effect) {
     if (effect->kind == EFFECT_SPAWN)
         return land_spawn(sim, effect);
-    resolve(&effect->entity, &sim->tick);
-    if (effect->kind == EFFECT_SET_PARENT)
-        resolve(&effect->amount, &sim->tick);
+    if (!resolve_subject(&effect->entity, &sim->tick) ||
+        (effect->kind == EFFECT_SET_PARENT && !resolve_subject(&effect->amount, &sim->tick)))
+        return true;
     if (effect->value)
         tdi_values_visit_entities(effect->type, effect->value, 1, resolve, &sim->tick);
     return tdi_effect_apply(sim, effect);
