@@ -85,7 +85,8 @@ static td_Entity spawn_rider(td_World *world, td_Random *random, int flock, td_C
     td_Vec2 on_circle = td_random_direction(random);
     td_Vec2 along = td_vec2_normalized(td_affine_vector(river, td_vec2_perpendicular(on_circle)));
     Rider rider = {flock, 0.45f * td_random_normal(random)};
-    rider.pace = td_random_range(random, 11, 12);
+    // Outer lanes run faster, which draws clots out into streaks.
+    rider.pace = td_random_range(random, 11, 12) + 2.5f * rider.lane;
     td_Vec2 aside = td_vec2_scale(td_vec2_perpendicular(along), -5 * rider.lane);
 
     td_Entity entity = td_spawn(world, 0);

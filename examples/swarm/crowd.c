@@ -88,9 +88,9 @@ static void feel_lure(const Lure *lure, bool favoured, td_Vec2 at, td_Vec2 *velo
     if (lure->stir == STIR_SCATTER)
         ease(velocity, heading(out, 45, 0), 8 * near, dt);
     else if (lure->stir == STIR_SWIRL)
-        ease(velocity, heading(out, -0.6f * distance - 8, 30), 7 * near, dt);
+        ease(velocity, heading(out, 0.4f * (4 - distance) - 3, 26), 4 * near, dt);
     else if (favoured)
-        ease(velocity, td_vec2_add(lure->velocity, heading(out, inwards, 1.3f * distance)), 16 * near, dt);
+        ease(velocity, td_vec2_add(lure->velocity, heading(out, inwards, 1.3f * distance)), 26 * near, dt);
 }
 
 // The kick from the waves whose fronts have just passed this place.

@@ -69,7 +69,7 @@ void effects_draw(const Effects *effects, td_Canvas *canvas) {
             continue;
         if (burst)
             snprintf(text, sizeof text, "+%d", halo->flash.points);
-        td_Vec2 at = {halo->flash.at.x, halo->flash.at.y + (burst ? 11 : 6) - 4 * halo->life};
+        td_Vec2 at = {halo->flash.at.x, halo->flash.at.y + 13 - 4 * halo->life};
         td_draw_text(
             canvas, text, at,
             (td_TextStyle){burst ? 6 : 4, faded(burst ? INK : alarm, 2 * halo->life), TD_ALIGN_CENTRE, true});

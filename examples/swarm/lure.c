@@ -3,6 +3,7 @@
 
 #define CHARGE_TIME 0.9f
 #define LEAST_CHARGE 0.2f
+#define LEAST_CATCH 15
 #define DEMO_TRIP 7.0
 
 typedef struct Wish {
@@ -35,10 +36,16 @@ static Wish demo_wish(const td_World *world) {
                   part > 0.25f ? STIR_GATHER : STIR_NONE};
 }
 
-static int commonest(const Catch *catch) {
-    if (catch->rose + catch->gold + catch->aqua < 40)
-        return NO_FLOCK;
-    return catch->rose >= catch->gold && catch->rose >= catch->aqua ? 0 : catch->gold >= catch->aqua ? 1 : 2;
+// The lure takes on the commonest colour round it, and keeps that while it gathers any.
+static void take_colour(Lure *lure, const Catch *catch) {
+    const int counts[FLOCKS] = {catch->rose, catch->gold, catch->aqua};
+    if (lure->stir != STIR_GATHER || lure->flock == NO_FLOCK || counts[lure->flock] < LEAST_CATCH) {
+        int most = 0;
+        for (int flock = 1; flock < FLOCKS; flock++)
+            most = counts[flock] > counts[most] ? flock : most;
+        lure->flock = counts[most] < LEAST_CATCH ? NO_FLOCK : most;
+    }
+    lure->ball = lure->flock == NO_FLOCK ? 0 : 0.19f * td_sqrtf((float)counts[lure->flock]);
 }
 
 void start_wave(td_World *world, td_Vec2 centre, float reach) {
@@ -51,18 +58,14 @@ static void move_lure(td_World *world, const td_Batch *batch) {
     Catch *catch = td_singleton_mut(world, types.catch);
     Wish wish = round->phase == PHASE_DEMO ? demo_wish(world) : player_wish(world);
 
-    td_Vec2 step = td_vec2_scale(td_vec2_sub(wish.at, lure->at), 0.5f);
-    lure->at = td_vec2_add(lure->at, step);
     // The catch follows only so fast, so a jerk of the mouse spills it.
-    float speed = td_minf(td_vec2_length(step) / batch->dt, 60);
-    lure->velocity = td_vec2_scale(td_vec2_normalized(step), speed);
+    td_Vec2 step = td_vec2_sub(wish.at, lure->at);
+    float speed = td_minf(td_vec2_length(step) / batch->dt, 130);
+    lure->velocity = td_vec2_lerp(lure->velocity, td_vec2_scale(td_vec2_normalized(step), speed), 0.7f);
+    lure->at = wish.at;
 
-    // The lure keeps its colour for as long as it gathers.
-    if (lure->stir != STIR_GATHER || lure->flock == NO_FLOCK)
-        lure->flock = commonest(catch);
+    take_colour(lure, catch);
     lure->stir = wish.stir;
-    int counts[FLOCKS] = {catch->rose, catch->gold, catch->aqua};
-    lure->ball = lure->flock == NO_FLOCK ? 0 : 0.2f * td_sqrtf((float)counts[lure->flock]);
     *catch = (Catch){0};
 
     if (!wish.charging && lure->charge > LEAST_CHARGE)

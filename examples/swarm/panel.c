@@ -73,7 +73,8 @@ static void draw_engine(View *view, const td_Frame *frame, td_Canvas *canvas, fl
     at.y += GRAPH_HEIGHT + 6;
 
     char left[64], right[64];
-    view->frame_time = view->frame_time > 0 ? td_lerpf(view->frame_time, frame->dt, 0.05f) : frame->dt;
+    if (frame->dt > 0)
+        view->frame_time = view->frame_time > 0 ? td_lerpf(view->frame_time, frame->dt, 0.05f) : frame->dt;
     snprintf(right, sizeof right, "%.2f ms · %.0f fps", 1000 * mean, 1 / td_maxf(view->frame_time, 1e-3f));
     draw_row(canvas, &at, "tick", right);
     td_Schedule schedule = td_engine_schedule(frame->engine);

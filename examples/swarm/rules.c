@@ -4,8 +4,8 @@
 #define WELL_REST 7.0
 #define RESULT_TIME 2.0
 #define BURST_POINTS 500
-#define BURST_TIME 2.0f
-#define SHARD_POINTS 50
+#define BURST_TIME 1.0f
+#define SHARD_POINTS 25
 
 static bool wants_to_play(const td_World *world) {
     return td_input_presses(world, 0, TD_ID("gather")) || td_input_presses(world, 0, TD_ID("scatter")) ||
