@@ -4,5 +4,5 @@ if(NOT TANDEM_HOST OR TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
 endif()
 
 tandem_tests(tandem_host)
-tandem_load_games(idle_allocation_test)
-tandem_test_plays_games(idle_allocation_test)
+tandem_load_games(idle_resources_test)
+tandem_test_plays_games(idle_resources_test)
