@@ -1,4 +1,5 @@
-tandem_bench(gas SOURCES gas.c scene.c span.c ${PROJECT_SOURCE_DIR}/tests/physics/pair_oracle.c LIBRARIES tandem_sim)
+tandem_bench(gas SOURCES gas.c awkward.c scene.c span.c ${PROJECT_SOURCE_DIR}/tests/physics/pair_oracle.c
+  LIBRARIES tandem_sim)
 target_include_directories(bench_gas PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_options(bench_gas PRIVATE -Wl,--wrap=td_parallel_for)
 

@@ -1,22 +1,24 @@
 // 20,000 circles bouncing among 2,000 static boxes, timed as whole ticks.
-#include "harness.h"
+#include "awkward.h"
+#include "bodies.h"
 #include "physics/pair_oracle.h"
 #include "scene.h"
 #include "span.h"
 #include "tandem/clock.h"
 #include "tandem/system.h"
-#include "tandem/world.h"
 
 #include <math.h>
 #include <stdio.h>
 
 enum {
-    TICKS_BETWEEN_PAIR_CHECKS = 100
+    TICKS_BETWEEN_PAIR_CHECKS = 100,
+    SCALING_STEPS = 100
 };
 
 // A scene, and what the first run of it came to. Every other run must end with the same hash.
 typedef struct Course {
     GasScene scene;
+    int steps;
     uint64_t hash;
     GasResult result;
 } Course;
@@ -28,23 +30,14 @@ typedef struct Setting {
     td_Simd simd;
 } Setting;
 
-static void spawn(td_World *world, td_Collider collider, float x, float y, const td_Velocity *velocity) {
-    td_Transform transform = td_transform_at(td_vec2(x, y));
-    collider.restitution = 1;
-    td_Entity entity = td_spawn(world, 0);
-    bench_require(td_add(world, entity, TD_TRANSFORM, &transform) &&
-                      td_add(world, entity, TD_COLLIDER, &collider) &&
-                      (!velocity || td_add(world, entity, TD_VELOCITY, velocity)),
-                  "%s", td_error());
-}
-
 static void populate(td_World *world, const GasScene *scene) {
     for (const GasWall *wall = scene->walls; wall < scene->walls + 4; wall++)
-        spawn(world, td_collider_box(wall->width, wall->height), wall->x, wall->y, NULL);
+        gas_spawn(world, td_collider_box(wall->width, wall->height), wall->x, wall->y, NULL);
     for (const GasBody *box = scene->boxes; box < scene->boxes + scene->box_count; box++)
-        spawn(world, td_collider_box(1, 1), box->x, box->y, NULL);
+        gas_spawn(world, td_collider_box(1, 1), box->x, box->y, NULL);
     for (const GasBody *ball = scene->circles; ball < scene->circles + scene->circle_count; ball++)
-        spawn(world, td_collider_circle(GAS_RADIUS), ball->x, ball->y, &(td_Velocity){{ball->vx, ball->vy}});
+        gas_spawn(world, td_collider_circle(GAS_RADIUS), ball->x, ball->y,
+                  &(td_Velocity){{ball->vx, ball->vy}});
 }
 
 static void tally(const td_World *world, const GasScene *scene, GasResult *result) {
@@ -65,9 +58,9 @@ static double run(td_World *world, Course *course) {
     bool stepped = td_world_step(world);
     span_restart();
     uint64_t start = bench_ns();
-    for (int step = 0; step < GAS_STEPS && stepped; step++)
+    for (int step = 0; step < course->steps && stepped; step++)
         stepped = td_world_step(world);
-    GasResult result = {.ms = (double)(bench_ns() - start) / 1e6 / GAS_STEPS};
+    GasResult result = {.ms = (double)(bench_ns() - start) / 1e6 / course->steps};
     bench_require(stepped, "%s", td_error());
 
     tally(world, &course->scene, &result);
@@ -86,9 +79,7 @@ static double tandem_trial(void *user) {
     options.jobs = setting->threads > 1 ? bench_jobs_create(setting->threads) : NULL;
     options.schedule = setting->schedule;
     options.simd = setting->simd;
-    td_World *world = td_world_create(&options);
-    bench_require(world && td_physics_install(world, NULL), "%s", td_error());
-    double ms = run(world, setting->course);
+    double ms = run(gas_world(&options), setting->course);
     td_jobs_destroy(options.jobs);
     return ms;
 }
@@ -100,9 +91,7 @@ typedef struct Twin {
 
 static void run_twin(void *user) {
     Twin *twin = user;
-    td_World *world = td_world_create(NULL);
-    bench_require(world && td_physics_install(world, NULL), "%s", td_error());
-    twin->ms = run(world, &twin->course);
+    twin->ms = run(gas_world(NULL), &twin->course);
 }
 
 // What the two cores can do together just now, which on a shared machine may be well short of twice one.
@@ -155,7 +144,7 @@ static void check_quality(Bench *bench, Course *course) {
 static void estimate_parallelism(Course *course) {
     span_record(true);
     double work = tandem_trial(&(Setting){course, 1, TD_SCHEDULE_SINGLE, td_simd_best()});
-    double span = work - span_saved_ms() / GAS_STEPS;
+    double span = work - span_saved_ms() / course->steps;
     span_record(false);
     printf("  %d circles: work %.3g ms / critical path %.3g ms = %.1f (an estimate)\n",
            course->scene.circle_count, work, span, work / span);
@@ -163,7 +152,8 @@ static void estimate_parallelism(Course *course) {
 
 int main(int argc, char **argv) {
     Bench *bench = bench_begin("gas", argc, argv);
-    Course standard = {gas_scene_create(1)}, large = {gas_scene_create(10)};
+    Course standard = {gas_scene_create(1), GAS_STEPS};
+    Course small = {standard.scene, SCALING_STEPS}, large = {gas_scene_create(10), SCALING_STEPS};
     const td_Simd best = td_simd_best();
     Setting one = {&standard, 1, TD_SCHEDULE_SINGLE, best}, two = {&standard, 2, TD_SCHEDULE_GRAPH, best};
 
@@ -186,6 +176,8 @@ int main(int argc, char **argv) {
         bench_measure(bench);
     }
 
+    measure_awkward_scenes(bench, &standard.scene);
+
     bench_chart(bench, "gas_threads", "The gas scene on one thread and on two");
     if (bench_workload(bench, "Schedules", "ms a tick")) {
         bench_ours(bench, "single, 1 thread", tandem_trial, &one);
@@ -195,11 +187,12 @@ int main(int argc, char **argv) {
         bench_ours(bench, "pinned, 2 threads", tandem_trial,
                    &(Setting){&standard, 2, TD_SCHEDULE_PINNED, best});
         bench_ours(bench, "two worlds, a thread each", twins_trial, &standard);
+        bench_rounds(bench, 7);
         bench_measure(bench);
         bench_target(bench, "graph, 2 threads", "single, 1 thread", 1.8);
     }
     if (bench_workload(bench, "Ten times the bodies", "ms a tick")) {
-        bench_ours(bench, "20,000, 1 thread", tandem_trial, &one);
+        bench_ours(bench, "20,000, 1 thread", tandem_trial, &(Setting){&small, 1, TD_SCHEDULE_SINGLE, best});
         bench_ours(bench, "200,000, 1 thread", tandem_trial, &(Setting){&large, 1, TD_SCHEDULE_SINGLE, best});
         bench_ours(bench, "200,000, 2 threads", tandem_trial, &(Setting){&large, 2, TD_SCHEDULE_GRAPH, best});
         bench_rounds(bench, 5);
