@@ -35,6 +35,6 @@ void tdi_draw_failure(td_Canvas *canvas, const char *message) {
     snprintf(text, sizeof text, "%s\n\nThe game is paused. F5 tries again, and Escape quits.", message);
     wrap(canvas, text, style, width - 2 * MARGIN);
     td_Vec2 size = {width, td_text_measure(canvas, text, style).y + 2 * MARGIN};
-    td_draw_box(canvas, td_vec2_scale(size, 0.5f), size, 0, (td_Colour){0.45f, 0.05f, 0.08f, 0.95f});
+    td_draw_box(canvas, td_vec2_scale(size, 0.5f), size, 0, (td_Colour){0.45f, 0.05f, 0.08f, 1});
     td_draw_text(canvas, text, (td_Vec2){MARGIN, MARGIN}, style);
 }
