@@ -44,17 +44,23 @@ static void add_peg(View *view, const Body *body) {
     add_disc(view, at, body->collider->radius, colour);
 }
 
-// Shards are dark with a bright edge, and mills are solid. The static boxes are the walls, out of sight.
+// Shards are dark with a bright edge, and mills have a bright spine. Static boxes are walls, out of sight.
 static void add_box(Boxes *boxes, const Body *body) {
     if (!body->velocity || boxes->count + 2 > MAX_BOXES)
         return;
     td_DrawBox box = {body->pose.position, body->collider->size, NIGHT, body->pose.angle, .corner = 0.25f};
+    td_DrawBox trim = box;
     if (body->rider) {
-        boxes->items[boxes->count++] = box;
-        box.outline = 0.2f;
+        trim.colour = INK;
+        trim.outline = 0.2f;
+    } else {
+        box.colour = td_colour(0.24f, 0.21f, 0.5f, 1);
+        box.corner = 0.5f;
+        trim.colour = td_colour(0.8f, 0.78f, 1, 1);
+        trim.size = td_vec2(box.size.x - 1, 0.16f);
     }
-    box.colour = body->rider ? INK : td_colour(0.36f, 0.33f, 0.66f, 1);
     boxes->items[boxes->count++] = box;
+    boxes->items[boxes->count++] = trim;
 }
 
 static void gather_bodies(View *view, const td_Frame *frame, Boxes *boxes) {
