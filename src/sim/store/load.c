@@ -41,6 +41,7 @@ static int read_slots(Reader *reader, Store *store) {
         return 0;
     memset(store->slots, 0, count * sizeof(Slot));
     store->slot_count = count;
+    store->retired = count - free_count - alive;
     store->structure = ++store->clock;
     Slot *last = NULL;
     for (int i = 0; i < free_count; i++) {

@@ -1,22 +1,5 @@
 // Spawning, despawning, adding and removing. Rows stay contiguous: the last one fills any hole.
-#include "sim/store/store.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-// memcpy for a component, without a call for the usual sizes.
-ALWAYS_INLINE void copy_component(char *to, const char *from, size_t size) {
-    if (size - 8 <= 8) {
-        memcpy(to, from, 8);
-        memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size - 16 <= 16) {
-        memcpy(to, from, 16);
-        memcpy(to + size - 16, from + size - 16, 16);
-    } else if (size == 4) {
-        memcpy(to, from, 4);
-    } else if (size) {
-        memcpy(to, from, size);
-    }
-}
+#include "sim/store/move.h"
 
 static const void *default_of(const Store *store, const TypeInfo *type) {
     return type->observers ? &store->new_marks : type->initial;
@@ -63,37 +46,33 @@ bool tdi_table_append(Store *store, Table *table, int count, const void *const *
 }
 
 bool tdi_store_spawn(Store *store, Table *table, const void *const *values, int count, td_Entity *entities) {
+    if (!count)
+        return true;
     uint32_t first = table->count, row = first, end = first + count, place = table->index;
-    int64_t slots_needed = (int64_t)store->slot_count + count;
-    if (slots_needed > store->slot_capacity) {
-        int reusable = 0;
-        for (uint32_t i = store->first_free; i != NO_SLOT && reusable < count;
-             i = tdi_slot_row(store->slots[i]))
-            reusable++;
-        slots_needed -= reusable;
-    }
+    // Free slots are used first, and the table of slots grows only by what they leave.
+    int64_t slots_needed = (int64_t)store->alive + store->retired + count;
     if (!tdi_store_admit(store, count) || !tdi_store_reserve_slots(store, slots_needed) ||
         !tdi_table_append(store, table, count, values))
         return false;
 
     Slot *slots = store->slots;
     td_Entity *handles = table->entities;
+    // Writing the caller's copy in the same pass saves reading them all again.
+    td_Entity *copies = entities ? entities : handles + first;
     uint32_t index = store->first_free;
     for (; row < end && index != NO_SLOT; row++) {
         Slot dead = slots[index];
         slots[index] = tdi_slot(tdi_slot_generation(dead), place, row);
-        handles[row] = tdi_handle(index, tdi_slot_generation(dead));
+        handles[row] = copies[row - first] = tdi_handle(index, tdi_slot_generation(dead));
         index = tdi_slot_row(dead);
     }
     store->first_free = index;
     for (index = store->slot_count; row < end; row++, index++) {
         slots[index] = tdi_slot(1, place, row);
-        handles[row] = tdi_handle(index, 1);
+        handles[row] = copies[row - first] = tdi_handle(index, 1);
     }
     store->slot_count = index;
     store->alive += count;
-    if (entities && count)
-        memcpy(entities, handles + first, count * sizeof *entities);
     return true;
 }
 
@@ -118,39 +97,31 @@ td_Entity tdi_store_spawn_one(Store *store, Table *table, const void *const *val
     for (int i = table->column_count; i > 0; i--) {
         const Column *column = &table->columns[i];
         const void *value = TD_LIKELY(values[i]) ? values[i] : default_of(store, column->type);
-        copy_component(column->data + (size_t)row * column->size, value, column->size);
+        tdi_copy_component(column->data + (size_t)row * column->size, value, column->size);
     }
     return tdi_handle(index, generation);
-}
-
-// Moves the last row over one whose values have ended or moved away.
-ALWAYS_INLINE void close_row(Store *store, Table *table, size_t row) {
-    size_t last = --table->count;
-    table->stamp = store->structure = ++store->clock;
-    if (row == last)
-        return;
-    td_Entity moved = table->entities[row] = table->entities[last];
-    store->slots[tdi_handle_index(moved)] =
-        tdi_slot(tdi_handle_generation(moved), table->index, (uint32_t)row);
-    for (const Column *column = table->columns + table->column_count; column > table->columns; column--) {
-        size_t size = column->size;
-        copy_component(column->data + row * size, column->data + last * size, size);
-    }
 }
 
 void tdi_store_despawn(Store *store, uint32_t index) {
     Slot slot = store->slots[index];
     Table *table = tdi_store_table_of(store, slot);
+    size_t row = tdi_slot_row(slot), last = (unsigned)--table->count;
     for (int i = 1; TD_UNLIKELY(table->owns) && i <= table->column_count; i++)
-        tdi_value_destroy(table->columns[i].type, tdi_column_at(&table->columns[i], tdi_slot_row(slot)));
+        tdi_value_destroy(table->columns[i].type, tdi_column_at(&table->columns[i], row));
+    table->stamp = store->structure = ++store->clock;
+    store->alive--;
+    tdi_hand_over_row(store->slots, table, slot, last);
     if (TD_LIKELY(tdi_slot_generation(slot) < MAX_GENERATION)) {
         store->slots[index] = tdi_slot(tdi_slot_generation(slot) + 1, 0, store->first_free);
         store->first_free = index;
     } else {
         store->slots[index] = 0;
+        store->retired++;
     }
-    store->alive--;
-    close_row(store, table, tdi_slot_row(slot));
+    for (const Column *column = table->columns + table->column_count; column > table->columns; column--) {
+        size_t size = column->size;
+        tdi_copy_component(column->data + row * size, column->data + last * size, size);
+    }
 }
 
 // The table with the type toggled, with room for one more row.
@@ -162,22 +133,11 @@ ALWAYS_INLINE Table *destination(Store *store, Table *from, const TypeInfo *type
     return tdi_table_reserve(store, to, to->count + 1, follow) ? to : NULL;
 }
 
-// Moves an entity to the end of another table, with the components that both have. `fewer` is the one of the
-// two whose components the other has too.
-ALWAYS_INLINE void move_row(Store *store, uint32_t index, Table *from, Table *to, bool adding) {
-    Slot slot = store->slots[index];
-    size_t old_row = tdi_slot_row(slot), row = to->count++;
-    const Table *fewer = adding ? from : to, *more = adding ? to : from;
-    const uint8_t *place_in_more = more->column_of;
-    for (const Column *column = fewer->columns + fewer->column_count; column > fewer->columns; column--) {
-        size_t size = column->size;
-        char *mine = column->data, *other = more->columns[place_in_more[column->id]].data;
-        copy_component((adding ? other : mine) + row * size, (adding ? mine : other) + old_row * size, size);
-    }
-    to->entities[row] = tdi_handle(index, tdi_slot_generation(slot));
-    store->slots[index] = tdi_slot(tdi_slot_generation(slot), to->index, (uint32_t)row);
-    close_row(store, from, old_row);
-    to->stamp = store->clock;
+// Whether bytes are all that there is to the move: no check, no collection, no column that comes along, and
+// no parent or child.
+static bool is_repeatable(const Table *fewer, const Table *more, const TypeInfo *type) {
+    return !type->owns && !type->has_limits && !more->related &&
+           more->column_count == fewer->column_count + 1;
 }
 
 // Fills the columns that the engine adds along with `type`. They hold no collections.
@@ -187,28 +147,32 @@ static void fill_derived(Store *store, const Table *from, const Table *to, const
             fill(store, &to->columns[i], to->count, 1, NULL);
 }
 
-static bool replace(Store *store, uint32_t index, const TypeInfo *type, const void *value) {
-    td_Entity entity = tdi_handle(index, tdi_slot_generation(store->slots[index]));
+static bool replace(Store *store, td_Entity entity, const TypeInfo *type, const void *value) {
     return tdi_value_replace(store->collections, type, tdi_store_get(store, entity, type->id), value) &&
            tdi_store_get_mut(store, entity, type->id);
 }
 
 bool tdi_store_add(Store *store, uint32_t index, const TypeInfo *type, const void *value) {
-    Table *from = tdi_store_table_of(store, store->slots[index]);
+    Slot slot = store->slots[index];
+    td_Entity entity = tdi_handle(index, tdi_slot_generation(slot));
+    Table *from = tdi_store_table_of(store, slot);
     value = value ? value : type->initial;
     if (tdi_table_place(from, type->id))
-        return replace(store, index, type, value);
+        return replace(store, entity, type, value);
     Table *to = destination(store, from, type, &value);
     if (TD_UNLIKELY(!to))
         return false;
-    char *place = to->columns[to->column_of[type->id]].data + (size_t)to->count * type->size;
+    const Column *added = &to->columns[to->column_of[type->id]];
+    char *place = added->data + (size_t)to->count * type->size;
     if (TD_LIKELY(!type->owns))
-        copy_component(place, value, type->size);
+        tdi_copy_component(place, value, type->size);
     else if (!tdi_value_construct(store->collections, type, place, value))
         return false;
-    if (TD_UNLIKELY(to->column_count > from->column_count + 1))
+    if (TD_LIKELY(is_repeatable(from, to, type)))
+        store->last_add = (Move){type->id, from->index, from, to, added};
+    else
         fill_derived(store, from, to, type);
-    move_row(store, index, from, to, true);
+    tdi_move_row(store, entity, slot, from, to, true);
     return true;
 }
 
@@ -221,9 +185,11 @@ bool tdi_store_remove(Store *store, uint32_t index, const TypeInfo *type) {
     Table *to = destination(store, from, type, NULL);
     if (TD_UNLIKELY(!to))
         return false;
-    if (TD_UNLIKELY(type->owns))
+    if (TD_LIKELY(is_repeatable(to, from, type)))
+        store->last_remove = (Move){type->id, from->index, from, to};
+    else
         tdi_value_destroy(type, tdi_column_at(&from->columns[place], tdi_slot_row(slot)));
-    move_row(store, index, from, to, false);
+    tdi_move_row(store, tdi_handle(index, tdi_slot_generation(slot)), slot, from, to, false);
     return true;
 }
 

@@ -25,12 +25,9 @@ static void write_heading(const StateWriter *out, const TypeInfo *type) {
 }
 
 static void write_slots(Writer *writer, const Store *store) {
-    uint32_t free_count = 0;
-    for (uint32_t i = store->first_free; i != NO_SLOT; i = tdi_slot_row(store->slots[i]))
-        free_count++;
-    tdi_write_u32(writer, free_count);
+    tdi_write_u32(writer, store->slot_count - store->alive - store->retired);
     tdi_write_u32(writer, store->alive);
-    tdi_write_u32(writer, store->slot_count - free_count - store->alive);
+    tdi_write_u32(writer, store->retired);
     for (uint32_t i = store->first_free; i != NO_SLOT; i = tdi_slot_row(store->slots[i]))
         tdi_write(writer, &(td_Entity){tdi_handle(i, tdi_slot_generation(store->slots[i]))},
                   sizeof(td_Entity));

@@ -4,13 +4,8 @@
 
 #define ARRAY_ALIGNMENT 64
 
-bool tdi_reserve(td_Allocator *allocator, void *items_pointer, int *capacity, int used, int count,
-                 size_t size) {
-    if (count <= *capacity)
-        return true;
-    int grown = *capacity ? *capacity : 16;
-    while (grown < count)
-        grown *= 2;
+static bool regrow(td_Allocator *allocator, void *items_pointer, int *capacity, int used, int grown,
+                   size_t size) {
     void *old, *items = td_allocate(allocator, grown * size, ARRAY_ALIGNMENT);
     if (!items)
         return false;
@@ -21,6 +16,16 @@ bool tdi_reserve(td_Allocator *allocator, void *items_pointer, int *capacity, in
     memcpy(items_pointer, &items, sizeof items);
     *capacity = grown;
     return true;
+}
+
+bool tdi_reserve(td_Allocator *allocator, void *items_pointer, int *capacity, int used, int count,
+                 size_t size) {
+    if (count <= *capacity)
+        return true;
+    int grown = *capacity ? *capacity : 16;
+    while (grown < count)
+        grown *= 2;
+    return regrow(allocator, items_pointer, capacity, used, grown, size);
 }
 
 void tdi_unreserve(td_Allocator *allocator, void *items, int capacity, size_t size) {
@@ -83,8 +88,11 @@ bool tdi_store_add_singletons(Store *store) {
 bool tdi_store_reserve_slots(Store *store, int64_t count) {
     if (count >= NO_SLOT)
         return td_error_set("the world has used up all %u of its entity slots", NO_SLOT);
-    return tdi_reserve(store->allocator, &store->slots, &store->slot_capacity, (int)store->slot_count,
-                       (int)count, sizeof(Slot));
+    if (count <= store->slot_capacity)
+        return true;
+    int grown = tdi_grown_capacity(store->slot_capacity, (int)count);
+    return regrow(store->allocator, &store->slots, &store->slot_capacity, (int)store->slot_count,
+                  grown < (int)NO_SLOT ? grown : (int)NO_SLOT - 1, sizeof(Slot));
 }
 
 bool tdi_store_admit(const Store *store, int count) {
@@ -151,6 +159,7 @@ static bool copy_slots(Store *to, const Store *from) {
     to->slot_count = from->slot_count;
     to->first_free = from->first_free;
     to->alive = from->alive;
+    to->retired = from->retired;
     to->structure = from->structure;
     return true;
 }
@@ -168,7 +177,7 @@ static bool copy_store(Store *to, const Store *from) {
     // Slots and rows may disagree now. With no entities, at least nothing dangles.
     for (int i = EMPTY_TABLE; i < to->table_count; i++)
         tdi_table_clear(to->tables[i]);
-    to->slot_count = to->alive = 0;
+    to->slot_count = to->alive = to->retired = 0;
     to->first_free = NO_SLOT;
     to->structure = 1;
     return false;

@@ -32,14 +32,17 @@ typedef struct Table {
     bool owns;        // a component holds collections
     bool tracked;     // a component tracks changes
     bool related;     // it has TD_PARENT or TD_CHILDREN
-    Column columns[]; // from 1, by name; the first stands for any absent component
+    Column columns[]; // from 1, by name, between two blanks; the first stands for any absent component
 } Table;
 
 // Row in bits 0 to 27, table in 28 to 43, generation in 44 to 63. A dead slot is in table 0, and its row
 // is the next free slot. One whose generations have run out has generation 0, and is never used again.
 typedef uint64_t Slot;
 
-#define NO_SLOT ((UINT32_C(1) << 28) - 1)
+#define ROW_BITS 28
+#define TABLE_BITS 16
+#define PLACE_MASK ((UINT64_C(1) << (TABLE_BITS + ROW_BITS)) - 1)
+#define NO_SLOT ((UINT32_C(1) << ROW_BITS) - 1)
 #define MAX_TABLES 65535
 #define MAX_COLUMNS 255
 #define EMPTY_TABLE 1 // of entities without components
@@ -48,11 +51,21 @@ typedef uint64_t Slot;
 #define MARK_RECENT (UINT32_C(1) << 31)  // changed since the tick before the latest one ended
 #define MARK_OUTSIDE (UINT32_C(1) << 30) // changed since the latest one ended
 
+// An add or a remove that needs nothing but copying. They come in runs, and knowing the tables beforehand
+// lets the processor start on one before it has finished the last.
+typedef struct Move {
+    td_Type type; // 0 for none
+    uint32_t from_index;
+    Table *from, *to;
+    const Column *added;
+} Move;
+
 typedef struct Store {
     Slot *slots;
     Table **tables;
     uint32_t slot_count, first_free;
     int slot_capacity, alive, max_alive;
+    int retired; // slots whose generations have run out
     int table_count, table_capacity;
     uint16_t *order; // every table but 0, by component names
     Column *singletons;
@@ -60,6 +73,7 @@ typedef struct Store {
     uint64_t clock;
     uint64_t structure; // the stamp of the slots
     uint32_t new_marks; // what a change sets a component's marks to
+    Move last_add, last_remove;
     const Schema *schema;
     const uint8_t *held; // by type: not 0 for those whose values it keeps; null for all
     td_Allocator *allocator, *collections;
@@ -110,15 +124,15 @@ bool tdi_reserve(td_Allocator *allocator, void *items_pointer, int *capacity, in
 void tdi_unreserve(td_Allocator *allocator, void *items, int capacity, size_t size);
 
 static inline Slot tdi_slot(uint32_t generation, uint32_t table, uint32_t row) {
-    return (uint64_t)generation << 44 | (uint64_t)table << 28 | row;
+    return (uint64_t)generation << (TABLE_BITS + ROW_BITS) | (uint64_t)table << ROW_BITS | row;
 }
 
 static inline uint32_t tdi_slot_generation(Slot slot) {
-    return (uint32_t)(slot >> 44);
+    return (uint32_t)(slot >> (TABLE_BITS + ROW_BITS));
 }
 
 static inline uint32_t tdi_slot_table(Slot slot) {
-    return (uint16_t)(slot >> 28);
+    return (uint16_t)(slot >> ROW_BITS);
 }
 
 static inline uint32_t tdi_slot_row(Slot slot) {

@@ -1,15 +1,21 @@
 // Finding, making and growing tables.
 #include "sim/store/table.h"
 
+#include "base/core/bits.h"
+#include "base/core/span_heap.h"
 #include "tandem/world.h"
 
 #define COLUMN_ALIGNMENT 64
+
+// Of 8 bytes, as handles and slots are. The spare rows leave room for the allocator's own rounding.
+#define HUGE_PAGE_ROWS ((int)(TDI_HUGE_PAGE / sizeof(td_Entity)))
+#define SPARE_ROWS ((int)(2 * TDI_SPAN_UNIT / sizeof(td_Entity)))
 
 // Where tags point, so that having one is not null.
 static char no_data[1];
 
 static size_t table_size(int column_count) {
-    return sizeof(Table) + (column_count + 1) * sizeof(Column);
+    return sizeof(Table) + (column_count + 2) * sizeof(Column);
 }
 
 static int compare_names(const Table *table, const TypeInfo *const *types, int count) {
@@ -111,12 +117,23 @@ void tdi_table_destroy(Store *store, Table *table) {
     td_release(store->allocator, table, table_size(table->column_count) + table->column_of_end, 64);
 }
 
+// Small arrays double. Large ones lie in huge pages, each of which is resident from its first byte on, so
+// they grow by a quarter, to just short of a whole number of them. The allocator then leaves the last stretch
+// in small pages, which cost nothing until they are used.
+int tdi_grown_capacity(int capacity, int count) {
+    int doubled = capacity ? capacity : 4;
+    while (doubled < count && doubled < HUGE_PAGE_ROWS)
+        doubled *= 2;
+    if (doubled < HUGE_PAGE_ROWS)
+        return doubled;
+    int wanted = capacity + capacity / 4 > count ? capacity + capacity / 4 : count;
+    return (int)tdi_round_up((size_t)wanted + SPARE_ROWS, HUGE_PAGE_ROWS) - SPARE_ROWS;
+}
+
 bool tdi_table_reserve(Store *store, Table *table, int count, const void **follow) {
     if (count <= table->capacity)
         return true;
-    size_t capacity = table->capacity ? table->capacity : 4;
-    while (capacity < (size_t)count)
-        capacity *= 2;
+    size_t capacity = tdi_grown_capacity(table->capacity, count);
     char *arrays[MAX_COLUMNS + 1];
     for (int i = 0; i <= table->column_count; i++) {
         size_t size = array_size(store, table, i);

@@ -2,6 +2,7 @@
 // leaves everything else to a function that takes its time.
 #include "sim/schedule/effects.h"
 #include "sim/schedule/system.h"
+#include "sim/store/move.h"
 #include "sim/world/hierarchy.h"
 #include "sim/world/sim.h"
 #include "tandem/transform.h"
@@ -85,21 +86,37 @@ SLOW_PATH bool add_or_remove(td_World *world, const char *function, EffectKind k
     return change(world, function, &(Effect){kind, entity, type, (void *)value});
 }
 
-bool td_add(td_World *world, td_Entity entity, td_Type component, const void *value) {
+SLOW_PATH bool add(td_World *world, td_Entity entity, td_Type component, const void *value) {
     const Table *table = may(world, component, ACCESS_GET_MUT) ? plain_table(world, entity) : NULL;
     const TypeInfo *type = table ? world->store->schema->types[component] : NULL;
     if (TD_UNLIKELY(!type || type->has_limits || tdi_table_place(table, component)))
-        return add_or_remove(world, __func__, EFFECT_ADD, entity, component, value);
+        return add_or_remove(world, "td_add", EFFECT_ADD, entity, component, value);
     return TD_LIKELY(tdi_store_add(world->store, tdi_handle_index(entity), type, value)) ||
-           tdi_refuse(world, "%s: %s", __func__, td_error());
+           tdi_refuse(world, "td_add: %s", td_error());
+}
+
+SLOW_PATH bool take_off(td_World *world, td_Entity entity, td_Type component) {
+    if (TD_UNLIKELY(!may(world, component, ACCESS_GET_MUT) || !plain_table(world, entity)))
+        return add_or_remove(world, "td_remove", EFFECT_REMOVE, entity, component, NULL);
+    const TypeInfo *type = world->store->schema->types[component];
+    return TD_LIKELY(tdi_store_remove(world->store, tdi_handle_index(entity), type)) ||
+           tdi_refuse(world, "td_remove: %s", td_error());
+}
+
+static bool may_change_now(const td_World *world, td_Type component) {
+    return may(world, component, ACCESS_GET_MUT) && TD_LIKELY(tdi_is_immediate(world));
+}
+
+bool td_add(td_World *world, td_Entity entity, td_Type component, const void *value) {
+    if (may_change_now(world, component) && tdi_store_repeat_add(world->store, entity, component, value))
+        return true;
+    return add(world, entity, component, value);
 }
 
 bool td_remove(td_World *world, td_Entity entity, td_Type component) {
-    if (TD_UNLIKELY(!may(world, component, ACCESS_GET_MUT) || !plain_table(world, entity)))
-        return add_or_remove(world, __func__, EFFECT_REMOVE, entity, component, NULL);
-    const TypeInfo *type = world->store->schema->types[component];
-    return TD_LIKELY(tdi_store_remove(world->store, tdi_handle_index(entity), type)) ||
-           tdi_refuse(world, "%s: %s", __func__, td_error());
+    if (may_change_now(world, component) && tdi_store_repeat_remove(world->store, entity, component))
+        return true;
+    return take_off(world, entity, component);
 }
 
 bool td_set_parent(td_World *world, td_Entity child, td_Entity parent) {
