@@ -16,7 +16,8 @@ int tdi_each_prepare(Run *run, td_Allocator *scratch) {
             continue;
         if (system->mode == MODE_EACH && !tdi_system_claim(system, table, scratch))
             return -1;
-        run->block_count += (table->count + system->def.batch_rows - 1) / system->def.batch_rows;
+        match->block_count = (table->count - 1) / system->def.batch_rows + 1;
+        run->block_count += match->block_count;
         rows += table->count;
     }
     return rows;
@@ -46,18 +47,9 @@ static void clear_marks(const Call *call, const Table *table, int first, int end
     }
 }
 
-void tdi_each_run_block(Call *call, const Run *run, int block, int *match_hint) {
+static void call_due_rows(Call *call, const Run *run, const Match *match, const Table *table, int row,
+                          int end) {
     const System *system = call->system;
-    while (*match_hint + 1 < system->match_count && system->matches[*match_hint + 1].first_block <= block)
-        ++*match_hint;
-    const Match *match = &system->matches[*match_hint];
-    const Table *table = call->world.store->tables[match->table];
-    int row = (block - match->first_block) * system->def.batch_rows;
-    int end = table->count - row < system->def.batch_rows ? table->count : row + system->def.batch_rows;
-    if (TD_LIKELY(system->def.every == 1 && !system->observes && !match->doomed)) {
-        tdi_call_rows(call, table, row, end - row);
-        return;
-    }
     for (; row < end; row++) {
         int first = row;
         while (row < end && is_due(call, run, match, table, row))
@@ -68,6 +60,49 @@ void tdi_each_run_block(Call *call, const Run *run, int block, int *match_hint) 
         if (system->observes)
             clear_marks(call, table, first, row);
     }
+}
+
+// Whole blocks of one table, of which every row is due. From one to the next the batch only moves along.
+static void call_all_rows(Call *call, const Table *table, int row, int end) {
+    const System *system = call->system;
+    const Tick *tick = &system->sim->tick;
+    td_Batch *batch = &call->batch;
+    int rows = system->def.batch_rows, term_count = system->term_count;
+    size_t strides[TD_MAX_TERMS];
+    for (int i = 0; i < term_count; i++) {
+        const Column *column = tdi_table_column(table, system->def.each[i].type);
+        batch->source.columns[i] = tdi_column_at(column, row);
+        strides[i] = (size_t)rows * column->size;
+    }
+    batch->entities = table->entities + row;
+    for (int left = end - row;; left -= rows) {
+        batch->count = left < rows ? left : rows;
+        system->def.run(&call->world, batch);
+        if (left <= rows || tdi_tick_failed(tick))
+            return;
+        batch->entities += rows;
+        for (int i = 0; i < term_count; i++)
+            if (strides[i])
+                batch->source.columns[i] = (char *)batch->source.columns[i] + strides[i];
+    }
+}
+
+int tdi_each_run_blocks(Call *call, const Run *run, int block, int most, int *match_hint) {
+    const System *system = call->system;
+    while (*match_hint + 1 < system->match_count && system->matches[*match_hint + 1].first_block <= block)
+        ++*match_hint;
+    const Match *match = &system->matches[*match_hint];
+    const Table *table = call->world.store->tables[match->table];
+    bool plain = system->def.every == 1 && !system->observes && !system->writes_tracked && !match->doomed;
+    int first = block - match->first_block, count = plain ? match->block_count - first : 1;
+    count = count < most ? count : most;
+    int row = first * system->def.batch_rows;
+    int end = first + count == match->block_count ? table->count : row + count * system->def.batch_rows;
+    if (TD_LIKELY(plain))
+        call_all_rows(call, table, row, end);
+    else
+        call_due_rows(call, run, match, table, row, end);
+    return count;
 }
 
 void tdi_each_run_alone(Call *call, const Run *run) {

@@ -10,6 +10,7 @@ static void finish_segment(Sim *sim) {
     const Segment *segment = &sim->plan.segments[tick->segment];
     tdi_effects_land(sim, sim->plan.ordered + segment->first, segment->count);
     td_frame_memory_reset(tick->queues);
+    atomic_store_explicit(&tick->any_doomed, false, memory_order_relaxed);
     if (segment->substeps > 1 && ++tick->substep < segment->substeps) {
         tick->segment = segment->loop_start;
         return;

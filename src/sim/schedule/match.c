@@ -54,7 +54,9 @@ bool tdi_system_match(System *system, td_Allocator *scratch) {
         system->matches[i].doomed = NULL;
     if (system->copies_before)
         memset(system->before, 0, sizeof system->before);
-    for (int word = 0; system->predecessor_count && word <= system->position / 64; word++)
+    if (!atomic_load_explicit(&sim->tick.any_doomed, memory_order_relaxed))
+        return true;
+    for (int word = 0; word <= system->position / 64; word++)
         for (uint64_t bits = system->awaited.words[word]; bits; bits &= bits - 1) {
             const System *earlier = sim->plan.ordered[word * 64 + __builtin_ctzll(bits)];
             if (earlier->has_output && !mark_doomed(system, earlier->output.first[LIST_DOOMED], scratch))

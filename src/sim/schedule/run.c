@@ -30,16 +30,18 @@ void tdi_call_begin(Call *call, const Run *run, int first_block) {
     call->ordinal = 0;
 }
 
-static void run_block(Call *call, const Run *run, int block, int *match_hint) {
+// Runs from one block up to `most`, and returns how many.
+static inline int run_some(Call *call, const Run *run, int block, int most, int *match_hint) {
     const System *system = run->system;
     if (system->handles)
         tdi_handler_run_block(call, run, block);
     else if (system->mode == MODE_EACH)
-        tdi_each_run_block(call, run, block, match_hint);
+        return tdi_each_run_blocks(call, run, block, most, match_hint);
     else if (system->term_count)
         tdi_each_run_alone(call, run);
     else
         system->def.run(&call->world, &call->batch);
+    return 1;
 }
 
 static void run_blocks(int begin, int end, void *user) {
@@ -49,15 +51,15 @@ static void run_blocks(int begin, int end, void *user) {
     Call call;
     tdi_call_begin(&call, run, begin);
     int match_hint = 0;
-    for (int block = begin; block < end && !tdi_tick_failed(&system->sim->tick); block++) {
+    for (int block = begin; block < end && !tdi_tick_failed(&system->sim->tick);) {
         if (TD_LIKELY(!system->fold_count)) {
-            run_block(&call, run, block, &match_hint);
+            block += run_some(&call, run, block, end - block, &match_hint);
             continue;
         }
         // Neighbouring blocks share cache lines, so the totals are kept here meanwhile.
         double *totals = run->totals + (size_t)block * system->fold_count;
         memcpy(call.totals, totals, system->fold_count * sizeof *totals);
-        run_block(&call, run, block, &match_hint);
+        block += run_some(&call, run, block, 1, &match_hint);
         memcpy(totals, call.totals, system->fold_count * sizeof *totals);
     }
     if (run->timed)
@@ -133,6 +135,8 @@ static bool run_wanted(Run *run, td_Allocator *scratch) {
         tdi_audit_begin(system, &audit);
     spread_blocks(run);
     tdi_output_join(system, scratch, run->block_count);
+    if (system->has_output && system->output.first[LIST_DOOMED])
+        atomic_store_explicit(&system->sim->tick.any_doomed, true, memory_order_relaxed);
     return (!audited || tdi_audit_end(system, &audit)) && (!system->fold_count || tdi_folds_land(run));
 }
 

@@ -24,7 +24,7 @@ typedef struct Fold {
 // A table that matches `each`.
 typedef struct Match {
     int table;
-    int first_block; // for this run
+    int first_block, block_count; // for this run
     uint8_t *doomed; // for this run: by row, not 0 where the entity has despawned itself; or null
 } Match;
 
@@ -119,7 +119,8 @@ bool tdi_call_check_thread(const td_World *world);
 
 // The parts of a run that differ by kind. Those that prepare return the number of rows or messages, or -1.
 int tdi_each_prepare(Run *run, td_Allocator *scratch);
-void tdi_each_run_block(Call *call, const Run *run, int block, int *match_hint);
+// Runs from one block up to `most`, and returns how many.
+int tdi_each_run_blocks(Call *call, const Run *run, int block, int most, int *match_hint);
 void tdi_each_run_alone(Call *call, const Run *run);
 
 // Collects the messages that a handler has not seen, and counts them as seen. Null `run` drops them.

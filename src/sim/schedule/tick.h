@@ -28,6 +28,7 @@ typedef struct Tick {
     int segment, substep;
     uint32_t landings;
     atomic_bool failed;
+    atomic_bool any_doomed; // an entity has despawned itself in this segment
 
     _Alignas(TDI_FALSE_SHARING_RANGE) atomic_int unfinished; // in the segment
     _Alignas(TDI_FALSE_SHARING_RANGE) td_JobCounter counter;
