@@ -11,3 +11,4 @@ endif()
 add_test(NAME proof_swarm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/swarm.sh ${extent} ${CMAKE_CROSSCOMPILING_EMULATOR}
   $<TARGET_FILE:tandem>)
 tandem_test_plays_games(proof_swarm)
+set_tests_properties(proof_swarm PROPERTIES COST 100) # the longest, so it starts first
