@@ -1,5 +1,5 @@
-// The gas scene in Chipmunk 7, at its fastest: with one iteration, and its tree, which beats its spatial
-// hash.
+// The gas scene in Chipmunk 7, with one iteration, and with its tree: no spatial hash that we tried was
+// faster.
 #include "harness.h"
 #include "scene.h"
 

@@ -12,7 +12,7 @@
 
 enum {
     TICKS_BETWEEN_PAIR_CHECKS = 100,
-    SCALING_STEPS = 100
+    SHORT_STEPS = 100
 };
 
 // A scene, and what the first run of it came to. Every other run must end with the same hash.
@@ -84,6 +84,10 @@ static double tandem_trial(void *user) {
     return ms;
 }
 
+static double trial_by_circle(void *setting) {
+    return 1e6 * tandem_trial(setting) / ((const Setting *)setting)->course->scene.circle_count;
+}
+
 typedef struct Twin {
     Course course;
     double ms;
@@ -153,7 +157,7 @@ static void estimate_parallelism(Course *course) {
 int main(int argc, char **argv) {
     Bench *bench = bench_begin("gas", argc, argv);
     Course standard = {gas_scene_create(1), GAS_STEPS};
-    Course small = {standard.scene, SCALING_STEPS}, large = {gas_scene_create(10), SCALING_STEPS};
+    Course small = {standard.scene, SHORT_STEPS}, large = {gas_scene_create(10), SHORT_STEPS};
     const td_Simd best = td_simd_best();
     Setting one = {&standard, 1, TD_SCHEDULE_SINGLE, best}, two = {&standard, 2, TD_SCHEDULE_GRAPH, best};
 
@@ -168,7 +172,7 @@ int main(int argc, char **argv) {
     if (bench_workload(bench, "Instruction sets, one thread", "ms a tick")) {
         Setting settings[TD_SIMD_NEON + 1];
         for (td_Simd simd = 0; simd <= TD_SIMD_NEON; simd++) {
-            settings[simd] = (Setting){&standard, 1, TD_SCHEDULE_SINGLE, simd};
+            settings[simd] = (Setting){&small, 1, TD_SCHEDULE_SINGLE, simd};
             if (td_simd_supported(simd))
                 bench_ours(bench, td_simd_name(simd), tandem_trial, &settings[simd]);
         }
@@ -187,17 +191,20 @@ int main(int argc, char **argv) {
         bench_ours(bench, "pinned, 2 threads", tandem_trial,
                    &(Setting){&standard, 2, TD_SCHEDULE_PINNED, best});
         bench_ours(bench, "two worlds, a thread each", twins_trial, &standard);
-        bench_rounds(bench, 7);
+        bench_rounds(bench, 5);
         bench_measure(bench);
         bench_target(bench, "graph, 2 threads", "single, 1 thread", 1.8);
     }
-    if (bench_workload(bench, "Ten times the bodies", "ms a tick")) {
-        bench_ours(bench, "20,000, 1 thread", tandem_trial, &(Setting){&small, 1, TD_SCHEDULE_SINGLE, best});
-        bench_ours(bench, "200,000, 1 thread", tandem_trial, &(Setting){&large, 1, TD_SCHEDULE_SINGLE, best});
-        bench_ours(bench, "200,000, 2 threads", tandem_trial, &(Setting){&large, 2, TD_SCHEDULE_GRAPH, best});
+    if (bench_workload(bench, "Ten times the bodies", "ns a circle a tick")) {
+        bench_ours(bench, "20,000, 1 thread", trial_by_circle,
+                   &(Setting){&small, 1, TD_SCHEDULE_SINGLE, best});
+        bench_ours(bench, "200,000, 1 thread", trial_by_circle,
+                   &(Setting){&large, 1, TD_SCHEDULE_SINGLE, best});
+        bench_ours(bench, "200,000, 2 threads", trial_by_circle,
+                   &(Setting){&large, 2, TD_SCHEDULE_GRAPH, best});
         bench_rounds(bench, 5);
         bench_measure(bench);
-        bench_target(bench, "200,000, 1 thread", "20,000, 1 thread", 1 / 13.0);
+        bench_target(bench, "200,000, 1 thread", "20,000, 1 thread", 10 / 13.0);
     }
     if (bench_workload(bench, "Work over critical path", "times")) {
         estimate_parallelism(&standard);

@@ -1,5 +1,6 @@
 #include "sim/physics/bands.h"
 
+#include "base/core/assert.h"
 #include "base/core/bits.h"
 #include "sim/physics/radix.h"
 
@@ -52,18 +53,22 @@ static float typical_size(const Sample *samples, int count, float dt) {
     return largest[TD_COUNT(largest) - 1];
 }
 
+static td_Vec2 position_of(Sample sample) {
+    return sample.chunk->transforms[sample.row].position;
+}
+
 // Cutting across the longer side gives room for the most bands. Rows win a near tie.
-static int longer_axis(const td_Vec2 *positions, int count) {
+static int longer_axis(const Sample *samples, int count) {
     int wide = 0;
     for (int i = 0; i < count / 2; i++) {
-        td_Vec2 apart = td_vec2_sub(positions[i], positions[i + count / 2]);
+        td_Vec2 apart = td_vec2_sub(position_of(samples[i]), position_of(samples[i + count / 2]));
         wide += td_absf(apart.x) > 2 * td_absf(apart.y);
     }
     return wide > count / 4 ? 0 : 1;
 }
 
-static float coordinate(td_Vec2 position, int axis) {
-    return axis ? position.y : position.x;
+static float coordinate(Sample sample, int axis) {
+    return axis ? position_of(sample).y : position_of(sample).x;
 }
 
 // Rises as the number does.
@@ -74,22 +79,20 @@ static uint32_t ordered_bits(float value) {
 
 static void choose_cuts(tdi_Bands *bands, const tdi_Bodies *bodies, int wanted) {
     int count = wanted * SAMPLES_A_BAND;
+    TD_ASSERT(count >= SIZE_SAMPLES && count <= MAX_SAMPLES);
     Sample samples[MAX_SAMPLES];
-    td_Vec2 positions[MAX_SAMPLES];
     choose_samples(bodies, samples, count);
-    for (int i = 0; i < count; i++)
-        positions[i] = samples[i].chunk->transforms[samples[i].row].position;
-    int axis = bands->axis = longer_axis(positions, count);
+    int axis = bands->axis = longer_axis(samples, count);
 
     uint32_t keys[MAX_SAMPLES], work[4 * MAX_SAMPLES];
     for (int i = 0; i < count; i++)
-        keys[i] = ordered_bits(coordinate(positions[i], axis));
+        keys[i] = ordered_bits(coordinate(samples[i], axis));
     const uint32_t *order = tdi_sort_keys(keys, count, 8, 4, work);
 
     float height = LEAST_HEIGHT * typical_size(samples, count, bodies->dt);
-    float last = coordinate(positions[order[0]], axis);
+    float last = coordinate(samples[order[0]], axis);
     for (int band = 1; band < wanted; band++) {
-        float cut = coordinate(positions[order[band * SAMPLES_A_BAND]], axis);
+        float cut = coordinate(samples[order[band * SAMPLES_A_BAND]], axis);
         if (cut > last + td_maxf(height, 0) && td_absf(cut) <= TD_MAX_DISTANCE)
             last = bands->cuts[bands->count++ - 1] = cut;
     }

@@ -24,12 +24,12 @@ typedef struct tdi_Response {
     tdi_Group groups[TDI_MAX_GROUPS];
 } tdi_Response;
 
-// Those that give a bool give false if memory runs out.
+// `index` is a group's. Those that give a bool give false if memory runs out.
 
 bool tdi_response_begin(tdi_Response *response, const tdi_Bodies *bodies, td_Allocator *allocator);
 
 // Empties a group, whose contacts will have at most this many dynamic bodies.
-bool tdi_response_open(tdi_Response *response, int group, int most_bodies);
+bool tdi_response_open(tdi_Response *response, int index, int most_bodies);
 
 // Whether a contact between two dynamic bodies would be left out, because both are already buried in a heap.
 bool tdi_response_buried(const tdi_Response *response, tdi_Pair pair);
@@ -38,14 +38,14 @@ bool tdi_response_buried(const tdi_Response *response, tdi_Pair pair);
 // to push those shut. In a sparse scene they are most of the manifolds. Returns the new count.
 int tdi_drop_lone_gaps(tdi_Manifold *manifolds, int count);
 
-bool tdi_response_add(tdi_Response *response, int group, const tdi_Manifold *manifolds, int count);
+bool tdi_response_add(tdi_Response *response, int index, const tdi_Manifold *manifolds, int count);
 
 // One round over a group. Returns TDI_MOVED_ANY if it has not settled, and TDI_MOVED_SHARED if it may have
 // unsettled another.
-unsigned tdi_response_solve(tdi_Response *response, int group, bool calming);
+unsigned tdi_response_solve(tdi_Response *response, int index, bool calming);
 
 // Writes the bodies back to the world. Due for each opened group after all solving, on any thread.
-void tdi_response_close(tdi_Response *response, int group);
+void tdi_response_close(tdi_Response *response, int index);
 
 // Sends TD_HIT for the contacts that bounced, after the group is closed.
-bool tdi_response_report(const tdi_Response *response, int group, td_World *world);
+bool tdi_response_report(const tdi_Response *response, int index, td_World *world);
