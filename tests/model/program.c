@@ -137,10 +137,11 @@ static void choose_terms(Rule *rule, td_Random *dice) {
     }
 }
 
-static void choose_access(Rule *rule, td_Random *dice) {
+// Rules tend to handle what the last one sends, so that messages often pass within one landing.
+static void choose_access(Rule *rule, Set just_sent, td_Random *dice) {
     rule->alone = one_in(dice, 6);
-    rule->handler = one_in(dice, 3);
-    rule->on = pick(dice, MESSAGES | BIT(ORDER));
+    rule->handler = one_in(dice, just_sent ? 2 : 5);
+    rule->on = pick(dice, just_sent && !one_in(dice, 3) ? just_sent : MESSAGES | BIT(ORDER));
     if (!one_in(dice, 4) && !(rule->handler && rule->on == ORDER))
         choose_terms(rule, dice);
     rule->reads |= some_of(dice, READABLE | SINGLETONS, 2);
@@ -205,7 +206,7 @@ void program_generate(Program *program, uint64_t seed) {
         stage += stage + 1 < TD_COUNT(stages) && one_in(&dice, 4);
         rule->stage = stages[stage];
         snprintf(rule->name, sizeof rule->name, "rule_%c", 'a' + i);
-        choose_access(rule, &dice);
+        choose_access(rule, i ? rule[-1].sends : 0, &dice);
         choose_timing(program->rules, i, &dice);
     }
     choose_constraints(program, &dice);

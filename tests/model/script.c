@@ -174,6 +174,21 @@ static void act_at_random(Script *script, int count) {
     }
 }
 
+// Gives handlers many messages at once, and handles that are still provisional.
+static void announce_birth(Script *script) {
+    Action birth = {SPAWN};
+    td_Entity born = choose(script, &birth) ? script->actor->act(script->actor, &birth) : 0;
+    for (int i = 0; i < 3; i++)
+        look_around(script);
+    for (int i = 0; i < 6; i++) {
+        Action news = {SEND, somebody(script)};
+        if (!choose(script, &news))
+            continue;
+        news.value.link = news.kind == PING ? 0 : born;
+        perform(script, &news);
+    }
+}
+
 static void write_own(Script *script, const Visit *visit) {
     for (int i = 0; i < script->rule->each.count; i++) {
         Term term = script->rule->each.terms[i];
@@ -231,6 +246,8 @@ uint64_t script_visit(Actor *actor, int rule, const Visit *visit) {
     bool called_often = visit->entity || script.rule->handler;
     if (!called_often || one_in(dice, 4))
         act_at_random(&script, 1 + roll(dice, called_often ? 3 : 8));
+    if (!script.rule->handler && one_in(dice, called_often ? 50 : 2))
+        announce_birth(&script);
     if (!script.rule->alone)
         write_own(&script, visit);
     if (visit->entity && one_in(dice, script.rule->handler ? 12 : 60))

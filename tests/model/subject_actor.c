@@ -33,19 +33,50 @@ static bool get(Actor *base, td_Entity entity, Kind kind, Value *value) {
     return stored;
 }
 
+typedef struct Lister {
+    SubjectActor *actor;
+    Term first;
+    Listing *listing;
+} Lister;
+
+static void list_batch(td_World *world, const td_Batch *batch) {
+    (void)world;
+    const Lister *lister = batch->user;
+    Listing *listing = lister->listing;
+    for (int row = 0; row < batch->count && listing->count < MAX_SLOTS; row++) {
+        Value value;
+        read_column(lister->actor, batch, lister->first, row, &value);
+        listing->entities[listing->count] = batch->entities[row];
+        listing->numbers[listing->count++] = value.number;
+    }
+}
+
+static void get_numbers(int begin, int end, void *user) {
+    const Lister *lister = user;
+    for (int i = begin; i < end; i++) {
+        Value value;
+        get(&lister->actor->actor, lister->listing->entities[i], lister->first.kind, &value);
+        lister->listing->numbers[i] = value.number;
+    }
+}
+
+// Takes turns at the three ways of reading many entities.
 static void list(Actor *base, const Filter *filter, Listing *listing) {
-    const SubjectActor *actor = (SubjectActor *)base;
+    SubjectActor *actor = (SubjectActor *)base;
+    Lister lister = {actor, filter->count ? filter->terms[0] : (Term){.access = TD_WITH}, listing};
     td_Query query = {0};
     subject_terms(actor->subject, filter, query.terms);
     listing->count = 0;
-    for (td_Batch batch; td_query_next(actor->view, &query, &batch);)
-        for (int row = 0; row < batch.count && listing->count < MAX_SLOTS; row++) {
-            Value value = {0};
-            if (filter->count)
-                read_column(actor, &batch, filter->terms[0], row, &value);
-            listing->entities[listing->count] = batch.entities[row];
-            listing->numbers[listing->count++] = value.number;
-        }
+    if (actor->world && base->tick % 3 == 0) {
+        td_query_each(actor->world, &query, list_batch, &lister);
+        return;
+    }
+    for (td_Batch batch; td_query_next(actor->view, &query, &batch);) {
+        batch.user = &lister;
+        list_batch(NULL, &batch);
+    }
+    if (actor->batch && base->tick % 3 == 1 && term_has_value(lister.first))
+        td_parallel_for(td_world_jobs(actor->view), listing->count, 2, get_numbers, &lister);
 }
 
 static td_Entity spawn(const SubjectActor *actor, const Action *action) {

@@ -140,7 +140,8 @@ static void disturb(Trial *trial) {
 static void edit(Trial *trial) {
     static ModelActor actor;
     td_Random dice = td_random_stream(td_random_u64(&trial->dice));
-    int count = 1 + roll(&dice, 10);
+    // A lone edit shows whether that call by itself renews the copy from which a tick is undone.
+    int count = one_in(&dice, 2) ? 1 : 1 + roll(&dice, 12);
     uint64_t digest = script_edit(model_actor_init(&actor, &trial->model), dice, count);
     for (const Replica *replica = trial->replicas; replica < trial->replicas + REPLICA_COUNT; replica++) {
         SubjectActor editor =
