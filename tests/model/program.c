@@ -200,6 +200,8 @@ void program_generate(Program *program, uint64_t seed) {
     td_Random dice = td_random_stream(seed);
     *program = (Program){.seed = seed};
     program->crowd = 10 + roll(&dice, 50);
+    // Copies take short cuts while no row moves.
+    bool all_calm = one_in(&dice, 5);
     program->rule_count = 3 + roll(&dice, MAX_RULES - 2);
     for (int i = 0, stage = roll(&dice, 2); i < program->rule_count; i++) {
         Rule *rule = &program->rules[i];
@@ -207,6 +209,7 @@ void program_generate(Program *program, uint64_t seed) {
         rule->stage = stages[stage];
         snprintf(rule->name, sizeof rule->name, "rule_%c", 'a' + i);
         choose_access(rule, i ? rule[-1].sends : 0, &dice);
+        rule->calm = all_calm || one_in(&dice, rule->handler ? 2 : 5);
         choose_timing(program->rules, i, &dice);
     }
     choose_constraints(program, &dice);

@@ -107,6 +107,7 @@ typedef struct Rule {
     int fold_count; // into GAUGE, then METER
     td_FoldKind folds[2];
     bool alone, handler, conditional, real_clock;
+    bool calm; // it moves no rows: no spawn, despawn, add, remove or change of parent
     Kind on;
     Set before, after;
     Declared declared;

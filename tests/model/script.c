@@ -158,7 +158,9 @@ static bool choose(Script *script, Action *action) {
         action->amount = scales[roll(&script->dice, TD_COUNT(scales))];
         return script->between_ticks || one_in(&script->dice, 16);
     default:
-        return action->verb <= SET_PARENT ? choose_change(script, action) : choose_mail(script, action);
+        if (action->verb > SET_PARENT)
+            return choose_mail(script, action);
+        return !script->rule->calm && choose_change(script, action);
     }
 }
 
@@ -250,7 +252,7 @@ uint64_t script_visit(Actor *actor, int rule, const Visit *visit) {
         announce_birth(&script);
     if (!script.rule->alone)
         write_own(&script, visit);
-    if (visit->entity && one_in(dice, script.rule->handler ? 12 : 60))
+    if (visit->entity && !script.rule->calm && one_in(dice, script.rule->handler ? 12 : 60))
         perform(&script, &(Action){DESPAWN, visit->entity});
 
     // Sevenths round, so the order of a sum shows.
