@@ -81,7 +81,7 @@ static void draw_engine(View *view, const td_Frame *frame, td_Canvas *canvas, fl
     draw_row(canvas, &at, "schedule", td_schedule_name(schedule));
     snprintf(right, sizeof right, "%d · %s",
              schedule == TD_SCHEDULE_SINGLE ? 1 : td_engine_threads(frame->engine),
-             td_simd_name(td_engine_simd(frame->engine)));
+             td_simd_name(td_world_simd(frame->world)));
     draw_row(canvas, &at, "threads", right);
     snprintf(right, sizeof right, "%d", td_query_count(frame->world, &(td_Query){{td_with(TD_COLLIDER)}}));
     draw_row(canvas, &at, "bodies", right);

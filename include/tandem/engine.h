@@ -129,8 +129,6 @@ TD_API bool td_engine_set_schedule(td_Engine *engine, td_Schedule schedule, int 
 TD_API td_Schedule td_engine_schedule(const td_Engine *engine);
 /// The threads asked for, 1 or more, though TD_SCHEDULE_SINGLE uses only the caller's.
 TD_API int td_engine_threads(const td_Engine *engine);
-/// The instruction set of the world's kernels, which the past does not know.
-TD_API td_Simd td_engine_simd(const td_Engine *engine);
 
 /// Fills `seconds` with the real time that each of the latest ticks took, oldest first, and returns how
 /// many: at most `capacity` and TD_TICK_TIMES.

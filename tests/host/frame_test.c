@@ -80,7 +80,6 @@ TEST(switching_schedule_and_threads_changes_no_hash) {
         assert_ok(td_engine_advance(rig.engine, 2));
     assert_int_equal(td_engine_schedule(rig.engine), TD_SCHEDULE_PINNED);
     assert_int_equal(td_engine_threads(rig.engine), 3);
-    assert_int_equal(td_engine_simd(rig.engine), td_simd_best());
     assert_ok(td_engine_advance(rig.engine, 0));
     assert_true(rig.frame.has_hash);
     assert_int_equal(rig.frame.hash, expected);

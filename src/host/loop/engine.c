@@ -68,7 +68,6 @@ td_Engine *td_engine_create(td_World *world, const td_EngineOptions *options) {
     engine->first_tick = td_tick(world);
     engine->quitting = engine->first_tick >= engine->options.last_tick;
     engine->core_count = td_core_count();
-    engine->simd = td_world_simd(world);
     engine->speed = TDI_SPEED_ONE;
     engine->controls.is_local[0] = true;
     for (int worker = 0; worker < TD_MAX_THREADS; worker++)

@@ -41,7 +41,6 @@ struct td_Engine {
 
     td_Jobs *jobs;
     int core_count;
-    td_Simd simd;
     tdi_Threading threading, wanted_threading;
     int cores[TD_MAX_THREADS]; // for each worker under TD_SCHEDULE_PINNED, or -1
 

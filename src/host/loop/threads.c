@@ -74,10 +74,6 @@ int td_engine_threads(const td_Engine *engine) {
     return tdi_engine_check(engine, __func__) ? engine->wanted_threading.threads : 0;
 }
 
-td_Simd td_engine_simd(const td_Engine *engine) {
-    return tdi_engine_check(engine, __func__) ? engine->simd : TD_SIMD_SCALAR;
-}
-
 bool td_engine_pin(td_Engine *engine, int worker, int core) {
     if (!tdi_engine_check_idle(engine, __func__) ||
         !tdi_engine_check_range(__func__, "the worker", worker, 0, TD_MAX_THREADS - 1) ||
