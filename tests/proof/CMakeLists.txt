@@ -12,3 +12,8 @@ add_test(NAME proof_swarm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/swarm.sh ${extent}
   $<TARGET_FILE:tandem>)
 tandem_test_plays_games(proof_swarm)
 set_tests_properties(proof_swarm PROPERTIES COST 100) # the longest, so it starts first
+
+if(TANDEM_VIEW)
+  add_test(NAME proof_readme COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/readme.sh $<TARGET_FILE:tandem>)
+  tandem_test_plays_games(proof_readme)
+endif()
