@@ -16,6 +16,7 @@
 #endif
 
 #define UNIT "ns an entity"
+#define ROUNDS 5 // each trial builds and checks a whole world
 
 // A null driver is one that is not installed.
 static void add_peer(Bench *bench, const char *name, BenchTrial *trial, const Driver *driver) {
@@ -28,6 +29,7 @@ static void add_libraries(Bench *bench, BenchTrial *trial) {
     add_peer(bench, "EnTT, pools", trial, ENTT_POOLS);
     if (trial != work_time_bulk)
         add_peer(bench, "EnTT, registry", trial, ENTT_REGISTRY);
+    bench_rounds(bench, ROUNDS);
 }
 
 static void race(Bench *bench, const char *name, BenchTrial *trial) {
@@ -43,10 +45,11 @@ static void race_iteration(Bench *bench) {
         return;
     bench_ours(bench, "Tandem, query", work_time_move, (void *)&TANDEM_DRIVER);
     bench_ours(bench, "Tandem, system in a tick", work_time_move, (void *)&TANDEM_SYSTEM_DRIVER);
-    bench_ours(bench, "The same, batches of 4,096", work_time_move, (void *)&TANDEM_LONG_BATCH_DRIVER);
+    bench_ours(bench, "The same, 4,096 rows", work_time_move, (void *)&TANDEM_LONG_BATCH_DRIVER);
     add_peer(bench, "flecs", work_time_move, FLECS);
     add_peer(bench, "EnTT, group", work_time_move, ENTT_POOLS);
     add_peer(bench, "Plain array", work_time_move, &ARRAY_DRIVER);
+    bench_rounds(bench, ROUNDS);
     bench_measure(bench);
     bench_target(bench, "Tandem, query", "Plain array", 1 / 1.1);
     bench_target(bench, "Tandem, system in a tick", "Plain array", 1 / 1.1);

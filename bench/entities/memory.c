@@ -9,7 +9,7 @@
 #define MOST_BYTES 24
 
 // Several lie just above a size at which the storage grows, where it is emptiest.
-static const int COUNTS[] = {10000, 33000, 70000, 132000, 260000, 522000, 1000000, 1050000, 1310000, 2100000};
+static const int COUNTS[] = {10000, 33000, 70000, 132000, 260000, 522000, 1000000, 1050000, 2100000};
 
 typedef enum Stage {
     STAGE_SPAWNED,

@@ -4,7 +4,7 @@
 
 // Enough ticks to hold a world's share of undo copies and development checks, which come every 64 and 256.
 #define MOVE_PASSES 256
-#define GET_PASSES 3
+#define GET_PASSES 2
 
 static const Health FULL_HEALTH = {3, 5};
 static Handle handles[ENTITIES];

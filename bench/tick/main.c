@@ -16,7 +16,7 @@ static const td_Schedule SCHEDULES[] = {TD_SCHEDULE_SINGLE, TD_SCHEDULE_FORK_JOI
 static void race_empty(Bench *bench, const char *name, int entities) {
     if (!bench_workload(bench, name, UNIT))
         return;
-    Scene scenes[TD_COUNT(SCHEDULES)], two = {WORK_EMPTY, entities, 2048, 2}, one = two;
+    Scene scenes[TD_COUNT(SCHEDULES)], two = {WORK_EMPTY, entities, 1024, 2}, one = two;
     one.threads = 1;
     for (int i = 0; i < TD_COUNT(SCHEDULES); i++) {
         char label[32];
