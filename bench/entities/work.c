@@ -26,8 +26,10 @@ static void number_all(const Driver *driver, void *world) {
         bench_require(driver->alive(world, handles[i]), "entity %d was not created", i);
         Parts parts = driver->parts(world, handles[i]);
         bench_require(parts.position && parts.speed, "entity %d lacks a component", i);
-        *parts.position = (Position){(float)i, 0};
-        *parts.speed = (Speed){1, (float)(i % 1000)};
+        if (parts.position && parts.speed) {
+            *parts.position = (Position){(float)i, 0};
+            *parts.speed = (Speed){1, (float)(i % 1000)};
+        }
     }
 }
 

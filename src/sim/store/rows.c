@@ -80,7 +80,7 @@ td_Entity tdi_store_spawn_one(Store *store, Table *table, const void *const *val
     uint32_t row = table->count, index = store->first_free, generation = 1;
     if (TD_UNLIKELY(table->owns || table->count == table->capacity || store->alive >= store->max_alive ||
                     (index == NO_SLOT && (int)store->slot_count == store->slot_capacity))) {
-        td_Entity entity;
+        td_Entity entity = 0;
         return tdi_store_spawn(store, table, values, 1, &entity) ? entity : 0;
     }
     if (index == NO_SLOT) {
