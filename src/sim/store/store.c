@@ -41,7 +41,10 @@ bool tdi_store_init(Store *store, const Schema *schema, td_Allocator *allocator,
                      .schema = schema,
                      .allocator = allocator,
                      .collections = collections};
-    return tdi_table_create(store, NULL, 0) && tdi_table_create(store, NULL, 0);
+    while (store->table_count <= EMPTY_TABLE)
+        if (!tdi_table_create(store, NULL, 0))
+            return false;
+    return true;
 }
 
 void tdi_store_free(Store *store) {
