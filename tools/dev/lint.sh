@@ -15,7 +15,7 @@ tidy_file() {
     local file=$1 how output
     local flags=(-std=gnu17 -Wall -Wextra -Iinclude -Isrc -DTD_DEVELOPMENT=1)
     if [[ $file == */windows/* ]]; then
-        how=(-- --target=x86_64-w64-mingw32 -DTD_BUILDING_ENGINE "${flags[@]}")
+        how=(-- --target=x86_64-w64-mingw32 --sysroot=/usr/x86_64-w64-mingw32 -DTD_BUILDING_ENGINE "${flags[@]}")
     elif grep -qF "\"$PWD/$file\"" build/lint/compile_commands.json; then
         how=(-p build/lint --extra-arg=-Wno-unknown-warning-option)
     elif [[ $file == bench/* ]]; then
