@@ -9,7 +9,7 @@
 /// the next if it has already run. A message to a provisional handle sets out when the spawn has landed.
 TD_API bool td_send(td_World *world, td_Entity target, td_Type message, const void *value);
 
-/// Sends at the start of the first later tick by which `seconds` have passed on the game clock.
+/// Sends at the start of the first later tick by which the game clock has moved, and by `seconds` at least.
 TD_API bool td_send_after(td_World *world, double seconds, td_Entity target, td_Type message,
                           const void *value);
 
@@ -32,7 +32,8 @@ typedef struct td_Events {
     const uint64_t *ticks; ///< when each was emitted
 } td_Events;
 
-/// Of a world, the events of its last tick; of the past, those of all ticks since it was last published.
+/// Of a world, the events of its last step, or none if that failed; of the past, those of all ticks since it
+/// was last published.
 TD_API td_Events td_events(const td_World *world, td_Type event);
 
 /// Queues a command for the next tick, from a player or from -1 for nobody. Outside a tick.

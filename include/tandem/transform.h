@@ -35,9 +35,10 @@ typedef struct td_Children {
 /// like td_add(). A cycle is refused.
 TD_API bool td_set_parent(td_World *world, td_Entity child, td_Entity parent);
 
-/// A child's transform in the world, as of the last update (before and after the physics stage), or the own
-/// transform of any other entity; null where it has none. Reads TD_TRANSFORM and TD_WORLD_TRANSFORM. The
-/// position is exact; the shear of a turned child in an unevenly scaled parent is dropped.
+/// A child's transform in the world, or the own transform of any other entity; null where it has none. A
+/// child's is updated before and after the physics stage, and when it gains its parent or transform. Reads
+/// TD_TRANSFORM and TD_WORLD_TRANSFORM. The position is exact; the shear of a turned child in an unevenly
+/// scaled parent is dropped.
 TD_API const td_Transform *td_world_transform(const td_World *world, td_Entity entity);
 TD_API const td_Transform3 *td_world_transform3(const td_World *world, td_Entity entity);
 

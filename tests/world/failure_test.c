@@ -206,6 +206,20 @@ TEST(a_failed_tick_is_undone_and_reports_its_first_error) {
     on_every_schedule(check_undo);
 }
 
+TEST(an_undo_does_not_reach_back_past_a_restore) {
+    td_World *world = kit_world(NULL);
+    add_system(world, "count", write_score);
+    add_system(world, "obey", obey, .on = ORDER);
+    add_system(world, "rival", fail_at_once);
+    step(world, 2);
+    td_Snapshot *snapshot = td_snapshot_create(world);
+    step(world, 5);
+    assert_ok(td_world_restore(world, snapshot) && td_world_command(world, 0, ORDER, &(Damage){5000}));
+    assert_tick_fails(world, "tick 3");
+    td_snapshot_destroy(snapshot);
+    td_world_destroy(world);
+}
+
 TEST(without_undo_a_failure_needs_a_restore) {
     td_WorldOptions options = td_world_defaults();
     options.undo_interval = 0;
@@ -229,6 +243,7 @@ int main(void) {
         cmocka_unit_test(the_message_limit_is_the_same_on_any_threads),
         cmocka_unit_test(a_tick_that_runs_out_of_memory_is_undone),
         cmocka_unit_test(a_failed_tick_is_undone_and_reports_its_first_error),
+        cmocka_unit_test(an_undo_does_not_reach_back_past_a_restore),
         cmocka_unit_test(without_undo_a_failure_needs_a_restore),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 #include "sim/types/schema.h"
 
+#include "base/core/assert.h"
 #include "base/core/text.h"
 #include "sim/types/value.h"
 
@@ -175,6 +176,7 @@ static void inherit(TypeInfo *container, const TypeInfo *part) {
 
 const TypeInfo *tdi_schema_add_container(Schema *schema, Kind kind, const TypeInfo *key,
                                          const TypeInfo *element, int length) {
+    TD_ASSERT(kind == KIND_SET ? key != NULL : element != NULL);
     char name[4096];
     name_container(name, sizeof name, kind, key, element, length);
     const TypeInfo *existing = tdi_schema_find(schema, name);

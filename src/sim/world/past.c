@@ -175,10 +175,9 @@ const td_World *td_past_previous(const td_Past *past) {
     return TDI_GIVEN(past) ? &past->previous_world : NULL;
 }
 
-static bool check_blend(const td_Past *past, const char *function, td_Type local, bool given, int count,
-                        float alpha) {
-    if (!past || count < 0 || (count && !given))
-        return td_error_set("%s: the past or an array is null, or the count is below 0", function);
+static bool check_blend(const td_Past *past, const char *function, td_Type local, int count, float alpha) {
+    if (count < 0)
+        return td_error_set("%s: the count is %d; expected 0 or more", function, count);
     if (!(alpha >= 0 && alpha <= 1))
         return td_error_set("%s: alpha is %s; expected 0 to 1", function, TDI_F32_TEXT(alpha));
     if (!tdi_check_readable(&past->latest_world, function) ||
@@ -215,7 +214,8 @@ static bool has_jumps(const td_Past *past) {
 
 bool td_past_blend(const td_Past *past, const td_Entity *entities, int count, float alpha,
                    td_Transform *out) {
-    if (!check_blend(past, __func__, TD_TRANSFORM, entities && out, count, alpha))
+    if (!TDI_GIVEN(past) || (count && !(TDI_GIVEN(entities) && TDI_GIVEN(out))) ||
+        !check_blend(past, __func__, TD_TRANSFORM, count, alpha))
         return false;
     bool any_jumps = has_jumps(past);
     for (int i = 0; i < count; i++) {
@@ -232,7 +232,8 @@ bool td_past_blend(const td_Past *past, const td_Entity *entities, int count, fl
 
 bool td_past_blend3(const td_Past *past, const td_Entity *entities, int count, float alpha,
                     td_Transform3 *out) {
-    if (!check_blend(past, __func__, TD_TRANSFORM3, entities && out, count, alpha))
+    if (!TDI_GIVEN(past) || (count && !(TDI_GIVEN(entities) && TDI_GIVEN(out))) ||
+        !check_blend(past, __func__, TD_TRANSFORM3, count, alpha))
         return false;
     bool any_jumps = has_jumps(past);
     for (int i = 0; i < count; i++) {

@@ -76,7 +76,7 @@ static void cancel_in(Heap heap, td_Entity target) {
 void tdi_timer_cancel(Sim *sim, const TypeInfo *message, td_Entity target) {
     for (const Channel *channel = sim->mail.channels; channel < sim->mail.channels + sim->mail.channel_count;
          channel++) {
-        if (channel->type != message && channel->reply != message)
+        if (channel->type->id != message->id && channel->reply != message)
             continue;
         cancel_in(heap_mut(sim, channel->type, TIMER_GAME_TIME), target);
         cancel_in(heap_mut(sim, channel->type, TIMER_TICKS), target);
