@@ -45,7 +45,6 @@ static void race_iteration(Bench *bench) {
         return;
     bench_ours(bench, "Tandem, query", work_time_move, (void *)&TANDEM_DRIVER);
     bench_ours(bench, "Tandem, system in a tick", work_time_move, (void *)&TANDEM_SYSTEM_DRIVER);
-    bench_ours(bench, "The same, 4,096 rows", work_time_move, (void *)&TANDEM_LONG_BATCH_DRIVER);
     add_peer(bench, "flecs", work_time_move, FLECS);
     add_peer(bench, "EnTT, group", work_time_move, ENTT_POOLS);
     add_peer(bench, "Plain array", work_time_move, &ARRAY_DRIVER);

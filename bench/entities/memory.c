@@ -25,7 +25,7 @@ typedef struct Case {
 
 static double resident_trial(void *user) {
     Case *chosen = user;
-    Rig *rig = rig_open(0);
+    Rig *rig = rig_open();
     // What a world needs for any tick at all is not the entities'.
     bench_require(td_world_step(rig->world), "%s", td_error());
     size_t before = tdi_resident_bytes();

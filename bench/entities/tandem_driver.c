@@ -11,7 +11,7 @@ static void move_batch(td_World *world, const td_Batch *batch) {
     work_move(td_column_mut(batch, rig->position), td_column(batch, rig->speed), batch->count);
 }
 
-Rig *rig_open(int batch_rows) {
+Rig *rig_open(void) {
     Rig *rig = malloc(sizeof *rig);
     if (!rig)
         abort();
@@ -23,8 +23,7 @@ Rig *rig_open(int batch_rows) {
     rig->health = td_component(world, &(td_TypeDef){TD_STRUCT(Health, TD_FIELD(Health, now, TD_F32),
                                                               TD_FIELD(Health, most, TD_F32))});
     rig->mover = td_prefab(world, "Mover", (td_Value[]){{rig->position}, {rig->speed, &(Speed){1, 1}}, {0}});
-    td_SystemDef move = {"move", move_batch, rig, .each = {td_write(rig->position), td_read(rig->speed)},
-                         .batch_rows = batch_rows};
+    td_SystemDef move = {"move", move_batch, rig, .each = {td_write(rig->position), td_read(rig->speed)}};
     bench_require(rig->health && rig->mover && td_system(world, &move), "%s", td_error());
     return rig;
 }
@@ -35,11 +34,7 @@ void rig_close(Rig *rig) {
 }
 
 static void *open_world(void) {
-    return rig_open(0);
-}
-
-static void *open_with_long_batches(void) {
-    return rig_open(4096);
+    return rig_open();
 }
 
 static void close_world(void *rig) {
@@ -109,6 +104,3 @@ const Driver TANDEM_DRIVER = {open_world,    close_world, create,  create_in_bul
 
 const Driver TANDEM_SYSTEM_DRIVER = {open_world,     close_world,   create, .move = move_by_system,
                                      .alive = alive, .parts = parts};
-
-const Driver TANDEM_LONG_BATCH_DRIVER = {open_with_long_batches, close_world,    create,
-                                         .move = move_by_system, .alive = alive, .parts = parts};

@@ -9,6 +9,5 @@ typedef struct Rig {
     td_Prefab mover;
 } Rig;
 
-// `batch_rows` is that of the system which moves the entities; 0 for the default.
-Rig *rig_open(int batch_rows);
+Rig *rig_open(void);
 void rig_close(Rig *rig);

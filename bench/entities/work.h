@@ -52,8 +52,8 @@ typedef struct Driver {
     Parts (*parts)(void *world, Handle handle);
 } Driver;
 
-extern const Driver TANDEM_DRIVER, TANDEM_SYSTEM_DRIVER, TANDEM_LONG_BATCH_DRIVER, ARRAY_DRIVER, FLECS_DRIVER,
-    ENTT_REGISTRY_DRIVER, ENTT_POOLS_DRIVER;
+extern const Driver TANDEM_DRIVER, TANDEM_SYSTEM_DRIVER, ARRAY_DRIVER, FLECS_DRIVER, ENTT_REGISTRY_DRIVER,
+    ENTT_POOLS_DRIVER;
 
 // Compiled apart, so that every contender runs the same instructions.
 void work_move(Position *__restrict positions, const Speed *__restrict speeds, int count);

@@ -68,7 +68,9 @@ typedef struct td_SystemDef {
     const char *group; ///< systems of one group take each sub-step together, and agree on `substeps`
     bool real_clock;   ///< ignores the game clock's scale, and runs while that is 0 (as handlers do)
 
-    int batch_rows; ///< the most rows in a batch; default 256. Fewer spread few, costly entities better
+    /// The most rows in a batch. By default 256, doubled until a table has at most 128 batches. Fewer spread
+    /// few, costly entities better.
+    int batch_rows;
     const char *subsystem; ///< for TD_SCHEDULE_PINNED; default "game"
 } td_SystemDef;
 

@@ -136,6 +136,26 @@ TEST(folds_go_over_fixed_blocks) {
     on_every_schedule(check_folds);
 }
 
+SYSTEM(note_batch) {
+    td_fold(world, 0, batch->count);
+    td_fold(world, 1, 1);
+}
+
+static void check_default_batches(td_World *world) {
+    add_system(world, "note", note_batch, .each = {td_with(HEALTH)},
+               .folds = {{TD_MAX, SCORE, "count"}, {TD_SUM, SCORE, "total"}});
+    spawn_monsters(world, 128 * 256, NULL);
+    step(world, 1);
+    assert_true(score_of(world)->count == 256 && score_of(world)->total == 128);
+    spawn_monsters(world, 1, NULL);
+    step(world, 1);
+    assert_true(score_of(world)->count == 512 && score_of(world)->total == 128 + 65);
+}
+
+TEST(default_batches_grow_with_their_table) {
+    on_every_schedule(check_default_batches);
+}
+
 SYSTEM(spawn_a_pet) {
     Link *links = td_column_mut(batch, LINK);
     for (int i = 0; i < batch->count; i++) {
@@ -304,6 +324,7 @@ int main(void) {
         cmocka_unit_test(a_wrong_declaration_is_refused_with_its_cause),
         cmocka_unit_test(others_are_read_as_they_were_before_the_system),
         cmocka_unit_test(folds_go_over_fixed_blocks),
+        cmocka_unit_test(default_batches_grow_with_their_table),
         cmocka_unit_test(provisional_handles_become_real_in_merge_order),
         cmocka_unit_test(spawns_land_at_the_end_of_a_stage_and_before_an_alone_system),
         cmocka_unit_test(a_draw_depends_on_seed_system_tick_substep_and_entity_alone),

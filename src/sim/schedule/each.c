@@ -1,8 +1,18 @@
-// Running a for-each system. Each table is cut into blocks of `batch_rows`, and threads take whole blocks,
+// Running a for-each system. Each table is cut into blocks by its size alone, and threads take whole blocks,
 // so the batches and the partial sums of folds are the same however the work is split.
 #include "sim/schedule/system.h"
 #include "sim/world/query.h"
 #include "sim/world/sim.h"
+
+// Enough to keep any number of threads busy; more would only add calls.
+#define MAX_DEFAULT_BLOCKS 128
+
+static int rows_per_block(const System *system, const Table *table) {
+    int rows = system->def.batch_rows;
+    while (system->grows_batches && table->count > rows * MAX_DEFAULT_BLOCKS)
+        rows *= 2;
+    return rows;
+}
 
 int tdi_each_prepare(Run *run, td_Allocator *scratch) {
     System *system = run->system;
@@ -16,7 +26,8 @@ int tdi_each_prepare(Run *run, td_Allocator *scratch) {
             continue;
         if (system->mode == MODE_EACH && !tdi_system_claim(system, table, scratch))
             return -1;
-        match->block_count = (table->count - 1) / system->def.batch_rows + 1;
+        match->block_rows = rows_per_block(system, table);
+        match->block_count = (table->count - 1) / match->block_rows + 1;
         run->block_count += match->block_count;
         rows += table->count;
     }
@@ -63,11 +74,11 @@ static void call_due_rows(Call *call, const Run *run, const Match *match, const 
 }
 
 // Whole blocks of one table, of which every row is due. From one to the next the batch only moves along.
-static void call_all_rows(Call *call, const Table *table, int row, int end) {
+static void call_all_rows(Call *call, const Table *table, int row, int end, int rows) {
     const System *system = call->system;
     const Tick *tick = &system->sim->tick;
     td_Batch *batch = &call->batch;
-    int rows = system->def.batch_rows, term_count = system->term_count;
+    int term_count = system->term_count;
     size_t strides[TD_MAX_TERMS];
     for (int i = 0; i < term_count; i++) {
         const Column *column = tdi_table_column(table, system->def.each[i].type);
@@ -96,10 +107,10 @@ int tdi_each_run_blocks(Call *call, const Run *run, int block, int most, int *ma
     bool plain = system->def.every == 1 && !system->observes && !system->writes_tracked && !match->doomed;
     int first = block - match->first_block, count = plain ? match->block_count - first : 1;
     count = count < most ? count : most;
-    int row = first * system->def.batch_rows;
-    int end = first + count == match->block_count ? table->count : row + count * system->def.batch_rows;
+    int row = first * match->block_rows;
+    int end = first + count == match->block_count ? table->count : row + count * match->block_rows;
     if (TD_LIKELY(plain))
-        call_all_rows(call, table, row, end);
+        call_all_rows(call, table, row, end, match->block_rows);
     else
         call_due_rows(call, run, match, table, row, end);
     return count;

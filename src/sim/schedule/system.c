@@ -216,7 +216,8 @@ bool tdi_system_declare(Sim *sim, const td_SystemDef *def, bool engine) {
     System *system = td_allocate(allocator, sizeof *system, _Alignof(System));
     if (!system)
         return false;
-    *system = (System){.sim = sim, .def = *def, .name_id = td_id(def->name)};
+    *system =
+        (System){.sim = sim, .def = *def, .name_id = td_id(def->name), .grows_batches = !def->batch_rows};
     if (resolve(system, engine) && tdi_plan_add(sim, system)) {
         enrol_observer(system);
         sim->journal.edited = true;

@@ -24,7 +24,7 @@ typedef struct Fold {
 // A table that matches `each`.
 typedef struct Match {
     int table;
-    int first_block, block_count; // for this run
+    int first_block, block_count, block_rows; // for this run
     uint8_t *doomed; // for this run: by row, not 0 where the entity has despawned itself; or null
 } Match;
 
@@ -41,6 +41,7 @@ struct System {
     Fold folds[TD_MAX_FOLDS];
     uint32_t observer_bits[TD_MAX_TERMS]; // of its changed terms
     bool observes, writes_tracked, copies_before;
+    bool grows_batches; // it left `batch_rows` to the engine
     uint8_t *access, *condition_access;
 
     // Its place in the plan.
