@@ -74,14 +74,18 @@ static void call_due_rows(Call *call, const Run *run, const Match *match, const 
 }
 
 // Whole blocks of one table, of which every row is due. From one to the next the batch only moves along.
-static void call_all_rows(Call *call, const Table *table, int row, int end, int rows) {
+// `stamp` is for a table that tdi_system_claim() has not seen.
+static inline __attribute__((always_inline)) void call_all_rows(Call *call, const Table *table, int row,
+                                                                int end, int rows, bool stamp) {
     const System *system = call->system;
     const Tick *tick = &system->sim->tick;
     td_Batch *batch = &call->batch;
     int term_count = system->term_count;
     size_t strides[TD_MAX_TERMS];
     for (int i = 0; i < term_count; i++) {
-        const Column *column = tdi_table_column(table, system->def.each[i].type);
+        Column *column = tdi_table_column(table, system->def.each[i].type);
+        if (stamp && column->type && system->def.each[i].access == TD_WRITE)
+            tdi_column_touch(call->world.store, column);
         batch->source.columns[i] = tdi_column_at(column, row);
         strides[i] = (size_t)rows * column->size;
     }
@@ -110,10 +114,22 @@ int tdi_each_run_blocks(Call *call, const Run *run, int block, int most, int *ma
     int row = first * match->block_rows;
     int end = first + count == match->block_count ? table->count : row + count * match->block_rows;
     if (TD_LIKELY(plain))
-        call_all_rows(call, table, row, end, match->block_rows);
+        call_all_rows(call, table, row, end, match->block_rows, false);
     else
         call_due_rows(call, run, match, table, row, end);
     return count;
+}
+
+int tdi_each_run_plain(Call *call) {
+    const System *system = call->system;
+    int rows = 0;
+    for (int i = 0; i < system->match_count && !tdi_tick_failed(&system->sim->tick); i++) {
+        const Table *table = call->world.store->tables[system->matches[i].table];
+        if (table->count)
+            call_all_rows(call, table, 0, table->count, rows_per_block(system, table), true);
+        rows += table->count;
+    }
+    return rows;
 }
 
 void tdi_each_run_alone(Call *call, const Run *run) {

@@ -77,6 +77,9 @@ bool tdi_effect_submit(td_World *world, const Effect *effect) {
         return append(world, tdi_handle_is_provisional(effect->entity) ? LIST_HELD : LIST_MESSAGES, effect);
     if (effect->kind == EFFECT_DESPAWN && is_in_batch(world, effect->entity)) {
         world->call->despawned_self = true;
+        atomic_bool *any_doomed = &world->sim->tick.any_doomed;
+        if (!atomic_load_explicit(any_doomed, memory_order_relaxed))
+            atomic_store_explicit(any_doomed, true, memory_order_relaxed);
         if (!append(world, LIST_DOOMED, effect))
             return false;
     }

@@ -8,14 +8,13 @@
 // Reading the clock costs as much as an empty system, so only one run in so many is timed.
 #define TIMING_INTERVAL 16
 
-void tdi_call_begin(Call *call, const Run *run, int first_block) {
-    System *system = run->system;
+static inline void begin_call(Call *call, System *system, float dt, int first_block) {
     Sim *sim = system->sim;
     const uint8_t *access = system->mode == MODE_ALONE ? sim->all_access : system->access;
     call->world = (td_World){&sim->store, access, system->mode, sim->world.foundation, sim, NULL, call};
     call->batch.count = 0;
     call->batch.entities = NULL;
-    call->batch.dt = run->dt;
+    call->batch.dt = dt;
     call->batch.user = system->def.user;
     call->batch.message = NULL;
     call->batch.target = 0;
@@ -49,7 +48,7 @@ static void run_blocks(int begin, int end, void *user) {
     const System *system = run->system;
     uint64_t start = run->timed ? tdi_clock_ns() : 0;
     Call call;
-    tdi_call_begin(&call, run, begin);
+    begin_call(&call, run->system, run->dt, begin);
     int match_hint = 0;
     for (int block = begin; block < end && !tdi_tick_failed(&system->sim->tick);) {
         if (TD_LIKELY(!system->fold_count)) {
@@ -89,7 +88,7 @@ static void spread_blocks(Run *run) {
 static bool condition_holds(const Run *run) {
     const System *system = run->system;
     Call call;
-    tdi_call_begin(&call, run, 0);
+    begin_call(&call, run->system, run->dt, 0);
     call.world.mode = MODE_CONDITION;
     if (system->mode != MODE_ALONE)
         call.world.access = system->condition_access;
@@ -135,12 +134,10 @@ static bool run_wanted(Run *run, td_Allocator *scratch) {
         tdi_audit_begin(system, &audit);
     spread_blocks(run);
     tdi_output_join(system, scratch, run->block_count);
-    if (system->has_output && system->output.first[LIST_DOOMED])
-        atomic_store_explicit(&system->sim->tick.any_doomed, true, memory_order_relaxed);
     return (!audited || tdi_audit_end(system, &audit)) && (!system->fold_count || tdi_folds_land(run));
 }
 
-void tdi_system_run(System *system) {
+static __attribute__((noinline)) void run_in_full(System *system) {
     Sim *sim = system->sim;
     Run run = {.system = system};
     system->ns = 0;
@@ -151,6 +148,34 @@ void tdi_system_run(System *system) {
     if ((system->handles && !tdi_handler_collect(system, wanted ? &run : NULL, scratch)) ||
         (wanted && !run_wanted(&run, scratch)))
         tdi_tick_fail(sim, system);
+}
+
+// Most runs are of a small plain system. It needs no blocks to share out, which are half of the overhead.
+static bool is_small_and_plain(const System *system) {
+    const Sim *sim = system->sim;
+    const Tick *tick = &sim->tick;
+    bool stays_here = !tick->jobs || (system->runs % TIMING_INTERVAL && system->ns <= WORTH_SHARING_NS &&
+                                      !sim->options.split_seed);
+    return system->plain && stays_here && (tick->scale || system->def.real_clock) &&
+           system->tables_seen == sim->store.table_count &&
+           !atomic_load_explicit(&tick->any_doomed, memory_order_relaxed) &&
+           !(system->reads.count && tdi_audit_is_due(system));
+}
+
+void tdi_system_run(System *system) {
+    const Sim *sim = system->sim;
+    if (system->plain && !system->match_count && system->tables_seen == sim->store.table_count)
+        return;
+    if (!is_small_and_plain(system)) {
+        run_in_full(system);
+        return;
+    }
+    Call call;
+    begin_call(&call, system, system->def.real_clock ? sim->tick.real_dt : sim->tick.game_dt, 0);
+    system->ns = system->ns_per_unit * (float)tdi_each_run_plain(&call);
+    system->runs++;
+    if (call.output)
+        tdi_output_join(system, call.queue, 1);
 }
 
 td_Allocator *td_scratch(const td_World *world) {

@@ -211,6 +211,12 @@ static bool resolve(System *system, bool engine) {
            keep_names(&foundation->schema, def);
 }
 
+static bool is_plain(const System *system) {
+    return system->mode == MODE_EACH && !system->handles && !system->observes && !system->writes_tracked &&
+           !system->copies_before && !system->fold_count && !system->def.when && system->def.every == 1 &&
+           system->def.substeps == 1;
+}
+
 bool tdi_system_declare(Sim *sim, const td_SystemDef *def, bool engine) {
     td_Allocator *allocator = sim->world.foundation->general;
     System *system = td_allocate(allocator, sizeof *system, _Alignof(System));
@@ -220,6 +226,7 @@ bool tdi_system_declare(Sim *sim, const td_SystemDef *def, bool engine) {
         (System){.sim = sim, .def = *def, .name_id = td_id(def->name), .grows_batches = !def->batch_rows};
     if (resolve(system, engine) && tdi_plan_add(sim, system)) {
         enrol_observer(system);
+        system->plain = is_plain(system);
         sim->journal.edited = true;
         return true;
     }

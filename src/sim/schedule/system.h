@@ -41,6 +41,7 @@ struct System {
     Fold folds[TD_MAX_FOLDS];
     uint32_t observer_bits[TD_MAX_TERMS]; // of its changed terms
     bool observes, writes_tracked, copies_before;
+    bool plain;         // a for-each system with no filter, rate, condition, fold or copy
     bool grows_batches; // it left `batch_rows` to the engine
     uint8_t *access, *condition_access;
 
@@ -112,9 +113,6 @@ bool tdi_system_declare(Sim *sim, const td_SystemDef *def, bool engine);
 // Runs it for the current sub-step, on the calling thread and, where that pays, on others.
 void tdi_system_run(System *system);
 
-// Starts a call on this thread.
-void tdi_call_begin(Call *call, const Run *run, int first_block);
-
 // Refuses an effect that comes from inside a once-system's td_parallel_for().
 bool tdi_call_check_thread(const td_World *world);
 
@@ -122,6 +120,8 @@ bool tdi_call_check_thread(const td_World *world);
 int tdi_each_prepare(Run *run, td_Allocator *scratch);
 // Runs from one block up to `most`, and returns how many.
 int tdi_each_run_blocks(Call *call, const Run *run, int block, int most, int *match_hint);
+// All of a plain system whose `matches` are current, with nothing prepared. Returns the number of rows.
+int tdi_each_run_plain(Call *call);
 void tdi_each_run_alone(Call *call, const Run *run);
 
 // Collects the messages that a handler has not seen, and counts them as seen. Null `run` drops them.
