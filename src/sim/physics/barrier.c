@@ -61,12 +61,11 @@ static void fetch(const tdi_Bodies *bodies, const tdi_Pair *pairs, int left) {
     }
 }
 
-bool tdi_barriers_find(const tdi_Bodies *bodies, const tdi_PairList *fixed, tdi_Stops *stops,
+bool tdi_barriers_find(const tdi_Bodies *bodies, const tdi_Pair *pairs, int count, tdi_Stops *stops,
                        td_Allocator *allocator) {
-    const tdi_Pair *pairs = fixed->pairs.data;
-    for (int i = 0; i < fixed->count; i++) {
+    for (int i = 0; i < count; i++) {
         if (i % FETCH_BATCH == 0)
-            fetch(bodies, pairs + i, fixed->count - i);
+            fetch(bodies, pairs + i, count - i);
         const tdi_Chunk *movers = tdi_body_chunk(bodies, pairs[i].a),
                         *walls = tdi_body_chunk(bodies, pairs[i].b);
         int mover = tdi_body_row(pairs[i].a), wall = tdi_body_row(pairs[i].b);

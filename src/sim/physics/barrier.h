@@ -17,8 +17,8 @@ typedef struct tdi_Stops {
     int count;
 } tdi_Stops;
 
-// Adds the stops that these pairs call for, and only reads the bodies. False if memory runs out.
-bool tdi_barriers_find(const tdi_Bodies *bodies, const tdi_PairList *fixed, tdi_Stops *stops,
+// Adds the stops that pairs with a fixed body call for, and only reads the bodies. False if memory runs out.
+bool tdi_barriers_find(const tdi_Bodies *bodies, const tdi_Pair *pairs, int count, tdi_Stops *stops,
                        td_Allocator *allocator);
 
 // Moves the bodies back. Of several stops a body takes the nearest.

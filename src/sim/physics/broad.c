@@ -3,6 +3,7 @@
 #include "base/core/bits.h"
 #include "sim/physics/broad_kernel.h"
 #include "sim/physics/radix.h"
+#include "sim/physics/sift.h"
 
 #include <limits.h>
 #include <string.h>
@@ -34,7 +35,8 @@ bool tdi_broad_begin(tdi_Broad *broad, const tdi_Bodies *bodies, td_Allocator *a
 static tdi_Proxy proxy_of(const tdi_Bounds *bounds, uint32_t row) {
     return (tdi_Proxy){{bounds->min[0][row], bounds->min[1][row]},
                        {bounds->max[0][row], bounds->max[1][row]},
-                       bounds->ids[row]};
+                       bounds->ids[row],
+                       bounds->discs[row]};
 }
 
 // The bands that a body reaches.
@@ -99,22 +101,27 @@ bool tdi_broad_deal(tdi_Broad *broad, int chunk, const tdi_Bounds *bounds, int c
     return true;
 }
 
-static bool record_pairs(const tdi_Broad *broad, tdi_BandPairs *found, const tdi_Pair *pairs, int count) {
-    tdi_PairList *lists[] = {&found->local.dynamic, &found->tall.dynamic, &found->local.fixed,
-                             &found->tall.fixed};
+// Appends each pair to the list for its kind. Those with a tall body are left out if `tall` is null.
+static bool record_pairs(const tdi_Broad *broad, const tdi_BodyId *ids, const tdi_Places *pairs, int count,
+                         tdi_Pairs *local, tdi_Pairs *tall) {
+    tdi_PairList *lists[] = {&local->dynamic, &local->fixed, tall ? &tall->dynamic : NULL,
+                             tall ? &tall->fixed : NULL};
+    const int list_count = tall ? 4 : 2;
     tdi_Pair *ends[TD_COUNT(lists)];
-    for (int i = 0; i < TD_COUNT(lists); i++) {
+    for (int i = 0; i < list_count; i++) {
         size_t most = (size_t)lists[i]->count + count;
-        if (most > INT_MAX || !tdi_buffer_reserve(&lists[i]->pairs, broad->allocator, most * sizeof *pairs))
+        if (most > INT_MAX ||
+            !tdi_buffer_reserve(&lists[i]->pairs, broad->allocator, most * sizeof(tdi_Pair)))
             return false;
         ends[i] = (tdi_Pair *)lists[i]->pairs.data + lists[i]->count;
     }
     for (int i = 0; i < count; i++) {
-        tdi_BodyId a = pairs[i].a, b = pairs[i].b, swap = a & TDI_BODY_FIXED ? a ^ b : 0;
-        int list = ((a | b) & TDI_BODY_FIXED ? 2 : 0) + ((a | b) & TDI_BODY_TALL ? 1 : 0);
-        *ends[list]++ = (tdi_Pair){a ^ swap, b ^ swap};
+        tdi_BodyId a = ids[pairs[i].a], b = ids[pairs[i].b], swap = a & TDI_BODY_FIXED ? a ^ b : 0;
+        int list = ((a | b) & TDI_BODY_FIXED ? 1 : 0) + ((a | b) & TDI_BODY_TALL ? 2 : 0);
+        if (list < list_count)
+            *ends[list]++ = (tdi_Pair){a ^ swap, b ^ swap};
     }
-    for (int i = 0; i < TD_COUNT(lists); i++)
+    for (int i = 0; i < list_count; i++)
         lists[i]->count = (int)(ends[i] - (tdi_Pair *)lists[i]->pairs.data);
     return true;
 }
@@ -145,14 +152,52 @@ static void join_runs(const tdi_Broad *broad, int band, char *to) {
     }
 }
 
+// Asks for a band's runs from `chunk` up to `end`, and returns where to go on.
+static int expect_runs(const tdi_Broad *broad, int band, int chunk, int end) {
+    for (; band < broad->bands.count && chunk < end; chunk++) {
+        Run run = run_of(broad, chunk, band);
+        for (size_t byte = 0; byte < run.size; byte += TDI_CACHE_LINE)
+            tdi_cache_expect(run.bytes + byte);
+    }
+    return end;
+}
+
+// The sieve holds a pair for each body, and a batch more. A band with more than that is too crowded to gain
+// from sifting.
+static bool sweep_band(tdi_Broad *broad, int band, tdi_Sweep *sweep, tdi_Sieve *sieve) {
+    tdi_Places *pairs = sieve->pairs;
+    tdi_BandPairs *found = &broad->found[band];
+    int count = 0, expected = 0;
+    found->sifted = true;
+    while (sweep->body < sweep->count) {
+        count = 0;
+        while (sweep->body < sweep->count && count <= sweep->count) {
+            count += TDI_KERNEL_FOR(tdi_sweep, broad->simd)(sweep, pairs + count);
+            // The sweep leaves the memory idle, so the next band arrives meanwhile.
+            expected = expect_runs(broad, band + 1, expected,
+                                   (int)((int64_t)broad->chunk_count * sweep->body / sweep->count));
+        }
+        found->sifted &= count <= sweep->count;
+        if (!record_pairs(broad, sweep->ids, pairs, count, &found->local, &found->tall))
+            return false;
+    }
+    if (!found->sifted)
+        return true;
+    sieve->count = count;
+    TDI_KERNEL_FOR(tdi_sift, broad->simd)(sweep, sieve);
+    return record_pairs(broad, sweep->ids, sieve->deep, sieve->deep_count, &found->deep, NULL) &&
+           record_pairs(broad, sweep->ids, pairs, sieve->count, &found->close, NULL);
+}
+
 bool tdi_broad_find(tdi_Broad *broad, int band, tdi_Buffer *scratch) {
     tdi_BandPairs *found = &broad->found[band];
     size_t size = 0;
     for (int chunk = 0; chunk < broad->chunk_count; chunk++)
         size += run_of(broad, chunk, band).size;
     const int count = found->body_count = (int)(size / sizeof(tdi_Proxy));
-    found->local.dynamic.count = found->local.fixed.count = 0;
-    found->tall.dynamic.count = found->tall.fixed.count = 0;
+    tdi_Pairs *lists[] = {&found->local, &found->tall, &found->deep, &found->close};
+    for (int i = 0; i < TD_COUNT(lists); i++)
+        lists[i]->dynamic.count = lists[i]->fixed.count = 0;
     if (count < 2)
         return true;
 
@@ -161,24 +206,21 @@ bool tdi_broad_find(tdi_Broad *broad, int band, tdi_Buffer *scratch) {
         WORK_COLUMNS = 4
     };
     size_t rows = tdi_round_up((size_t)count + TDI_SWEEP_PADDING, TDI_MAX_LANES);
-    size_t row_size = (SWEEP_COLUMNS + WORK_COLUMNS) * sizeof(float) + sizeof(tdi_Proxy);
-    float *floats = tdi_buffer_reserve(scratch, broad->allocator, rows * row_size);
+    size_t row_size =
+        (SWEEP_COLUMNS + WORK_COLUMNS) * sizeof(float) + sizeof(tdi_Proxy) + 2 * sizeof(tdi_Places);
+    float *floats =
+        tdi_buffer_reserve(scratch, broad->allocator, rows * row_size + TDI_SWEEP_BATCH * sizeof(tdi_Places));
     if (!floats)
         return false;
     uint32_t *words = (uint32_t *)(floats + 4 * rows), *work = words + 3 * rows;
     tdi_Proxy *proxies = (tdi_Proxy *)(work + WORK_COLUMNS * rows);
+    tdi_Places *deep = (tdi_Places *)(proxies + rows);
+    tdi_Sieve sieve = {
+        .pairs = deep + rows, .deep = deep, .tally = work + 2 * rows, .gaps = (bool *)(work + 3 * rows)};
     tdi_Sweep sweep = {count, floats,       floats + rows,   floats + 2 * rows, floats + 3 * rows,
                        words, words + rows, words + 2 * rows};
     join_runs(broad, band, (char *)proxies);
     TDI_KERNEL_FOR(tdi_sort_proxies, broad->simd)(proxies, work, &sweep);
 
-    tdi_Pair pairs[2 * TDI_SWEEP_BATCH];
-    while (sweep.body < count) {
-        int pair_count = 0;
-        while (sweep.body < count && pair_count <= TDI_SWEEP_BATCH)
-            pair_count += TDI_KERNEL_FOR(tdi_sweep, broad->simd)(&sweep, pairs + pair_count);
-        if (!record_pairs(broad, found, pairs, pair_count))
-            return false;
-    }
-    return true;
+    return sweep_band(broad, band, &sweep, &sieve);
 }

@@ -26,7 +26,10 @@ typedef struct tdi_Pairs {
 // What one band found. The `local` pairs of bands that are not neighbours have only fixed bodies in common.
 typedef struct tdi_BandPairs {
     _Alignas(TDI_FALSE_SHARING_RANGE) tdi_Pairs local;
-    tdi_Pairs tall; // with a TDI_BODY_TALL
+    tdi_Pairs tall;  // with a TDI_BODY_TALL
+    bool sifted;     // so that the next two hold: see sift.h
+    tdi_Pairs deep;  // the local pairs that may stop a body short
+    tdi_Pairs close; // those that may become contacts, if none is stopped
     int body_count;
 } tdi_BandPairs;
 

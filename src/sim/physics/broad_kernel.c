@@ -80,6 +80,8 @@ void TDI_KERNEL(tdi_sort_proxies)(tdi_Proxy *proxies, uint32_t *work, tdi_Sweep 
 
     uint32_t *order = tdi_sort_keys(sweep.keys, sweep.count, scale.digit_bits, scale.digits, work);
     memset(order + sweep.count, 0, TDI_LANES * sizeof *order);
+    state->proxies = proxies;
+    state->order = order;
     for (int i = 0; i < sweep.count; i += TDI_LANES) {
         const void *rows[TDI_LANES];
         for (int lane = 0; lane < TDI_LANES; lane++) {
@@ -113,7 +115,7 @@ TDI_LANE_FUNCTION uint32_t partners(const tdi_Sweep *sweep, size_t i, size_t j) 
 }
 
 // Most tests find nothing, and which do cannot be predicted. So 64 are noted without a branch, then read.
-int TDI_KERNEL(tdi_sweep)(tdi_Sweep *state, tdi_Pair *pairs) {
+int TDI_KERNEL(tdi_sweep)(tdi_Sweep *state, tdi_Places *pairs) {
     const tdi_Sweep sweep = *state;
     uint32_t bodies[64], candidates[64], lanes[64];
     int tests = 0;
@@ -138,8 +140,7 @@ int TDI_KERNEL(tdi_sweep)(tdi_Sweep *state, tdi_Pair *pairs) {
     for (; fruitful; fruitful &= fruitful - 1) {
         int test = __builtin_ctzll(fruitful);
         for (uint32_t left = lanes[test]; left; left &= left - 1)
-            pairs[count++] =
-                (tdi_Pair){sweep.ids[bodies[test]], sweep.ids[candidates[test] + __builtin_ctz(left)]};
+            pairs[count++] = (tdi_Places){bodies[test], candidates[test] + __builtin_ctz(left)};
     }
     return count;
 }

@@ -6,10 +6,17 @@
 
 #define TDI_BOUNDS_ROWS (TDI_MAX_CHUNK_ROWS + TDI_MAX_LANES)
 
+// Where in its bounds a circle ends up: the bits of a float, its radius with its margin. The lowest two are
+// replaced, and are set if it is at the upper end in x and in y. It is 0 for a box.
+typedef uint32_t tdi_Disc;
+
+#define TDI_DISC_ENDS 3
+
 // Of one chunk. Each array starts on a cache line.
 typedef struct tdi_Bounds {
     float min[2][TDI_BOUNDS_ROWS], max[2][TDI_BOUNDS_ROWS];
     tdi_BodyId ids[TDI_BOUNDS_ROWS];
+    tdi_Disc discs[TDI_BOUNDS_ROWS];
 } tdi_Bounds;
 
 // Fills the chunk's starts and axes too. False if a body fails tdi_physics_check(); that one has not moved.

@@ -9,7 +9,8 @@ _Static_assert(offsetof(td_Transform, angle) == 8 && offsetof(td_Collider, size)
                    offsetof(td_Collider, restitution) == offsetof(td_Collider, density) + 4,
                "members are loaded four at a time");
 
-// Other cores have read many of the transforms since the last step, so they are claimed back this early.
+// Rows are asked for this early: other cores have read many since the last step, and in a large world the
+// processor does not fetch four columns ahead fast enough by itself.
 enum {
     ROWS_AHEAD = 64
 };
@@ -88,6 +89,8 @@ TDI_LANE_FUNCTION bool move_rows(Rows rows, float dt, tdi_Ints ids, tdi_Bounds *
         tdi_floats_store(bounds->max[axis] + row, tdi_floats_max(pose[axis], end) + reach);
     }
     tdi_ints_store(bounds->ids + row, ids | (box & (int32_t)TDI_BODY_BOX));
+    tdi_Ints ends = ((velocity[0] > 0) & 1) | ((velocity[1] > 0) & 2);
+    tdi_ints_store(bounds->discs + row, ~box & (((tdi_Ints)(half[0] + margin) & ~TDI_DISC_ENDS) | ends));
     if (rows.velocities)
         for (int lane = 0; lane < TDI_LANES; lane++) {
             td_Vec2 start = rows.transforms[lane].position;
@@ -122,6 +125,16 @@ static bool move_last_rows(const tdi_Chunk *chunk, float dt, tdi_Ints ids, tdi_B
     return true;
 }
 
+TDI_LANE_FUNCTION void fetch_ahead(Rows rows) {
+    for (size_t byte = 0; byte < TDI_LANES * sizeof(td_Transform); byte += TDI_CACHE_LINE)
+        tdi_cache_claim((const char *)(rows.transforms + ROWS_AHEAD) + byte);
+    for (size_t byte = 0; byte < TDI_LANES * sizeof(td_Collider); byte += TDI_CACHE_LINE)
+        tdi_cache_expect((const char *)(rows.colliders + ROWS_AHEAD) + byte);
+    for (size_t byte = 0; byte < TDI_LANES * sizeof(td_Velocity); byte += TDI_CACHE_LINE)
+        tdi_cache_expect((const char *)(rows.velocities + ROWS_AHEAD) + byte);
+    tdi_cache_claim(rows.starts + ROWS_AHEAD);
+}
+
 bool TDI_KERNEL(tdi_move)(const tdi_Bodies *bodies, int index, tdi_Bounds *bounds) {
     const tdi_Chunk chunk = bodies->chunks[index];
     const float dt = bodies->dt;
@@ -134,8 +147,7 @@ bool TDI_KERNEL(tdi_move)(const tdi_Bodies *bodies, int index, tdi_Bounds *bound
         Rows rows = {chunk.transforms + row, chunk.velocities ? chunk.velocities + row : NULL,
                      chunk.colliders + row, chunk.starts + row, chunk.axes + row};
         if (chunk.velocities && row + ROWS_AHEAD + TDI_LANES <= chunk.count)
-            for (size_t byte = 0; byte < TDI_LANES * sizeof(td_Transform); byte += TDI_CACHE_LINE)
-                tdi_cache_claim((const char *)(rows.transforms + ROWS_AHEAD) + byte);
+            fetch_ahead(rows);
         if (!move_rows(rows, dt, ids, bounds, row))
             return false;
     }

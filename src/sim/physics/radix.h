@@ -10,5 +10,6 @@
 void tdi_sort_digits(const uint16_t *digits, int count, int digit_count, uint32_t *starts, uint32_t *work,
                      uint32_t *order);
 
-// Keys are below 2^(digit_bits * digits). `work` holds 4 * `count` elements, and then the result.
+// Keys are below 2^(digit_bits * digits). `work` holds 4 * `count` elements, and its first half then holds
+// the result.
 uint32_t *tdi_sort_keys(const uint32_t *keys, int count, int digit_bits, int digits, uint32_t *work);

@@ -274,6 +274,18 @@ void tdi_response_close(tdi_Response *response, int index) {
     }
 }
 
+int tdi_response_keep_struck(const tdi_Response *response, const tdi_Pair *pairs, int count, tdi_Pair *kept) {
+    for (int i = 0; i < count; i++)
+        tdi_cache_load(copy_of(response, body_of(response, pairs[i].a)));
+    int kept_count = 0;
+    for (int i = 0; i < count; i++) {
+        const tdi_Mover *mover = mover_of(response, body_of(response, pairs[i].a));
+        kept[kept_count] = pairs[i];
+        kept_count += mover && mover->struck;
+    }
+    return kept_count;
+}
+
 static bool tell(td_World *world, Body body, Body other, td_Hit hit) {
     if (!body.chunk->reports || hit.speed < body.chunk->reports[body.row].min_speed)
         return true;

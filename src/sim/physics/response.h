@@ -47,5 +47,8 @@ unsigned tdi_response_solve(tdi_Response *response, int index, bool calming);
 // Writes the bodies back to the world. Due for each opened group after all solving, on any thread.
 void tdi_response_close(tdi_Response *response, int index);
 
+// Copies the pairs whose `a` was struck, after all solving, and returns how many.
+int tdi_response_keep_struck(const tdi_Response *response, const tdi_Pair *pairs, int count, tdi_Pair *kept);
+
 // Sends TD_HIT for the contacts that bounced, after the group is closed.
 bool tdi_response_report(const tdi_Response *response, int index, td_World *world);

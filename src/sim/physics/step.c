@@ -12,6 +12,7 @@ enum {
     HEAP_PAIRS_A_BODY = 8,
     // Parting bodies against a force feeds a crowd energy, which this round in every so many takes out.
     ROUNDS_A_CALMING = 4,
+    STOP_BATCH = 128,
 };
 
 // Each band has a group of contacts. One more, the last, holds those of tall bodies from all bands.
@@ -68,14 +69,36 @@ static bool blame_first_bad_body(const tdi_Bodies *bodies, const td_World *world
     return false;
 }
 
-static void find_stops(int begin, int end, void *user) {
+static void add_stops(tdi_Step *step, int band, const tdi_Pair *pairs, int count) {
+    check_memory(step,
+                 tdi_barriers_find(&step->bodies, pairs, count, &step->notes[band].stops, step->allocator));
+}
+
+static void find_free_stops(tdi_Step *step, int band) {
+    const tdi_BandPairs *found = &step->broad.found[band];
+    const tdi_PairList *local = found->sifted ? &found->deep.fixed : &found->local.fixed;
+    step->notes[band].stops.count = 0;
+    add_stops(step, band, local->pairs.data, local->count);
+    add_stops(step, band, found->tall.fixed.pairs.data, found->tall.fixed.count);
+}
+
+static void add_struck_stops(tdi_Step *step, int band, const tdi_PairList *list) {
+    tdi_Pair struck[STOP_BATCH];
+    for (int first = 0; first < list->count; first += STOP_BATCH) {
+        int count = list->count - first < STOP_BATCH ? list->count - first : STOP_BATCH;
+        count = tdi_response_keep_struck(&step->response, (const tdi_Pair *)list->pairs.data + first, count,
+                                         struck);
+        add_stops(step, band, struck, count);
+    }
+}
+
+// Only the bodies that were struck have left the paths that were checked before.
+static void find_struck_stops(int begin, int end, void *user) {
     tdi_Step *step = user;
     for (int band = begin; band < end; band++) {
-        const tdi_BandPairs *found = &step->broad.found[band];
-        tdi_Stops *stops = &step->notes[band].stops;
-        stops->count = 0;
-        check_memory(step, tdi_barriers_find(&step->bodies, &found->local.fixed, stops, step->allocator) &&
-                               tdi_barriers_find(&step->bodies, &found->tall.fixed, stops, step->allocator));
+        step->notes[band].stops.count = 0;
+        add_struck_stops(step, band, &step->broad.found[band].local.fixed);
+        add_struck_stops(step, band, &step->broad.found[band].tall.fixed);
     }
 }
 
@@ -88,7 +111,7 @@ static void search_bands(int begin, int end, void *user) {
     tdi_Step *step = user;
     for (int band = begin; band < end; band++) {
         check_memory(step, tdi_broad_find(&step->broad, band, own_scratch(step)));
-        find_stops(band, band + 1, step);
+        find_free_stops(step, band);
     }
 }
 
@@ -128,20 +151,29 @@ static bool add_contacts(tdi_Step *step, int group, const tdi_PairList *list, bo
     return true;
 }
 
+// Sifting took each body to be at the end of its path. One that was stopped short is in two bands at most.
+static const tdi_Pairs *local_pairs(const tdi_Step *step, int band) {
+    const tdi_BandPairs *found = &step->broad.found[band];
+    bool stopped = false;
+    for (int other = band > 0 ? band - 1 : 0; other <= band + 1 && other < step->broad.bands.count; other++)
+        stopped |= step->notes[other].stops.count > 0;
+    return found->sifted && !stopped ? &found->close : &found->local;
+}
+
 static bool fill_group(tdi_Step *step, int group) {
     bool tall = group == step->broad.bands.count;
     const tdi_BandPairs *first = step->broad.found + (tall ? 0 : group),
                         *end = tall ? first + group : first + 1;
     int64_t most_bodies = 0;
     for (const tdi_BandPairs *band = first; band < end; band++) {
-        const tdi_Pairs *pairs = tall ? &band->tall : &band->local;
+        const tdi_Pairs *pairs = tall ? &band->tall : local_pairs(step, group);
         int64_t paired = 2 * (int64_t)pairs->dynamic.count + pairs->fixed.count;
         most_bodies += paired < band->body_count ? paired : band->body_count;
     }
     if (!tdi_response_open(&step->response, group, (int)most_bodies))
         return false;
     for (const tdi_BandPairs *band = first; band < end; band++) {
-        const tdi_Pairs *pairs = tall ? &band->tall : &band->local;
+        const tdi_Pairs *pairs = tall ? &band->tall : local_pairs(step, group);
         bool heaped = pairs->dynamic.count / HEAP_PAIRS_A_BODY > band->body_count;
         if (!add_contacts(step, group, &pairs->dynamic, true, heaped) ||
             !add_contacts(step, group, &pairs->fixed, false, false))
@@ -208,7 +240,7 @@ bool tdi_step_respond(tdi_Step *step, td_World *world) {
     }
     td_parallel_for(step->jobs, bands + 1, 1, close_groups, step);
 
-    td_parallel_for(step->jobs, bands, 1, find_stops, step);
+    td_parallel_for(step->jobs, bands, 1, find_struck_stops, step);
     apply_stops(step);
     if (!had_memory(step))
         return false;
