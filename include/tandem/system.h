@@ -91,7 +91,8 @@ TD_API td_Random td_random_for(const td_World *world, td_Entity entity);
 /// The running system's sub-step, from 0.
 TD_API int td_substep(const td_World *world);
 
-/// Memory that lasts until the tick ends and need not be released. In a system, on its own thread.
+/// Memory that lasts until the tick ends and need not be released. In a system, on its own thread. Running
+/// out, at 1 GiB a thread or at `max_memory`, gives null and fails the tick.
 TD_API td_Allocator *td_scratch(const td_World *world);
 
 /// The pool for td_parallel_for() in a once or alone system; null where the schedule wants no splitting.

@@ -111,7 +111,12 @@ TEST(undeclared_access_is_caught) {
         expect(cast_const_away, "system 'culprit': it changed Health, which it has declared only to read");
 }
 
+SYSTEM(exhaust_scratch) {
+    td_allocate(td_scratch(world), (size_t)2 << 30, 8);
+}
+
 TEST(other_misuse_is_caught) {
+    expect(exhaust_scratch, "scratch");
     expect(use_outer, "use the td_World that the system was given");
     expect(step_inside, "td_world_step cannot be called in a system");
     expect(fold_a_fraction, "Score.count is 0.5; expected a whole number");

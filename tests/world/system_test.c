@@ -199,6 +199,31 @@ TEST(provisional_handles_become_real_in_merge_order) {
     on_every_schedule(check_provisional);
 }
 
+SYSTEM(leak_provisional_bits) {
+    Health *health = td_column_mut(batch, HEALTH);
+    for (int i = 0; i < batch->count; i++) {
+        td_Entity twins[2];
+        td_spawn_many(world, 0, 2, twins);
+        health[i].hp = (int32_t)(twins[1] % 1000003);
+    }
+}
+
+static void check_provisional_bits(td_World *world) {
+    static uint64_t first_hash;
+    td_Entity entities[3000];
+    spawn_monsters(world, 3000, entities);
+    for (int i = 0; i < 3000; i += 3)
+        assert_ok(td_add(world, entities[i], ENEMY, NULL));
+    add_system(world, "leak", leak_provisional_bits, .each = {td_write(HEALTH)}, .batch_rows = 11);
+    step(world, 3);
+    first_hash = first_hash ? first_hash : td_world_hash(world);
+    assert_int_equal(td_world_hash(world), first_hash);
+}
+
+TEST(even_a_provisional_handle_is_the_same_on_any_threads) {
+    on_every_schedule(check_provisional_bits);
+}
+
 SYSTEM(spawn_one) {
     td_spawn(world, MONSTER);
 }
@@ -326,6 +351,7 @@ int main(void) {
         cmocka_unit_test(folds_go_over_fixed_blocks),
         cmocka_unit_test(default_batches_grow_with_their_table),
         cmocka_unit_test(provisional_handles_become_real_in_merge_order),
+        cmocka_unit_test(even_a_provisional_handle_is_the_same_on_any_threads),
         cmocka_unit_test(spawns_land_at_the_end_of_a_stage_and_before_an_alone_system),
         cmocka_unit_test(a_draw_depends_on_seed_system_tick_substep_and_entity_alone),
         cmocka_unit_test(systems_that_do_not_conflict_run_together),

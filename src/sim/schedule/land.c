@@ -51,76 +51,98 @@ bool tdi_effect_apply(Sim *sim, const Effect *effect) {
     }
 }
 
-// Where the real handle for a provisional one goes, or null for one kept from an earlier landing.
-static td_Entity *dealt_for(const Tick *tick, td_Entity provisional) {
-    int worker = tdi_provisional_worker(provisional);
-    uint32_t number = tdi_handle_index(provisional);
-    bool current = worker < tick->lane_count && number < (uint32_t)tick->lanes[worker].spawned &&
-                   provisional == tdi_provisional(tick, worker, (int)number);
-    return current ? &tick->lanes[worker].dealt[number] : NULL;
-}
+// One call of td_spawn() or td_spawn_many() that has landed.
+typedef struct Brood {
+    td_Entity first;  // provisional
+    int count, dealt; // `dealt` is where its real handles begin
+} Brood;
 
-static void resolve(td_Entity *entity, void *tick) {
-    if (tdi_handle_is_provisional(*entity)) {
-        const td_Entity *dealt = dealt_for(tick, *entity);
-        *entity = dealt ? *dealt : 0;
+typedef struct Landing {
+    Sim *sim;
+    Brood *broods; // in the order of their provisional handles
+    td_Entity *dealt;
+    int brood_count, dealt_count;
+} Landing;
+
+// One that was kept from an earlier landing becomes null.
+static void resolve(td_Entity *entity, void *user) {
+    if (!tdi_handle_is_provisional(*entity))
+        return;
+    const Landing *landing = user;
+    int low = 0, high = landing->brood_count - 1;
+    if (high >= 0 && landing->broods[high].first <= *entity)
+        low = high; // most are used straight after their spawn
+    while (low < high) {
+        int middle = (low + high + 1) / 2;
+        if (landing->broods[middle].first <= *entity)
+            low = middle;
+        else
+            high = middle - 1;
     }
+    Brood brood = landing->brood_count ? landing->broods[low] : (Brood){0};
+    *entity = *entity - brood.first < (uint64_t)brood.count
+                  ? landing->dealt[brood.dealt + (*entity - brood.first)]
+                  : 0;
 }
 
 // False for a provisional handle that was kept too long. It counts as dead, where null would mean nobody.
-static bool resolve_subject(td_Entity *entity, Tick *tick) {
+static bool resolve_subject(td_Entity *entity, Landing *landing) {
     td_Entity given = *entity;
-    resolve(entity, tick);
+    resolve(entity, landing);
     return *entity || !given;
 }
 
-static bool land_spawn(Sim *sim, const Effect *effect) {
+static bool land_spawn(Landing *landing, const Effect *effect) {
+    Sim *sim = landing->sim;
+    TD_ASSERT(landing->broods && landing->dealt);
     const Prefab *prefab = &sim->prefabs[(td_Prefab)effect->amount];
     Table *table = sim->store.tables[prefab->table];
     int count = (int)(effect->amount >> 32);
-    td_Entity *dealt = dealt_for(&sim->tick, effect->entity);
+    td_Entity *dealt = landing->dealt + landing->dealt_count;
+    landing->broods[landing->brood_count++] = (Brood){effect->entity, count, landing->dealt_count};
+    landing->dealt_count += count;
     if (count == 1)
         *dealt = tdi_store_spawn_one(&sim->store, table, prefab->values);
     return (count == 1 ? *dealt != 0 : tdi_store_spawn(&sim->store, table, prefab->values, count, dealt)) ||
            td_error_set("td_spawn: %s", td_error());
 }
 
-static bool land(Sim *sim, Effect *effect) {
+static bool land(Landing *landing, Effect *effect) {
     if (effect->kind == EFFECT_SPAWN)
-        return land_spawn(sim, effect);
-    if (!resolve_subject(&effect->entity, &sim->tick) ||
-        (effect->kind == EFFECT_SET_PARENT && !resolve_subject(&effect->amount, &sim->tick)))
+        return land_spawn(landing, effect);
+    if (!resolve_subject(&effect->entity, landing) ||
+        (effect->kind == EFFECT_SET_PARENT && !resolve_subject(&effect->amount, landing)))
         return true;
     if (effect->value)
-        tdi_values_visit_entities(effect->type, effect->value, 1, resolve, &sim->tick);
-    return tdi_effect_apply(sim, effect);
+        tdi_values_visit_entities(effect->type, effect->value, 1, resolve, landing);
+    return tdi_effect_apply(landing->sim, effect);
 }
 
-static bool land_list(Sim *sim, System *const *systems, int count, EffectList list) {
+static bool land_list(Landing *landing, System *const *systems, int count, EffectList list) {
     for (int i = 0; i < count; i++)
         for (Effect *effect = systems[i]->output.first[list]; effect; effect = effect->next)
-            if (!land(sim, effect))
-                return tdi_tick_fail(sim, systems[i]);
+            if (!land(landing, effect))
+                return tdi_tick_fail(landing->sim, systems[i]);
     return true;
 }
 
 // A column that holds a provisional handle was written in this tick, so it has its new stamp already.
-static void resolve_stored(Sim *sim, const TypeInfo *type) {
-    Store *store = &sim->store;
+static void resolve_stored(Landing *landing, const TypeInfo *type) {
+    Store *store = &landing->sim->store;
     if (type->role == ROLE_SINGLETON) {
-        tdi_values_visit_entities(type, store->singletons[type->index].data, 1, resolve, &sim->tick);
+        tdi_values_visit_entities(type, store->singletons[type->index].data, 1, resolve, landing);
         return;
     }
     for (int i = EMPTY_TABLE; i < store->table_count; i++) {
         const Table *table = store->tables[i];
         if (tdi_table_place(table, type->id))
             tdi_values_visit_entities(type, tdi_table_column(table, type->id)->data, table->count, resolve,
-                                      &sim->tick);
+                                      landing);
     }
 }
 
 // Only a system that spawned, or one that waited for it, can have had a provisional handle.
-static void resolve_written(Sim *sim, System *const *systems, int count) {
+static void resolve_written(Landing *landing, System *const *systems, int count) {
     SystemSet spawners = {0};
     uint64_t done[TD_MAX_TYPES / 64] = {0};
     for (int i = 0; i < count; i++) {
@@ -135,25 +157,23 @@ static void resolve_written(Sim *sim, System *const *systems, int count) {
         for (int w = 0; w < system->writes.count; w++) {
             const TypeInfo *type = system->writes.types[w];
             if (type->has_entity && !(done[type->id / 64] >> type->id % 64 & 1))
-                resolve_stored(sim, type);
+                resolve_stored(landing, type);
             done[type->id / 64] |= UINT64_C(1) << type->id % 64;
         }
     }
 }
 
-// Makes room for the real handles. Returns 1 if there will be any, 0 if not, and -1 on failure.
-static int prepare_lanes(Tick *tick, td_Allocator *scratch) {
-    int spawned = 0;
-    for (Lane *lane = tick->lanes; lane < tick->lanes + tick->lane_count; lane++) {
-        if (!lane->spawned)
-            continue;
-        lane->dealt = td_allocate(scratch, lane->spawned * sizeof(td_Entity), _Alignof(td_Entity));
-        if (!lane->dealt)
-            return -1;
-        memset(lane->dealt, 0, lane->spawned * sizeof(td_Entity));
-        spawned = 1;
-    }
-    return spawned;
+static bool make_room(Landing *landing) {
+    const Tick *tick = &landing->sim->tick;
+    size_t spawned = 0;
+    for (int i = 0; i < tick->lane_count; i++)
+        spawned += tick->lanes[i].spawned;
+    if (!spawned)
+        return true;
+    td_Allocator *scratch = tdi_tick_queue(tick, td_jobs_worker(tick->jobs));
+    landing->broods = td_allocate(scratch, spawned * sizeof(Brood), _Alignof(Brood));
+    landing->dealt = td_allocate(scratch, spawned * sizeof(td_Entity), _Alignof(td_Entity));
+    return (landing->broods && landing->dealt) || tdi_tick_fail(landing->sim, NULL);
 }
 
 void tdi_effects_land(Sim *sim, System *const *systems, int count) {
@@ -163,13 +183,11 @@ void tdi_effects_land(Sim *sim, System *const *systems, int count) {
         any |= systems[i]->has_output;
     if (!any)
         return;
-    int spawned =
-        tdi_tick_failed(tick) ? 0 : prepare_lanes(tick, tdi_tick_queue(tick, td_jobs_worker(tick->jobs)));
-    if (spawned < 0)
-        tdi_tick_fail(sim, NULL);
-    if (!tdi_tick_failed(tick) && land_list(sim, systems, count, LIST_CHANGES) &&
-        land_list(sim, systems, count, LIST_MESSAGES) && land_list(sim, systems, count, LIST_HELD) && spawned)
-        resolve_written(sim, systems, count);
+    Landing landing = {sim};
+    if (!tdi_tick_failed(tick) && make_room(&landing) && land_list(&landing, systems, count, LIST_CHANGES) &&
+        land_list(&landing, systems, count, LIST_MESSAGES) &&
+        land_list(&landing, systems, count, LIST_HELD) && landing.brood_count)
+        resolve_written(&landing, systems, count);
 
     for (int i = 0; i < count; i++) {
         systems[i]->output = (Output){0};
@@ -177,5 +195,4 @@ void tdi_effects_land(Sim *sim, System *const *systems, int count) {
     }
     for (int i = 0; i < tick->lane_count; i++)
         tick->lanes[i].spawned = 0;
-    tick->landings++;
 }

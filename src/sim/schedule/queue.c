@@ -86,18 +86,49 @@ bool tdi_effect_submit(td_World *world, const Effect *effect) {
     return append(world, LIST_CHANGES, effect);
 }
 
+// The rows of the matching tables that come before the batch.
+static uint64_t rows_before(const Call *call) {
+    const Store *store = call->world.store;
+    Slot slot = tdi_store_slot(store, call->batch.entities[0]);
+    uint64_t rows = tdi_slot_row(slot);
+    for (int i = 0; i < call->system->match_of[tdi_slot_table(slot)]; i++)
+        rows += store->tables[call->system->matches[i].table]->count;
+    return rows;
+}
+
+// A provisional handle is a function of the state, not of the thread, and they rise in merge order. Below
+// PROVISIONAL_BIT come 6 bits of the time, which give away most that are kept too long, 10 of the system's
+// position, and 36 that are shared out evenly among the rows.
+static void claim_handles(Call *call) {
+    const Sim *sim = call->world.sim;
+    bool each = call->world.mode == MODE_EACH;
+    uint64_t time = (tdi_clock(&call->world)->tick + sim->tick.substep) & 63;
+    uint64_t share = (UINT64_C(1) << 36) / (each ? sim->store.alive : 1);
+    call->spawning_rows = call->batch.entities;
+    call->next_spawn = PROVISIONAL_BIT | time << 46 | (uint64_t)call->system->position << 36;
+    call->next_spawn += each ? rows_before(call) * share : 0;
+    call->spawn_end = call->next_spawn + (each ? call->batch.count : 1) * share;
+}
+
 bool tdi_queue_spawn(td_World *world, td_Prefab prefab, int count, td_Entity *entities) {
     if (!tdi_call_check_thread(world))
         return false;
-    Sim *sim = world->sim;
-    Lane *lane = &sim->tick.lanes[world->call->worker];
-    if (count > sim->store.max_alive - lane->spawned)
-        return tdi_refuse(world, "it spawns more than the limit of %d entities (max_entities)",
-                          sim->store.max_alive);
-    td_Entity first = tdi_provisional(&sim->tick, world->call->worker, lane->spawned);
-    if (!append(world, LIST_CHANGES,
-                &(Effect){EFFECT_SPAWN, first, .amount = (uint64_t)count << 32 | prefab}))
+    Call *call = world->call;
+    int limit = world->store->max_alive;
+    Lane *lane = &world->sim->tick.lanes[call->worker];
+    if (count > limit - lane->spawned)
+        return tdi_refuse(world, "it spawns more than the limit of %d entities (max_entities)", limit);
+    if (!call->spawn_end || call->spawning_rows != call->batch.entities)
+        claim_handles(call);
+    td_Entity first = call->next_spawn;
+    if ((uint64_t)count > call->spawn_end - first)
+        return tdi_refuse(world,
+                          "it spawns over 2^36 / %d entities for each that it visits; use a once-system",
+                          world->store->alive);
+    if (count && !append(world, LIST_CHANGES,
+                         &(Effect){EFFECT_SPAWN, first, .amount = (uint64_t)count << 32 | prefab}))
         return false;
+    call->next_spawn += count;
     lane->spawned += count;
     for (int i = 0; entities && i < count; i++)
         entities[i] = first + i;

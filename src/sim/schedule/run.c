@@ -27,6 +27,7 @@ static inline void begin_call(Call *call, System *system, float dt, int first_bl
     call->first_block = first_block;
     call->output = NULL;
     call->ordinal = 0;
+    call->spawn_end = 0;
 }
 
 // Runs from one block up to `most`, and returns how many.
@@ -183,8 +184,14 @@ td_Allocator *td_scratch(const td_World *world) {
         tdi_refuse(world, "%s can be called only in a system", __func__);
         return NULL;
     }
-    const Tick *tick = &world->sim->tick;
-    return td_frame_memory_allocator(tick->scratch, td_jobs_worker(tick->jobs));
+    Tick *tick = &world->sim->tick;
+    int worker = td_jobs_worker(tick->jobs);
+    if (worker < 0) {
+        tdi_refuse(world, "%s cannot be called on a thread outside the world's pool", __func__);
+        return NULL;
+    }
+    tick->lanes[worker].scratch.user = world->call->system;
+    return &tick->lanes[worker].scratch.allocator;
 }
 
 td_Jobs *td_world_jobs(const td_World *world) {

@@ -65,6 +65,7 @@ struct System {
     int seen;                          // of the letters in its mailbox, and those queued behind them
     const char **before[TD_MAX_TERMS]; // by term, then by table
     bool has_output;
+    atomic_bool warned_of_dead;
     Output output;
     _Alignas(TDI_FALSE_SHARING_RANGE) atomic_int waiting;
     _Atomic(Output *) outputs;
@@ -81,6 +82,10 @@ struct Call {
     double totals[TD_MAX_FOLDS]; // of the current block
     uint32_t ordinal;            // of the message, in a handler
     bool despawned_self;
+
+    // The provisional handles that are left to the batch that last spawned; none while `spawn_end` is 0.
+    const td_Entity *spawning_rows;
+    td_Entity next_spawn, spawn_end;
 };
 
 // A message for a handler.

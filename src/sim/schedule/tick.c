@@ -18,6 +18,18 @@ void tdi_tick_free_memory(Tick *tick) {
     tick->scratch = tick->queues = NULL;
 }
 
+static void *allocate_scratch(td_Allocator *self, size_t size, size_t alignment) {
+    const Scratch *scratch = (const Scratch *)self;
+    void *block = td_allocate(scratch->frame, size, alignment);
+    if (!block)
+        tdi_tick_fail(scratch->user->sim, scratch->user);
+    return block;
+}
+
+static void release_scratch(td_Allocator *self, void *block, size_t size, size_t alignment) {
+    td_release(((const Scratch *)self)->frame, block, size, alignment);
+}
+
 static bool make_lanes(Sim *sim, int count) {
     Tick *tick = &sim->tick;
     td_Memory *memory = sim->world.foundation->memory;
@@ -33,7 +45,9 @@ static bool make_lanes(Sim *sim, int count) {
     tick->queues = queues;
     tick->lane_count = count;
     for (int i = 0; i < count; i++)
-        tick->lanes[i] = (Lane){.queue = td_frame_memory_allocator(queues, i)};
+        tick->lanes[i] =
+            (Lane){.queue = td_frame_memory_allocator(queues, i),
+                   .scratch = {{allocate_scratch, release_scratch}, td_frame_memory_allocator(scratch, i)}};
     return true;
 }
 

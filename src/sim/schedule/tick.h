@@ -6,12 +6,19 @@
 // Below this much work, handing it to another thread costs more than it saves.
 #define WORTH_SHARING_NS 8000
 
+// What td_scratch() gives. Where memory runs out varies with the threads, so that fails the tick.
+typedef struct Scratch {
+    td_Allocator allocator;
+    td_Allocator *frame;
+    const System *user; // the last to ask for it
+} Scratch;
+
 // What one worker has queued.
 typedef struct Lane {
     _Alignas(TDI_FALSE_SHARING_RANGE) int spawned; // since the last landing
     int posted;                                    // in this tick
-    td_Entity *dealt;                              // while landing: the real handle for each spawn
     td_Allocator *queue;
+    Scratch scratch;
 } Lane;
 
 typedef struct Tick {
@@ -26,7 +33,6 @@ typedef struct Tick {
     uint32_t scale; // of the game clock, as it was when the tick began
     float real_dt, game_dt;
     int segment, substep;
-    uint32_t landings;
     atomic_bool failed;
     atomic_bool any_doomed; // an entity has despawned itself in this segment
 
@@ -66,14 +72,4 @@ static inline bool tdi_tick_splits(const Tick *tick) {
 
 static inline td_Allocator *tdi_tick_queue(const Tick *tick, int worker) {
     return tick->lanes[worker].queue;
-}
-
-// The count of landings tells a handle that was kept too long from one of today's.
-static inline td_Entity tdi_provisional(const Tick *tick, int worker, int number) {
-    return PROVISIONAL_BIT | (uint64_t)worker << 46 | (uint64_t)(tick->landings & 0x3fff) << 32 |
-           (uint32_t)number;
-}
-
-static inline int tdi_provisional_worker(td_Entity provisional) {
-    return (int)(provisional >> 46 & (TD_MAX_THREADS - 1));
 }
