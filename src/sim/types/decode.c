@@ -293,6 +293,10 @@ static void read_map(Reader *reader, StoredType *stored, const TypeInfo *type, t
         if (stored->element)
             tdi_read_values(reader, stored->element, type ? type->element : NULL, value, 1);
     }
+    if (type && !reader->failed && map->count < count)
+        td_log(TD_LOG_WARNING,
+               "%d of the keys of a saved %s became equal to others as a %s; the last values were kept",
+               count - map->count, stored->name, type->name);
     if (type)
         tdi_sequence_free(type->key, &holder);
 }
