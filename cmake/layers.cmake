@@ -1,5 +1,8 @@
 # The flags without which the same source gives different bits. Games are compiled with them too.
 set(TANDEM_DETERMINISTIC_FLAGS -ffp-contract=off -fno-fast-math -fno-math-errno -fsigned-char -fwrapv)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND TANDEM_DETERMINISTIC_FLAGS -mfpmath=sse)
+endif()
 
 add_library(tandem_flags INTERFACE)
 target_include_directories(tandem_flags INTERFACE ${PROJECT_SOURCE_DIR}/include)
