@@ -144,6 +144,21 @@ TEST(entry_points_must_exist_and_succeed) {
     assert_contains(play(1), "no file under \"sim\" defines bool td_game_declare");
 }
 
+TEST(a_refusal_that_a_game_ignores_is_reported) {
+    write_game("<stdlib.h>", "td_despawn(world, 0);");
+    assert_contains(play(1),
+                    "td_game_declare() went on after a call was refused: td_despawn: entity #0 is null");
+    write_game("<stdlib.h>", "td_despawn(world, 0); td_error_clear();");
+    assert_string_equal(play(0), "");
+    write_game("<stdlib.h>",
+               "td_BatchFunction rule; return td_system(world, &(td_SystemDef){\"rule\", rule}); }\n"
+               "void rule(td_World *w, const td_Batch *b) { td_despawn(w, 0); td_despawn(w, 0); }\n"
+               "bool rest(void) {");
+    assert_string_equal(play(0),
+                        "warning: tick 1, system 'rule': td_despawn: entity #0 is null, so nothing was "
+                        "changed. This is said once a system\n");
+}
+
 TEST(a_limit_of_game_json_holds) {
     write_game("<stdlib.h>", "return td_spawn_many(world, 0, 11, NULL);");
     put_text("game.json", "{\"limits\": {\"entities\": 10}, \"c\": {\"sim\": [\"sim.c\"]}}");
@@ -161,6 +176,7 @@ int main(void) {
         SCRATCH_TEST(exact_maths_and_the_games_own_names_are_allowed),
         SCRATCH_TEST(the_simulation_cannot_use_the_view),
         SCRATCH_TEST(entry_points_must_exist_and_succeed),
+        SCRATCH_TEST(a_refusal_that_a_game_ignores_is_reported),
         SCRATCH_TEST(a_limit_of_game_json_holds),
     };
     return cmocka_run_group_tests(tests, isolate, end_isolation);

@@ -90,6 +90,20 @@ TEST(a_bad_game_gives_status_1) {
 
 #if TANDEM_HAS_VIEW
 
+TEST(a_refusal_in_the_view_is_reported_once) {
+    put_text("game.json", "{\"c\": {\"sim\": [\"sim.c\"], \"view\": [\"view.c\"]}}");
+    put_text("sim.c", "#include <tandem/tandem.h>\nbool td_game_declare(td_World *world) { return true; }\n");
+    put_text("view.c", "#include <tandem/tandem.h>\n"
+                       "bool td_game_frame(const td_Frame *frame, td_Canvas *canvas, void *state) {\n"
+                       "return !td_get(frame->world, 0, TD_TRANSFORM); }\n");
+    const char *output =
+        tandem(0, "run", scratch, "--headless", "--ticks", "5", "--screenshot", IN_SCRATCH("a.png"));
+    const char *warning =
+        strstr(output, "a call in td_game_frame() was refused: the past does not hold Transform");
+    assert_ok(warning);
+    assert_null(strstr(warning + 1, "a call in"));
+}
+
 TEST(a_screenshot_needs_no_display_and_changes_no_result) {
     const char *picture = IN_SCRATCH("last frame.png");
     uint64_t plain = hash_of(probe(0, "--hash"));
@@ -125,6 +139,7 @@ int main(void) {
         SCRATCH_TEST(a_bad_worker_map_gives_place_and_cause),
         SCRATCH_TEST(a_bad_game_gives_status_1),
 #if TANDEM_HAS_VIEW
+        SCRATCH_TEST(a_refusal_in_the_view_is_reported_once),
         SCRATCH_TEST(a_screenshot_needs_no_display_and_changes_no_result),
 #endif
         cmocka_unit_test(drawing_that_cannot_be_done_is_explained),

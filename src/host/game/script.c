@@ -109,7 +109,11 @@ static bool read_command(char **line, td_World *world, Step *step) {
     if (!name[0])
         return expected(name, "a command's name");
     step->command = td_type_find(world, name);
-    if (!step->command || !tdi_check_role(world, "command", step->command, ROLE_COMMAND))
+    if (!step->command) {
+        td_error_set("unknown command '%s'", name);
+        return tdi_schema_add_choices(&world->foundation->schema, name, 1U << ROLE_COMMAND);
+    }
+    if (!tdi_check_role(world, "command", step->command, ROLE_COMMAND))
         return false;
     if (!text[0] || text[0] == '#')
         return true;

@@ -40,6 +40,10 @@ static bool call_entry(tdi_Run *run, const char *name, bool required) {
     tdi_FloatMode mode = tdi_float_mode_standard();
     bool ok = entry(run->world);
     tdi_float_mode_restore(mode);
+    if (ok && td_error()[0])
+        return td_error_set(
+            "%s: %s() went on after a call was refused: %s (where that is meant, call td_error_clear())",
+            run->manifest->folder, name, td_error());
     return ok || tdi_run_entry_failed(run, name);
 }
 

@@ -95,7 +95,13 @@ bool tdi_report_dead(const td_World *world, const char *function, td_Entity enti
         cause = "is a provisional handle, which lasts only until its spawn lands";
     else if (tdi_handle_index(entity) >= world->store->slot_count || !tdi_handle_generation(entity))
         cause = "was never spawned in this world";
-    return td_error_set("%s: entity %s %s", function, HANDLE_TEXT(entity), cause);
+    td_error_set("%s: entity %s %s", function, HANDLE_TEXT(entity), cause);
+    System *system = world->call ? world->call->system : NULL;
+    if (TD_DEVELOPMENT && system && !atomic_exchange(&system->warned_of_dead, true))
+        td_log(TD_LOG_WARNING,
+               "tick %llu, system '%s': %s, so nothing was changed. This is said once a system",
+               (unsigned long long)tdi_clock(world)->tick, system->def.name, td_error());
+    return false;
 }
 
 static void explain_access(const td_World *world, const TypeInfo *type, bool writing) {

@@ -8,8 +8,10 @@
 #include "view/window.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define MINIMISED_REST_NS 20000000
+#define MAX_WARNINGS 8
 
 typedef struct tdi_View {
     tdi_Window *window;
@@ -19,6 +21,8 @@ typedef struct tdi_View {
     __typeof__(td_game_close) *close;
     void *state;
     bool unseen; // frames are not rendered
+    int warnings;
+    td_StringId warned[MAX_WARNINGS];
 } tdi_View;
 
 // The axes are measured across the whole screen, as one pixel's step would drown in rounding.
@@ -38,14 +42,28 @@ static void offer_choice(td_Engine *engine, td_Canvas *canvas, const char *failu
         td_engine_set_paused(engine, false);
 }
 
+// A view may draw on after a refused call, but its author should hear of it, and not in every frame.
+static void warn_of_refusal(tdi_View *view, const char *entry) {
+    if (!td_error()[0] || view->warnings == MAX_WARNINGS)
+        return;
+    td_StringId message = td_id_hash(td_error(), strlen(td_error()));
+    for (int i = 0; i < view->warnings; i++)
+        if (view->warned[i] == message)
+            return;
+    view->warned[view->warnings++] = message;
+    td_log(TD_LOG_WARNING, "a call in %s() was refused: %s", entry, td_error());
+}
+
 static bool draw_frame(const td_Frame *frame, void *user) {
     const tdi_Run *run = user;
-    const tdi_View *view = run->view;
+    tdi_View *view = run->view;
     if (!(view->unseen ? tdi_window_begin_unseen_frame : tdi_window_begin_frame)(view->window))
         return false;
     td_error_clear();
     bool ok = !view->frame || view->frame(frame, view->canvas, view->state) ||
               tdi_run_entry_failed(run, "td_game_frame");
+    if (ok)
+        warn_of_refusal(view, "td_game_frame");
     char error[TD_MAX_ERROR];
     snprintf(error, sizeof error, "%s", td_error());
     td_engine_set_camera(frame->engine, screen_to_world(view->canvas));
@@ -125,6 +143,7 @@ static bool play(tdi_Run *run, td_Engine *engine) {
     td_error_clear();
     if (view->open && !view->open(engine, view->canvas, &view->state))
         return tdi_run_entry_failed(run, "td_game_open");
+    warn_of_refusal(view, "td_game_open");
     td_engine_set_camera(engine, screen_to_world(view->canvas));
     td_engine_feed_pointer(engine, td_vec2_scale(td_canvas_size(view->canvas), 0.5f));
     bool ok = run->options.headless ? play_offscreen(run, engine) : play_in_window(engine, view);
