@@ -38,7 +38,10 @@ static void append_escaped(tdi_TextBuilder *svg, const char *text) {
     }
 }
 
+// A workload that only prints checks has no panel.
 static int panel_height(const BenchWorkload *workload) {
+    if (!workload->contender_count)
+        return 0;
     int height = PANEL_TITLE_HEIGHT + PANEL_GAP;
     for (int i = 0; i < workload->contender_count; i++)
         height += workload->contenders[i].trial ? ROW_HEIGHT : 0;
@@ -99,6 +102,7 @@ void bench_draw_chart(tdi_TextBuilder *svg, const BenchWorkload *workloads, int 
                     "panel to its own scale; a gap marks the best run.</text>\n",
                     MARGIN);
     for (int i = 0, top = HEADER_HEIGHT; i < count; top += panel_height(&workloads[i++]))
-        draw_panel(svg, &workloads[i], top);
+        if (panel_height(&workloads[i]))
+            draw_panel(svg, &workloads[i], top);
     tdi_text_append(svg, "</svg>\n");
 }
