@@ -9,7 +9,7 @@ static inline void tdi_cache_load(const void *address) {
 
 // Hints that the line will be read. Spread such hints through other work, which then hides the wait.
 static inline void tdi_cache_expect(const void *address) {
-    __builtin_prefetch(address, 0, 2);
+    __builtin_prefetch(address);
     __asm__ volatile(""); // or GCC deletes a function that only prefetches
 }
 

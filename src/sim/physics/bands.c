@@ -33,6 +33,7 @@ static void choose_samples(const tdi_Bodies *bodies, Sample *samples, int count)
         while (body >= chunk->first + chunk->count)
             chunk++;
         samples[i] = (Sample){chunk, body - chunk->first};
+        tdi_cache_expect(&chunk->transforms[samples[i].row]);
     }
 }
 

@@ -8,16 +8,41 @@
 #include <limits.h>
 #include <string.h>
 
-// Other cores read the last step's proxies, so their lines are claimed back this early.
 enum {
-    PROXIES_AHEAD = 48
+    // Other cores read the last step's proxies, so their lines are claimed back this early.
+    PROXIES_AHEAD = 48,
+    // A band's runs are too short for the processor to fetch ahead by itself.
+    RUNS_AHEAD = 6,
 };
 
 // One chunk's proxies by band, so that a band reads a run of memory from each chunk.
 typedef struct Deal {
-    _Alignas(TDI_FALSE_SHARING_RANGE) tdi_Buffer proxies;
+    _Alignas(TDI_FALSE_SHARING_RANGE) tdi_Proxy *proxies;
+    size_t room;      // at `proxies`
+    tdi_Buffer spill; // is used instead if that is too little
     uint32_t starts[TDI_MAX_BANDS + 1];
 } Deal;
+
+// Enough if one body in four crosses a cut. It fills whole cache lines.
+static size_t room_for(const tdi_Chunk *chunk) {
+    return tdi_round_up((size_t)chunk->count + chunk->count / 4, 16);
+}
+
+static bool share_out_proxies(tdi_Broad *broad, const tdi_Bodies *bodies) {
+    size_t total = PROXIES_AHEAD;
+    for (int chunk = 0; chunk < bodies->chunk_count; chunk++)
+        total += room_for(&bodies->chunks[chunk]);
+    tdi_Proxy *next = tdi_buffer_reserve(&broad->proxies, broad->allocator, total * sizeof *next);
+    if (!next)
+        return false;
+    Deal *deals = broad->deals.data;
+    for (int chunk = 0; chunk < bodies->chunk_count; chunk++) {
+        deals[chunk].proxies = next;
+        deals[chunk].room = room_for(&bodies->chunks[chunk]);
+        next += deals[chunk].room;
+    }
+    return true;
+}
 
 bool tdi_broad_begin(tdi_Broad *broad, const tdi_Bodies *bodies, td_Allocator *allocator, td_Simd simd) {
     size_t old = broad->deals.capacity;
@@ -29,7 +54,7 @@ bool tdi_broad_begin(tdi_Broad *broad, const tdi_Bodies *bodies, td_Allocator *a
     broad->simd = simd;
     broad->chunk_count = bodies->chunk_count;
     tdi_bands_plan(&broad->bands, bodies);
-    return true;
+    return share_out_proxies(broad, bodies);
 }
 
 static tdi_Proxy proxy_of(const tdi_Bounds *bounds, uint32_t row) {
@@ -82,8 +107,10 @@ bool tdi_broad_deal(tdi_Broad *broad, int chunk, const tdi_Bounds *bounds, int c
         passing -= leaving[band];
     }
     deal->starts[bands->count] = total;
-    tdi_Proxy *proxies =
-        tdi_buffer_reserve(&deal->proxies, broad->allocator, (total + PROXIES_AHEAD) * sizeof *proxies);
+    if (total > deal->room)
+        deal->proxies =
+            tdi_buffer_reserve(&deal->spill, broad->allocator, (total + PROXIES_AHEAD) * sizeof(tdi_Proxy));
+    tdi_Proxy *proxies = deal->proxies;
     if (!proxies)
         return false;
 
@@ -134,32 +161,23 @@ typedef struct Run {
 
 static Run run_of(const tdi_Broad *broad, int chunk, int band) {
     const Deal *deal = (const Deal *)broad->deals.data + chunk;
-    return (Run){(const char *)((const tdi_Proxy *)deal->proxies.data + deal->starts[band]),
+    return (Run){(const char *)(deal->proxies + deal->starts[band]),
                  (deal->starts[band + 1] - deal->starts[band]) * sizeof(tdi_Proxy)};
 }
 
-// The runs are too short for the processor to fetch ahead by itself.
+static void expect_run(Run run) {
+    for (size_t byte = 0; byte < run.size + TDI_CACHE_LINE; byte += TDI_CACHE_LINE)
+        tdi_cache_expect(run.bytes + byte);
+}
+
 static void join_runs(const tdi_Broad *broad, int band, char *to) {
-    for (int chunk = 0; chunk < broad->chunk_count; chunk++) {
-        Run run = run_of(broad, chunk, band);
-        for (size_t byte = 0; byte < run.size; byte += TDI_CACHE_LINE)
-            tdi_cache_load(run.bytes + byte);
-    }
-    for (int chunk = 0; chunk < broad->chunk_count; chunk++) {
+    for (int chunk = 0, expected = 0; chunk < broad->chunk_count; chunk++) {
+        for (; expected <= chunk + RUNS_AHEAD && expected < broad->chunk_count; expected++)
+            expect_run(run_of(broad, expected, band));
         Run run = run_of(broad, chunk, band);
         memcpy(to, run.bytes, run.size);
         to += run.size;
     }
-}
-
-// Asks for a band's runs from `chunk` up to `end`, and returns where to go on.
-static int expect_runs(const tdi_Broad *broad, int band, int chunk, int end) {
-    for (; band < broad->bands.count && chunk < end; chunk++) {
-        Run run = run_of(broad, chunk, band);
-        for (size_t byte = 0; byte < run.size; byte += TDI_CACHE_LINE)
-            tdi_cache_expect(run.bytes + byte);
-    }
-    return end;
 }
 
 // The sieve holds a pair for each body, and a batch more. A band with more than that is too crowded to gain
@@ -167,16 +185,12 @@ static int expect_runs(const tdi_Broad *broad, int band, int chunk, int end) {
 static bool sweep_band(tdi_Broad *broad, int band, tdi_Sweep *sweep, tdi_Sieve *sieve) {
     tdi_Places *pairs = sieve->pairs;
     tdi_BandPairs *found = &broad->found[band];
-    int count = 0, expected = 0;
+    int count = 0;
     found->sifted = true;
     while (sweep->body < sweep->count) {
         count = 0;
-        while (sweep->body < sweep->count && count <= sweep->count) {
+        while (sweep->body < sweep->count && count <= sweep->count)
             count += TDI_KERNEL_FOR(tdi_sweep, broad->simd)(sweep, pairs + count);
-            // The sweep leaves the memory idle, so the next band arrives meanwhile.
-            expected = expect_runs(broad, band + 1, expected,
-                                   (int)((int64_t)broad->chunk_count * sweep->body / sweep->count));
-        }
         found->sifted &= count <= sweep->count;
         if (!record_pairs(broad, sweep->ids, pairs, count, &found->local, &found->tall))
             return false;
@@ -215,12 +229,12 @@ bool tdi_broad_find(tdi_Broad *broad, int band, tdi_Buffer *scratch) {
     uint32_t *words = (uint32_t *)(floats + 4 * rows), *work = words + 3 * rows;
     tdi_Proxy *proxies = (tdi_Proxy *)(work + WORK_COLUMNS * rows);
     tdi_Places *deep = (tdi_Places *)(proxies + rows);
+    // Sifting borrows the half of `work` that sorting has finished with.
     tdi_Sieve sieve = {
         .pairs = deep + rows, .deep = deep, .tally = work + 2 * rows, .gaps = (bool *)(work + 3 * rows)};
     tdi_Sweep sweep = {count, floats,       floats + rows,   floats + 2 * rows, floats + 3 * rows,
                        words, words + rows, words + 2 * rows};
     join_runs(broad, band, (char *)proxies);
     TDI_KERNEL_FOR(tdi_sort_proxies, broad->simd)(proxies, work, &sweep);
-
     return sweep_band(broad, band, &sweep, &sieve);
 }

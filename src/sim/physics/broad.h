@@ -38,7 +38,8 @@ typedef struct tdi_Broad {
     td_Simd simd;
     tdi_Bands bands;
     int chunk_count;
-    tdi_Buffer deals; // one for each chunk
+    tdi_Buffer deals;   // one for each chunk
+    tdi_Buffer proxies; // room for each chunk's, in one block so that it can lie in huge pages
     tdi_BandPairs found[TDI_MAX_BANDS];
 } tdi_Broad;
 

@@ -12,7 +12,7 @@ _Static_assert(offsetof(td_Transform, angle) == 8 && offsetof(td_Collider, size)
 // Rows are asked for this early: other cores have read many since the last step, and in a large world the
 // processor does not fetch four columns ahead fast enough by itself.
 enum {
-    ROWS_AHEAD = 64
+    ROWS_AHEAD = 32
 };
 
 // TDI_LANES consecutive bodies. Four bytes after the last velocity can be read.

@@ -10,6 +10,13 @@ static td_Vec2 nudge(tdi_Pair pair) {
     return td_vec2_from_angle((float)(int32_t)(tdi_mix64(both) >> 48) * (2 * TD_PIF / 65536));
 }
 
+// What is read next if the shapes touch arrives during the geometry.
+static inline void expect_contact(const tdi_Chunk *chunk, int row) {
+    tdi_cache_expect(&chunk->colliders[row].mask);
+    if (chunk->velocities)
+        tdi_cache_expect(&chunk->velocities[row]);
+}
+
 static inline __attribute__((always_inline)) void gather(const tdi_Bodies *bodies, tdi_PairKind kind,
                                                          const tdi_Pair *pairs, int count,
                                                          tdi_ShapePairs *shapes, float *margins) {
@@ -23,6 +30,7 @@ static inline __attribute__((always_inline)) void gather(const tdi_Bodies *bodie
             int row = tdi_body_row(id);
             const td_Collider *collider = &chunk->colliders[row];
             positions[side] = chunk->transforms[row].position;
+            expect_contact(chunk, row);
             td_Vec2 half = {collider->radius, collider->radius};
             if ((int)kind + side >= TDI_BOXES) {
                 half = td_vec2_scale(collider->size, 0.5f);
