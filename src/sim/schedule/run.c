@@ -52,7 +52,7 @@ static void run_blocks(int begin, int end, void *user) {
     begin_call(&call, run->system, run->dt, begin);
     int match_hint = 0;
     for (int block = begin; block < end && !tdi_tick_failed(&system->sim->tick);) {
-        if (TD_LIKELY(!system->fold_count)) {
+        if (TD_LIKELY(!run->totals)) {
             block += run_some(&call, run, block, end - block, &match_hint);
             continue;
         }
