@@ -71,6 +71,7 @@ TEST(the_entity_limit_changes_nothing) {
     assert_int_equal(td_world_hash(world), hash);
     spawn_monsters(world, 2, NULL);
     assert_refused(td_spawn(world, MONSTER), "max_entities");
+    assert_refused(td_add(world, td_spawn(world, 0), HEALTH, NULL), "max_entities");
     td_world_destroy(world);
     options.tick_rate = 0;
     assert_refused(td_world_create(&options), "tick_rate is 0; expected 1 to 1000");

@@ -89,7 +89,9 @@ bool tdi_check_value(const td_World *world, const TypeInfo *type, const void *va
 
 bool tdi_report_dead(const td_World *world, const char *function, td_Entity entity) {
     const char *cause = "is dead";
-    if (!entity)
+    if (!entity && world->store->alive >= world->store->max_alive)
+        cause = "is null, as td_spawn() gives now that the limit of entities (max_entities) is reached";
+    else if (!entity)
         cause = "is null";
     else if (tdi_handle_is_provisional(entity))
         cause = "is a provisional handle, which lasts only until its spawn lands";
