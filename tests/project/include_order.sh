@@ -49,6 +49,8 @@ forbid "a path that climbs hides the layer" "$include\.\./" include src tools ex
 forbid "only the public API belongs here" "$include(base|sim|view|host)/" include examples
 forbid "a public header includes more than C's own" '^\s*#\s*include\s*<([^s]|s[^t]|st[^dr])' include
 forbid "only the view knows SDL and OpenGL" "$include(SDL|epoxy/|GL/|EGL/)" src/base src/sim src/host tools examples
+forbid "only src/host/script knows Lua" "$include(lua|lauxlib|lualib|luajit)\.h" \
+    --exclude-dir=script include src tools examples
 forbid "only src/base/platform knows the system" \
     "$include(sys/|linux/|(unistd|pthread|threads|windows|dlfcn|fcntl|dirent|sched|spawn)\.h)|\b(_WIN32|__linux__)\b" \
     --exclude-dir=platform src tools examples

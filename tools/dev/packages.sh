@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that the commands of ./dev need, and their installation.
 
-engine_packages=(gcc libc6-dev binutils cmake ninja-build pkg-config libjansson-dev libxxhash-dev)
+engine_packages=(gcc libc6-dev binutils cmake ninja-build pkg-config libjansson-dev libxxhash-dev libluajit-5.1-dev)
 view_packages=(libsdl2-dev libepoxy-dev libpng-dev libgl1 libegl1 libgl1-mesa-dri)
 test_packages=(libcmocka-dev libmpfr-dev locales xvfb xauth xdotool)
 all_test_packages=("${engine_packages[@]}" "${view_packages[@]}" "${test_packages[@]}")

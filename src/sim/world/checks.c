@@ -8,7 +8,9 @@
 const uint8_t tdi_no_access[TD_MAX_TYPES];
 
 bool tdi_escalate(const td_World *world) {
-    if (world->call)
+    if (world->refused)
+        *world->refused = true;
+    else if (world->call)
         tdi_tick_fail(world->sim, world->call->system);
     else if (world->task)
         tdi_task_fail(world->task);

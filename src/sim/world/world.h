@@ -81,6 +81,7 @@ struct td_World {
     const EventLogs *events; // null where they cannot be read
     Call *call;              // in a system or its condition
     Task *task;
+    bool *refused; // where not null, misuse sets it instead of failing the tick, and the caller reports it
 };
 
 extern const uint8_t tdi_no_access[TD_MAX_TYPES];

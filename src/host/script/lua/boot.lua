@@ -1,0 +1,51 @@
+-- How a VM starts. The module "host" comes from vm/modules.c.
+local host = require "host"
+
+local boot = {}
+
+---@param prefix string
+local function require_all(prefix)
+    for _, name in ipairs(host.modules) do
+        if name:sub(1, #prefix) == prefix then
+            require(name)
+        end
+    end
+end
+
+--- Loads the engine's own modules.
+function boot.prepare()
+    if host.jit then
+        -- Fused multiply-adds and narrowing to integers give other bits than the interpreter does.
+        jit.opt.start("-fuse", "-narrow", "maxtrace=16000", "maxmcode=16384", "sizemcode=512", "loopunroll=60")
+    else
+        jit.off()
+    end
+    require "library.init"
+    require_all("api.")
+    require_all(host.role .. ".api.")
+    require("vm").env.td = require "td"
+    require "explain"
+end
+
+--- Runs sim.lua.
+function boot.load()
+    local vm = require "vm"
+    if require("sources").exists("sim.lua") then
+        require("library.init").require("sim")
+    end
+    for _, fn in ipairs(vm.when_loaded) do
+        fn()
+    end
+    vm.loading, vm.owner = false, nil
+    if vm.deterministic then
+        require("guards").seal({ vm.env, vm.kept })
+        vm.sealed = true
+    end
+end
+
+--- Makes the state of a new game.
+function boot.start()
+    require("systems.start").run()
+end
+
+return boot

@@ -1,0 +1,29 @@
+#include "host/script/vm/natives.h"
+
+#include <string.h>
+
+// clang-format off
+#define LISTS(LIST) \
+    LIST(vm) \
+    VIEW_LISTS(LIST)
+
+#if TANDEM_HAS_VIEW
+#define VIEW_LISTS(LIST)
+#else
+#define VIEW_LISTS(LIST)
+#endif
+// clang-format on
+
+#define DECLARE(list) extern const tdi_Native tdi_natives_##list[];
+#define NAME(list) tdi_natives_##list,
+
+LISTS(DECLARE)
+
+const tdi_Native *tdi_native_find(const char *name) {
+    static const tdi_Native *const lists[] = {LISTS(NAME)};
+    for (int i = 0; i < TD_COUNT(lists); i++)
+        for (const tdi_Native *native = lists[i]; native->name; native++)
+            if (strcmp(native->name, name) == 0)
+                return native;
+    return NULL;
+}
