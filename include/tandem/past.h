@@ -26,6 +26,24 @@ TD_API bool td_past_publish(td_Past *past);
 TD_API const td_World *td_past_latest(const td_Past *past);
 TD_API const td_World *td_past_previous(const td_Past *past);
 
+/// How often the world had been restored or loaded by the last publication. When that changes, a handle that
+/// the view kept may mean another entity.
+TD_API uint64_t td_past_restores(const td_Past *past);
+
+/// Asks for the values that a component has when it is removed or despawned, from now on. Not while the world
+/// is stepping or the past is being read.
+TD_API bool td_past_watch_removals(td_Past *past, td_Type component);
+
+typedef struct td_Removals {
+    int count;
+    const td_Entity *entities;
+    const void *values;
+} td_Removals;
+
+/// Those between the last two publications, in order. A restore or load removes nothing, and drops those that
+/// came before it. They last until the next publication.
+TD_API td_Removals td_past_removals(const td_Past *past, td_Type component);
+
 /// The world transforms of `count` entities, `alpha` (0 to 1) of the way from the previous tick to the
 /// latest. One that spawned or teleported is where it ended; one without a transform is at the origin.
 TD_API bool td_past_blend(const td_Past *past, const td_Entity *entities, int count, float alpha,

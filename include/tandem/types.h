@@ -59,6 +59,8 @@ enum {
     TD_KINEMATIC,        ///< tag: nothing pushes this body
     TD_REPORT_HITS,      ///< component: td_ReportHits
     TD_HIT,              ///< message: td_Hit
+    TD_SHAPE_KIND,       ///< enum: td_ShapeKind
+    TD_SHAPE,            ///< component: td_Shape
 };
 
 typedef struct td_Field {

@@ -25,6 +25,12 @@ static void lay_out(Game *game, const GameSetup *setup) {
         put_file(game, file[0], file[1]);
 }
 
+static void keep_line(const char *line, size_t length, uint64_t tick, void *user) {
+    (void)tick;
+    tdi_text_append_n(user, line, length);
+    tdi_text_append_char(user, '\n');
+}
+
 bool game_open(Game *game, const GameSetup *setup) {
     *game = (Game){.printed = {.allocator = td_system_allocator()}};
     lay_out(game, setup);
@@ -35,6 +41,7 @@ bool game_open(Game *game, const GameSetup *setup) {
         world.split_seed = 1;
     }
     assert_ok(game->world = td_world_create(&world));
+    assert_ok(td_world_set_output(game->world, keep_line, &game->printed));
 
     tdi_LuaOptions options = tdi_lua_defaults();
     options.folder = game->folder;

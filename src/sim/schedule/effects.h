@@ -12,6 +12,8 @@ typedef enum EffectKind {
     EFFECT_TELEPORT,
     EFFECT_SET_SCALE,
     EFFECT_CANCEL,
+    EFFECT_PRINT, // `value` is text of the length `amount`
+    EFFECT_DEBUG, // `value` is a td_DebugShape, and then such text
     // From here on they count towards max_messages.
     EFFECT_SEND,
     EFFECT_SEND_AFTER, // `amount` is a span of game time
@@ -34,6 +36,7 @@ typedef enum EffectList {
     LIST_MESSAGES, // which later handlers read before they land
     LIST_HELD,     // messages to provisional handles, which no handler may see before the spawn
     LIST_DOOMED,   // entities that despawned themselves; also among the changes
+    LIST_REMARKS,  // lines and debug shapes, which are gathered also when the tick has failed
     LIST_COUNT,
 } EffectList;
 
@@ -46,6 +49,9 @@ typedef struct Output {
 
 // Outside a tick, applies it. In a system, queues a copy.
 bool tdi_effect_submit(td_World *world, const Effect *effect);
+
+// In a system, queues an effect with `extra` bytes after it, for the caller to fill in. Null on failure.
+Effect *tdi_effect_append(const td_World *world, EffectList list, size_t extra);
 
 bool tdi_queue_spawn(td_World *world, td_Prefab prefab, int count, td_Entity *entities);
 

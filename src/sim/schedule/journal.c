@@ -1,3 +1,4 @@
+#include "sim/store/removals.h"
 #include "sim/world/sim.h"
 
 #include <stdio.h>
@@ -63,8 +64,10 @@ static bool run_entry(Sim *sim, int entry, td_Schedule schedule) {
 // Brings back the state from before the failed tick.
 static bool replay(Sim *sim) {
     bool whole = tdi_store_restore(&sim->store, &sim->journal.checkpoint);
+    sim->remarks.muted = true;
     for (int entry = 0; whole && entry < sim->journal.entry_count; entry++)
         whole = run_entry(sim, entry, sim->options.schedule);
+    sim->remarks.muted = false;
     return whole;
 }
 
@@ -80,7 +83,9 @@ static bool undo(Sim *sim) {
         whole = replay(sim);
     }
     drop_commands(journal, commands_start(journal, journal->entry_count), journal->command_count);
+    tdi_lines_release(sim);
     tdi_events_clear(&sim->events);
+    tdi_removals_undo_step(&sim->store);
     sim->mail.tasks_stale = true;
     sim->broken = !whole;
     return td_error_set("%s%s", error,
@@ -114,9 +119,13 @@ bool td_world_step(td_World *world) {
 
     tdi_FloatMode mode = tdi_float_mode_standard();
     tdi_tasks_sync(sim);
+    tdi_removals_begin_step(&sim->store);
     bool stepped = run_entry(sim, journal->entry_count, sim->options.schedule) || undo(sim);
-    if (stepped)
+    if (stepped) {
         tdi_tasks_sync(sim);
+        tdi_debug_show(sim);
+        tdi_lines_release(sim);
+    }
     tdi_float_mode_restore(mode);
 
     journal->entry_count += stepped;

@@ -21,9 +21,10 @@ bool tdi_count_post(const td_World *world, const TypeInfo *type) {
 bool tdi_call_check_thread(const td_World *world) {
     const Tick *tick = &world->sim->tick;
     return world->mode == MODE_EACH || td_jobs_worker(tick->jobs) == world->call->worker ||
-           tdi_refuse(world,
-                      "it spawns, changes or sends from inside td_parallel_for(), where the order would be "
-                      "left to chance; collect results, and act on them after the loop");
+           tdi_refuse(
+               world,
+               "it spawns, changes, sends or prints from inside td_parallel_for(), where the order would be "
+               "left to chance; collect results, and act on them after the loop");
 }
 
 static Output *output_of(Call *call) {
@@ -41,18 +42,33 @@ static Output *output_of(Call *call) {
     return call->output = output;
 }
 
+static inline Effect *new_effect(Call *call, size_t extra) {
+    return output_of(call) ? td_allocate(call->queue, sizeof(Effect) + extra, 16) : NULL;
+}
+
+static inline void enlist(Output *output, EffectList list, Effect *effect) {
+    effect->next = NULL;
+    *(output->last[list] ? &output->last[list]->next : &output->first[list]) = effect;
+    output->last[list] = effect;
+}
+
+Effect *tdi_effect_append(const td_World *world, EffectList list, size_t extra) {
+    Effect *effect = new_effect(world->call, extra);
+    if (effect)
+        enlist(world->call->output, list, effect);
+    else
+        tdi_escalate(world);
+    return effect;
+}
+
 static bool append(const td_World *world, EffectList list, const Effect *effect) {
     Call *call = world->call;
-    Output *output = output_of(call);
-    size_t value_size = effect->value ? effect->type->size : 0;
-    Effect *copy = output ? td_allocate(call->queue, sizeof *copy + value_size, 16) : NULL;
+    Effect *copy = new_effect(call, effect->value ? effect->type->size : 0);
     if (!copy || (effect->value && !tdi_value_construct(call->queue, effect->type, copy + 1, effect->value)))
         return tdi_escalate(world);
     *copy = *effect;
     copy->value = effect->value ? copy + 1 : NULL;
-    copy->next = NULL;
-    *(output->last[list] ? &output->last[list]->next : &output->first[list]) = copy;
-    output->last[list] = copy;
+    enlist(call->output, list, copy);
     return true;
 }
 

@@ -93,7 +93,10 @@ static bool condition_holds(const Run *run) {
     call.world.mode = MODE_CONDITION;
     if (system->mode != MODE_ALONE)
         call.world.access = system->condition_access;
-    return system->def.when(&call.world, system->def.user);
+    bool holds = system->def.when(&call.world, system->def.user);
+    if (call.output)
+        tdi_output_join(run->system, call.queue, 1);
+    return holds;
 }
 
 // Whether the clocks let it run in this tick, and for how long a time.

@@ -125,6 +125,9 @@ static bool begin(Sim *sim, const Command *commands, int count) {
     tdi_teleports_begin_tick(sim);
     tdi_events_clear(&sim->events);
     tdi_mail_begin_tick(sim);
+    tdi_remarks_begin_tick(sim);
+    if (!sim->tick.scale && !tdi_debug_keep_stopped(sim))
+        return false;
     for (int i = 0; i < count; i++)
         if (!post_command(sim, &commands[i]))
             return false;

@@ -1,6 +1,7 @@
 // One tick: what its threads share, and running it.
 #pragma once
 
+#include "sim/world/remarks.h"
 #include "sim/world/world.h"
 
 // Below this much work, handing it to another thread costs more than it saves.
@@ -19,6 +20,7 @@ typedef struct Lane {
     int posted;                                    // in this tick
     td_Allocator *queue;
     Scratch scratch;
+    Allowance allowances[REMARK_KINDS]; // in this tick
 } Lane;
 
 typedef struct Tick {

@@ -1,5 +1,6 @@
 // Spawning, despawning, adding and removing. Rows stay contiguous: the last one fills any hole.
 #include "sim/store/move.h"
+#include "sim/store/removals.h"
 
 static const void *default_of(const Store *store, const TypeInfo *type) {
     return type->observers ? &store->new_marks : type->initial;
@@ -105,6 +106,8 @@ td_Entity tdi_store_spawn_one(Store *store, Table *table, const void *const *val
 void tdi_store_despawn(Store *store, uint32_t index) {
     Slot slot = store->slots[index];
     Table *table = tdi_store_table_of(store, slot);
+    if (TD_UNLIKELY(store->removals))
+        tdi_removals_note(store, table, NULL, tdi_slot_row(slot));
     size_t row = tdi_slot_row(slot), last = (unsigned)--table->count;
     for (int i = 1; TD_UNLIKELY(table->owns) && i <= table->column_count; i++)
         tdi_value_destroy(table->columns[i].type, tdi_column_at(&table->columns[i], row));
@@ -185,7 +188,9 @@ bool tdi_store_remove(Store *store, uint32_t index, const TypeInfo *type) {
     Table *to = destination(store, from, type, NULL);
     if (TD_UNLIKELY(!to))
         return false;
-    if (TD_LIKELY(is_repeatable(to, from, type)))
+    if (TD_UNLIKELY(store->removals))
+        tdi_removals_note(store, from, to, tdi_slot_row(slot));
+    if (TD_LIKELY(!store->removals && is_repeatable(to, from, type)))
         store->last_remove = (Move){type->id, from->index, from, to};
     else
         tdi_value_destroy(type, tdi_column_at(&from->columns[place], tdi_slot_row(slot)));

@@ -60,6 +60,8 @@ typedef struct Move {
     const Column *added;
 } Move;
 
+typedef struct RemovalLog RemovalLog;
+
 typedef struct Store {
     Slot *slots;
     Table **tables;
@@ -74,6 +76,7 @@ typedef struct Store {
     uint64_t structure; // the stamp of the slots
     uint32_t new_marks; // what a change sets a component's marks to
     Move last_add, last_remove;
+    RemovalLog *removals; // of the live store, while a past wants any
     const Schema *schema;
     const uint8_t *held; // by type: not 0 for those whose values it keeps; null for all
     td_Allocator *allocator, *collections;

@@ -1,6 +1,7 @@
 // The types that every world has, in the order of their constants in types.h.
 #include "sim/physics/types.h"
 #include "sim/world/sim.h"
+#include "tandem/shape.h"
 #include "tandem/transform.h"
 
 static const td_Field transform_fields[] = {
@@ -24,6 +25,22 @@ static bool declare_managed(Sim *sim, const char *name, const td_Field *fields) 
     type->managed = true;
     sim->all_access[type->id] = ACCESS_GET;
     return true;
+}
+
+static bool declare_shape(td_World *world) {
+    static const char *const kinds[] = {"circle", "box", NULL};
+    static const td_Field fields[] = {
+        TD_FIELD(td_Shape, kind, TD_SHAPE_KIND),
+        TD_FIELD(td_Shape, radius, TD_F32, "0.5", "0.."),
+        TD_FIELD(td_Shape, size, TD_VEC2, "<1, 1>", "0.."),
+        TD_FIELD(td_Shape, corner, TD_F32, "0", "0.."),
+        TD_FIELD(td_Shape, colour, TD_COLOUR, "<1, 1, 1, 1>"),
+        TD_FIELD(td_Shape, layer, TD_I32),
+        TD_FIELD(td_Shape, glow, TD_F32, "0", "0.."),
+        {0},
+    };
+    return td_enum(world, "ShapeKind", kinds) == TD_SHAPE_KIND &&
+           td_component(world, &(td_TypeDef){"Shape", sizeof(td_Shape), fields}) == TD_SHAPE;
 }
 
 static bool declare_hidden_state(Sim *sim) {
@@ -56,7 +73,7 @@ bool tdi_declare_builtins(Sim *sim) {
         declare_managed(sim, "Parent", (const td_Field[]){{"entity", .type = TD_ENTITY}, {0}}) &&
         declare_managed(sim, "Children", (const td_Field[]){{"entities", .type = entity_list}, {0}}) &&
         td_command(world, &(td_TypeDef){"PlayerJoined"}) && td_command(world, &(td_TypeDef){"PlayerLeft"}) &&
-        tdi_physics_declare_types(world);
+        tdi_physics_declare_types(world) && declare_shape(world);
     TD_ASSERT(!declared || world->foundation->schema.next_builtin <= FIRST_DEALT_TYPE);
     world->foundation->schema.next_builtin = 0;
     return declared;

@@ -3,6 +3,7 @@
 #include "tandem/past.h"
 #include "base/core/check.h"
 #include "base/core/text.h"
+#include "sim/store/removals.h"
 #include "sim/world/hierarchy.h"
 #include "sim/world/sim.h"
 
@@ -16,6 +17,8 @@ struct td_Past {
     Sim *sim;
     td_Allocator *allocator;
     td_World latest_world, previous_world;
+    DebugList debug;
+    uint64_t debug_version;
     Moment moments[3];
     Moment *latest, *previous, *spare;
     EventLogs published, pending, none;
@@ -56,6 +59,7 @@ td_Past *td_past_create(td_World *world) {
     memset(past, 0, sizeof *past);
     past->sim = world->sim;
     past->allocator = allocator;
+    past->debug.texts.allocator = allocator;
     past->latest = &past->moments[0];
     past->previous = &past->moments[1];
     past->spare = &past->moments[2];
@@ -80,6 +84,8 @@ void td_past_destroy(td_Past *past) {
     if (!past)
         return;
     forget_moments(past);
+    tdi_removals_free(&past->sim->store, past);
+    tdi_debug_free(&past->debug);
     tdi_events_free(past->allocator, past->sim->store.schema, &past->published);
     tdi_events_free(past->allocator, past->sim->store.schema, &past->pending);
     td_release(past->allocator, past, sizeof *past, _Alignof(td_Past));
@@ -143,6 +149,14 @@ static void expose(td_Past *past, td_World *world, Moment *moment, const EventLo
                         events};
 }
 
+static bool publish_debug_shapes(td_Past *past) {
+    const Remarks *remarks = &past->sim->remarks;
+    if (past->debug_version != remarks->shown_version && !tdi_debug_copy(&past->debug, &remarks->shown))
+        return false;
+    past->debug_version = remarks->shown_version;
+    return true;
+}
+
 bool td_past_publish(td_Past *past) {
     if (!TDI_GIVEN(past) || !tdi_check_owner(&past->sim->world, __func__))
         return false;
@@ -164,7 +178,9 @@ bool td_past_publish(td_Past *past) {
     tdi_events_clear(&past->pending);
     expose(past, &past->latest_world, past->latest, &past->published);
     expose(past, &past->previous_world, past->previous, &past->none);
-    return copied;
+    past->latest_world.debug = &past->debug;
+    copied &= tdi_removals_publish(&past->sim->store, past);
+    return publish_debug_shapes(past) && copied;
 }
 
 const td_World *td_past_latest(const td_Past *past) {
@@ -173,6 +189,30 @@ const td_World *td_past_latest(const td_Past *past) {
 
 const td_World *td_past_previous(const td_Past *past) {
     return TDI_GIVEN(past) ? &past->previous_world : NULL;
+}
+
+uint64_t td_past_restores(const td_Past *past) {
+    return TDI_GIVEN(past) ? past->latest->restores : 0;
+}
+
+bool td_past_watch_removals(td_Past *past, td_Type component) {
+    if (!TDI_GIVEN(past) || !tdi_check_owner(&past->sim->world, __func__))
+        return false;
+    const TypeInfo *type = tdi_check_role(&past->sim->world, __func__, component, ROLE_COMPONENT);
+    return type && tdi_removals_add(&past->sim->store, past, past->allocator, type);
+}
+
+td_Removals td_past_removals(const td_Past *past, td_Type component) {
+    const TypeInfo *type =
+        TDI_GIVEN(past) ? tdi_check_role(&past->latest_world, __func__, component, ROLE_COMPONENT) : NULL;
+    const RemovalLog *log = type ? tdi_removals_find(&past->sim->store, past, component) : NULL;
+    if (log)
+        return (td_Removals){log->published.values.count, log->published.entities.items,
+                             log->published.values.items};
+    if (type)
+        td_error_set("%s: the past does not keep removals of %s; call td_past_watch_removals()", __func__,
+                     type->name);
+    return (td_Removals){0};
 }
 
 static bool check_blend(const td_Past *past, const char *function, td_Type local, int count, float alpha) {

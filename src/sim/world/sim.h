@@ -6,6 +6,7 @@
 #include "sim/schedule/plan.h"
 #include "sim/schedule/tick.h"
 #include "sim/world/mail.h"
+#include "sim/world/remarks.h"
 #include "sim/world/world.h"
 
 typedef struct Prefab {
@@ -34,6 +35,7 @@ struct Sim {
 
     td_PlayerInput input[TD_MAX_PLAYERS];
     EventLogs events;
+    Remarks remarks;
     Journal journal;
     Tick tick;
     uint64_t restores; // lets the past tell a jump from a step

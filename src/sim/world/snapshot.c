@@ -1,5 +1,6 @@
 #include "tandem/snapshot.h"
 #include "base/core/check.h"
+#include "sim/store/removals.h"
 #include "sim/store/state.h"
 #include "sim/world/hierarchy.h"
 #include "sim/world/sim.h"
@@ -59,6 +60,9 @@ static void note_restore(Sim *sim, bool whole) {
     sim->journal.edited = true;
     sim->mail.tasks_stale = true;
     tdi_events_clear(&sim->events);
+    tdi_removals_drop_pending(&sim->store);
+    tdi_debug_clear(&sim->remarks.shown);
+    sim->remarks.shown_version++;
 }
 
 static bool migrate(td_World *world, const td_Snapshot *snapshot) {
@@ -111,6 +115,7 @@ bool td_world_load(td_World *world, const void *bytes, size_t size) {
     tdi_float_mode_restore(mode);
     if (loaded) {
         Store old = *world->store;
+        other.removals = old.removals;
         *world->store = other;
         other = old;
         note_restore(world->sim, true);

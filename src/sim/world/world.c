@@ -41,6 +41,8 @@ static Foundation *create_foundation(td_Memory *memory, const td_WorldOptions *o
     if (!foundation)
         return NULL;
     atomic_init(&foundation->references, 1);
+    foundation->output = NULL;
+    foundation->output_lock = (tdi_Mutex){0};
     foundation->memory = memory;
     foundation->general = general;
     foundation->tables = td_memory_allocator(memory, "entities");
@@ -66,6 +68,7 @@ static Sim *create_sim(Foundation *foundation, const td_WorldOptions *options) {
     sim->world = (td_World){&sim->store, sim->all_access, MODE_OWNER, foundation, sim, &sim->events};
     sim->options = *options;
     sim->options.jobs = NULL;
+    tdi_remarks_init(&sim->remarks, foundation->general);
     sim->mail.tasks = td_hash_map(foundation->general, sizeof(uint64_t), sizeof(Task *));
     if (!tdi_store_init(&sim->store, &foundation->schema, foundation->tables, foundation->collections) ||
         !tdi_journal_init(sim) || !tdi_declare_builtins(sim) || !tdi_transform_install(sim) ||

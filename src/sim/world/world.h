@@ -4,6 +4,7 @@
 #include "base/platform/thread.h"
 #include "sim/store/store.h"
 #include "sim/types/collection.h"
+#include "tandem/debug.h"
 #include "tandem/input.h"
 #include "tandem/messages.h"
 #include "tandem/system.h"
@@ -13,6 +14,8 @@ typedef struct Sim Sim;
 typedef struct System System;
 typedef struct Call Call;
 typedef struct Task Task;
+typedef struct DebugList DebugList;
+typedef struct NearCache NearCache;
 
 typedef enum Mode {
     MODE_OWNER, // outside a tick
@@ -58,6 +61,10 @@ typedef struct Foundation {
     td_Simd simd;
     const TypeInfo *clock;     // a singleton: Clock
     const TypeInfo *teleports; // a singleton: a map from entity to the tick in which it jumps
+    const TypeInfo *tweens;    // a singleton: a map of the numbers that are on their way
+    td_OutputSink *output;     // null for standard output
+    void *output_user;
+    tdi_Mutex output_lock; // the view may print while a step ends
     Schema schema;
 } Foundation;
 
@@ -82,6 +89,8 @@ struct td_World {
     Call *call;              // in a system or its condition
     Task *task;
     bool *refused; // where not null, misuse sets it instead of failing the tick, and the caller reports it
+    const DebugList *debug; // of the past; null where there are none
+    NearCache *near;        // of the past
 };
 
 extern const uint8_t tdi_no_access[TD_MAX_TYPES];

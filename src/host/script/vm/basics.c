@@ -2,8 +2,7 @@
 #include "base/core/text.h"
 #include "host/script/vm/game.h"
 #include "host/script/vm/natives.h"
-
-#include <stdio.h>
+#include "sim/world/remarks.h"
 
 void *tdi_vm_root(tdi_Vm *vm, td_Type type, double entity, bool writing) {
     td_World *world = &vm->world;
@@ -49,9 +48,11 @@ static void tdi_vm_log(int level, const char *line) {
 }
 
 static void tdi_vm_print(tdi_Vm *vm, const char *text, size_t length) {
-    (void)vm;
-    fwrite(text, 1, length, stdout);
-    fputc('\n', stdout);
+    const td_World *world = &vm->world;
+    if (world->store || world->task)
+        tdi_print_text(world, text, length);
+    else if (!tdi_print_at_once(world->foundation, text, length, 0)) // scripts are loading
+        tdi_escalate(world);
 }
 
 static const char *tdi_vm_folder(tdi_Vm *vm) {
