@@ -1,5 +1,7 @@
 #include "script/kit.h"
 
+#include "tandem/debug.h"
+
 #include <stdio.h>
 
 static void put_file(const Game *game, const char *name, const char *text) {

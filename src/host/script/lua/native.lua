@@ -28,7 +28,7 @@ local natives = setmetatable({}, {
             error("there is no native named " .. name, 2)
         end
         local signature = ffi.string(native.signature):gsub("_Bool", "bool")
-        for type_name in signature:gmatch("([%w_]+) *%*") do
+        for type_name in signature:gsub("const", ""):gmatch("([%w_]+) *%*") do
             declare_opaque(type_name)
         end
         natives[name] = ffi.cast(signature, native.address)

@@ -61,6 +61,8 @@ static const char *tdi_vm_folder(tdi_Vm *vm) {
 
 TDI_NATIVES(vm) = {
     TDI_NATIVE(const char *, td_error, void),
+    TDI_NATIVE(char *, tdi_format_f32, float, char *),
+    TDI_NATIVE(char *, tdi_format_f64, double, char *),
     TDI_NATIVE(void *, tdi_vm_root, tdi_Vm *, td_Type, double, bool),
     TDI_NATIVE(td_Random *, tdi_vm_stream, tdi_Vm *),
     TDI_NATIVE(double, tdi_vm_random, tdi_Vm *),

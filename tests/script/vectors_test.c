@@ -1,0 +1,61 @@
+// Misuse of vectors, matrices, streams and the generated bindings. cases/ holds their proper use.
+#include "script/kit.h"
+
+#include <stdio.h>
+
+typedef struct Misuse {
+    const char *statement, *message;
+} Misuse;
+
+static void assert_misuses(const Misuse *misuses, int count) {
+    for (int i = 0; i < count; i++) {
+        char sim[512];
+        snprintf(sim, sizeof sim, "local v, _ = td.vec2(1, 2)\n%s\n", misuses[i].statement);
+        assert_game_fails(sim, 2, misuses[i].message);
+    }
+}
+
+TEST(vectors_refuse_wrong_operands) {
+    static const Misuse misuses[] = {
+        {"_ = v + 1", "cannot work out a vec2 + 1: both sides must be of one type"},
+        {"_ = td.vec3() - v", "cannot work out a vec3 - a vec2"},
+        {"_ = v * nil", "a vec2 * nil: a vec2 goes with a number or another vec2"},
+        {"_ = '2' * v", "cannot work out '2' * a vec2"},
+        {"_ = v / {}", "cannot work out a vec2 / a table"},
+        {"_ = v < v", "compare parts or lengths instead"},
+        {"_ = v % 2", "a vec2 has no such operator"},
+        {"_ = #v", "use v:length()"},
+        {"_ = v .. {}", "cannot join a vec2 and a table"},
+        {"v()", "a vec2 cannot be called"},
+        {"_ = td.quat() * v", "a quat goes with a quat, a vec3 or a number"},
+    };
+    assert_misuses(misuses, TD_COUNT(misuses));
+}
+
+TEST(vectors_refuse_wrong_names_and_arguments) {
+    static const Misuse misuses[] = {
+        {"_ = v.z", "a vec2 has no part or method 'z'"},
+        {"_ = v[1]", "a vec2 has no part or method 1"},
+        {"_ = v.hidden_x", "has no part or method 'hidden_x'"},
+        {"_ = v:normalised()", "did you mean 'normalized'?"},
+        {"v.x = 1", "a vec2 is a value"},
+        {"_ = v.length()", "call a method with a colon, as in v:length()"},
+        {"_ = v:distance(3)", "vec2:distance: 'other' must be a vec2, not 3"},
+        {"_ = td.vec2(1)", "td.vec2: 'y' must be a number, not nil"},
+        {"_ = td.vec3(1, '2', 3)", "td.vec3: 'y' must be a number, not '2'"},
+        {"_ = td.colour('glod')", "did you mean 'gold'?"},
+        {"_ = td.colour('#12345g')", "not '#12345g'"},
+        {"_ = td.colour({1, 2})", "must be a colour"},
+        {"_ = td.lerp(nil, 1, 0)", "'a' must be a number, a vector or a colour, not nil"},
+        {"_ = td.clamp(1, 2)", "td.clamp: 'high' must be a number, not nil"},
+    };
+    assert_misuses(misuses, TD_COUNT(misuses));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(vectors_refuse_wrong_operands),
+        cmocka_unit_test(vectors_refuse_wrong_names_and_arguments),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
