@@ -22,7 +22,7 @@ else()
 endif()
 
 list(JOIN TANDEM_GAME_FLAGS " " game_flags)
-set_property(SOURCE compile/compile.c PROPERTY COMPILE_DEFINITIONS TANDEM_GAME_FLAGS="${game_flags}"
+set_property(SOURCE compile/compile.c compile/includes.c PROPERTY COMPILE_DEFINITIONS TANDEM_GAME_FLAGS="${game_flags}"
   TANDEM_INCLUDE_FOLDER="${PROJECT_SOURCE_DIR}/include" TANDEM_VERSION="${PROJECT_VERSION}")
 
 # Links all of the engine into a program and exports its public API, for the games that the program loads.

@@ -50,7 +50,7 @@ await '^closed'
 start
 xdotool keydown b
 await 'error: .*the player broke it'
-xdotool key F5
+xdotool key F6
 await 'error: .*the player broke it' 2
 xdotool keyup b key Escape
 expect_status 1

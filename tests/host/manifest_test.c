@@ -118,7 +118,7 @@ TEST(too_many_actions_are_refused) {
 
 TEST(what_is_no_game_is_refused) {
     assert_refused(tdi_manifest_read(IN_SCRATCH("absent")), "there is no game at");
-    assert_refused(tdi_manifest_read(scratch), "it has no game.json");
+    assert_refused(tdi_manifest_read(scratch), "it has no sim.lua and no game.json");
     assert_refused(tdi_manifest_read(SCRATCH_FILE("sim.c", "")), "sim.c is not a game");
 }
 

@@ -20,7 +20,9 @@ enum {
     SEED,
     INPUT,
     SCREENSHOT,
-    HASH
+    HASH,
+    NO_JIT,
+    EXPLAIN
 };
 
 static const Flag flags[] = {
@@ -34,6 +36,8 @@ static const Flag flags[] = {
     [INPUT] = {"--input", "FILE|random", "Play a script, or seeded random input, instead of the devices"},
     [SCREENSHOT] = {"--screenshot", "PNG", "Write the last frame"},
     [HASH] = {"--hash", NULL, "End the output with the line: tick N hash HEX"},
+    [NO_JIT] = {"--no-jit", NULL, "Interpret Lua instead of compiling it; the result is the same"},
+    [EXPLAIN] = {"--explain", NULL, "At the end, say what each Lua system touched and what keeps it slow"},
 };
 
 static const char *schedule_name(int index) {
@@ -79,7 +83,9 @@ static bool read_options(const char *game, const char *const *values, tdi_RunOpt
                                 .random_input = random_input,
                                 .input = random_input ? NULL : values[INPUT],
                                 .worker_map = values[WORKER_MAP],
-                                .screenshot = values[SCREENSHOT]};
+                                .screenshot = values[SCREENSHOT],
+                                .no_jit = values[NO_JIT],
+                                .explain = values[EXPLAIN]};
     return true;
 }
 
@@ -96,6 +102,8 @@ static Status run_game(const char *game, const char *const *values) {
     if (new_seed)
         td_log(TD_LOG_INFO, "seed %" PRIu64, options.seed);
     Status status = tdi_run_play(run) ? STATUS_OK : report(STATUS_FAILED);
+    if (options.explain)
+        tdi_run_explain(run);
     const td_World *world = tdi_run_world(run);
     uint64_t tick = td_tick(world), hash = values[HASH] ? td_world_hash(world) : 0;
     tdi_run_close(run);

@@ -23,6 +23,14 @@ bool tdi_path_format(char path[TDI_MAX_PATH], const char *format, ...) {
     return false;
 }
 
+const char *tdi_path_last_part(const char *path) {
+    const char *part = path;
+    for (; *path; path++)
+        if (strchr(TDI_PATH_SEPARATORS, *path))
+            part = path + 1;
+    return part;
+}
+
 // A name that no other thread or process is likely to choose.
 static bool unique_path(char path[TDI_MAX_PATH], const char *stem, const char *suffix) {
     return tdi_path_format(path, "%s-%x-%llx%s", stem, (unsigned)tdi_process_id(),

@@ -31,6 +31,9 @@ typedef struct tdi_FileInfo {
 // Follows links. `info` may be null, to ask only whether the path exists.
 bool tdi_file_info(const char *path, tdi_FileInfo *info);
 
+// Whether some program has the file open for writing. False where the system will not say.
+bool tdi_file_is_being_written(const char *path);
+
 // Removes a file, a link or an empty folder.
 bool tdi_file_remove(const char *path);
 
@@ -56,6 +59,9 @@ void tdi_folder_list_free(tdi_FolderList *list);
 
 // Formats a path, and fails if it is too long. `path` must not be among the arguments.
 bool tdi_path_format(char path[TDI_MAX_PATH], const char *format, ...) TD_PRINTF(2);
+
+// What follows the last separator.
+const char *tdi_path_last_part(const char *path);
 
 // The absolute form of a path that exists.
 bool tdi_path_absolute(const char *path, char absolute[TDI_MAX_PATH]);

@@ -11,6 +11,7 @@ typedef struct tdi_Unit {
     tdi_CacheKey key;
     char *symbols; // as `nm -P` lists them; free() it
     char *remarks; // what the compiler said, or null; free() it
+    tdi_TextBuilder files; // as in tdi_Compiled
     char error[TD_MAX_ERROR];
 } tdi_Unit;
 
@@ -21,6 +22,9 @@ typedef struct tdi_Build {
     int unit_count;
     tdi_Unit units[];
 } tdi_Build;
+
+// Fills a unit's `files` from its preprocessed text. Any thread.
+void tdi_unit_list_files(tdi_Unit *unit, const char *preprocessed);
 
 // Fills a unit's `symbols` from its object. Any thread.
 bool tdi_unit_list_symbols(const tdi_Build *build, tdi_Unit *unit);

@@ -1,5 +1,6 @@
 #include "host/compile/compile.h"
 
+#include "base/core/id_literals.h"
 #include "host/compile/build.h"
 #include "host/compile/refusals.h"
 
@@ -46,12 +47,13 @@ static bool find_tools(tdi_Build *build, const tdi_Manifest *manifest) {
 
 // Hashes the preprocessed file, which holds every header, found as the compiler finds it now. If that
 // fails the key is of the complaint, and compiling will report it.
-static bool key_of(const tdi_Build *build, const tdi_Unit *unit, tdi_CacheKey *key) {
+static bool key_of(const tdi_Build *build, tdi_Unit *unit, tdi_CacheKey *key) {
     tdi_ProcessResult result;
     if (!tdi_tool_run(&build->compiler, (const char *[]){"-E", "-w", unit->source, NULL}, &result))
         return false;
     *key = build->compiler_key;
     tdi_cache_key_add(key, result.output, result.output_size);
+    tdi_unit_list_files(unit, result.output);
     free(result.output);
     return true;
 }
@@ -59,6 +61,16 @@ static bool key_of(const tdi_Build *build, const tdi_Unit *unit, tdi_CacheKey *k
 static bool identify(const tdi_Build *build, tdi_Unit *unit) {
     return key_of(build, unit, &unit->key) &&
            tdi_cache_path(build->cache.folder, unit->key, ".o", unit->object);
+}
+
+// Quotes the compiler's first error, for those who do not see the log.
+static bool refuse_unit(const tdi_Unit *unit) {
+    const char *line = strstr(unit->remarks, "error: ");
+    if (!line)
+        return td_error_set("%s does not compile", unit->source);
+    while (line > unit->remarks && line[-1] != '\n')
+        line--;
+    return td_error_set("%s does not compile\n%.*s", unit->source, (int)strcspn(line, "\n"), line);
 }
 
 static bool compile(const tdi_Build *build, tdi_Unit *unit) {
@@ -69,7 +81,7 @@ static bool compile(const tdi_Build *build, tdi_Unit *unit) {
         return false;
     unit->remarks = result.output;
     if (result.status != 0)
-        return td_error_set("%s does not compile", unit->source);
+        return refuse_unit(unit);
     tdi_CacheKey key;
     if (!key_of(build, unit, &key))
         return false;
@@ -128,28 +140,35 @@ static bool link_objects(tdi_Build *build, const char *library) {
     return result.status == 0 || td_error_set("the game's files do not link");
 }
 
-static tdi_Library *make_library(tdi_Build *build, td_Jobs *jobs, tdi_CacheKey key, const char *kept) {
+static bool open_library(tdi_Compiled *compiled, const char *path) {
+    compiled->library = tdi_library_open(path);
+    compiled->image = compiled->library ? tdi_file_read(path, &compiled->image_size) : NULL;
+    return compiled->image;
+}
+
+static bool make_library(tdi_Build *build, td_Jobs *jobs, tdi_CacheKey key, const char *kept,
+                         tdi_Compiled *compiled) {
     char draft[TDI_MAX_PATH];
     if (!for_each_unit((Pass){build, provide_object}, jobs) || !tdi_build_check_imports(build) ||
         !tdi_cache_path(build->cache.work, key, ".draft" TDI_LIBRARY_SUFFIX, draft) ||
         !link_objects(build, draft))
-        return NULL;
+        return false;
     bool keep = true;
     for (int i = 0; i < build->unit_count; i++)
         keep &= !build->units[i].is_unstable;
     if (keep && !tdi_file_rename(draft, kept))
-        return NULL;
+        return false;
     if (keep)
         tdi_cache_prune(&build->cache, kept);
-    tdi_Library *library = tdi_library_open(keep ? kept : draft);
-    if (!library)
-        tdi_build_explain_missing_symbol(build);
-    return library;
+    if (open_library(compiled, keep ? kept : draft))
+        return true;
+    tdi_build_explain_missing_symbol(build);
+    return false;
 }
 
-static tdi_Library *provide_library(tdi_Build *build, td_Jobs *jobs) {
+static bool provide_library(tdi_Build *build, td_Jobs *jobs, tdi_Compiled *compiled) {
     if (!for_each_unit((Pass){build, identify}, jobs))
-        return NULL;
+        return false;
     tdi_CacheKey key = {0};
     for (int i = 0; i < build->unit_count; i++) {
         tdi_cache_key_add(&key, &build->units[i].key, sizeof(tdi_CacheKey));
@@ -157,44 +176,76 @@ static tdi_Library *provide_library(tdi_Build *build, td_Jobs *jobs) {
     }
     char kept[TDI_MAX_PATH];
     if (!tdi_cache_path(build->cache.folder, key, TDI_LIBRARY_SUFFIX, kept))
-        return NULL;
+        return false;
     // A library is kept only once its imports have passed.
-    tdi_Library *library = tdi_library_open(kept);
-    return library ? library : make_library(build, jobs, key, kept);
+    return open_library(compiled, kept) ||
+           (!compiled->library && make_library(build, jobs, key, kept, compiled));
 }
 
-static tdi_Library *run_build(tdi_Build *build, const tdi_Manifest *manifest, int threads) {
+// Gives the game's TD_ID("...") literals their text, for messages.
+static void remember_ids(const char *path) {
+    char *source = tdi_file_read(path, NULL);
+    if (source)
+        tdi_id_remember_literals(source);
+    free(source);
+}
+
+static bool run_build(tdi_Build *build, const tdi_Manifest *manifest, int threads, tdi_Compiled *compiled) {
     for (int i = 0; i < build->unit_count; i++) {
         build->units[i].is_view = manifest->sources[i].is_view;
+        build->units[i].files.allocator = td_system_allocator();
         if (!tdi_manifest_source_path(manifest, i, build->units[i].source))
-            return NULL;
+            return false;
+        remember_ids(build->units[i].source);
     }
     if (!find_tools(build, manifest) || !tdi_cache_open(&build->cache))
-        return NULL;
+        return false;
     td_Jobs *jobs = threads != 1 && build->unit_count > 1 ? td_jobs_create(threads) : NULL;
-    tdi_Library *library = provide_library(build, jobs);
+    bool ok = provide_library(build, jobs, compiled);
     td_jobs_destroy(jobs);
     tdi_cache_close(&build->cache);
-    return library;
+    return ok;
 }
 
-tdi_Library *tdi_compile_game(const tdi_Manifest *manifest, bool with_view, int threads) {
+bool tdi_compile_game(const tdi_Manifest *manifest, bool with_view, int threads, tdi_Compiled *compiled) {
+    *compiled = (tdi_Compiled){.files = {.allocator = td_system_allocator()}};
     int count = 0;
     while (count < manifest->source_count && (with_view || !manifest->sources[count].is_view))
         count++;
+    if (count == 0)
+        return true;
     tdi_Build *build = calloc(1, sizeof *build + count * sizeof(tdi_Unit));
-    if (!build) {
-        td_error_set("%s: out of memory", manifest->path);
-        return NULL;
-    }
+    if (!build)
+        return td_error_set("%s: out of memory", manifest->path);
     build->unit_count = count;
-    tdi_Library *library = run_build(build, manifest, threads);
-    for (int i = 0; i < count; i++) {
-        free(build->units[i].symbols);
-        free(build->units[i].remarks);
+    bool ok = run_build(build, manifest, threads, compiled);
+    for (tdi_Unit *unit = build->units; unit < build->units + count; unit++) {
+        tdi_text_append_n(&compiled->files, tdi_text_string(&unit->files), unit->files.length);
+        tdi_text_free(&unit->files);
+        free(unit->symbols);
+        free(unit->remarks);
     }
     tdi_text_free(&build->compiler.words);
     tdi_text_free(&build->nm.words);
     free(build);
+    return ok;
+}
+
+tdi_Library *tdi_compiled_open_copy(const tdi_Compiled *compiled) {
+    tdi_Cache cache;
+    char path[TDI_MAX_PATH];
+    if (!tdi_cache_open(&cache))
+        return NULL;
+    bool written = tdi_path_format(path, "%s/copy" TDI_LIBRARY_SUFFIX, cache.work) &&
+                   tdi_file_write(path, compiled->image, compiled->image_size);
+    tdi_Library *library = written ? tdi_library_open(path) : NULL;
+    tdi_cache_close(&cache);
     return library;
+}
+
+void tdi_compiled_free(tdi_Compiled *compiled) {
+    tdi_library_close(compiled->library);
+    free(compiled->image);
+    tdi_text_free(&compiled->files);
+    *compiled = (tdi_Compiled){0};
 }

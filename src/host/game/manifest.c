@@ -1,39 +1,12 @@
 #include "host/game/manifest.h"
 
 #include "base/core/text.h"
+#include "host/script/script.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define FORMAT 1
-#define FILE_NAME "game.json"
-
-static const char *last_part(const char *path) {
-    const char *part = path;
-    for (; *path; path++)
-        if (strchr(TDI_PATH_SEPARATORS, *path))
-            part = path + 1;
-    return part;
-}
-
-static bool locate(tdi_Manifest *manifest, const char *game) {
-    tdi_FileInfo info;
-    if (!tdi_file_info(game, &info))
-        return td_error_set("there is no game at '%s'; expected a folder with a " FILE_NAME, game);
-    if (!info.is_folder && strcmp(last_part(game), FILE_NAME) != 0)
-        return td_error_set("%s is not a game; expected a folder with a " FILE_NAME, game);
-    int length = (int)(info.is_folder ? strlen(game) : (size_t)(last_part(game) - game));
-    while (length > 1 && strchr(TDI_PATH_SEPARATORS, game[length - 1]))
-        length--;
-    // The compiler would take a path that starts with one of these for an option.
-    const char *prefix = length == 0 ? "." : strchr("-@", game[0]) ? "./" : "";
-    if (!tdi_path_format(manifest->folder, "%s%.*s", prefix, length, game) ||
-        !tdi_path_format(manifest->path, "%s/" FILE_NAME, manifest->folder) ||
-        !tdi_path_absolute(manifest->folder, manifest->absolute_folder))
-        return false;
-    return tdi_file_info(manifest->path, NULL) ||
-           td_error_set("%s is not a game: it has no " FILE_NAME, manifest->folder);
-}
 
 static const char *entry_name_at(const void *user, int index) {
     return ((const tdi_FolderList *)user)->entries[index].name;
@@ -90,8 +63,11 @@ static bool read_sources(tdi_Manifest *manifest, const tdi_Json *root) {
     if (!tdi_json_object(&c, (const char *[]){"sim", "view", NULL}))
         return false;
     tdi_Json lists[] = {tdi_json_member(&c, "sim"), tdi_json_member(&c, "view")};
-    if (tdi_json_item_count(&lists[0]) == 0)
-        return tdi_json_expected(&lists[0], "the simulation's files, as in \"c\": {\"sim\": [\"sim.c\"]}");
+    if (tdi_json_item_count(&lists[0]) == 0 && !manifest->has_lua_rules) {
+        tdi_json_expected(&lists[0], "the simulation's files, as in \"c\": {\"sim\": [\"sim.c\"]}, or a "
+                                     TDI_RULES_FILE " beside this file");
+        return tdi_manifest_add_slip(manifest);
+    }
     for (int list = 0; list < TD_COUNT(lists); list++)
         for (int i = 0; i < tdi_json_item_count(&lists[list]); i++) {
             tdi_Json item = tdi_json_item(&lists[list], i);
@@ -113,34 +89,46 @@ static bool read_window(tdi_Manifest *manifest, const tdi_Json *root) {
            tdi_json_bool(&window, "vsync", &manifest->vsync);
 }
 
-static bool read_limits(td_WorldOptions *world, const tdi_Json *root) {
-    tdi_Json limits = tdi_json_member(root, "limits");
-    int mebibytes = (int)(world->max_memory >> 20);
-    bool ok = tdi_json_object(&limits, (const char *[]){"entities", "messages", "memory_mib", NULL}) &&
-              tdi_json_int(&limits, "entities", 1, 1 << 27, &world->max_entities) &&
-              tdi_json_int(&limits, "messages", 1, 1 << 27, &world->max_messages) &&
-              tdi_json_int(&limits, "memory_mib", 16, 1 << 20, &mebibytes);
-    world->max_memory = (size_t)mebibytes << 20;
+static bool read_mebibytes(const tdi_Json *limits, const char *key, size_t *bytes) {
+    int mebibytes = (int)(*bytes >> 20);
+    bool ok = tdi_json_int(limits, key, 16, 1 << 20, &mebibytes);
+    *bytes = (size_t)mebibytes << 20;
     return ok;
+}
+
+static bool read_limits(tdi_Manifest *manifest, const tdi_Json *root) {
+    static const char *const keys[] = {"entities", "messages", "memory_mib", "lua_memory_mib", NULL};
+    tdi_Json limits = tdi_json_member(root, "limits");
+    return tdi_json_object(&limits, keys) &&
+           tdi_json_int(&limits, "entities", 1, 1 << 27, &manifest->world.max_entities) &&
+           tdi_json_int(&limits, "messages", 1, 1 << 27, &manifest->world.max_messages) &&
+           read_mebibytes(&limits, "memory_mib", &manifest->world.max_memory) &&
+           read_mebibytes(&limits, "lua_memory_mib", &manifest->lua_memory);
 }
 
 static bool read_root(tdi_Manifest *manifest) {
     static const char *const keys[] = {"format", "name",    "tick_rate", "players", "window",
                                        "limits", "actions", "c",         NULL};
-    manifest->name = last_part(manifest->absolute_folder);
+    manifest->name = tdi_path_last_part(manifest->absolute_folder);
     manifest->width = 1280;
     manifest->height = 720;
     manifest->vsync = true;
     manifest->world = td_world_defaults();
     manifest->engine = td_engine_defaults();
+    manifest->lua_memory = tdi_lua_defaults().max_memory;
 
     tdi_Json root = tdi_json_root(&manifest->file), name = tdi_json_member(&root, "name");
     return tdi_json_format(&root, FORMAT) && tdi_json_object(&root, keys) &&
            tdi_json_text(&name, &manifest->name) &&
            tdi_json_int(&root, "tick_rate", 1, 1000, &manifest->world.tick_rate) &&
            tdi_json_int(&root, "players", 0, TD_MAX_PLAYERS, &manifest->engine.players) &&
-           read_window(manifest, &root) && read_limits(&manifest->world, &root) &&
+           read_window(manifest, &root) && read_limits(manifest, &root) &&
            tdi_manifest_read_actions(manifest, &root) && read_sources(manifest, &root);
+}
+
+static bool open_file(tdi_Manifest *manifest) {
+    return manifest->has_file ? tdi_json_open(&manifest->file, manifest->path)
+                              : tdi_json_open_text(&manifest->file, manifest->path, "{}");
 }
 
 tdi_Manifest *tdi_manifest_read(const char *game) {
@@ -149,7 +137,7 @@ tdi_Manifest *tdi_manifest_read(const char *game) {
         td_error_set("%s: out of memory", game);
         return NULL;
     }
-    if (locate(manifest, game) && tdi_json_open(&manifest->file, manifest->path) && read_root(manifest))
+    if (tdi_manifest_locate(manifest, game) && open_file(manifest) && read_root(manifest))
         return manifest;
     tdi_manifest_free(manifest);
     return NULL;

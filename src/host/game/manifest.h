@@ -1,4 +1,4 @@
-// A game's game.json. docs/games.md describes it.
+// What a game's folder holds, and its game.json. docs/games.md describes it.
 #pragma once
 
 #include "base/platform/file.h"
@@ -6,6 +6,9 @@
 #include "host/input/controls.h"
 
 #define TDI_MAX_SOURCES 1024
+#define TDI_MANIFEST_FILE "game.json"
+#define TDI_RULES_FILE "sim.lua"
+#define TDI_VIEW_FILE "view.lua"
 
 typedef enum tdi_ActionShape {
     TDI_ACTION_BUTTON,
@@ -26,12 +29,14 @@ typedef struct tdi_Source {
 typedef struct tdi_Manifest {
     char folder[TDI_MAX_PATH], path[TDI_MAX_PATH], absolute_folder[TDI_MAX_PATH];
     tdi_JsonFile file, default_actions; // they own the text below
+    bool has_file, has_lua_rules, has_lua_view;
 
     const char *name;
     int width, height;
     bool vsync;
     td_WorldOptions world;
     td_EngineOptions engine;
+    size_t lua_memory; // bytes, for each VM
 
     int action_count, binding_count, source_count;
     tdi_Action actions[TD_MAX_ACTIONS];
@@ -39,11 +44,17 @@ typedef struct tdi_Manifest {
     tdi_Source sources[TDI_MAX_SOURCES];   // those of the simulation come first
 } tdi_Manifest;
 
-// `game` is a folder or its game.json.
+// `game` is a folder, its game.json or its sim.lua.
 tdi_Manifest *tdi_manifest_read(const char *game);
 void tdi_manifest_free(tdi_Manifest *manifest);
 
 bool tdi_manifest_source_path(const tdi_Manifest *manifest, int index, char path[TDI_MAX_PATH]);
+
+// Fills in the paths, and which files there are.
+bool tdi_manifest_locate(tdi_Manifest *manifest, const char *game);
+
+// Adds to this thread's message a file that looks like a misnamed sim.lua, if any, and returns false.
+bool tdi_manifest_add_slip(const tdi_Manifest *manifest);
 
 // Reads the root's "actions", or the default ones.
 bool tdi_manifest_read_actions(tdi_Manifest *manifest, const tdi_Json *root);

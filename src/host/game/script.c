@@ -244,6 +244,17 @@ static bool take_step(const Step *step, td_PlayerInput *slot, td_World *world) {
     return true;
 }
 
+void tdi_script_catch_up(tdi_Script *script) {
+    for (; script->next < script->count && script->steps[script->next].tick <= td_tick(script->world);
+         script->next++) {
+        const Step *step = &script->steps[script->next];
+        if (!step->command)
+            take_step(step, &script->slots[step->player], script->world);
+    }
+    for (int player = 0; player < TD_MAX_PLAYERS; player++)
+        tdi_slot_end_counts(&script->slots[player]);
+}
+
 bool tdi_script_play(tdi_Script *script, td_World *world) {
     for (; script->next < script->count && script->steps[script->next].tick <= td_tick(world) + 1;
          script->next++) {

@@ -31,11 +31,15 @@ void tdi_slot_head(td_PlayerInput *slot, float heading) {
     slot->heading = (int32_t)lroundf(td_wrap_angle(heading) * TD_HEADING_UNIT);
 }
 
+void tdi_slot_end_counts(td_PlayerInput *slot) {
+    for (int i = 0; i < TD_MAX_ACTIONS; i++)
+        slot->actions[i].presses = slot->actions[i].releases = 0;
+}
+
 bool tdi_slot_deliver(td_PlayerInput *slot, td_World *world, int player) {
     if (!td_world_input(world, player, slot))
         return false;
-    for (int i = 0; i < TD_MAX_ACTIONS; i++)
-        slot->actions[i].presses = slot->actions[i].releases = 0;
+    tdi_slot_end_counts(slot);
     return true;
 }
 

@@ -47,5 +47,7 @@ void tdi_action_push(td_ActionInput *action, td_Vec2 push);
 void tdi_slot_point(td_PlayerInput *slot, td_Vec2 world_point);
 void tdi_slot_head(td_PlayerInput *slot, float heading);
 
+void tdi_slot_end_counts(td_PlayerInput *slot);
+
 // Gives a slot's record to the world, and ends its counts.
 bool tdi_slot_deliver(td_PlayerInput *slot, td_World *world, int player);

@@ -44,7 +44,7 @@ struct td_Engine {
     tdi_Threading threading, wanted_threading;
     int cores[TD_MAX_THREADS]; // for each worker under TD_SCHEDULE_PINNED, or -1
 
-    bool paused;
+    bool paused, paused_before_failure;
     int single_steps;
     int speed;          // in parts of TDI_SPEED_ONE
     uint64_t remainder; // below TDI_TICK_UNITS
@@ -76,3 +76,8 @@ bool tdi_engine_release_commands(td_Engine *engine);
 // Gives the world the wanted threads and schedule. After a failure the old ones stay, and are wanted again.
 bool tdi_engine_apply_threading(td_Engine *engine);
 void tdi_engine_stop_threads(td_Engine *engine);
+
+// Pauses the engine with this thread's message as its failure, in place of any other.
+void tdi_engine_set_failure(td_Engine *engine);
+// Ends a failure, and with it the pause, unless the engine was paused before.
+void tdi_engine_recover(td_Engine *engine);

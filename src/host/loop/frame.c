@@ -42,10 +42,24 @@ static void run_ticks(void *user) {
         keep_error(job->error);
 }
 
+void tdi_engine_set_failure(td_Engine *engine) {
+    if (!engine->failure[0])
+        engine->paused_before_failure = engine->paused;
+    keep_error(engine->failure);
+    engine->paused = true;
+    engine->single_steps = 0;
+}
+
+void tdi_engine_recover(td_Engine *engine) {
+    if (engine->failure[0])
+        engine->paused = engine->paused_before_failure;
+    engine->failure[0] = '\0';
+}
+
 // Pauses the engine. The first failure since ticks were started is the one that stays.
 static bool fail(td_Engine *engine) {
     if (!engine->failure[0])
-        keep_error(engine->failure);
+        tdi_engine_set_failure(engine);
     engine->paused = true;
     engine->single_steps = 0;
     return td_error_set("%s", engine->failure);

@@ -11,13 +11,14 @@ typedef struct tdi_RunOptions {
     int threads; // 0 for one a core, or as many as the worker map has
     td_Schedule schedule;
     td_Simd simd;
-    bool random_input;
+    bool random_input, no_jit, explain;
     const char *input, *worker_map, *screenshot; // files, or null
 } tdi_RunOptions;
 
 typedef struct tdi_Run tdi_Run;
 
-// Reads, compiles and starts the game. The options' text must outlive the run.
+// Reads, compiles and starts the game. For a window it reads only the manifest, so that the window can show
+// what is wrong with the code. The options' text must outlive the run.
 tdi_Run *tdi_run_open(const tdi_RunOptions *options);
 void tdi_run_close(tdi_Run *run);
 
@@ -25,3 +26,6 @@ void tdi_run_close(tdi_Run *run);
 bool tdi_run_play(tdi_Run *run);
 
 td_World *tdi_run_world(const tdi_Run *run);
+
+// Prints what `explain` has observed.
+void tdi_run_explain(const tdi_Run *run);

@@ -2,8 +2,10 @@
 #include "base/platform/system.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -51,6 +53,19 @@ bool tdi_file_info(const char *path, tdi_FileInfo *info) {
         *info = (tdi_FileInfo){S_ISDIR(status.st_mode), (uint64_t)status.st_size,
                                status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec};
     return true;
+}
+
+// Linux grants a read lease only while there is no writer. One who comes during the lease raises a signal
+// here, so that is made one which is ignored by default.
+bool tdi_file_is_being_written(const char *path) {
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    bool has_writer =
+        fcntl(file, F_SETSIG, SIGURG) == 0 && fcntl(file, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+    fcntl(file, F_SETLEASE, F_UNLCK); // a program being started may share the descriptor
+    close(file);
+    return has_writer;
 }
 
 bool tdi_file_remove(const char *path) {

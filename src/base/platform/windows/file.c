@@ -83,6 +83,18 @@ bool tdi_file_rename(const char *from, const char *to) {
     return true;
 }
 
+bool tdi_file_is_being_written(const char *path) {
+    wchar_t wide[TDI_MAX_WIDE_PATH];
+    if (!tdi_widen_path(path, wide))
+        return false;
+    HANDLE file =
+        CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE) // NOLINT(performance-no-int-to-ptr): the system's own constant
+        return GetLastError() == ERROR_SHARING_VIOLATION;
+    CloseHandle(file);
+    return false;
+}
+
 // Opens a file or a folder, following links, only to ask about it. Null with a message.
 static HANDLE open_to_ask(const char *path) {
     wchar_t wide[TDI_MAX_WIDE_PATH];

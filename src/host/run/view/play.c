@@ -2,28 +2,29 @@
 #include "host/run/state.h"
 
 #include "base/platform/clock.h"
-#include "host/run/view/failure.h"
+#include "host/reload/reload.h"
+#include "host/run/view/game_view.h"
+#include "host/run/view/panels.h"
 #include "tandem/clock.h"
-#include "tandem/game.h"
 #include "view/window.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #define MINIMISED_REST_NS 20000000
-#define MAX_WARNINGS 8
+#define NOTICE_SECONDS 2
+#define NOTICE_FADE_SECONDS 0.4f
 
-typedef struct tdi_View {
+typedef struct Screen {
     tdi_Window *window;
     td_Canvas *canvas;
-    __typeof__(td_game_open) *open;
-    __typeof__(td_game_frame) *frame;
-    __typeof__(td_game_close) *close;
-    void *state;
-    bool unseen; // frames are not rendered
-    int warnings;
-    td_StringId warned[MAX_WARNINGS];
-} tdi_View;
+    bool unseen;            // frames are not rendered
+    tdi_Reloader *reloader; // null offscreen
+    float notice_seconds;
+    char failure[TD_MAX_ERROR]; // the one that `excerpt` is for
+    tdi_Excerpt excerpt;
+} Screen;
 
 // The axes are measured across the whole screen, as one pixel's step would drown in rounding.
 static td_Affine screen_to_world(const td_Canvas *canvas) {
@@ -34,48 +35,57 @@ static td_Affine screen_to_world(const td_Canvas *canvas) {
     return (td_Affine){td_vec2_scale(x, 1 / size.x), td_vec2_scale(y, 1 / size.y), origin};
 }
 
-static void offer_choice(td_Engine *engine, td_Canvas *canvas, const char *failure) {
-    tdi_draw_failure(canvas, failure);
-    if (td_engine_key_presses(engine, TD_KEY_ESCAPE))
-        td_engine_quit(engine);
-    else if (td_engine_key_presses(engine, TD_KEY_F5))
-        td_engine_set_paused(engine, false);
+static void draw_panels(const tdi_Run *run, const td_Frame *frame) {
+    Screen *screen = run->user;
+    const char *failure = td_engine_failure(frame->engine);
+    if (strcmp(screen->failure, failure ? failure : "") != 0) {
+        snprintf(screen->failure, sizeof screen->failure, "%s", failure ? failure : "");
+        screen->excerpt = tdi_excerpt_find(screen->failure, run->game->manifest->folder);
+    }
+    if (failure)
+        tdi_draw_failure(screen->canvas, failure, &screen->excerpt);
+    screen->notice_seconds = failure ? 0 : fmaxf(0, screen->notice_seconds - frame->dt);
+    if (tdi_reloader_is_compiling(screen->reloader))
+        tdi_draw_notice(screen->canvas, "compiling...", 1);
+    else if (screen->notice_seconds > 0 && tdi_reloader_news(screen->reloader)[0])
+        tdi_draw_notice(screen->canvas, tdi_reloader_news(screen->reloader),
+                        fminf(1, screen->notice_seconds / NOTICE_FADE_SECONDS));
 }
 
-// A view may draw on after a refused call, but its author should hear of it, and not in every frame.
-static void warn_of_refusal(tdi_View *view, const char *entry) {
-    if (!td_error()[0] || view->warnings == MAX_WARNINGS)
+static void obey_keys(td_Engine *engine, tdi_Reloader *reloader) {
+    if (td_engine_key_presses(engine, TD_KEY_F5))
+        tdi_reloader_restart(reloader);
+    if (!td_engine_failure(engine))
         return;
-    td_StringId message = td_id_hash(td_error(), strlen(td_error()));
-    for (int i = 0; i < view->warnings; i++)
-        if (view->warned[i] == message)
-            return;
-    view->warned[view->warnings++] = message;
-    td_log(TD_LOG_WARNING, "a call in %s() was refused: %s", entry, td_error());
+    if (td_engine_key_presses(engine, TD_KEY_ESCAPE)) {
+        td_engine_quit(engine);
+    } else if (td_engine_key_presses(engine, TD_KEY_F6)) {
+        if (tdi_reloader_has_loaded(reloader))
+            td_engine_set_paused(engine, false);
+        else
+            tdi_reloader_restart(reloader);
+    }
 }
 
 static bool draw_frame(const td_Frame *frame, void *user) {
     const tdi_Run *run = user;
-    tdi_View *view = run->view;
-    if (!(view->unseen ? tdi_window_begin_unseen_frame : tdi_window_begin_frame)(view->window))
+    Screen *screen = run->user;
+    if (!(screen->unseen ? tdi_window_begin_unseen_frame : tdi_window_begin_frame)(screen->window))
         return false;
-    td_error_clear();
-    bool ok = !view->frame || view->frame(frame, view->canvas, view->state) ||
-              tdi_run_entry_failed(run, "td_game_frame");
-    if (ok)
-        warn_of_refusal(view, "td_game_frame");
+    bool ok = tdi_game_view_frame(run->game, frame, screen->canvas);
     char error[TD_MAX_ERROR];
     snprintf(error, sizeof error, "%s", td_error());
-    td_engine_set_camera(frame->engine, screen_to_world(view->canvas));
-    const char *failure = td_engine_failure(frame->engine);
-    if (failure)
-        offer_choice(frame->engine, view->canvas, failure);
-    tdi_window_present(view->window);
+    td_engine_set_camera(frame->engine, screen_to_world(screen->canvas));
+    if (screen->reloader) {
+        draw_panels(run, frame);
+        obey_keys(frame->engine, screen->reloader);
+    }
+    tdi_window_present(screen->window);
     return ok || td_error_set("%s", error);
 }
 
 // The engine refuses a key that it has no name for, which is as good as ignoring it.
-static void feed_event(td_Engine *engine, tdi_View *view, const tdi_WindowEvent *event) {
+static void feed_event(td_Engine *engine, Screen *screen, const tdi_WindowEvent *event) {
     switch (event->kind) {
     case TDI_WINDOW_KEY_DOWN:
     case TDI_WINDOW_KEY_UP:
@@ -100,7 +110,7 @@ static void feed_event(td_Engine *engine, tdi_View *view, const tdi_WindowEvent 
         break;
     case TDI_WINDOW_MINIMISED:
     case TDI_WINDOW_RESTORED:
-        view->unseen = event->kind == TDI_WINDOW_MINIMISED;
+        screen->unseen = event->kind == TDI_WINDOW_MINIMISED;
         break;
     case TDI_WINDOW_QUIT:
         td_engine_quit(engine);
@@ -110,61 +120,91 @@ static void feed_event(td_Engine *engine, tdi_View *view, const tdi_WindowEvent 
     }
 }
 
+static bool open_view(tdi_Game *game, td_Engine *engine, tdi_ViewStart start, void *user) {
+    const Screen *screen = user;
+    return tdi_game_view_open(game, engine, screen->canvas, start) &&
+           td_engine_set_camera(engine, screen_to_world(screen->canvas));
+}
+
+static bool reopen_lua(tdi_Game *game, td_Engine *engine, void *user) {
+    return tdi_game_view_reopen_lua(game, engine, ((Screen *)user)->canvas);
+}
+
+static void close_view(tdi_Game *game, void *user) {
+    tdi_game_view_close(game, ((Screen *)user)->canvas);
+}
+
+static bool take_screenshot(const tdi_Run *run, td_Engine *engine) {
+    Screen *screen = run->user;
+    screen->unseen = false;
+    screen->notice_seconds = 0;
+    return !run->options.screenshot ||
+           (td_engine_advance(engine, 0) && tdi_window_screenshot(screen->window, run->options.screenshot));
+}
+
+static void reload(Screen *screen) {
+    tdi_ReloadResult result = tdi_reloader_poll(screen->reloader, tdi_clock_ns());
+    if (result == TDI_RELOAD_DONE)
+        screen->notice_seconds = NOTICE_SECONDS;
+    if (result != TDI_RELOAD_NONE)
+        screen->failure[0] = '\0'; // the same message may now point at other text
+}
+
+// A run of no ticks is over from the start, but must still load its game.
+static bool goes_on(const tdi_Run *run, const td_Engine *engine) {
+    const Screen *screen = run->user;
+    return !td_engine_quitting(engine) ||
+           (run->options.ticks == 0 && !tdi_reloader_has_loaded(screen->reloader) && !td_engine_failure(engine));
+}
+
 // A failure leaves the window open. It is logged when it happens, and fails the run if it still stands.
-static bool play_in_window(td_Engine *engine, tdi_View *view) {
-    while (!td_engine_quitting(engine)) {
-        if (view->unseen)
+static bool play_in_window(tdi_Run *run, td_Engine *engine) {
+    Screen *screen = run->user;
+    screen->reloader =
+        tdi_reloader_create(run, engine, &(tdi_ViewHooks){open_view, reopen_lua, close_view, screen});
+    if (!screen->reloader)
+        return false;
+    while (goes_on(run, engine)) {
+        if (screen->unseen)
             tdi_sleep_ns(MINIMISED_REST_NS);
         uint64_t elapsed_ns = td_engine_pace(engine);
-        for (tdi_WindowEvent event; tdi_window_poll(view->window, &event);)
-            feed_event(engine, view, &event);
+        reload(screen);
+        for (tdi_WindowEvent event; tdi_window_poll(screen->window, &event);)
+            feed_event(engine, screen, &event);
         bool had_failed = td_engine_failure(engine);
         if (!td_engine_frame(engine, elapsed_ns) && !had_failed)
             td_log(TD_LOG_ERROR, "%s", td_error());
     }
-    return !td_engine_failure(engine) || td_error_set("the game ended on that failure");
+    bool ok = !td_engine_failure(engine) && take_screenshot(run, engine);
+    char error[TD_MAX_ERROR];
+    snprintf(error, sizeof error, "%s", td_error());
+    tdi_reloader_destroy(screen->reloader);
+    return ok || td_error_set("%s", td_engine_failure(engine) ? "the game ended on that failure" : error);
 }
 
 // The view lives through every tick, so that the picture is the one that a player would have seen.
-static bool play_offscreen(const tdi_Run *run, td_Engine *engine) {
-    run->view->unseen = true;
-    for (const tdi_View *view = run->view; td_tick(run->world) < run->options.ticks;) {
+static bool run_unseen_ticks(const tdi_Run *run, td_Engine *engine) {
+    Screen *screen = run->user;
+    screen->unseen = true;
+    while (td_tick(run->game->world) < run->options.ticks) {
         if (!td_engine_advance(engine, 1))
             return false;
-        for (tdi_WindowEvent event; tdi_window_poll(view->window, &event);)
+        for (tdi_WindowEvent event; tdi_window_poll(screen->window, &event);)
             if (event.kind == TDI_WINDOW_QUIT)
                 return td_error_set("interrupted");
     }
     return true;
 }
 
-static bool play(tdi_Run *run, td_Engine *engine) {
-    tdi_View *view = run->view;
-    td_error_clear();
-    if (view->open && !view->open(engine, view->canvas, &view->state))
-        return tdi_run_entry_failed(run, "td_game_open");
-    warn_of_refusal(view, "td_game_open");
-    td_engine_set_camera(engine, screen_to_world(view->canvas));
-    td_engine_feed_pointer(engine, td_vec2_scale(td_canvas_size(view->canvas), 0.5f));
-    bool ok = run->options.headless ? play_offscreen(run, engine) : play_in_window(engine, view);
-    if (ok && run->options.screenshot) {
-        view->unseen = false;
-        ok = td_engine_advance(engine, 0) && tdi_window_screenshot(view->window, run->options.screenshot);
-    }
-    if (view->close)
-        view->close(view->canvas, view->state);
+static bool play_offscreen(tdi_Run *run, td_Engine *engine) {
+    bool ok = open_view(run->game, engine, TDI_VIEW_FIRST, run->user) && run_unseen_ticks(run, engine) &&
+              take_screenshot(run, engine);
+    close_view(run->game, run->user);
     return ok;
 }
 
 bool tdi_run_play_with_view(tdi_Run *run) {
-    const tdi_Manifest *manifest = run->manifest;
-    tdi_View view = {.open = tdi_library_symbol(run->library, "td_game_open"),
-                     .frame = tdi_library_symbol(run->library, "td_game_frame"),
-                     .close = tdi_library_symbol(run->library, "td_game_close")};
-    if (!view.frame && manifest->sources[manifest->source_count - 1].is_view)
-        return td_error_set(
-            "%s: no file under \"view\" defines td_game_frame(), as <tandem/game.h> declares it",
-            manifest->path);
+    const tdi_Manifest *manifest = run->game->manifest;
     if (!run->options.headless && !tdi_display_exists())
         return td_error_set("there is no display to open a window on; run with --headless --ticks N, and add "
                             "--screenshot FILE.png to see the last frame");
@@ -174,15 +214,16 @@ bool tdi_run_play_with_view(tdi_Run *run) {
     options.height = manifest->height;
     options.vsync = manifest->vsync;
     options.offscreen = run->options.headless;
-    view.window = tdi_window_open(&options);
-    if (!view.window)
+    Screen screen = {tdi_window_open(&options)};
+    if (!screen.window)
         return false;
-    view.canvas = tdi_window_canvas(view.window);
-    run->view = &view;
+    screen.canvas = tdi_window_canvas(screen.window);
+    run->user = &screen;
     td_Engine *engine = tdi_run_create_engine(run, draw_frame);
-    bool ok = engine && play(run, engine);
+    bool ok = engine && td_engine_feed_pointer(engine, td_vec2_scale(td_canvas_size(screen.canvas), 0.5f)) &&
+              (run->options.headless ? play_offscreen : play_in_window)(run, engine);
     td_engine_destroy(engine);
-    run->view = NULL;
-    tdi_window_close(view.window);
+    run->user = NULL;
+    tdi_window_close(screen.window);
     return ok;
 }

@@ -1,0 +1,211 @@
+// When to load what. swap.c does the loading.
+#include "host/reload/state.h"
+
+#include "base/platform/clock.h"
+#include "host/loop/engine.h"
+#include "tandem/clock.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The kinds of watched file.
+enum {
+    RULES = 1 << 0,
+    VIEW = 1 << 1,   // Lua that only the view loads
+    C_CODE = 1 << 2, // also the manifest, which lists it
+    FOLDER = 1 << 3, // for a file that the manifest or the compiler did not find
+};
+
+static void watch_in_folder(tdi_Reloader *reloader, const char *name, unsigned kinds) {
+    char path[TDI_MAX_PATH];
+    if (tdi_path_format(path, "%s/%s", reloader->run->game->manifest->folder, name))
+        tdi_watch_add(&reloader->watch, path, kinds, reloader->read_ns);
+}
+
+int tdi_reloader_watch_lua(tdi_Reloader *reloader, const tdi_Game *game, int first) {
+    int index = first;
+    for (tdi_LuaFile file; game->lua && (file = tdi_lua_file(game->lua, index)).name; index++)
+        watch_in_folder(reloader, file.name, file.of_simulation ? RULES : VIEW);
+    return index;
+}
+
+tdi_Reloader *tdi_reloader_create(tdi_Run *run, td_Engine *engine, const tdi_ViewHooks *hooks) {
+    tdi_Reloader *reloader = calloc(1, sizeof *reloader);
+    if (!reloader) {
+        td_error_set("%s: out of memory", run->options.game);
+        return NULL;
+    }
+    *reloader = (tdi_Reloader){.run = run,
+                               .engine = engine,
+                               .hooks = hooks ? *hooks : (tdi_ViewHooks){0},
+                               .watch = tdi_watch(),
+                               .read_ns = tdi_watch_date(),
+                               .stale = RULES,
+                               .is_due = true,
+                               .needs_compiling = true,
+                               .restarts = true};
+    watch_in_folder(reloader, TDI_MANIFEST_FILE, C_CODE);
+    watch_in_folder(reloader, TDI_RULES_FILE, RULES);
+    watch_in_folder(reloader, TDI_VIEW_FILE, VIEW);
+    td_engine_set_paused(engine, true);
+    return reloader;
+}
+
+void tdi_reloader_destroy(tdi_Reloader *reloader) {
+    if (!reloader)
+        return;
+    tdi_Compiled unused = {0};
+    if (tdi_reloader_is_compiling(reloader))
+        tdi_background_compile_finish(&reloader->compile, &unused);
+    tdi_compiled_free(&unused);
+    if (reloader->hooks.close)
+        reloader->hooks.close(reloader->run->game, reloader->hooks.user);
+    tdi_compiled_free(&reloader->compiled);
+    tdi_watch_free(&reloader->watch);
+    free(reloader);
+}
+
+static tdi_ReloadResult fail(tdi_Reloader *reloader) {
+    tdi_engine_set_failure(reloader->engine);
+    td_log(TD_LOG_ERROR, "%s", td_engine_failure(reloader->engine));
+    reloader->began_ns = 0;
+    return TDI_RELOAD_FAILED;
+}
+
+// The file that is lacking may yet be made, in the game's folder or beside a source.
+static tdi_ReloadResult fail_and_watch_folders(tdi_Reloader *reloader, const tdi_TextBuilder *files) {
+    tdi_ReloadResult result = fail(reloader);
+    reloader->lacks_file = true;
+    tdi_watch_add(&reloader->watch, reloader->run->game->manifest->folder, FOLDER, reloader->read_ns);
+    for (size_t at = 0; files && at < files->length; at += strlen(files->data + at) + 1) {
+        const char *path = files->data + at;
+        char folder[TDI_MAX_PATH];
+        if (tdi_path_format(folder, "%.*s", (int)(tdi_path_last_part(path) - path) - 1, path))
+            tdi_watch_add(&reloader->watch, folder, FOLDER, reloader->read_ns);
+    }
+    return result;
+}
+
+static void note_saves(tdi_Reloader *reloader, tdi_Saves saves) {
+    if (!reloader->lacks_file)
+        saves.kinds &= ~FOLDER;
+    reloader->stale |= saves.kinds;
+    reloader->is_due |= saves.kinds != 0;
+    reloader->needs_compiling |= (saves.kinds & (C_CODE | FOLDER)) != 0;
+    if (saves.count > 0) {
+        reloader->saved = saves.first;
+        reloader->saved_count = saves.count;
+    }
+}
+
+static tdi_ReloadResult finish_compiling(tdi_Reloader *reloader) {
+    tdi_Compiled compiled;
+    bool ok = tdi_background_compile_finish(&reloader->compile, &compiled);
+    char error[TD_MAX_ERROR];
+    snprintf(error, sizeof error, "%s", td_error());
+    const tdi_TextBuilder *files = &compiled.files;
+    for (size_t at = 0; at < files->length; at += strlen(files->data + at) + 1)
+        tdi_watch_add(&reloader->watch, files->data + at, C_CODE, reloader->read_ns);
+    if (ok) {
+        tdi_compiled_free(&reloader->compiled);
+        reloader->compiled = compiled;
+        reloader->is_due = true;
+        return TDI_RELOAD_NONE;
+    }
+    // What is being saved by now may be the rest of the file.
+    reloader->needs_compiling = true;
+    bool is_outdated = reloader->is_due || reloader->watch.is_waiting;
+    td_error_set("%s", error);
+    tdi_ReloadResult result = is_outdated ? TDI_RELOAD_NONE : fail_and_watch_folders(reloader, files);
+    reloader->is_due = is_outdated;
+    tdi_compiled_free(&compiled);
+    return result;
+}
+
+static void announce(tdi_Reloader *reloader) {
+    uint64_t ms = (tdi_clock_ns() - reloader->began_ns + 500000) / 1000000;
+    const char *folder = reloader->run->game->manifest->folder;
+    const char *name = reloader->saved ? reloader->saved : "the game";
+    if (strncmp(name, folder, strlen(folder)) == 0 && name[strlen(folder)] == '/')
+        name += strlen(folder) + 1;
+    char others[32] = "";
+    if (reloader->saved_count > 1)
+        snprintf(others, sizeof others, " and %d more", reloader->saved_count - 1);
+    if (reloader->restarts)
+        snprintf(reloader->news, sizeof reloader->news, "restarted in %" PRIu64 " ms", ms);
+    else
+        snprintf(reloader->news, sizeof reloader->news, "reloaded %.200s%s in %" PRIu64 " ms", name, others,
+                 ms);
+    td_log(TD_LOG_INFO, "%s", reloader->news);
+}
+
+static tdi_ReloadResult conclude(tdi_Reloader *reloader, bool ok) {
+    if (!ok) {
+        char error[TD_MAX_ERROR];
+        snprintf(error, sizeof error, "%s", td_error());
+        reloader->is_due = tdi_watch_is_stirring(&reloader->watch);
+        td_error_set("%s", error);
+        return reloader->is_due ? TDI_RELOAD_NONE : fail(reloader);
+    }
+    reloader->lua_files = 0;
+    if (reloader->has_loaded)
+        announce(reloader);
+    reloader->has_loaded = true;
+    reloader->restarts = false;
+    reloader->stale = 0;
+    reloader->began_ns = 0;
+    return TDI_RELOAD_DONE;
+}
+
+static tdi_ReloadResult load(tdi_Reloader *reloader) {
+    tdi_Game *game = reloader->run->game;
+    reloader->is_due = reloader->lacks_file = false;
+    reloader->read_ns = tdi_watch_date();
+    if (!reloader->began_ns)
+        reloader->began_ns = tdi_clock_ns();
+    if (reloader->stale == VIEW && game->lua && !reloader->restarts)
+        return conclude(reloader, tdi_reloader_swap_view(reloader));
+
+    tdi_Manifest *manifest = tdi_manifest_read(game->manifest->folder);
+    if (!manifest)
+        return fail_and_watch_folders(reloader, NULL);
+    if (reloader->needs_compiling && manifest->source_count > 0) {
+        reloader->needs_compiling = !tdi_background_compile_start(&reloader->compile, manifest,
+                                                                  tdi_run_compile_threads(reloader->run));
+        return reloader->needs_compiling ? fail(reloader) : TDI_RELOAD_NONE;
+    }
+    // A world that has never ticked holds only what the old start made, which may be the fault.
+    reloader->restarts |= td_engine_failure(reloader->engine) && td_tick(game->world) == 0;
+    return conclude(reloader, tdi_reloader_swap_game(reloader, manifest));
+}
+
+tdi_ReloadResult tdi_reloader_poll(tdi_Reloader *reloader, uint64_t now_ns) {
+    // A view may require a file at any time.
+    reloader->lua_files = tdi_reloader_watch_lua(reloader, reloader->run->game, reloader->lua_files);
+    note_saves(reloader, tdi_watch_poll(&reloader->watch, now_ns));
+    if (tdi_reloader_is_compiling(reloader)) {
+        if (!atomic_load(&reloader->compile.is_done))
+            return TDI_RELOAD_NONE;
+        if (finish_compiling(reloader) == TDI_RELOAD_FAILED)
+            return TDI_RELOAD_FAILED;
+    }
+    return reloader->is_due && !reloader->watch.is_waiting ? load(reloader) : TDI_RELOAD_NONE;
+}
+
+void tdi_reloader_restart(tdi_Reloader *reloader) {
+    reloader->restarts = reloader->is_due = true;
+}
+
+bool tdi_reloader_is_compiling(const tdi_Reloader *reloader) {
+    return reloader->compile.manifest;
+}
+
+bool tdi_reloader_has_loaded(const tdi_Reloader *reloader) {
+    return reloader->has_loaded;
+}
+
+const char *tdi_reloader_news(const tdi_Reloader *reloader) {
+    return reloader->news;
+}

@@ -1,0 +1,37 @@
+// What the files of the reloader share.
+#pragma once
+
+#include "host/reload/background.h"
+#include "host/reload/reload.h"
+#include "host/reload/watch.h"
+
+struct tdi_Reloader {
+    tdi_Run *run;
+    td_Engine *engine;
+    tdi_ViewHooks hooks;
+
+    tdi_Watch watch;
+    int64_t read_ns; // tdi_watch_date() as the latest load began
+    int lua_files;   // how many of the running game's are watched
+
+    unsigned stale; // the kinds of file that were saved since the running code was loaded
+    bool is_due;    // something has happened since the last attempt
+    bool needs_compiling, lacks_file, restarts, has_loaded;
+    tdi_BackgroundCompile compile;
+    tdi_Compiled compiled; // the latest C that compiled
+
+    uint64_t began_ns; // of the load under way, or 0
+    const char *saved;
+    int saved_count;
+    char news[300];
+};
+
+// Watches a game's Lua files from the `first`, and returns how many it has.
+int tdi_reloader_watch_lua(tdi_Reloader *reloader, const tdi_Game *game, int first);
+
+// After a failure of either the run is as it was.
+
+// Replaces the run's game by a new one, which takes over the manifest.
+bool tdi_reloader_swap_game(tdi_Reloader *reloader, tdi_Manifest *manifest);
+// Replaces the view's Lua, and leaves the world alone.
+bool tdi_reloader_swap_view(tdi_Reloader *reloader);

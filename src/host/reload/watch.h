@@ -1,0 +1,40 @@
+// Notices when files have been saved, and waits until they are whole. It goes by path, not by the file behind
+// it, so a save that renames another file into place is like any other.
+#pragma once
+
+#include "base/platform/file.h"
+#include "tandem/containers.h"
+
+// How long a changed file must stay as it is.
+#define TDI_WATCH_SETTLE_NS UINT64_C(25000000)
+// The same for one that looks unfinished: missing, empty, or much shorter than it was.
+#define TDI_WATCH_PATIENCE_NS UINT64_C(500000000)
+
+typedef struct tdi_Watch {
+    td_Array files;
+    uint64_t next_look_ns;
+    bool is_waiting; // some file has changed, and is not yet whole
+} tdi_Watch;
+
+typedef struct tdi_Saves {
+    unsigned kinds; // of all the files saved; 0 for none
+    int count;
+    const char *first; // its path, which lasts as long as the watch
+} tdi_Saves;
+
+tdi_Watch tdi_watch(void);
+void tdi_watch_free(tdi_Watch *watch);
+
+// Adds `kinds`, bits of the caller's own, to a file or folder, which need not exist. `read_ns` is what
+// tdi_watch_date() gave before the file was read, so that a save since then is not missed.
+void tdi_watch_add(tdi_Watch *watch, const char *path, unsigned kinds, int64_t read_ns);
+
+// The time that a file written now would have, or a little later.
+int64_t tdi_watch_date(void);
+
+// Reports each save once, when all changed files are whole. A file that is gone or empty is no save.
+// `now_ns` is from any steady clock. Most calls return without looking.
+tdi_Saves tdi_watch_poll(tdi_Watch *watch, uint64_t now_ns);
+
+// Whether a file has changed since the last look, so that what was read meanwhile may not be whole.
+bool tdi_watch_is_stirring(const tdi_Watch *watch);

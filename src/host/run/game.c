@@ -1,0 +1,109 @@
+#include "host/run/game.h"
+
+#include "base/platform/thread.h"
+#include "tandem/game.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void end_world(tdi_Game *game) {
+    tdi_script_free(game->script);
+    td_world_destroy(game->world);
+    tdi_lua_destroy(game->lua);
+    *game = (tdi_Game){game->manifest};
+}
+
+bool tdi_game_clear(tdi_Game *game, const tdi_RunOptions *options) {
+    end_world(game);
+    td_WorldOptions world = game->manifest->world;
+    world.seed = options->seed;
+    world.simd = options->simd;
+    game->world = td_world_create(&world);
+    if (!game->world)
+        return td_error_set("%s: %s", game->manifest->path, td_error());
+    return tdi_manifest_declare_actions(game->manifest, game->world);
+}
+
+tdi_Game *tdi_game_create(tdi_Manifest *manifest, const tdi_RunOptions *options) {
+    tdi_Game *game = manifest ? calloc(1, sizeof *game) : NULL;
+    if (!game) {
+        if (manifest)
+            td_error_set("%s: out of memory", manifest->folder);
+        tdi_manifest_free(manifest);
+        return NULL;
+    }
+    game->manifest = manifest;
+    if (tdi_game_clear(game, options))
+        return game;
+    tdi_game_destroy(game);
+    return NULL;
+}
+
+void tdi_game_destroy(tdi_Game *game) {
+    if (!game)
+        return;
+    char error[TD_MAX_ERROR];
+    snprintf(error, sizeof error, "%s", td_error());
+    end_world(game);
+    tdi_manifest_free(game->manifest);
+    free(game);
+    td_error_set("%s", error);
+}
+
+void *tdi_game_entry(const tdi_Game *game, const char *name) {
+    return game->library ? tdi_library_symbol(game->library, name) : NULL;
+}
+
+bool tdi_game_entry_failed(const tdi_Game *game, const char *entry) {
+    return td_error_set("%s: %s() failed: %s", game->manifest->folder, entry,
+                        td_error()[0] ? td_error() : "it left no message");
+}
+
+static bool call_entry(tdi_Game *game, const char *name, bool required) {
+    __typeof__(td_game_declare) *entry = tdi_game_entry(game, name);
+    if (!entry)
+        return !required || td_error_set("%s: no file under \"sim\" defines bool %s(td_World *world), as "
+                                         "<tandem/game.h> declares it",
+                                         game->manifest->path, name);
+    td_error_clear();
+    tdi_FloatMode mode = tdi_float_mode_standard();
+    bool ok = entry(game->world);
+    tdi_float_mode_restore(mode);
+    if (ok && td_error()[0])
+        return td_error_set(
+            "%s: %s() went on after a call was refused: %s (where that is meant, call td_error_clear())",
+            game->manifest->folder, name, td_error());
+    return ok || tdi_game_entry_failed(game, name);
+}
+
+static bool declare_lua(tdi_Game *game, const tdi_RunOptions *options) {
+    static const uint8_t axes[] = {[TDI_ACTION_BUTTON] = 0, [TDI_ACTION_AXIS] = 1, [TDI_ACTION_VECTOR] = 2};
+    const tdi_Manifest *manifest = game->manifest;
+    tdi_LuaOptions lua = tdi_lua_defaults();
+    lua.folder = manifest->folder;
+    lua.jit = !options->no_jit;
+    lua.explain = options->explain;
+    lua.max_memory = manifest->lua_memory;
+    for (int i = 0; i < manifest->action_count; i++)
+        lua.action_axes[i] = axes[manifest->actions[i].shape];
+    game->lua = tdi_lua_create(&lua);
+    return game->lua && tdi_lua_declare(game->lua, game->world) &&
+           (!manifest->has_lua_view || tdi_lua_check_file(game->lua, TDI_VIEW_FILE));
+}
+
+bool tdi_game_declare(tdi_Game *game, tdi_Library *library, const tdi_RunOptions *options) {
+    const tdi_Manifest *manifest = game->manifest;
+    game->library = library;
+    if (!call_entry(game, "td_game_declare", !manifest->has_lua_rules) ||
+        ((manifest->has_lua_rules || manifest->has_lua_view) && !declare_lua(game, options)))
+        return false;
+    if (options->worker_map && !tdi_worker_map_read(options->worker_map, game->world, &game->worker_map))
+        return false;
+    if (options->input)
+        game->script = tdi_script_read(options->input, manifest, game->world);
+    return !options->input || game->script;
+}
+
+bool tdi_game_start(tdi_Game *game) {
+    return call_entry(game, "td_game_start", false) && (!game->lua || tdi_lua_start(game->lua));
+}

@@ -1,0 +1,11 @@
+// What the window shows over a game.
+#pragma once
+
+#include "host/reload/excerpt.h"
+#include "tandem/canvas.h"
+
+// Covers the top of the window with the message, the lines that it points at, and what the player can do.
+void tdi_draw_failure(td_Canvas *canvas, const char *message, const tdi_Excerpt *excerpt);
+
+// One line in the bottom right corner. `opacity` is 0 to 1.
+void tdi_draw_notice(td_Canvas *canvas, const char *text, float opacity);
