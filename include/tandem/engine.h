@@ -79,6 +79,8 @@ TD_API bool td_engine_pin(td_Engine *engine, int worker, int core);
 
 /// Adds a component or singleton to the past. A view calls it when it opens, before its first frame.
 TD_API bool td_engine_watch(td_Engine *engine, td_Type type);
+/// Likewise, has td_past_removals() report a component.
+TD_API bool td_engine_watch_removals(td_Engine *engine, td_Type component);
 
 // For the host and the view, at any time.
 

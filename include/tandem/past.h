@@ -10,7 +10,8 @@ TD_API td_Past *td_past_create(td_World *world);
 TD_API void td_past_destroy(td_Past *past);
 
 /// Asks for a component or singleton, from the next publication on. Entities, the clock, events and the
-/// hierarchy always come; a transform brings its world transform. Not while the world is stepping.
+/// hierarchy always come; a transform brings its world transform, and TD_SHAPE brings TD_TRANSFORM once an
+/// entity has a shape. Not while the world is stepping.
 TD_API bool td_past_watch(td_Past *past, td_Type type);
 
 /// Call it after every tick, on the thread that stepped, with the number of ticks still to come before

@@ -14,6 +14,7 @@
 #include "tandem/input.h"
 #include "tandem/jobs.h"
 #include "tandem/keys.h"
+#include "tandem/look.h"
 #include "tandem/maths.h"
 #include "tandem/memory.h"
 #include "tandem/messages.h"

@@ -6,7 +6,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(VIEW_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL sdl2 epoxy libpng)
 
 tandem_layer(view)
-target_link_libraries(tandem_view PUBLIC tandem_base PRIVATE PkgConfig::VIEW_LIBRARIES)
+target_link_libraries(tandem_view PUBLIC tandem_sim PRIVATE PkgConfig::VIEW_LIBRARIES)
 if(TANDEM_SANITIZE MATCHES address)
   target_compile_definitions(tandem_view PRIVATE TD_LEAK_CHECK)
 endif()

@@ -10,7 +10,7 @@
 // Followed by the value, which is then aligned as the record is.
 typedef struct HeldCommand {
     _Alignas(16) int player;
-    td_Type type;
+    const TypeInfo *type;
     uint32_t size; // 0 for the default value
 } HeldCommand;
 
@@ -32,25 +32,28 @@ bool td_engine_command(td_Engine *engine, int player, td_Type command, const voi
     if (!engine->in_frame)
         return td_world_command(engine->world, player, command, value);
 
-    HeldCommand held = {player, command, value ? type->size : 0};
+    HeldCommand held = {player, type, value ? type->size : 0};
     if (record_size(held.size) > TDI_HELD_COMMAND_BYTES - engine->held_bytes)
         return td_error_set("td_engine_command: this frame's commands pass the limit of %d bytes",
                             TDI_HELD_COMMAND_BYTES);
     unsigned char *record = engine->held_commands + engine->held_bytes;
     memcpy(record, &held, sizeof held);
-    if (value)
-        memcpy(record + sizeof held, value, held.size);
+    if (held.size && !tdi_value_construct(td_system_allocator(), type, record + sizeof held, value))
+        return false;
     engine->held_bytes += record_size(held.size);
     return true;
 }
 
 bool tdi_engine_release_commands(td_Engine *engine) {
     bool ok = true;
-    for (size_t offset = 0; ok && offset < engine->held_bytes;) {
-        const unsigned char *record = engine->held_commands + offset;
+    for (size_t offset = 0; offset < engine->held_bytes;) {
+        unsigned char *record = engine->held_commands + offset;
         HeldCommand held;
         memcpy(&held, record, sizeof held);
-        ok = td_world_command(engine->world, held.player, held.type, held.size ? record + sizeof held : NULL);
+        void *value = held.size ? record + sizeof held : NULL;
+        ok = ok && td_world_command(engine->world, held.player, held.type->id, value);
+        if (value)
+            tdi_value_destroy(held.type, value);
         offset += record_size(held.size);
     }
     engine->held_bytes = 0;

@@ -87,12 +87,17 @@ void td_engine_destroy(td_Engine *engine) {
     free(engine);
 }
 
+static bool check_past(const td_Engine *engine, const char *call) {
+    return tdi_engine_check_idle(engine, call) &&
+           (engine->past || td_error_set("%s: the engine has no frame callback, so it keeps no past", call));
+}
+
 bool td_engine_watch(td_Engine *engine, td_Type type) {
-    if (!tdi_engine_check_idle(engine, __func__))
-        return false;
-    if (!engine->past)
-        return td_error_set("td_engine_watch: the engine has no frame callback, so it keeps no past");
-    return td_past_watch(engine->past, type);
+    return check_past(engine, __func__) && td_past_watch(engine->past, type);
+}
+
+bool td_engine_watch_removals(td_Engine *engine, td_Type component) {
+    return check_past(engine, __func__) && td_past_watch_removals(engine->past, component);
 }
 
 const td_Past *td_engine_past(const td_Engine *engine) {

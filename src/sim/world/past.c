@@ -157,9 +157,17 @@ static bool publish_debug_shapes(td_Past *past) {
     return true;
 }
 
+// So that a game without shapes does not pay for a copy of its transforms.
+static bool needs_poses_of_shapes(const td_Past *past) {
+    return past->wanted[TD_SHAPE] && !past->wanted[TD_TRANSFORM] &&
+           td_query_count(&past->sim->world, &(td_Query){{td_with(TD_SHAPE)}}) > 0;
+}
+
 bool td_past_publish(td_Past *past) {
     if (!TDI_GIVEN(past) || !tdi_check_owner(&past->sim->world, __func__))
         return false;
+    if (needs_poses_of_shapes(past))
+        td_past_watch(past, TD_TRANSFORM);
     if (past->watches_changed)
         take_up_watches(past);
     uint64_t now = tdi_clock(&past->sim->world)->tick;

@@ -50,6 +50,7 @@ static bool resize(td_Canvas *canvas, int width, int height, float density) {
 }
 
 static bool equip(td_Canvas *canvas, td_Allocator *allocator) {
+    tdi_scene_init(&canvas->scene, allocator);
     canvas->gpu = tdi_gpu_create(allocator);
     if (!canvas->gpu || !tdi_batch_init(&canvas->batch, canvas->gpu, allocator))
         return false;
@@ -144,6 +145,14 @@ bool tdi_canvas_check_frame(const td_Canvas *canvas, const char *call) {
             td_error_set("%s: called outside a frame; expected the frame callback", call));
 }
 
+bool tdi_canvas_prepare(td_Canvas *canvas, const char *call) {
+    if (!tdi_canvas_check_frame(canvas, call))
+        return false;
+    if (TD_UNLIKELY(canvas->scene.is_due) && !canvas->scene.in_background)
+        tdi_scene_draw_entities(canvas);
+    return true;
+}
+
 td_Vec2 td_canvas_size(const td_Canvas *canvas) {
     if (!tdi_canvas_check(canvas, __func__))
         return td_vec2(0, 0);
@@ -195,5 +204,6 @@ bool td_draw_clear(td_Canvas *canvas, td_Colour colour) {
         !tdi_check_colour(&(tdi_Place){__func__}, "colour", colour))
         return false;
     tdi_batch_flush(&canvas->batch);
+    canvas->scene.is_due = canvas->scene.past != NULL;
     return tdi_gpu_pass_end(canvas->gpu) && begin_pass(canvas, colour);
 }

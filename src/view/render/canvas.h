@@ -4,6 +4,7 @@
 #include "tandem/canvas.h"
 #include "view/image/png_file.h"
 #include "view/render/batch.h"
+#include "view/scene/scene.h"
 
 typedef struct tdi_GlyphCache tdi_GlyphCache;
 
@@ -31,6 +32,7 @@ struct td_Canvas {
     td_Affine to_pixels; // turns, mirrors and scales evenly
     float scale;         // pixels a unit of the space
 
+    tdi_Scene scene;
     td_DrawCounts counts, last_counts;
 };
 
@@ -48,6 +50,9 @@ bool tdi_canvas_read(td_Canvas *canvas, tdi_Image *image);
 // False and a message if the canvas is null or of another thread; the second also outside a frame.
 bool tdi_canvas_check(const td_Canvas *canvas, const char *call);
 bool tdi_canvas_check_frame(const td_Canvas *canvas, const char *call);
+
+// What every call that draws begins with: that check, and then the entities if they have yet to be drawn.
+bool tdi_canvas_prepare(td_Canvas *canvas, const char *call);
 
 static inline td_Vec2 tdi_canvas_point(const td_Canvas *canvas, td_Vec2 point) {
     return td_affine_point(canvas->to_pixels, td_vec2_sub(point, canvas->anchor));

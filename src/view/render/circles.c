@@ -52,7 +52,7 @@ static void draw_batched(td_Canvas *canvas, const td_DrawCircle *circles, int co
 
 bool td_draw_circles(td_Canvas *canvas, const td_DrawCircle *circles, int count) {
     tdi_Place place = {__func__, "circles"};
-    if (!tdi_canvas_check_frame(canvas, __func__) || !tdi_check_array(&place, circles, count))
+    if (!tdi_canvas_prepare(canvas, __func__) || !tdi_check_array(&place, circles, count))
         return false;
     for (; place.index < count; place.index++) {
         const td_DrawCircle *circle = &circles[place.index];

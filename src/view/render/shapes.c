@@ -96,7 +96,7 @@ void tdi_shape_add_round(td_Canvas *canvas, td_Vec2 centre, float radius, float 
 }
 
 bool td_draw_circle(td_Canvas *canvas, td_Vec2 centre, float radius, td_Colour colour) {
-    if (!tdi_canvas_check_frame(canvas, __func__) ||
+    if (!tdi_canvas_prepare(canvas, __func__) ||
         !tdi_check_circle(&(tdi_Place){__func__}, centre, radius, colour))
         return false;
     tdi_shape_add_round(canvas, centre, radius, 0, 0, colour);
@@ -104,7 +104,7 @@ bool td_draw_circle(td_Canvas *canvas, td_Vec2 centre, float radius, td_Colour c
 }
 
 bool td_draw_glow(td_Canvas *canvas, td_Vec2 centre, float radius, td_Colour colour) {
-    if (!tdi_canvas_check_frame(canvas, __func__) ||
+    if (!tdi_canvas_prepare(canvas, __func__) ||
         !tdi_check_circle(&(tdi_Place){__func__}, centre, radius, colour))
         return false;
     tdi_shape_add_round(canvas, centre, radius / 2, 0, radius, colour);
@@ -113,7 +113,7 @@ bool td_draw_glow(td_Canvas *canvas, td_Vec2 centre, float radius, td_Colour col
 
 bool td_draw_ring(td_Canvas *canvas, td_Vec2 centre, float radius, float thickness, td_Colour colour) {
     tdi_Place place = {__func__};
-    if (!tdi_canvas_check_frame(canvas, __func__) || !tdi_check_circle(&place, centre, radius, colour) ||
+    if (!tdi_canvas_prepare(canvas, __func__) || !tdi_check_circle(&place, centre, radius, colour) ||
         !tdi_check_length(&place, "thickness", thickness))
         return false;
     if (thickness > 0)
@@ -155,7 +155,7 @@ static void add_bent_line(td_Canvas *canvas, const Box *box, float radius) {
 bool td_draw_arc(td_Canvas *canvas, td_Vec2 centre, float radius, float thickness, float start, float sweep,
                  td_Colour colour) {
     tdi_Place place = {__func__};
-    if (!tdi_canvas_check_frame(canvas, __func__) || !tdi_check_circle(&place, centre, radius, colour) ||
+    if (!tdi_canvas_prepare(canvas, __func__) || !tdi_check_circle(&place, centre, radius, colour) ||
         !tdi_check_length(&place, "thickness", thickness) || !tdi_check_finite(&place, "start", start) ||
         !tdi_check_finite(&place, "sweep", sweep))
         return false;
@@ -175,7 +175,7 @@ bool td_draw_arc(td_Canvas *canvas, td_Vec2 centre, float radius, float thicknes
 
 bool td_draw_line(td_Canvas *canvas, td_Vec2 from, td_Vec2 to, float thickness, td_Colour colour) {
     tdi_Place place = {__func__};
-    if (!tdi_canvas_check_frame(canvas, __func__) || !tdi_check_point(&place, "from", from) ||
+    if (!tdi_canvas_prepare(canvas, __func__) || !tdi_check_point(&place, "from", from) ||
         !tdi_check_point(&place, "to", to) || !tdi_check_length(&place, "thickness", thickness) ||
         !tdi_check_colour(&place, "colour", colour))
         return false;
@@ -193,7 +193,7 @@ bool td_draw_line(td_Canvas *canvas, td_Vec2 from, td_Vec2 to, float thickness, 
 }
 
 static bool draw_boxes(td_Canvas *canvas, tdi_Place place, const td_DrawBox *boxes, int count) {
-    if (!tdi_canvas_check_frame(canvas, place.call) || !tdi_check_array(&place, boxes, count))
+    if (!tdi_canvas_prepare(canvas, place.call) || !tdi_check_array(&place, boxes, count))
         return false;
     for (; place.index < count; place.index++) {
         const td_DrawBox *box = &boxes[place.index];

@@ -136,7 +136,7 @@ static bool check_sprite(const tdi_Place *place, const td_DrawSprite *sprite, td
 static bool draw_sprites(td_Canvas *canvas, tdi_Place place, td_Texture texture, const td_DrawSprite *sprites,
                          int count) {
     td_Vec2 size = {0, 0};
-    if (!tdi_canvas_check_frame(canvas, place.call) || !find_texture(canvas, place.call, texture, &size) ||
+    if (!tdi_canvas_prepare(canvas, place.call) || !find_texture(canvas, place.call, texture, &size) ||
         !tdi_check_array(&place, sprites, count))
         return false;
     for (; place.index < count; place.index++)

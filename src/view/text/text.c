@@ -98,7 +98,7 @@ static void draw_line(td_Canvas *canvas, const Layout *layout, const char *line,
 
 bool td_draw_text(td_Canvas *canvas, const char *text, td_Vec2 position, td_TextStyle style) {
     tdi_Place place = {__func__};
-    if (!tdi_canvas_check_frame(canvas, __func__) || !check_text(&place, text, style) ||
+    if (!tdi_canvas_prepare(canvas, __func__) || !check_text(&place, text, style) ||
         !tdi_check_point(&place, "position", position))
         return false;
     Layout layout = make_layout(canvas, style);

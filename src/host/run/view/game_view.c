@@ -1,6 +1,7 @@
 #include "host/run/view/game_view.h"
 
 #include "tandem/game.h"
+#include "view/scene/scene.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,25 +62,39 @@ bool tdi_game_view_open(tdi_Game *game, td_Engine *engine, td_Canvas *canvas, td
     game->view = calloc(1, sizeof *game->view);
     if (!game->view)
         return td_error_set("%s: out of memory", game->manifest->folder);
-    if (open_c(game, engine, canvas) && (!game->lua || open_lua(game, engine, canvas, start)))
+    tdi_scene_forget_looks(canvas);
+    if (td_engine_watch(engine, TD_SHAPE) && open_c(game, engine, canvas) &&
+        (!game->lua || open_lua(game, engine, canvas, start)))
         return true;
     tdi_game_view_close(game, canvas);
     return false;
 }
 
 bool tdi_game_view_reopen_lua(tdi_Game *game, td_Engine *engine, td_Canvas *canvas) {
+    tdi_scene_forget_looks(canvas);
     return open_lua(game, engine, canvas, TDI_VIEW_RELOAD);
 }
 
-bool tdi_game_view_frame(tdi_Game *game, const td_Frame *frame, td_Canvas *canvas) {
+static bool run_code(const tdi_Game *game, const td_Frame *frame, td_Canvas *canvas) {
     tdi_GameView *view = game->view;
-    if (!view)
-        return true;
     td_error_clear();
     if (view->frame && !view->frame(frame, canvas, view->state))
         return tdi_game_entry_failed(game, "td_game_frame");
     warn_of_refusal(view, "td_game_frame");
     return !view->lua || tdi_lua_view_frame(view->lua, frame);
+}
+
+bool tdi_game_view_frame(tdi_Game *game, const td_Frame *frame, td_Canvas *canvas) {
+    if (!game->view)
+        return true;
+    tdi_scene_begin(canvas, frame->past, frame->alpha);
+    bool ok = run_code(game, frame, canvas);
+    char error[TD_MAX_ERROR];
+    snprintf(error, sizeof error, "%s", td_error());
+    td_error_clear();
+    tdi_scene_end(canvas);
+    warn_of_refusal(game->view, "td_game_frame");
+    return ok || td_error_set("%s", error);
 }
 
 void tdi_game_view_close(tdi_Game *game, td_Canvas *canvas) {

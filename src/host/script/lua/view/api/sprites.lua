@@ -1,0 +1,169 @@
+-- Textures, and sprites that show them.
+local arguments = require "arguments"
+local calls = require "view.calls"
+local ffi = require "ffi"
+local native = require "native"
+local td = require "td"
+local vectors = require "vectors"
+local vm = require "vm"
+
+local handle, numbers, refuse, type = vm.handle, calls.numbers, calls.refuse, type
+local float, vec2, draw_sprite = arguments.float, arguments.vec2, native.tdi_view_sprite
+
+local FILTERS = { smooth = 0, nearest = 1 }
+local MAX_SIDE = 65536
+local ZERO = vectors.vec2(0, 0)
+
+--- An image that `td.sprite` can draw. It is freed when the view ends or reloads.
+---@class td.Texture
+
+local KIND = { name = "texture", lua_type = "userdata" }
+
+ffi.cdef "struct td_texture { double hidden_handle; };"
+local Texture = ffi.metatype("struct td_texture", {
+    __index = function(_, key)
+        if key == "hidden_kind" then return KIND end
+        vm.fail("a texture has no %s; td.texture_size() gives its width and height", vm.show(key))
+    end,
+    __newindex = function(_, key) vm.fail("a texture has no %s to set", vm.show(key)) end,
+    __tostring = function() return "texture" end,
+})
+
+--- By filter and path, so that a draw function may ask for a file in every frame.
+---@type table<string, any>
+local loaded = {}
+
+---@param texture any
+---@param where string
+---@return number
+local function handle_of(texture, where)
+    if not ffi.istype(Texture, texture) then
+        arguments.refuse(texture, where, "texture", "a texture, as td.texture_load() gives")
+    end
+    return texture.hidden_handle
+end
+
+---@param made number
+---@param where string
+---@return any
+local function wrap(made, where)
+    if made == 0 then refuse(where) end
+    return Texture(made)
+end
+
+---@param pixels any
+---@param width number
+---@param height number
+---@param where string
+local function check_pixels(pixels, width, height, where)
+    if #arguments.text(pixels, where, "pixels") ~= width * height * 4 then
+        vm.fail("%s: 'pixels' has %d bytes; expected %.0f, four for each of %d by %d pixels", where, #pixels,
+            width * height * 4, width, height)
+    end
+end
+
+--- Reads a PNG file of the game. Asking again gives the same texture.
+---@param path string from the game's folder, with "/", such as "assets/hero.png"
+---@param filter? "smooth"|"nearest" default "smooth"; "nearest" is for pixel art
+---@return td.Texture
+function td.texture_load(path, filter)
+    local where = "td.texture_load"
+    local number = arguments.choice(filter or "smooth", where, "filter", FILTERS)
+    if string.find(arguments.text(path, where, "path"), "\0", 1, true) then
+        arguments.refuse(path, where, "path", "a file's name")
+    end
+    local key = number .. path
+    loaded[key] = loaded[key] or wrap(native.tdi_view_texture_load(handle, path, number), where)
+    return loaded[key]
+end
+
+--- Makes a texture from pixels.
+---@param width integer
+---@param height integer
+---@param pixels string rows from the top, with a byte each of red, green, blue and alpha: see `string.char`
+---@param filter? "smooth"|"nearest"
+---@return td.Texture
+function td.texture_create(width, height, pixels, filter)
+    local where = "td.texture_create"
+    check_pixels(pixels, arguments.integer(width, where, "width", 1, MAX_SIDE),
+        arguments.integer(height, where, "height", 1, MAX_SIDE), where)
+    local number = arguments.choice(filter or "smooth", where, "filter", FILTERS)
+    return (wrap(native.tdi_view_texture_create(handle, width, height, pixels, number), where))
+end
+
+---@param texture any
+---@param where string
+---@return number, number
+local function size_of(texture, where)
+    if not native.tdi_view_texture_size(handle, handle_of(texture, where), numbers) then refuse(where) end
+    return numbers[0], numbers[1]
+end
+
+--- A texture's width and height in pixels.
+---@param texture td.Texture
+---@return td.Vec2
+function td.texture_size(texture)
+    return (vectors.vec2(size_of(texture, "td.texture_size")))
+end
+
+--- Replaces all of a texture's pixels. Sprites drawn earlier keep the old ones.
+---@param texture td.Texture
+---@param pixels string as for `td.texture_create`
+function td.texture_write(texture, pixels)
+    local where = "td.texture_write"
+    local width, height = size_of(texture, where)
+    check_pixels(pixels, width, height, where)
+    if not native.tdi_view_texture_write(handle, handle_of(texture, where), pixels) then refuse(where) end
+end
+
+--- Frees a texture before the view ends.
+---@param texture td.Texture
+function td.texture_destroy(texture)
+    local where = "td.texture_destroy"
+    if not native.tdi_view_texture_destroy(handle, handle_of(texture, where)) then refuse(where) end
+    for key, known in pairs(loaded) do
+        if rawequal(known, texture) then loaded[key] = nil end
+    end
+end
+
+---@class td.SpriteOptions
+---@field angle? number radians
+---@field tint? td.Paint multiplies the texture
+---@field source? td.Vec2 the top left corner of the part to show, in the texture's pixels
+---@field source_size? td.Vec2 of that part; default the rest of the texture
+
+local sprite_options = calls.options("td.sprite", { "angle", "tint", "source", "source_size" })
+
+---@param index integer
+---@param value any
+---@param name string
+local function put_point(index, value, name)
+    ---@type any
+    local point = vec2(value, "td.sprite", name)
+    numbers[index], numbers[index + 1] = point.hidden_x, point.hidden_y
+end
+
+--- Draws a texture, or a part of it, round a centre.
+---@param texture td.Texture
+---@param centre td.Vec2
+---@param size td.Vec2 the full width and height; below 0 mirrors
+---@param options? td.SpriteOptions|number or just the angle
+function td.sprite(texture, centre, size, options)
+    local id = handle_of(texture, "td.sprite")
+    ---@type any, any, any, any
+    local angle, tint, source, source_size = 0, calls.WHITE, ZERO, ZERO
+    if type(options) == "number" then
+        angle = options
+    elseif options ~= nil then
+        options = sprite_options(options)
+        angle, tint = options.angle or 0, arguments.colour(options.tint or tint, "td.sprite", "tint")
+        source, source_size = options.source or ZERO, options.source_size or ZERO
+    end
+    put_point(0, centre, "centre")
+    put_point(2, size, "size")
+    numbers[4], numbers[5], numbers[6], numbers[7] = tint.hidden_r, tint.hidden_g, tint.hidden_b, tint.hidden_a
+    numbers[8] = float(angle, "td.sprite", "angle")
+    put_point(9, source, "source")
+    put_point(11, source_size, "source_size")
+    if not draw_sprite(handle, id, numbers) then refuse("td.sprite") end
+end
