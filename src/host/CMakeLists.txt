@@ -10,7 +10,7 @@ find_library(LUAJIT_LIBRARY luajit-5.1 REQUIRED)
 tandem_layer(host)
 tandem_use_xxhash(tandem_host)
 target_include_directories(tandem_host SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR} ${LUAJIT_INCLUDE_DIR})
-target_link_libraries(tandem_host PUBLIC tandem_sim PRIVATE ${JANSSON_LIBRARY} ${LUAJIT_LIBRARY})
+target_link_libraries(tandem_host PUBLIC tandem_sim PRIVATE ${JANSSON_LIBRARY} ${LUAJIT_LIBRARY} m)
 tandem_embed(tandem_host tdi_engine_lua ${CMAKE_CURRENT_SOURCE_DIR}/script/lua)
 target_compile_definitions(tandem_host PRIVATE TANDEM_HAS_VIEW=$<BOOL:${TANDEM_VIEW}>)
 

@@ -9,6 +9,7 @@ typedef struct tdi_LuaSource {
     char *name;
     char *text; // rewritten; null until it has been read
     size_t size;
+    char *original; // as its author wrote it
     bool of_simulation;
 } tdi_LuaSource;
 
@@ -33,6 +34,9 @@ void tdi_lua_return_vm(tdi_Vm *vm);
 const char *tdi_lua_source(tdi_Vm *vm, const char *name, size_t *size);
 bool tdi_lua_source_exists(tdi_Vm *vm, const char *name);
 void tdi_lua_free_sources(tdi_LuaGame *game);
+
+// A line, from 1, of a file that has been read, as its author wrote it and without its end. Null if none.
+const char *tdi_lua_source_line(tdi_Vm *vm, const char *name, int line, size_t *size);
 
 // Puts the game's folder in front of this thread's message, if that begins with one of its files.
 bool tdi_lua_place_error(tdi_LuaGame *game);

@@ -5,6 +5,7 @@
 // clang-format off
 #define LISTS(LIST) \
     LIST(vm) \
+    LIST(library) \
     LIST(generated) \
     VIEW_LISTS(LIST)
 

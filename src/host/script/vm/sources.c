@@ -1,6 +1,7 @@
 // The game's Lua files, each read and rewritten once.
 #include "base/platform/file.h"
 #include "host/files/text_file.h"
+#include "host/script/library/files.h"
 #include "host/script/rewrite/rewrite.h"
 #include "host/script/vm/game.h"
 
@@ -31,7 +32,8 @@ static tdi_LuaSource *entry_for(tdi_LuaGame *game, const char *name, bool of_sim
 static bool read_source(const tdi_LuaGame *game, tdi_LuaSource *source) {
     char path[TDI_MAX_PATH];
     tdi_FileInfo info;
-    if (!tdi_path_format(path, "%s/%s", game->options.folder, source->name) || !tdi_file_info(path, &info))
+    if (!tdi_path_format(path, "%s/%s", game->options.folder, source->name) || !tdi_file_info(path, &info) ||
+        !tdi_game_check_inside(game->options.folder, source->name))
         return false;
     if (info.size > MAX_SOURCE_SIZE)
         return td_error_set("%s:1: the file has %llu bytes; expected at most %d", path,
@@ -47,7 +49,8 @@ static bool read_source(const tdi_LuaGame *game, tdi_LuaSource *source) {
         source->size = rewritten.length;
     }
     tdi_text_free(&rewritten);
-    free(text);
+    free(source->original);
+    source->original = text;
     return source->text || (ok && td_error_set("%s: out of memory", path));
 }
 
@@ -67,16 +70,28 @@ const char *tdi_lua_source(tdi_Vm *vm, const char *name, size_t *size) {
 // What the first VM found holds for the others, whatever has happened to the folder since.
 bool tdi_lua_source_exists(tdi_Vm *vm, const char *name) {
     tdi_LuaGame *game = vm->game;
-    char path[TDI_MAX_PATH];
-    tdi_FileInfo info;
     tdi_mutex_lock(&game->lock);
     const tdi_LuaSource *source = entry_for(game, name, vm->role == TDI_VM_FIRST);
     bool settled = source && (source->text || (source->of_simulation && vm->role != TDI_VM_FIRST));
-    bool exists = settled ? source->text != NULL
-                          : tdi_path_format(path, "%s/%s", game->options.folder, name) &&
-                                tdi_file_info(path, &info) && !info.is_folder;
+    bool exists = settled ? source->text != NULL : tdi_game_has_file(game->options.folder, name);
     tdi_mutex_unlock(&game->lock);
     return exists;
+}
+
+const char *tdi_lua_source_line(tdi_Vm *vm, const char *name, int line, size_t *size) {
+    tdi_LuaGame *game = vm->game;
+    const char *text = NULL;
+    tdi_mutex_lock(&game->lock);
+    for (int i = 0; i < game->source_count && !text; i++)
+        if (strcmp(game->sources[i].name, name) == 0)
+            text = game->sources[i].original;
+    tdi_mutex_unlock(&game->lock);
+    for (; text && line > 1; line--) {
+        text = strchr(text, '\n');
+        text = text ? text + 1 : NULL;
+    }
+    *size = text ? strcspn(text, "\r\n") : 0;
+    return text;
 }
 
 bool tdi_lua_check_file(tdi_LuaGame *game, const char *name) {
@@ -117,6 +132,7 @@ bool tdi_lua_place_error(tdi_LuaGame *game) {
 void tdi_lua_free_sources(tdi_LuaGame *game) {
     for (int i = 0; i < game->source_count; i++) {
         free(game->sources[i].name);
+        free(game->sources[i].original);
         free(game->sources[i].text);
     }
     tdi_unreserve(td_system_allocator(), game->sources, game->source_capacity, sizeof *game->sources);
