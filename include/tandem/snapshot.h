@@ -14,7 +14,8 @@ TD_API void td_snapshot_destroy(td_Snapshot *snapshot);
 TD_API bool td_snapshot_update(td_Snapshot *snapshot, td_World *world);
 
 /// Puts the state back. A snapshot of another world, such as one that ran older code, is migrated as by
-/// td_world_load().
+/// td_world_load(). Beyond that, a field that was still at its old default takes the new one, and a number
+/// outside its new range takes the nearest within it.
 TD_API bool td_world_restore(td_World *world, const td_Snapshot *snapshot);
 
 /// The state as versioned bytes that name every type and field, the same on every machine. Give them back

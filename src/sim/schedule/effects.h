@@ -12,13 +12,16 @@ typedef enum EffectKind {
     EFFECT_TELEPORT,
     EFFECT_SET_SCALE,
     EFFECT_CANCEL,
-    EFFECT_PRINT, // `value` is text of the length `amount`
-    EFFECT_DEBUG, // `value` is a td_DebugShape, and then such text
+    EFFECT_TWEEN,      // `amount` is the path of a number, and `value` its Tween
+    EFFECT_TWEEN_STOP, // `amount` is a path, or 0 for all of the entity
+    EFFECT_PRINT,      // `value` is text of the length `amount`
+    EFFECT_DEBUG,      // `value` is a td_DebugShape, and then such text
     // From here on they count towards max_messages.
     EFFECT_SEND,
     EFFECT_SEND_AFTER, // `amount` is a span of game time
     EFFECT_SEND_EVERY,
-    EFFECT_SEND_AT, // `amount` is a tick; also for requests
+    EFFECT_SEND_AT,       // `amount` is a tick; also for requests
+    EFFECT_TWEEN_MESSAGE, // `amount` is a span of game time
     EFFECT_EMIT,
 } EffectKind;
 

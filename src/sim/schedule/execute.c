@@ -59,6 +59,7 @@ static bool was_last(Tick *tick) {
 static System *start_segments(Sim *sim) {
     Tick *tick = &sim->tick;
     for (; tick->segment < sim->plan.segment_count && !tdi_tick_failed(tick); finish_segment(sim)) {
+        tick->segment_stamp = ++sim->store.clock;
         const Segment *segment = &sim->plan.segments[tick->segment];
         System *const *systems = sim->plan.ordered + segment->first;
         if (!is_shared(sim, segment)) {

@@ -43,6 +43,10 @@ bool tdi_effect_apply(Sim *sim, const Effect *effect) {
         return tdi_timer_start(sim, effect->type, TIMER_GAME_TIME, timer, effect->value);
     case EFFECT_SEND_AT:
         return tdi_timer_start(sim, effect->type, TIMER_TICKS, timer, effect->value);
+    case EFFECT_TWEEN:
+    case EFFECT_TWEEN_STOP:
+    case EFFECT_TWEEN_MESSAGE:
+        return tdi_tween_apply(sim, effect);
     case EFFECT_EMIT:
         return tdi_events_append(foundation->general, &foundation->schema, &sim->events, effect->type,
                                  clock->tick, effect->value);

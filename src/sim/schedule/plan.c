@@ -141,6 +141,8 @@ static bool cut_into_segments(Sim *sim) {
     for (int i = 0; i < plan->count; i++) {
         System *system = plan->ordered[i];
         const System *last = i ? plan->ordered[i - 1] : NULL;
+        const TypeInfo *transform = tdi_type(&sim->world, TD_TRANSFORM);
+        system->movers_before = last ? last->movers_before + tdi_type_list_has(&last->writes, transform) : 0;
         bool same_loop = last && in_same_loop(last, system);
         if (!same_loop)
             loop_start = plan->segment_count;

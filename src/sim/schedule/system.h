@@ -47,6 +47,7 @@ struct System {
 
     // Its place in the plan.
     int position;
+    int movers_before; // earlier systems that write TD_TRANSFORM
     System *next_handler;
     SystemSet awaited; // directly or not, within its segment
     int predecessor_count, successor_count, successor_capacity;

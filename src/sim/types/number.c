@@ -2,6 +2,7 @@
 #include "base/core/text.h"
 #include "sim/types/collection.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -58,6 +59,21 @@ void tdi_number_store(const TypeInfo *type, void *value, double number) {
         tdi_integer_store(type, value, least);
     else
         tdi_integer_store(type, value, number < 0 ? (int64_t)number : (int64_t)(uint64_t)number);
+}
+
+double tdi_number_limit(const TypeInfo *type, Range range, double number) {
+    double most = type->size == sizeof(float) ? FLT_MAX : DBL_MAX, least = -most;
+    if (type->kind != KIND_FLOAT) {
+        int64_t least_integer;
+        uint64_t most_integer;
+        tdi_integer_limits(type, &least_integer, &most_integer);
+        least = (double)least_integer;
+        most = (double)most_integer;
+        range = (Range){range.limited, ceil(range.least), floor(range.most)};
+    }
+    least = range.limited && range.least > least ? range.least : least;
+    most = range.limited && range.most < most ? range.most : most;
+    return number < least ? least : (number > most ? most : number);
 }
 
 // The checks below leave the end of a message, and each caller puts its part of the path in front.

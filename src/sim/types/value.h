@@ -45,6 +45,10 @@ double tdi_number_load(const TypeInfo *type, const void *value);
 // An integer takes the nearest value that it can hold, and 0 for NaN.
 void tdi_number_store(const TypeInfo *type, void *value, double number);
 
+// The nearest to `number` that is within the range and that an integer or float type can hold, but for the
+// rounding of tdi_number_store().
+double tdi_number_limit(const TypeInfo *type, Range range, double number);
+
 static inline bool *tdi_optional_flag(const TypeInfo *optional, const void *value) {
     return (bool *)value + optional->element->size;
 }

@@ -58,7 +58,7 @@ static bool declare_hidden_state(Sim *sim) {
         tdi_declare(sim, &(td_TypeDef){"td.clock", sizeof(Clock), clock_fields}, ROLE_SINGLETON, true);
     foundation->teleports =
         tdi_declare(sim, &(td_TypeDef){"td.teleports", 0, teleport_fields}, ROLE_SINGLETON, true);
-    return foundation->clock && foundation->teleports;
+    return foundation->clock && foundation->teleports && tdi_tweens_declare(sim);
 }
 
 bool tdi_declare_builtins(Sim *sim) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/world/world.h"
+#include "tandem/transform.h"
 
 bool tdi_entity_add(Store *store, td_Entity entity, const TypeInfo *type, const void *value);
 void tdi_entity_despawn(Store *store, td_Entity entity);
@@ -12,6 +13,9 @@ bool tdi_hierarchy_check(const Store *store);
 
 // Works out a child's world transforms now.
 void tdi_transform_refresh(Store *store, td_Entity child);
+
+// Where a child with a transform is, by the local transforms as `world` reads them now.
+td_Vec2 tdi_world_position(const td_World *world, td_Entity child);
 
 // Adds the systems that do so before and after physics.
 bool tdi_transform_install(Sim *sim);

@@ -13,7 +13,7 @@ typedef struct Letter {
 
 typedef struct Timer {
     uint64_t due, order;
-    uint64_t period; // 0 for once
+    uint64_t period; // 0 for once, or PERIOD_OF_TWEEN
     td_Entity target;
 } Timer;
 

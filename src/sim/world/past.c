@@ -17,6 +17,7 @@ struct td_Past {
     Sim *sim;
     td_Allocator *allocator;
     td_World latest_world, previous_world;
+    NearCache latest_near, previous_near;
     DebugList debug;
     uint64_t debug_version;
     Moment moments[3];
@@ -59,7 +60,7 @@ td_Past *td_past_create(td_World *world) {
     memset(past, 0, sizeof *past);
     past->sim = world->sim;
     past->allocator = allocator;
-    past->debug.texts.allocator = allocator;
+    past->debug.texts.allocator = past->latest_near.allocator = past->previous_near.allocator = allocator;
     past->latest = &past->moments[0];
     past->previous = &past->moments[1];
     past->spare = &past->moments[2];
@@ -85,6 +86,8 @@ void td_past_destroy(td_Past *past) {
         return;
     forget_moments(past);
     tdi_removals_free(&past->sim->store, past);
+    tdi_near_cache_free(&past->latest_near);
+    tdi_near_cache_free(&past->previous_near);
     tdi_debug_free(&past->debug);
     tdi_events_free(past->allocator, past->sim->store.schema, &past->published);
     tdi_events_free(past->allocator, past->sim->store.schema, &past->pending);
@@ -140,13 +143,15 @@ static void exchange(Moment **a, Moment **b) {
     *b = kept;
 }
 
-static void expose(td_Past *past, td_World *world, Moment *moment, const EventLogs *events) {
+static void expose(td_Past *past, td_World *world, Moment *moment, const EventLogs *events, NearCache *near) {
+    near->version++;
     *world = (td_World){&moment->store,
                         moment->whole ? past->access : tdi_no_access,
                         moment->whole ? MODE_PAST : MODE_LOST,
                         past->sim->world.foundation,
                         NULL,
-                        events};
+                        events,
+                        .near = near};
 }
 
 static bool publish_debug_shapes(td_Past *past) {
@@ -184,8 +189,8 @@ bool td_past_publish(td_Past *past) {
     past->published = past->pending;
     past->pending = ended;
     tdi_events_clear(&past->pending);
-    expose(past, &past->latest_world, past->latest, &past->published);
-    expose(past, &past->previous_world, past->previous, &past->none);
+    expose(past, &past->latest_world, past->latest, &past->published, &past->latest_near);
+    expose(past, &past->previous_world, past->previous, &past->none, &past->previous_near);
     past->latest_world.debug = &past->debug;
     copied &= tdi_removals_publish(&past->sim->store, past);
     return publish_debug_shapes(past) && copied;

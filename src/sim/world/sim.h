@@ -2,9 +2,11 @@
 // result.
 #pragma once
 
+#include "sim/near/cache.h"
 #include "sim/schedule/journal.h"
 #include "sim/schedule/plan.h"
 #include "sim/schedule/tick.h"
+#include "sim/tween/tweens.h"
 #include "sim/world/mail.h"
 #include "sim/world/remarks.h"
 #include "sim/world/world.h"
@@ -32,6 +34,8 @@ struct Sim {
     int action_count;
     Plan plan;
     Mail mail;
+    Tweens tweens;
+    NearCache near;
 
     td_PlayerInput input[TD_MAX_PLAYERS];
     EventLogs events;

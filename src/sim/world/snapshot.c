@@ -1,5 +1,6 @@
 #include "tandem/snapshot.h"
 #include "base/core/check.h"
+#include "sim/store/adopt.h"
 #include "sim/store/removals.h"
 #include "sim/store/state.h"
 #include "sim/world/hierarchy.h"
@@ -65,11 +66,13 @@ static void note_restore(Sim *sim, bool whole) {
     sim->remarks.shown_version++;
 }
 
+static bool load(td_World *world, const void *bytes, size_t size, const Store *source);
+
 static bool migrate(td_World *world, const td_Snapshot *snapshot) {
     td_Allocator *allocator = world->foundation->general;
     size_t size = 0;
     void *bytes = tdi_store_save(&snapshot->store, allocator, &size);
-    bool loaded = bytes && td_world_load(world, bytes, size);
+    bool loaded = bytes && load(world, bytes, size, &snapshot->store);
     td_release(allocator, bytes, size, 1);
     return loaded;
 }
@@ -104,14 +107,14 @@ static bool build_beside(const Store *live, Store *fresh, td_Allocator *temporar
            tdi_store_load(fresh, temporary, bytes, size) && tdi_hierarchy_check(fresh);
 }
 
-bool td_world_load(td_World *world, const void *bytes, size_t size) {
-    if (!tdi_check_owner(world, __func__) || !TDI_GIVEN(bytes))
-        return false;
+// `source` is the store that the bytes were saved from, or null.
+static bool load(td_World *world, const void *bytes, size_t size, const Store *source) {
     td_FrameMemory *temporary = td_frame_memory_create(world->foundation->memory, "world", 1, LOAD_SCRATCH);
     Store other = {0};
     tdi_FloatMode mode = tdi_float_mode_standard();
-    bool loaded =
-        temporary && build_beside(world->store, &other, td_frame_memory_allocator(temporary, 0), bytes, size);
+    bool loaded = temporary &&
+                  build_beside(world->store, &other, td_frame_memory_allocator(temporary, 0), bytes, size) &&
+                  (!source || tdi_store_adopt_defaults(&other, source));
     tdi_float_mode_restore(mode);
     if (loaded) {
         Store old = *world->store;
@@ -123,4 +126,8 @@ bool td_world_load(td_World *world, const void *bytes, size_t size) {
     tdi_store_free(&other);
     td_frame_memory_destroy(temporary);
     return loaded;
+}
+
+bool td_world_load(td_World *world, const void *bytes, size_t size) {
+    return tdi_check_owner(world, __func__) && TDI_GIVEN(bytes) && load(world, bytes, size, NULL);
 }

@@ -89,12 +89,14 @@ static bool fire(Sim *sim, const Channel *channel, TimerClock clock, uint64_t no
     while (timers->count && ((const Timer *)timers->items)->due <= now) {
         Heap heap = heap_mut(sim, channel->type, clock);
         Timer *timer = timer_at(heap, 0);
-        bool wanted = !timer->target || tdi_store_alive(&sim->store, timer->target);
+        bool of_tween = timer->period == PERIOD_OF_TWEEN;
+        bool wanted = of_tween ? tdi_tween_arrived(sim, timer->order)
+                               : !timer->target || tdi_store_alive(&sim->store, timer->target);
         if (wanted && !(channel->reply ? tdi_task_deliver(sim, channel, timer)
                                        : tdi_mail_post(sim, channel->type, timer->target, -1, timer + 1)))
             return false;
         sim->mail.tasks_stale |= !wanted && channel->reply;
-        if (wanted && timer->period && now < UINT64_MAX)
+        if (wanted && timer->period && !of_tween && now < UINT64_MAX)
             timer->due = timer->due + timer->period > now ? timer->due + timer->period : now + 1;
         else
             drop(heap, 0);

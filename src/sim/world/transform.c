@@ -38,6 +38,17 @@ static void work_out(const Store *store, td_Entity child, td_Type local, void *o
     }
 }
 
+td_Vec2 tdi_world_position(const td_World *world, td_Entity child) {
+    td_Transform pose = *(const td_Transform *)td_get(world, child, TD_TRANSFORM);
+    for (const td_Parent *link = tdi_store_get(world->store, child, TD_PARENT); link;
+         link = tdi_store_get(world->store, link->entity, TD_PARENT)) {
+        const td_Transform *above = td_get(world, link->entity, TD_TRANSFORM);
+        if (above)
+            pose = lift(*above, pose);
+    }
+    return pose.position;
+}
+
 void tdi_transform_refresh(Store *store, td_Entity child) {
     void *flat = tdi_store_get_mut(store, child, TD_WORLD_TRANSFORM);
     void *solid = tdi_store_get_mut(store, child, TD_WORLD_TRANSFORM3);

@@ -1,0 +1,1 @@
+tandem_bench(rules SOURCES main.c LIBRARIES tandem_sim)

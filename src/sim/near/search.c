@@ -1,0 +1,87 @@
+#include "sim/near/search.h"
+
+#include <float.h>
+#include <math.h>
+
+#define INSERTION_SORT_LIMIT 32
+
+void tdi_search_begin(Search *search, td_Allocator *allocator, td_Vec2 point, float radius) {
+    search->x = point.x;
+    search->y = point.y;
+    search->limit = isinf(radius) ? DBL_MAX / 2 : (double)radius * radius;
+    search->except = 0;
+    search->nearest_only = search->failed = false;
+    search->allocator = allocator;
+    search->count = 0;
+    search->capacity = TD_COUNT(search->few);
+    search->found = search->few;
+}
+
+void tdi_search_end(Search *search) {
+    if (search->found != search->few)
+        td_release(search->allocator, search->found, search->capacity * sizeof(Found), _Alignof(Found));
+}
+
+static bool comes_before(Found a, Found b) {
+    return a.distance2 != b.distance2 ? a.distance2 < b.distance2 : a.entity < b.entity;
+}
+
+static bool grow(Search *search) {
+    Found *grown = td_allocate(search->allocator, sizeof(Found) * 4 * search->capacity, _Alignof(Found));
+    if (!grown) {
+        search->failed = true;
+        search->limit = -1;
+        return false;
+    }
+    memcpy(grown, search->found, search->count * sizeof(Found));
+    tdi_search_end(search);
+    search->found = grown;
+    search->capacity *= 4;
+    return true;
+}
+
+void tdi_search_take(Search *search, Found found) {
+    if (!search->nearest_only) {
+        if (search->count < search->capacity || grow(search))
+            search->found[search->count++] = found;
+    } else if (found.entity != search->except && (!search->count || comes_before(found, search->found[0]))) {
+        search->found[0] = found;
+        search->count = 1;
+        search->limit = found.distance2;
+    }
+}
+
+static void sift_down(Found *heap, int count, int index, Found item) {
+    for (int child; (child = 2 * index + 1) < count; index = child) {
+        child += child + 1 < count && comes_before(heap[child], heap[child + 1]);
+        if (!comes_before(item, heap[child]))
+            break;
+        heap[index] = heap[child];
+    }
+    heap[index] = item;
+}
+
+static void heap_sort(Found *found, int count) {
+    for (int i = count / 2; i-- > 0;)
+        sift_down(found, count, i, found[i]);
+    while (--count > 0) {
+        Found last = found[count];
+        found[count] = found[0];
+        sift_down(found, count, 0, last);
+    }
+}
+
+void tdi_search_sort(Search *search) {
+    Found *found = search->found;
+    if (search->count > INSERTION_SORT_LIMIT) {
+        heap_sort(found, search->count);
+        return;
+    }
+    for (int i = 1; i < search->count; i++) {
+        Found item = found[i];
+        int place = i;
+        for (; place > 0 && comes_before(item, found[place - 1]); place--)
+            found[place] = found[place - 1];
+        found[place] = item;
+    }
+}
