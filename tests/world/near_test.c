@@ -102,7 +102,8 @@ static void populate(td_World *world, td_Random *random, Layout layout, int coun
 }
 
 TEST(the_past_and_the_world_agree_with_brute_force) {
-    for (int seed = 0; seed < 5 * LAYOUT_COUNT; seed++) {
+    const char *seeds = getenv("TANDEM_NEAR_SEEDS");
+    for (int seed = 0; seed < (seeds ? strtol(seeds, NULL, 10) : 30); seed++) {
         td_Random random = td_random_stream(seed);
         Layout layout = (Layout)(seed % LAYOUT_COUNT);
         td_World *world = kit_world(NULL);
@@ -113,7 +114,7 @@ TEST(the_past_and_the_world_agree_with_brute_force) {
         for (int round = 0; round < 3; round++) {
             populate(world, &random, layout, round ? td_random_int(&random, 1, MOST / 2) : seed % 4);
             assert_ok(td_past_publish(past));
-            for (int i = 0; i < 60; i++) {
+            for (int i = 0; i < 90; i++) {
                 td_Vec2 point = random_point(&random, i % 4 ? layout : CROWDS);
                 td_Type component = (td_Type[]){0, ENEMY, HEALTH}[i % 3];
                 if (!agrees(i % 20 ? td_past_latest(past) : world, point, random_radius(&random), component))
@@ -150,7 +151,7 @@ SYSTEM(wander_and_ask) {
 }
 
 static void ask_often(const td_World *world) {
-    for (int i = 0; i < 12; i++)
+    for (int i = 0; i < 24; i++)
         ask_around(world, i);
 }
 

@@ -5,6 +5,7 @@
 #define POINTS_PER_CELL 2
 #define CROWD 48
 #define MAX_DEPTH 8
+#define SMALL_REACH 2 // cells
 
 // Searches reach this much further, in parts of a distance and of a cell, than rounding can take away.
 #define SLACK 1e-6
@@ -109,8 +110,20 @@ bool tdi_grid_build(Grid *grid) {
 }
 
 static inline void offer_points(const Grid *grid, Search *search, int first, int end) {
-    for (const GridPoint *point = grid->points + first; point < grid->points + end; point++)
-        tdi_search_offer(search, point->position, &point->entity);
+    if (search->nearest_only || end - first > search->capacity - search->count) {
+        for (const GridPoint *point = grid->points + first; point < grid->points + end; point++)
+            tdi_search_offer(search, point->position, &point->entity);
+        return;
+    }
+    // Whether one is within the limit is too near to chance for a branch.
+    Found *next = search->found + search->count;
+    double x = search->x, y = search->y, limit = search->limit;
+    for (const GridPoint *point = grid->points + first; point < grid->points + end; point++) {
+        double distance2 = tdi_distance2(point->position, x, y);
+        *next = (Found){distance2, point->entity};
+        next += distance2 <= limit;
+    }
+    search->count = (int)(next - search->found);
 }
 
 static void search_level(const Grid *grid, const GridLevel *level, Search *search);
@@ -126,6 +139,34 @@ static void search_cells(const Grid *grid, const GridLevel *level, Search *searc
     }
 }
 
+// Part of a row, outwards from the cell `own`.
+static inline void search_span(const Grid *grid, const GridLevel *level, Search *search, int first, int own,
+                               int last) {
+    const int *starts = grid->cells + level->starts;
+    if (level->finer < 0 || starts[last + 1] - starts[first] <= CROWD) {
+        offer_points(grid, search, starts[first], starts[last + 1]);
+        return;
+    }
+    search_cells(grid, level, search, own, last);
+    if (first < own)
+        search_cells(grid, level, search, own - 1, first);
+}
+
+// For a circle of a few cells, where its square is cheaper to work out than its chords.
+static void search_square(const Grid *grid, const GridLevel *level, Search *search, double x, double y,
+                          double reach) {
+    int left = index_at(x - reach, level->columns), right = index_at(x + reach, level->columns);
+    for (int row = index_at(y - reach, level->rows), top = index_at(y + reach, level->rows); row <= top;
+         row++) {
+        int first = row * level->columns + left;
+        search_span(grid, level, search, first, first, first + right - left);
+    }
+}
+
+static inline double reach_in_cells(const GridLevel *level, double distance2) {
+    return sqrt(distance2) * level->cells_per_metre * (1 + SLACK) + SLACK;
+}
+
 // How far a place is outside the cells from `first` to `end`, less the slack.
 static inline double gap_to(double place, int first, int end) {
     return larger(larger(first - place, place - end) * (1 - SLACK) - SLACK, 0);
@@ -139,18 +180,10 @@ static inline bool search_row(const Grid *grid, const GridLevel *level, Search *
     if (room < dx * dx)
         return false;
     int row_start = row * level->columns;
-    double reach = sqrt(room) * level->cells_per_metre * (1 + SLACK) + SLACK;
+    double reach = reach_in_cells(level, room);
     int first = row_start + index_at(x - reach, level->columns);
     int last = row_start + index_at(x + reach, level->columns);
-    const int *starts = grid->cells + level->starts;
-    if (level->finer < 0) {
-        offer_points(grid, search, starts[first], starts[last + 1]);
-    } else if (starts[first] < starts[last + 1]) {
-        int own = row_start + index_at(x, level->columns);
-        search_cells(grid, level, search, own, last);
-        if (first < own)
-            search_cells(grid, level, search, own - 1, first);
-    }
+    search_span(grid, level, search, first, row_start + index_at(x, level->columns), last);
     return true;
 }
 
@@ -166,6 +199,11 @@ static void search_level(const Grid *grid, const GridLevel *level, Search *searc
     double y = (search->y - level->bottom) * level->cells_per_metre;
     if (search->nearest_only)
         guess_nearest(grid, level, search);
+    double reach = reach_in_cells(level, larger(search->limit, 0));
+    if (reach < SMALL_REACH) {
+        search_square(grid, level, search, x, y, reach);
+        return;
+    }
     for (int up = index_at(y, level->rows), down = up - 1; up < level->rows || down >= 0;) {
         if (up < level->rows)
             up = search_row(grid, level, search, up, x, y) ? up + 1 : level->rows;

@@ -11,7 +11,7 @@
 #include <math.h>
 
 // A grid costs about as much as this many scans, so it is built only for more searches than that.
-#define SCANS_BEFORE_GRID 8
+#define SCANS_BEFORE_GRID 10
 
 // A version names one state of the transforms: a stamp, then which system wrote them last.
 #define NO_VERSION 0
@@ -90,12 +90,12 @@ static void scan(const td_World *world, td_Type component, Search *search) {
             continue;
         const td_Entity *entities = table->entities;
         const td_Transform *transforms = (const void *)tdi_readable_column(world, table, TD_TRANSFORM);
-        if (tdi_table_place(table, TD_PARENT))
-            for (int row = 0; row < table->count; row++)
-                tdi_search_offer(search, tdi_world_position(world, entities[row]), &entities[row]);
-        else
-            for (int row = 0, count = table->count; row < count; row++)
-                tdi_search_offer(search, transforms[row].position, &entities[row]);
+        if (!tdi_table_place(table, TD_PARENT)) {
+            tdi_search_scan(search, transforms, entities, table->count);
+            continue;
+        }
+        for (int row = 0; row < table->count; row++)
+            tdi_search_offer(search, tdi_world_position(world, entities[row]), &entities[row]);
     }
 }
 

@@ -51,6 +51,22 @@ void tdi_search_take(Search *search, Found found) {
     }
 }
 
+// Above every squared distance within the limit, as floats round it.
+static float rough_limit(const Search *search) {
+    return search->limit < FLT_MAX / 2 ? (float)(search->limit * 1.001) + FLT_MIN : INFINITY;
+}
+
+void tdi_search_scan(Search *search, const td_Transform *transforms, const td_Entity *entities, int count) {
+    float x = (float)search->x, y = (float)search->y, limit = rough_limit(search);
+    for (int row = 0; row < count; row++) {
+        float dx = transforms[row].position.x - x, dy = transforms[row].position.y - y;
+        if (TD_UNLIKELY(dx * dx + dy * dy <= limit)) {
+            tdi_search_offer(search, transforms[row].position, &entities[row]);
+            limit = rough_limit(search);
+        }
+    }
+}
+
 static void sift_down(Found *heap, int count, int index, Found item) {
     for (int child; (child = 2 * index + 1) < count; index = child) {
         child += child + 1 < count && comes_before(heap[child], heap[child + 1]);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/store/store.h"
-#include "tandem/maths.h"
+#include "tandem/transform.h"
 
 typedef struct Found {
     double distance2;
@@ -31,9 +31,17 @@ void tdi_search_take(Search *search, Found found);
 // By distance, then by handle.
 void tdi_search_sort(Search *search);
 
+// Offers it a column of a table.
+void tdi_search_scan(Search *search, const td_Transform *transforms, const td_Entity *entities, int count);
+
+static inline double tdi_distance2(td_Vec2 position, double x, double y) {
+    double dx = position.x - x, dy = position.y - y;
+    return dx * dx + dy * dy;
+}
+
 // A position that is not finite is never within the limit.
 static inline void tdi_search_offer(Search *search, td_Vec2 position, const td_Entity *entity) {
-    double dx = position.x - search->x, dy = position.y - search->y, distance2 = dx * dx + dy * dy;
+    double distance2 = tdi_distance2(position, search->x, search->y);
     if (distance2 <= search->limit)
         tdi_search_take(search, (Found){distance2, *entity});
 }
