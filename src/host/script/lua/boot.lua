@@ -23,7 +23,7 @@ function boot.prepare()
     require "library.init"
     require_all("api.")
     require_all(host.role .. ".api.")
-    require("vm").env.td = require "td"
+    require("vm").env.td = require("guards").protect(require "td", "td")
     require "explain"
 end
 

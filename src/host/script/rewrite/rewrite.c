@@ -1,7 +1,163 @@
+// The walk over a file, and the forms of functions and loops.
 #include "host/script/rewrite/rewrite.h"
 
+#include "host/script/rewrite/writer.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void tdi_emit_rest(tdi_LuaWriter *writer, const tdi_LuaNode *node, int first, const tdi_LuaNode *child) {
+    for (; child; child = child->next) {
+        tdi_emit_tokens(writer, first, child->first);
+        tdi_emit_node(writer, child);
+        first = child->last + 1;
+    }
+    tdi_emit_tokens(writer, first, node->last + 1);
+}
+
+// Whether it has a local that says if this call began after sealing. The file's own variables need none.
+static bool records_sealing(const tdi_LuaFunction *function) {
+    return function->parent && function->has_shared_locals;
+}
+
+// Every function spends, since a metamethod can recurse without a call in sight.
+static void write_prologue(tdi_LuaWriter *writer, const tdi_LuaNode *owner) {
+    bool is_function = owner->kind == TDI_LUA_FUNCTION && owner->parent;
+    if (is_function || owner->kind == TDI_LUA_WHILE || owner->kind == TDI_LUA_REPEAT ||
+        owner->kind == TDI_LUA_FOR || owner->kind == TDI_LUA_FOR_IN)
+        tdi_emit(writer, "%g();", TDI_GUARD_SPEND);
+    if (is_function && records_sealing(owner->function) && !writer->is_roomy)
+        tdi_emit(writer, "local %b=%g();", owner->function, TDI_GUARD_SEALED);
+}
+
+// A ';' ends each statement, or a '(' that starts the next could call what a new form ends with.
+static void write_block(tdi_LuaWriter *writer, const tdi_LuaNode *block) {
+    write_prologue(writer, block->parent);
+    TDI_EACH_CHILD(statement, block) {
+        tdi_emit_line_of(writer, statement->first);
+        if (statement->kind == TDI_LUA_GOTO && statement->target->first < statement->first)
+            tdi_emit(writer, "%g();", TDI_GUARD_SPEND);
+        tdi_emit_node(writer, statement);
+        if (statement->kind != TDI_LUA_LABEL)
+            tdi_emit(writer, ";");
+    }
+}
+
+static bool has_room(const tdi_LuaFunction *function, uint32_t guards) {
+    int upvalues = function->upvalue_count + __builtin_popcount(guards);
+    for (const tdi_LuaFunction *outer = function->parent; outer; outer = outer->parent)
+        upvalues += records_sealing(outer);
+    return upvalues <= TDI_LUA_MAX_UPVALUES &&
+           function->most_locals + records_sealing(function) <= TDI_LUA_MAX_LOCALS;
+}
+
+static void write_function(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
+    uint32_t outer_guards = writer->guards;
+    writer->guards = 0;
+    tdi_emit_rest(writer, node, node->first, node->child);
+    writer->needs_room |= !has_room(node->function, writer->guards);
+    writer->guards |= outer_guards;
+}
+
+// A loop's direction is the sign bit of its step, which for zero and NaN differs between machines.
+static bool is_unsure_step(const tdi_LuaWriter *writer, const tdi_LuaNode *node) {
+    const tdi_LuaNode *loop = node->parent;
+    if (!loop || loop->kind != TDI_LUA_FOR || loop->child_count != 5 || node->next != loop->last_child)
+        return false;
+    if (node->kind == TDI_LUA_UNARY && tdi_lua_operator(writer->tree, node) == '-')
+        return node->child->kind != TDI_LUA_NUMBER || tdi_lua_token(writer->tree, node->last)->whole <= 0;
+    return node->kind != TDI_LUA_NUMBER;
+}
+
+void tdi_emit_node(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
+    bool is_step = is_unsure_step(writer, node);
+    if (node->last >= node->first && node->kind != TDI_LUA_BLOCK)
+        tdi_emit_line_of(writer, node->first);
+    if (is_step)
+        tdi_emit(writer, "%g(", TDI_GUARD_STEP);
+    switch (node->kind) {
+    case TDI_LUA_BLOCK:
+        write_block(writer, node);
+        break;
+    case TDI_LUA_FUNCTION:
+        write_function(writer, node);
+        break;
+    case TDI_LUA_BINARY:
+        tdi_emit_binary(writer, node);
+        break;
+    case TDI_LUA_UNARY:
+        tdi_emit_unary(writer, node);
+        break;
+    case TDI_LUA_TABLE:
+        tdi_emit_table(writer, node);
+        break;
+    case TDI_LUA_CALL:
+    case TDI_LUA_METHOD:
+        tdi_emit_call(writer, node);
+        break;
+    case TDI_LUA_RETURN:
+        tdi_emit_return(writer, node);
+        break;
+    case TDI_LUA_ASSIGN:
+        tdi_emit_assignment(writer, node);
+        break;
+    case TDI_LUA_NAMED_FUNCTION:
+        tdi_emit_named_function(writer, node);
+        break;
+    default:
+        tdi_emit_rest(writer, node, node->first, node->child);
+    }
+    if (is_step)
+        tdi_emit(writer, ")");
+}
+
+static bool starts_a_name(const tdi_LuaTree *tree, const char *prefix) {
+    int length = (int)strlen(prefix);
+    for (int i = 0; i < tree->tokens.count; i++) {
+        const tdi_LuaToken *token = tdi_lua_token(tree, i);
+        if (token->kind == TDI_TOKEN_NAME && token->end - token->start >= length &&
+            tree->source[token->start] == prefix[0] &&
+            memcmp(tree->source + token->start, prefix, (size_t)length) == 0)
+            return true;
+    }
+    return false;
+}
+
+// Later tries follow from the whole source, so that no file can hold a long run of them.
+static void choose_prefix(tdi_LuaWriter *writer, size_t size) {
+    uint32_t hash = 0;
+    snprintf(writer->prefix, sizeof writer->prefix, "_td_");
+    while (starts_a_name(writer->tree, writer->prefix)) {
+        for (size_t i = 0; i < size; i++)
+            hash = (hash ^ (unsigned char)writer->tree->source[i]) * 16777619u + 1;
+        snprintf(writer->prefix, sizeof writer->prefix, "_%08x_", (unsigned)hash);
+    }
+}
+
+static void write_file(tdi_LuaWriter *writer) {
+    writer->text.length = 0;
+    writer->line = 1;
+    writer->guards = 0;
+    tdi_emit_node(writer, writer->tree->root->last_child);
+    tdi_emit(writer, "end)");
+}
+
 bool tdi_rewrite(const char *name, const char *source, size_t size, tdi_TextBuilder *out) {
-    (void)name;
-    tdi_text_append_n(out, source, size);
-    return !out->failed;
+    tdi_LuaTree tree;
+    if (!tdi_lua_parse(&tree, out->allocator, name, source, size))
+        return false;
+    tdi_LuaWriter writer = {.tree = &tree, .text = {.allocator = out->allocator}};
+    choose_prefix(&writer, size);
+    tdi_note_definitions(&writer, tree.root);
+    write_file(&writer);
+    if (writer.needs_room) {
+        writer.is_roomy = true;
+        write_file(&writer);
+    }
+    tdi_emit_preamble(&writer, out);
+    tdi_text_append_n(out, writer.text.data, writer.text.length);
+    bool ok = !writer.text.failed && !out->failed;
+    tdi_text_free(&writer.text);
+    tdi_lua_tree_free(&tree);
+    return ok;
 }

@@ -70,6 +70,7 @@ tdi_Vm *tdi_vm_create(tdi_LuaGame *game, tdi_VmRole role) {
         (size_t)lua_gc(vm->lua, LUA_GCCOUNT, 0) * 1024 + (size_t)lua_gc(vm->lua, LUA_GCCOUNTB, 0);
     lua_setallocf(vm->lua, allocate_within_limit, vm);
     tdi_vm_set_world(vm, NULL);
+    vm->state.fuel = TDI_VM_FUEL;
     if (protect(vm, boot, vm) && tdi_vm_call(vm, NULL, "boot", "load", NULL))
         return vm;
     tdi_vm_destroy(vm);

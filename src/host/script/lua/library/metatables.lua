@@ -11,8 +11,7 @@ local deterministic = vm.deterministic
 local metatables = {}
 
 --- The metatables that scripts have set. Any other is the engine's, and stays out of their hands.
----@type table<table, true>
-local of_scripts = setmetatable({}, { __mode = "k" })
+local of_scripts = guards.metatables
 
 --- What getmetatable("") gives.
 local string_metatable = {}

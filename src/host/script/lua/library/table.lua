@@ -50,6 +50,9 @@ function library.insert(list, ...)
     end
     check_store(list, position, value, "table.insert")
     if position <= last then
+        if position < 1 or type(value) == "nil" then
+            guards.note_holes(list)
+        end
         for i = last, position, -1 do
             rawset(list, i + 1, rawget(list, i))
         end
@@ -71,7 +74,7 @@ function library.remove(list, position)
     if kind then
         return (kind.remove(list, position))
     end
-    check_store(list, position, nil, "table.remove")
+    check_store(list, last, nil, "table.remove")
     local removed = rawget(list, position)
     if position < last then
         for i = position, last - 1 do
@@ -154,7 +157,7 @@ end
 ---@param ... any
 ---@return table
 function library.pack(...)
-    return { n = select("#", ...), ... }
+    return (guards.built({ n = select("#", ...), ... }, select("#", ...)))
 end
 
 ---@param source any

@@ -1,0 +1,104 @@
+-- The length of a table, as a function of its contents: the number of elements before the first nil.
+--
+-- LuaJIT's own answer for a table with a hole depends on how the table grew, which the JIT changes. So every
+-- store that may leave a hole is noted here, and LuaJIT is asked only about tables that have never had one.
+-- Values are tested with type(), since comparing cdata with nil calls a metamethod.
+local rawget, select, type = rawget, select, type
+
+local borders = {}
+
+--- For each table that has had a hole, a count up to which no element follows a nil.
+---@type table<table, integer>
+local checked = setmetatable({}, { __mode = "k" })
+
+local open_count = 0
+
+--- Notes that a table may have holes anywhere.
+---@param t table
+local function note_holes(t)
+    checked[t] = 0
+end
+borders.note_holes = note_holes
+
+--- Precedes a raw store.
+---@param t table
+---@param key number
+---@param value any
+function borders.note_store(t, key, value)
+    local removes = type(value) == "nil"
+    if removes == (type(rawget(t, key)) == "nil") then
+        return
+    elseif removes then
+        if type(rawget(t, key + 1)) == "nil" then
+            return
+        end
+    elseif type(rawget(t, key - 1)) ~= "nil" or key == 1 then
+        return
+    end
+    local count = checked[t]
+    if key >= 1 and (not count or count >= key) then
+        checked[t] = 0
+    end
+end
+
+--- Hands on the last values of a constructor, and counts them for `built`.
+---@param ... any
+---@return any ...
+function borders.counted(...)
+    open_count = select("#", ...)
+    return ...
+end
+
+--- Follows a constructor. There is no loop, so that a trace folds it all and need not make the table.
+---@param t table which has no metatable yet
+---@param count integer? of its items; nil if it has keys that may be numbers
+---@param is_open boolean? whether `counted` has given more items
+---@return table t
+function borders.built(t, count, is_open)
+    if is_open then
+        count = count + open_count
+    end
+    if not count or count > 9
+        or count > 1 and type(t[1]) == "nil" or count > 2 and type(t[2]) == "nil"
+        or count > 3 and type(t[3]) == "nil" or count > 4 and type(t[4]) == "nil"
+        or count > 5 and type(t[5]) == "nil" or count > 6 and type(t[6]) == "nil"
+        or count > 7 and type(t[7]) == "nil" or count > 8 and type(t[8]) == "nil" then
+        note_holes(t)
+    end
+    return t
+end
+
+---@param t table
+---@param count integer
+---@return integer
+local function search(t, count)
+    while count > 0 and type(rawget(t, count)) == "nil" do
+        count = count - 1
+    end
+    while type(rawget(t, count + 1)) ~= "nil" do
+        count = count + 1
+    end
+    return count
+end
+
+---@param t table
+---@return integer
+function borders.length(t)
+    local count = checked[t]
+    if not count then
+        return #t
+    end
+    -- One push or pop since the last time takes no loop.
+    if count > 0 and type(rawget(t, count)) == "nil" then
+        count = count - 1
+    elseif type(rawget(t, count + 1)) ~= "nil" then
+        count = count + 1
+    else
+        return count
+    end
+    count = search(t, count)
+    checked[t] = count
+    return count
+end
+
+return borders
