@@ -20,7 +20,7 @@ TD_API bool td_send_every(td_World *world, double seconds, td_Entity target, td_
 /// Sends at the start of a later tick, whatever the game clock does.
 TD_API bool td_send_at(td_World *world, uint64_t tick, td_Entity target, td_Type message, const void *value);
 
-/// Drops the timers and requests that would send this type to this target.
+/// Drops the timers and requests that would send this type to this target. A tween keeps its message.
 TD_API bool td_send_cancel(td_World *world, td_Entity target, td_Type message);
 
 /// Tells the view. In a tick only; needs no declaration.

@@ -90,6 +90,7 @@ TEST(it_follows_the_game_clock_and_sets_out_after_its_delay) {
     assert_ok(tween(world, entity, HEALTH, "hp", {20}, TICKS(2), .delay = TICKS(2), .done = DAMAGE,
                     .done_value = &(Damage){7}));
     step(world, 2);
+    assert_ok(td_send_cancel(world, entity, DAMAGE));
     assert_ok(td_add(world, entity, HEALTH, &(Health){10}) && td_clock_set_scale(world, 0));
     step(world, 5);
     assert_int_equal(hp_of(world, entity), 10);

@@ -67,7 +67,7 @@ bool tdi_timer_start(Sim *sim, const TypeInfo *type, TimerClock clock, Timer tim
 static void cancel_in(Heap heap, td_Entity target) {
     int count = heap.list->count;
     for (int i = count; i-- > 0;)
-        if (timer_at(heap, i)->target == target)
+        if (timer_at(heap, i)->target == target && timer_at(heap, i)->period != PERIOD_OF_TWEEN)
             drop(heap, i);
     for (int i = heap.list->count < count ? heap.list->count / 2 : 0; i-- > 0;)
         sift_down(heap, i);
