@@ -7,9 +7,9 @@ exclude_files = { "build" }
 -- What a game's scripts see: no os, io, ffi or debug.
 stds.game = {
     read_globals = {
-        "_G", "_VERSION", "assert", "bit", "error", "getmetatable", "ipairs", "math", "next", "pairs", "pcall",
-        "print", "rawequal", "rawget", "rawlen", "rawset", "require", "select", "setmetatable", "string", "table",
-        "tonumber", "tostring", "type", "unpack", "xpcall",
+        "_G", "_VERSION", "assert", "bit", "collectgarbage", "coroutine", "error", "getmetatable", "ipairs",
+        "math", "next", "pairs", "pcall", "print", "rawequal", "rawget", "rawlen", "rawset", "require", "select",
+        "setmetatable", "string", "table", "tonumber", "tostring", "type", "unpack", "xpcall",
         td = { other_fields = true, read_only = false },
     },
 }
@@ -21,3 +21,6 @@ files["bench"] = { std = "luajit+game", unused_args = false }
 files["tests"] = game
 files["tools/cli"] = game
 files["tests/apigen"] = { std = "luajit" }
+
+-- Declarations without bodies.
+files["src/host/script/editor"] = { std = "min", globals = { "td" }, unused = false, max_line_length = false }

@@ -52,10 +52,34 @@ TEST(vectors_refuse_wrong_names_and_arguments) {
     assert_misuses(misuses, TD_COUNT(misuses));
 }
 
+TEST(bindings_check_their_arguments) {
+    static const Misuse misuses[] = {
+        {"_ = td.noise1(0.5, 1)", "td.noise1: 'seed' must be a whole number from 0 to 9007199254740991, not 0.5"},
+        {"_ = td.noise1(1, 0 / 0)", "td.noise1: 'x' must be a finite number"},
+        {"_ = td.noise1(1, 1e39)", "not 1e+39"},
+        {"_ = td.fractal_noise1(1, 1, 25, 0.5)", "td.fractal_noise1: "},
+        {"_ = td.random_int(2, 1)", "td.random_int: "},
+        {"_ = td.random_int(0, 2 ^ 31)", "'high' must be a whole number from -2147483648 to 2147483647"},
+        {"_ = td.input_down(0, 'confirm')", "'player' must be a whole number from 1 to 8, not 0"},
+        {"_ = td.input_down(1, 5)", "'action' must be a string, not 5"},
+        {"td.teleport('hero')", "'entity' must be an entity, not 'hero'"},
+        {"_ = td.entity_count()", "do this in td.start"},
+        {"_ = td.quat_between(v, v)", "td.quat_between: 'from' must be a vec3, not a vec2"},
+        {"_ = td.affine_identity() * (v / 0)", "must be a finite number"},
+        {"_ = td.mat3_identity() * v", "cannot work out a mat3 * a vec2"},
+        {"_ = td.mat3_identity():mul(td.mat4_identity())", "'b' must be a mat3, not a mat4"},
+        {"_ = td.mat4_identity():inverse()", "did you mean 'invert'?"},
+        {"_ = td.random_stream(1).int(1, 6)", "call a method with a colon"},
+        {"_ = td.random_stream(1):rnage(1, 6)", "did you mean 'range'?"},
+    };
+    assert_misuses(misuses, TD_COUNT(misuses));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vectors_refuse_wrong_operands),
         cmocka_unit_test(vectors_refuse_wrong_names_and_arguments),
+        cmocka_unit_test(bindings_check_their_arguments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,7 @@
 # The files given, or all of the project's.
 chosen_files() {
     if (($# > 0)); then
-        printf '%s\n' "$@"
+        realpath --canonicalize-existing --relative-base=. -- "$@"
     else
         find dev .ci include src tools tests bench examples -type f | sort
     fi
@@ -30,11 +30,64 @@ tidy_file() {
     fi
 }
 
-dev_lint() {
+language_server_version=3.17.1
+
+# Prints the path of lua-language-server, which Debian lacks: the one on PATH, or else conda-forge's in build/.
+language_server() {
+    command -v lua-language-server && return
+    local folder=$PWD/build/lua-language-server-$language_server_version
+    if [[ ! -x $folder/bin/lua-language-server ]]; then
+        command -v micromamba >/dev/null ||
+            fail "checking Lua's types needs lua-language-server $language_server_version. Put it on PATH (it is" \
+                "in conda-forge, Homebrew and its project's releases), or put micromamba on PATH (it is in" \
+                "Homebrew and its project's releases), with which ./dev installs it into build/"
+        say "installing lua-language-server $language_server_version into build/ with micromamba"
+        micromamba create -q -y -p "$folder" -c conda-forge "lua-language-server=$language_server_version" >&2 ||
+            fail "could not install lua-language-server"
+    fi
+    echo "$folder/bin/lua-language-server"
+}
+
+# check_types SERVER FOLDER SETTINGS FILES checks the Lua in FOLDER, and prints what it finds in FILES.
+check_types() {
+    local server=$1 folder=$2 settings=$3 files=$4 scratch=$PWD/build/lint/lua output
+    output=$("$server" --check="$PWD/$folder" --configpath="$PWD/$settings" --checklevel=Warning \
+        --logpath="$scratch/log" --metapath="$scratch/meta" 2>&1 | tr '\r' '\n' | sed 's/\x1b\[[0-9;]*m//g') || true
+    if [[ $output != *"Diagnosis complete"* ]]; then
+        echo "$output"
+        return 1
+    fi
+    # A finding starts with its place, and ends with an empty line.
+    FILES=$files awk -v folder="${folder#.}" '
+        BEGIN { count = split(ENVIRON["FILES"], names, "\n"); while (count) chosen[names[count--]] }
+        /^[^ ].*\.lua:[0-9]+:[0-9]+ / {
+            $0 = (folder ? folder "/" : "") $0
+            showing = substr($0, 1, index($0, ".lua:") + 3) in chosen
+            found += showing
+        }
+        /^ *$/ { showing = 0 }
+        showing { print }
+        END { exit found > 0 }' <<<"$output"
+}
+
+# These two add the names of the checks that fail to `failed`.
+
+lint_lua() {
+    local files server
+    files=$(sed -n '/\.lua$/p' <<<"$1")
+    [[ -n $files ]] || return 0
+    need "${lua_lint_packages[@]}"
+    xargs -d '\n' luacheck --quiet --no-color <<<"$files" || failed+=(luacheck)
+    grep -Eq '^(src|tools/apigen)/' <<<"$files" || return 0
+    server=$(language_server)
+    check_types "$server" . .luarc.json "$files" || failed+=(lua-language-server)
+}
+
+lint_c_and_scripts() {
+    local files=$1
+    grep -vq '\.lua$' <<<"$files" || return 0
     need "${all_test_packages[@]}" "${bench_packages[@]}" "${lint_packages[@]}"
     CC=clang CXX=clang++ configure lint -DTANDEM_BENCH=ON
-    local files failed=()
-    files=$(chosen_files "$@")
     export -f tidy_file
 
     sed -En '/\.(c|h|cpp)$/p' <<<"$files" | xargs -rd '\n' clang-format --dry-run --Werror ||
@@ -44,7 +97,14 @@ dev_lint() {
     # shellcheck disable=SC2016
     sed -n '/\.c$/p' <<<"$files" | xargs -rd '\n' -n 1 -P "$(nproc)" bash -c 'tidy_file "$0"' ||
         failed+=(clang-tidy)
+}
 
+dev_lint() {
+    local files failed=()
+    files=$(chosen_files "$@")
+    (($# > 0)) || dev_apigen --check || failed+=(apigen)
+    lint_lua "$files"
+    lint_c_and_scripts "$files"
     ((${#failed[@]} == 0)) || fail "lint failed: ${failed[*]}"
     say "lint passed"
 }

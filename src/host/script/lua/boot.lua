@@ -16,7 +16,11 @@ end
 function boot.prepare()
     if host.jit then
         -- Fused multiply-adds and narrowing to integers give other bits than the interpreter does.
-        jit.opt.start("-fuse", "-narrow", "maxtrace=16000", "maxmcode=16384", "sizemcode=512", "loopunroll=60")
+        jit.opt.start("-fuse", "-narrow", "maxtrace=16000", "maxmcode=16384", "sizemcode=512")
+        jit.opt.start("loopunroll=60")
+        -- LuaJIT corrupts its stack if it runs out of snapshots while it records a call to C that returns a
+        -- bool. With this limit, too long a trace is given up at a safe point instead.
+        jit.opt.start("maxsnap=60000")
     else
         jit.off()
     end

@@ -1,14 +1,12 @@
 -- The C functions that vm/natives.h describes, by name. Hold one in a local before calling it in a hot path.
+local c = require "generated.c"
 local ffi = require "ffi"
 local host = require "host"
 
-ffi.cdef [[
-typedef uint32_t td_Type, td_Prefab;
-typedef uint64_t td_Entity, td_StringId, td_Asset;
-typedef struct td_World td_World;
-typedef struct tdi_Vm tdi_Vm;
-typedef struct tdi_Native { const char *name, *signature; void *address; } tdi_Native;
-]]
+for name in string.gmatch("td_Type td_Prefab td_Entity td_StringId td_Asset td_World tdi_Vm", "%S+") do
+    c.declare(name)
+end
+ffi.cdef "typedef struct tdi_Native { const char *name, *signature; void *address; } tdi_Native;"
 
 local find = ffi.cast("const tdi_Native *(*)(const char *)", host.find_native)
 
@@ -16,7 +14,7 @@ local find = ffi.cast("const tdi_Native *(*)(const char *)", host.find_native)
 ---@param name string
 local function declare_opaque(name)
     if not pcall(ffi.typeof, name) then
-        ffi.cdef(("typedef struct %s %s;"):format(name, name))
+        c.declare(name)
     end
 end
 
@@ -28,6 +26,9 @@ local natives = setmetatable({}, {
             error("there is no native named " .. name, 2)
         end
         local signature = ffi.string(native.signature):gsub("_Bool", "bool")
+        for type_name in signature:gmatch("%f[%w]td_%w+") do
+            c.declare(type_name)
+        end
         for type_name in signature:gsub("const", ""):gmatch("([%w_]+) *%*") do
             declare_opaque(type_name)
         end

@@ -1,0 +1,79 @@
+-- What each public C function is in Lua. One that is not listed here must be written by hand in the engine's
+-- Lua under its own name: without `td_`, and in the view also without `draw_`, `canvas_`, `engine_` or
+-- `past_`.
+
+---@type apigen.Rules
+return {
+    -- Bound mechanically. td_quat_slerp() and its like become methods of their first argument.
+    generate = [[
+        td_tick_rate td_clock_time td_clock_scale td_clock_set_scale td_substep td_entity_count
+        td_input_down td_input_presses td_input_releases td_input_axis td_input_pointer td_input_heading
+        td_player_present td_world_transform td_world_transform3 td_teleport
+        td_quat_identity td_quat_normalized td_quat_from_axis_angle td_quat_from_euler td_quat_between
+        td_quat_from_mat3 td_quat_slerp td_quat_nlerp
+        td_affine_identity td_affine_from_pose td_affine_vector td_affine_point td_affine_mul td_affine_invert
+        td_mat3_identity td_mat3_from_quat td_mat3_vector td_mat3_mul td_mat3_transposed td_mat3_determinant
+        td_mat3_invert td_mat4_identity td_mat4_from_pose td_mat4_apply td_mat4_point td_mat4_vector
+        td_mat4_mul td_mat4_transposed td_mat4_invert td_mat4_look_at td_mat4_perspective td_mat4_orthographic
+        td_random_stream td_random_for td_random_fork td_random_u32 td_random_float td_random_double
+        td_random_int td_random_range td_random_chance td_random_normal td_random_direction
+        td_random_direction3 td_noise1 td_noise2 td_noise3 td_fractal_noise1 td_fractal_noise2
+        td_fractal_noise3
+    ]],
+
+    -- For those whose comment in the header does not suit Lua.
+    docs = {
+        td_affine_invert = "Nil if there is no finite inverse.",
+        td_mat3_invert = "Nil if there is no finite inverse.",
+        td_mat4_invert = "Nil if there is no finite inverse.",
+        td_mat4_orthographic = "As td.mat4_perspective(), but with parallel rays.",
+        td_random_stream = "A stream of its own for a seed. Neighbouring seeds are unrelated. To keep one "
+            .. "from tick to tick, store it in the world.",
+        td_random_fork = "A new stream that depends on this one as it stands, and on `salt`.",
+        td_random_for = "The stream that an entity has in this call of this system, from its start.",
+        td_random_double = "From 0 up to but not including 1.",
+        td_random_int = "From `low` to `high`, both included, without bias.",
+        td_random_range = "From `low` up to but not including `high`, or `low` if they are equal.",
+        td_noise1 = "Smooth noise from -1 to 1, with features about 1 apart. It is 0 at whole coordinates.",
+        td_fractal_noise1 = "A sum of 1 to 24 layers of noise, from -1 to 1. Each has twice the frequency of "
+            .. "the last and `gain` times its strength (0 to 1; 0.5 is usual).",
+        td_input_down = "Whether a slot holds an action.",
+        td_input_presses = "How often a slot has pressed an action since the last tick.",
+        td_input_releases = "How often a slot has released an action since the last tick.",
+    },
+
+    -- Natives as they are, on which the engine's Lua builds these.
+    direct = {
+        td_sin = "math.sin", td_cos = "math.cos", td_tan = "math.tan", td_asin = "math.asin",
+        td_acos = "math.acos", td_atan = "math.atan", td_atan2 = "math.atan2", td_exp = "math.exp",
+        td_ln = "math.log", td_pow = "math.pow",
+    },
+
+    -- Written otherwise in Lua.
+    spelt = {
+        td_sinf = "math.sin", td_cosf = "math.cos", td_tanf = "math.tan", td_asinf = "math.asin",
+        td_acosf = "math.acos", td_atanf = "math.atan", td_atan2f = "math.atan2", td_expf = "math.exp",
+        td_lnf = "math.log", td_powf = "math.pow", td_sqrtf = "math.sqrt", td_absf = "math.abs",
+        td_minf = "math.min", td_maxf = "math.max", td_clampf = "td.clamp", td_lerpf = "td.lerp",
+        td_sincosf = "td.vec2_from_angle",
+        ["td_vec2_add td_vec3_add td_vec4_add"] = "a + b",
+        ["td_vec2_sub td_vec3_sub td_vec4_sub"] = "a - b",
+        ["td_vec2_mul td_vec3_mul td_vec4_mul td_quat_mul"] = "a * b",
+        ["td_vec2_scale td_vec3_scale td_vec4_scale"] = "v * factor",
+        ["td_vec2_negate td_vec3_negate"] = "-v",
+    },
+
+    -- Of no use to scripts, by the reason. A header stands for all its functions that are not listed.
+    unused = {
+        ["Lua has tables"] = "containers.h sort.h",
+        ["Lua collects its garbage"] = "memory.h td_world_memory td_scratch",
+        ["the engine runs the threads"] = "jobs.h simd.h td_world_jobs td_world_simd",
+        ["Lua uses the strings themselves"] = "string_id.h",
+        ["a Lua number has only 53 bits"] = "td_random_u64",
+    },
+
+    -- Headings of the Lua reference, for files whose names will not do.
+    titles = {
+        vec2 = "vectors and colours", vec3 = "vectors and colours", vec4 = "vectors and colours",
+    },
+}
