@@ -3,7 +3,11 @@
 local generate = require "generator"
 local kit = require "kit"
 
+local names = kit.names
+
 local EVENTS = { "__add", "__sub", "__mul", "__div", "__mod", "__pow", "__unm", "__concat", "__index", "__call" }
+
+local tried, completed = 0, 0
 
 --- Globals that write all that happens to them into `record`.
 local function new_env(record, with_places)
@@ -28,7 +32,7 @@ local function new_env(record, with_places)
     for _, event in ipairs(EVENTS) do
         meta[event] = function(...)
             note(event, ...)
-            return #record % 4 == 0 and #record or spy
+            return #record % 23 == 0 and #record or spy
         end
     end
     function meta.__newindex(...)
@@ -56,6 +60,7 @@ local function new_env(record, with_places)
     function env.try(...)
         turns = 0
         local results = { pcall(...) }
+        tried, completed = tried + 1, completed + (results[1] and 1 or 0)
         note("try", results[1], (results[1] or with_places) and results[2], results[3])
         for _, t in ipairs { env, env.tab, env.g2 } do
             if type(t) == "table" then
@@ -64,14 +69,6 @@ local function new_env(record, with_places)
         end
     end
     return env
-end
-
-local function names(prefix, count)
-    local list = {}
-    for i = 1, count do
-        list[i] = prefix .. i
-    end
-    return table.concat(list, ",")
 end
 
 local compared, roomy = 0, 0
@@ -104,4 +101,5 @@ kit.for_seeds(..., function(seed)
     roomy = roomy + (string.find(require "rewrite"(source), "with_globals", 1, true) and 1 or 0)
 end)
 assert(compared > 0)
-print(string.format("%d events compared; %d programs took the roomy form", compared, roomy))
+print(string.format("%d events compared; %d%% of parts ran to their end; %d programs took the roomy form", compared,
+    100 * completed / tried, roomy))

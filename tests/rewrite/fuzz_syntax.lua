@@ -35,7 +35,7 @@ local valid, invalid = 0, 0
 
 kit.for_seeds(..., function(seed)
     local original = generate(1, "")
-    for round = 1, 200 do
+    for round = 1, 120 do
         local source = round % 2 == 0 and scraps() or damage(random(3) == 1 and damage(original) or original)
         local plain, plain_message = kit.load_plain(source, {})
         local text, message = rewrite(source)

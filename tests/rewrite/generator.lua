@@ -17,6 +17,13 @@ local LOCALS = { "a", "b", "c", "d", "self", "_td_0", "é" }
 
 local tokens, scope, is_vararg, in_loop, labels
 
+-- Most operands then take any operator, so that a program gets far before it fails.
+local is_tame
+
+local function unless_tame(choice, safe)
+    return is_tame and random(12) > 1 and safe or choice
+end
+
 -- A "\0" before a token keeps it on the line of the one before.
 local function put(...)
     for _, token in ipairs { ... } do
@@ -105,11 +112,11 @@ local function key(depth)
 end
 
 local function prefix(depth)
-    local form = depth > 0 and random(10) or random(5)
+    local form = depth > 0 and unless_tame(random(10), pick { 1, 4, 7 }) or random(5)
     if form <= 3 then
-        put(variable())
+        put(unless_tame(variable(), pick { "spy", "self", "b" }))
     elseif form <= 5 then
-        put(pick { "spy", "tab" })
+        put(unless_tame("tab", "spy"))
     elseif form == 6 then
         put("(")
         expression(depth - 1)
@@ -142,7 +149,7 @@ local function operand(depth)
     elseif random(3) == 1 then
         call(depth - 1)
     else
-        put(pick(random(4) == 1 and STRINGS or NUMBERS))
+        put(pick(unless_tame(random(4) == 1 and STRINGS, NUMBERS) or NUMBERS))
     end
 end
 
@@ -166,8 +173,8 @@ local EXPRESSIONS = {
         put("+", "0")
     end,
     function(depth)
-        put(pick { "2", "3", "spy", "'2'", "g2.n", "tab.n", "nothing" }, "^")
-        put(pick { "2", "3", "0", "spy", "'4'", "tab.n", "nothing", "log(2, 3)", "none()" })
+        put(unless_tame(pick { "g2.n", "tab.n", "nothing" }, pick { "2", "spy", "'2'", "log(3)" }), "^")
+        put(unless_tame(pick { "tab.n", "nothing", "none()" }, pick { "2", "3", "0", "spy", "'4'", "log(2, 3)" }))
     end,
     function(depth)
         put("(", "-")
@@ -180,8 +187,9 @@ local EXPRESSIONS = {
     end,
     function(depth)
         put("#")
-        if random(2) == 1 then
-            put(pick { "'abc'", "{1, 2}", "{log(1, 2, 3)}", "nothing", "tab.n", "tab.none", "none()", "(false)" })
+        if is_tame or random(2) == 1 then
+            put(unless_tame(pick { "nothing", "tab.n", "tab.none", "none()", "(false)" },
+                pick { "'abc'", "{1, 2}", "{log(1, 2, 3)}" }))
         else
             put("no_table", "\0(")
             expression(depth)
@@ -247,7 +255,8 @@ local STATEMENTS = {
         function_body(depth)
     end,
     function(depth)
-        put("function", "\0" .. pick { "g1", "tab.x", "spy.pos.r", "tab.pos:y", "tab.none.x", "tab.n.x", "g2:name" })
+        put("function", "\0" .. unless_tame(pick { "tab.none.x", "tab.n.x", "g2:name" },
+            pick { "g1", "tab.x", "spy.pos.r", "tab.pos:y" }))
         function_body(depth)
     end,
     function(depth)
@@ -266,8 +275,8 @@ local STATEMENTS = {
         put("end")
     end,
     function(depth)
-        put("for", "i", "=", pick { "1", "2", "'1'" }, ",", pick { "2", "0", "tab.n", "spy" }, ",")
-        put(pick { "1", "-1", "0.5", "'1'", "log(1, 5)", "-log(1)", "nothing" }, "do")
+        put("for", "i", "=", pick { "1", "2", "'1'" }, ",", unless_tame(pick { "0", "tab.n", "spy" }, "2"), ",")
+        put(unless_tame("nothing", pick { "1", "-1", "0.5", "'1'", "log(1, 5)", "-log(1)" }), "do")
         put("if", "deep", "\0(", ")", "then", "break", "end")
         loop_body(depth, "i")
         put("end")
@@ -329,7 +338,8 @@ return function(count, opening)
     put("local", "a", ",", "b", ",", "c", "=", "3", ",", "spy", ",", "tab")
     for _ = 1, count do
         is_vararg, in_loop, scope = true, false, { "a", "b", "c", "d", "self", "é" }
-        put("try", "\0(", "function", "(", "d", ",", "self", ",", "é", ",", "...", ")", opening)
+        is_tame = random(3) > 1
+        put(is_tame and "b = spy" or "", "try", "\0(", "function", "(", "d", ",", "self", ",", "é", ",", "...", ")", opening)
         statement(random(1, 3))
         put("do")
         block(2)

@@ -26,6 +26,41 @@ function kit.new_env(globals)
     return env
 end
 
+--- Loads a source, seals all that it made, and returns what it returned.
+function kit.load_sealed(source, globals)
+    local env = kit.new_env(globals)
+    local result = kit.load(source, env)()
+    guards.seal { env, result }
+    vm.sealed = true
+    return result
+end
+
+function kit.assert_equal(found, expected)
+    if found ~= expected then
+        error("expected " .. tostring(expected) .. ", not " .. tostring(found), 2)
+    end
+end
+
+--- `fn` must fail on that line of t.lua, with a message that holds each further argument.
+function kit.assert_fails(fn, line, ...)
+    local ok, message = pcall(fn)
+    vm.state.fatal, vm.state.fuel = false, vm.fuel
+    for _, part in ipairs { "t.lua:" .. line .. ": ", ... } do
+        if ok or not string.find(message, part, 1, true) then
+            error("expected '" .. part .. "' in: " .. (ok and "no error" or message), 2)
+        end
+    end
+end
+
+--- "prefix1,prefix2,..."
+function kit.names(prefix, count)
+    local list = {}
+    for i = 1, count do
+        list[i] = prefix .. i
+    end
+    return table.concat(list, ",")
+end
+
 --- Calls `test` with each seed of "FIRST-LAST", after seeding math.random.
 function kit.for_seeds(range, test)
     local first, last = string.match(range, "^(%d+)%-(%d+)$")

@@ -54,6 +54,7 @@ static tdi_LuaNode *parse_table_entry(tdi_LuaParser *parser) {
         tdi_parser_advance(parser);
     } else {
         entry->kind = TDI_LUA_ITEM;
+        parser->looked_past = parser->at;
     }
     tdi_parser_add(parser, entry, tdi_parse_expression(parser));
     return tdi_parser_finish(parser, entry);
@@ -107,6 +108,12 @@ void tdi_parse_expressions(tdi_LuaParser *parser, tdi_LuaNode *parent) {
     while (tdi_parser_accept(parser, ','));
 }
 
+// LuaJIT does not notice a line break after a name that it had to look past: one that starts an item of a
+// table, or a `goto` that starts a statement.
+static bool was_looked_past(const tdi_LuaParser *parser, const tdi_LuaNode *callee) {
+    return !parser->failed && callee->first == parser->looked_past && callee->first == parser->at - 1;
+}
+
 static void parse_arguments(tdi_LuaParser *parser, tdi_LuaNode *call) {
     call->token = parser->at;
     if (parser->kind == '{') {
@@ -115,7 +122,7 @@ static void parse_arguments(tdi_LuaParser *parser, tdi_LuaNode *call) {
         tdi_parser_add(parser, call, parse_leaf(parser, TDI_LUA_STRING));
     } else if (parser->kind == '(') {
         const tdi_LuaToken *open = tdi_lua_token(parser->tree, parser->at);
-        if (open->line != open[-1].end_line)
+        if (open->line != open[-1].end_line && !was_looked_past(parser, call->child))
             tdi_parser_fail(parser, parser->at,
                             "ambiguous syntax: this '(' could be a call or start a statement; join the "
                             "lines, or end the one before with ';'");

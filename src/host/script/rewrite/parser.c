@@ -260,7 +260,7 @@ bool tdi_lua_parse(tdi_LuaTree *tree, td_Allocator *allocator, const char *name,
     if (size > MAX_SOURCE_SIZE)
         return td_error_set("%s:1: the file has %zu bytes, and a script may have %d", name, size,
                             MAX_SOURCE_SIZE);
-    tdi_LuaParser parser = {.tree = tree};
+    tdi_LuaParser parser = {.tree = tree, .looked_past = -1};
     parser.failed = !tdi_lua_lex(source, (int)size, &tree->tokens);
     if (!parser.failed)
         parse_file(&parser);

@@ -33,6 +33,7 @@ typedef struct tdi_LuaParser {
     tdi_LuaFunctionScope *scope;
     int at, kind; // the next token
     int level;
+    int looked_past;                 // the last token that LuaJIT would have looked beyond to choose a rule
     int suspect_end, suspect_opener; // the first `end` that is indented less than what it closes, or zero
     bool failed;
     union {

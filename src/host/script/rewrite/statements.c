@@ -232,8 +232,10 @@ static tdi_LuaNode *parse_statement(tdi_LuaParser *parser) {
     case TDI_TOKEN_LABEL:
         return parse_label(parser);
     default:
-        if (tdi_lua_token_is(parser->tree, parser->at, "goto") &&
-            tdi_lua_token(parser->tree, parser->at + 1)->kind == TDI_TOKEN_NAME &&
+        if (!tdi_lua_token_is(parser->tree, parser->at, "goto"))
+            return parse_call_or_assignment(parser);
+        parser->looked_past = parser->at;
+        if (tdi_lua_token(parser->tree, parser->at + 1)->kind == TDI_TOKEN_NAME &&
             !tdi_lua_token_is(parser->tree, parser->at + 1, "goto"))
             return parse_goto(parser);
         return parse_call_or_assignment(parser);

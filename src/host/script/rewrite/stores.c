@@ -233,6 +233,15 @@ static void write_with_places(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
     tdi_emit_node(writer, node->last_child);
 }
 
+static int count_temporaries(const tdi_LuaTree *tree, const tdi_LuaNode *target) {
+    if (target->kind != TDI_LUA_INDEX)
+        return 1;
+    Target parts = split(tree, target, 0);
+    int count = 1 + (parts.object.temporary >= 0) + (parts.key.temporary >= 0);
+    return parts.holder.node ? count + (parts.holder.temporary >= 0) + (parts.holder_key.temporary >= 0)
+                             : count;
+}
+
 // One local is kept for the function's record of sealing.
 static bool has_room(const tdi_LuaNode *statement, int temporaries) {
     return statement->locals + 1 + temporaries <= TDI_LUA_MAX_LOCALS;
@@ -244,7 +253,7 @@ void tdi_emit_assignment(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
     int temporaries = 0;
     TDI_EACH_CHILD(target, node->child) {
         needs_guard |= is_guarded(target);
-        temporaries += target->kind == TDI_LUA_INDEX ? ROLES - 1 : 1; // a vector's part is a constant key
+        temporaries += count_temporaries(writer->tree, target);
     }
     if (!needs_guard) {
         tdi_emit_rest(writer, node, node->first, node->child);
