@@ -54,5 +54,7 @@ void *tdi_map_put(td_Allocator *allocator, const TypeInfo *type, td_Map *map, co
 void *tdi_map_get(const TypeInfo *type, const td_Map *map, const void *key);
 bool tdi_map_remove(const TypeInfo *type, td_Map *map, const void *key);
 bool tdi_map_next(const TypeInfo *type, const td_Map *map, td_MapCursor *cursor);
+// What a cursor's `next` is when it has just visited the key, or 0 if the key is not there.
+int tdi_map_position_after(const TypeInfo *type, const td_Map *map, const void *key);
 void tdi_map_clear(const TypeInfo *type, td_Map *map);
 void tdi_map_free(const TypeInfo *type, td_Map *map);

@@ -183,6 +183,12 @@ bool tdi_map_next(const TypeInfo *type, const td_Map *map, td_MapCursor *cursor)
     return false;
 }
 
+int tdi_map_position_after(const TypeInfo *type, const td_Map *map, const void *key) {
+    Layout layout = layout_of(type);
+    const char *entry = find(type, layout, map->storage, key, hash_key(type, key));
+    return entry ? (int)((size_t)(entry - (const char *)map->storage) / layout.size) + 1 : 0;
+}
+
 void tdi_map_clear(const TypeInfo *type, td_Map *map) {
     if (!map->storage || !tdi_block_header(map->storage)->used)
         return;

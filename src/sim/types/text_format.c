@@ -31,68 +31,70 @@ static void format_quoted(tdi_TextBuilder *text, const char *chars, size_t lengt
     tdi_text_append_char(text, '"');
 }
 
-static void format_string_id(tdi_TextBuilder *text, td_StringId id) {
-    const char *name = id ? td_id_text(id) : "";
+static void format_string_id(tdi_TextBuilder *text, td_StringId id, bool names) {
+    const char *name = !id ? "" : names ? td_id_text(id) : NULL;
     if (name && td_id_hash(name, strlen(name)) == id)
         format_quoted(text, name, strlen(name));
     else
         tdi_text_printf(text, "$%llx", (unsigned long long)id);
 }
 
-static void format_record(tdi_TextBuilder *text, const TypeInfo *type, const char *value) {
+static void format(tdi_TextBuilder *text, const TypeInfo *type, const void *value, bool names);
+
+static void format_record(tdi_TextBuilder *text, const TypeInfo *type, const char *value, bool names) {
     tdi_text_append_char(text, type->tuple ? '<' : '{');
     for (int i = 0; i < type->count; i++) {
         tdi_text_append(text, i ? ", " : "");
         if (!type->tuple)
             tdi_text_printf(text, "%s: ", type->fields[i].name);
-        tdi_value_format(text, type->fields[i].type, value + type->fields[i].offset);
+        format(text, type->fields[i].type, value + type->fields[i].offset, names);
     }
     tdi_text_append_char(text, type->tuple ? '>' : '}');
 }
 
-static void format_elements(tdi_TextBuilder *text, const TypeInfo *element, const void *items, int count) {
+static void format_elements(tdi_TextBuilder *text, const TypeInfo *element, const void *items, int count, bool names) {
     tdi_text_append_char(text, '[');
     for (int i = 0; i < count; i++) {
         tdi_text_append(text, i ? ", " : "");
-        tdi_value_format(text, element, tdi_at(items, i, element->size));
+        format(text, element, tdi_at(items, i, element->size), names);
     }
     tdi_text_append_char(text, ']');
 }
 
-static void format_sequence(tdi_TextBuilder *text, const TypeInfo *type, const Sequence *list) {
+static void format_sequence(tdi_TextBuilder *text, const TypeInfo *type, const Sequence *list, bool names) {
     int count = tdi_sequence_count(type, list);
     if (count < 0) {
         text->failed = true;
     } else if (type->kind == KIND_TEXT) {
         format_quoted(text, list->items, count);
     } else if (type->kind == KIND_LIST) {
-        format_elements(text, type->element, list->items, count);
+        format_elements(text, type->element, list->items, count, names);
     } else {
         int width = ((const td_Grid *)list)->width;
         tdi_text_append_char(text, '[');
         for (int first = 0; first < count; first += width) {
             tdi_text_append(text, first ? ", " : "");
-            format_elements(text, type->element, tdi_at(list->items, first, type->element->size), width);
+            format_elements(text, type->element, tdi_at(list->items, first, type->element->size), width, names);
         }
         tdi_text_append_char(text, ']');
     }
 }
 
-static void format_map(tdi_TextBuilder *text, const TypeInfo *type, const td_Map *map) {
+static void format_map(tdi_TextBuilder *text, const TypeInfo *type, const td_Map *map, bool names) {
     tdi_text_append_char(text, type->element ? '{' : '[');
     const char *separator = "";
     for (td_MapCursor entry = {0}; tdi_map_next(type, map, &entry); separator = ", ") {
         tdi_text_append(text, separator);
-        tdi_value_format(text, type->key, entry.key);
+        format(text, type->key, entry.key, names);
         if (type->element) {
             tdi_text_append(text, ": ");
-            tdi_value_format(text, type->element, entry.value);
+            format(text, type->element, entry.value, names);
         }
     }
     tdi_text_append_char(text, type->element ? '}' : ']');
 }
 
-static void format_integer(tdi_TextBuilder *text, const TypeInfo *type, int64_t integer) {
+static void format_integer(tdi_TextBuilder *text, const TypeInfo *type, int64_t integer, bool names) {
     if (type->kind == KIND_BOOL)
         tdi_text_append(text, integer ? "true" : "false");
     else if (type->kind == KIND_ENUM && integer >= 0 && integer < type->count)
@@ -102,14 +104,14 @@ static void format_integer(tdi_TextBuilder *text, const TypeInfo *type, int64_t 
     else if (type->kind == KIND_ASSET)
         tdi_text_printf(text, "@%llx", (unsigned long long)integer);
     else if (type->kind == KIND_STRING_ID)
-        format_string_id(text, (td_StringId)integer);
+        format_string_id(text, (td_StringId)integer, names);
     else if (type->kind == KIND_UNSIGNED)
         tdi_text_printf(text, "%llu", (unsigned long long)integer);
     else
         tdi_text_printf(text, "%lld", (long long)integer);
 }
 
-void tdi_value_format(tdi_TextBuilder *text, const TypeInfo *type, const void *value) {
+static void format(tdi_TextBuilder *text, const TypeInfo *type, const void *value, bool names) {
     switch (type->kind) {
     case KIND_FLOAT:
         if (type->size == sizeof(float))
@@ -118,27 +120,35 @@ void tdi_value_format(tdi_TextBuilder *text, const TypeInfo *type, const void *v
             tdi_text_append_f64(text, *(const double *)value);
         break;
     case KIND_RECORD:
-        format_record(text, type, value);
+        format_record(text, type, value, names);
         break;
     case KIND_OPTIONAL:
         if (*tdi_optional_flag(type, value))
-            tdi_value_format(text, type->element, value);
+            format(text, type->element, value, names);
         else
             tdi_text_append(text, "nil");
         break;
     case KIND_ARRAY:
-        format_elements(text, type->element, value, type->count);
+        format_elements(text, type->element, value, type->count, names);
         break;
     case KIND_TEXT:
     case KIND_LIST:
     case KIND_GRID:
-        format_sequence(text, type, value);
+        format_sequence(text, type, value, names);
         break;
     case KIND_SET:
     case KIND_MAP:
-        format_map(text, type, value);
+        format_map(text, type, value, names);
         break;
     default:
-        format_integer(text, type, tdi_integer_load(type, value));
+        format_integer(text, type, tdi_integer_load(type, value), names);
     }
+}
+
+void tdi_value_format(tdi_TextBuilder *text, const TypeInfo *type, const void *value) {
+    format(text, type, value, true);
+}
+
+void tdi_value_format_without_names(tdi_TextBuilder *text, const TypeInfo *type, const void *value) {
+    format(text, type, value, false);
 }

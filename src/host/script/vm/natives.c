@@ -6,6 +6,10 @@
 #define LISTS(LIST) \
     LIST(vm) \
     LIST(library) \
+    LIST(data_types) \
+    LIST(data_references) \
+    LIST(data_values) \
+    LIST(data_collections) \
     LIST(generated) \
     VIEW_LISTS(LIST)
 

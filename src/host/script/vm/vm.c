@@ -134,7 +134,7 @@ static bool resume(tdi_Vm *vm, const td_World *world, const td_Batch *batch, int
     tdi_VmState *state = &vm->state;
     tdi_vm_set_world(vm, world);
     state->batch = batch;
-    state->call++;
+    state->call = state->epoch;
     state->row = 0;
     state->fuel = TDI_VM_FUEL;
     state->refused = state->fatal = state->starved = false;

@@ -20,7 +20,7 @@ typedef struct tdi_VmState {
     td_World *world;       // of the running call; while scripts load, one that knows types but has no state
     const td_Batch *batch; // in a system
     double epoch;          // moves on with each call, and whenever the world's memory may have moved
-    double call;           // counts calls into the VM
+    double call;           // the epoch with which this call into the VM began
     int32_t row;           // of the batch
     int32_t fuel;
     bool refused; // the engine has refused a call, and td_error() says why

@@ -1,0 +1,149 @@
+-- Where a reference points, and how it finds its memory again. data/data.h explains the log behind it.
+--
+-- Every reference has these members:
+--   address             right while `readable` is the present epoch
+--   readable, writable  the epochs in which it was last found for reading, and for writing
+--   root, entity        the component or (with entity 0) singleton that it lies in, or a TDI_ROOT_ number
+--   offset              where in the root, or IN_COLLECTION
+local bit = require "bit"
+local ffi = require "ffi"
+local native = require "native"
+local refusals = require "data.refusals"
+local vm = require "vm"
+
+-- data/references.c checks these layouts.
+ffi.cdef [[
+typedef struct tdi_Sequence { uint8_t *items; int32_t count; td_Type type; int32_t width, height; } tdi_Sequence;
+typedef struct tdi_TextKey { const char *chars; int32_t count; td_Type type; } tdi_TextKey;
+typedef struct tdi_Column { uint8_t *data; uint8_t between[16]; int64_t stamp; } tdi_Column;
+typedef struct tdi_Table {
+    uint8_t before[16];
+    uint8_t *column_of;
+    uint8_t between[8];
+    int32_t column_of_end;
+    uint8_t after[28];
+    tdi_Column columns[1];
+} tdi_Table;
+typedef struct tdi_Store {
+    struct { int32_t low, high; } *slots;
+    tdi_Table **tables;
+    int32_t slot_count;
+    uint8_t between[52];
+    int64_t clock;
+} tdi_Store;
+typedef struct tdi_DataShared {
+    tdi_Store **store;
+    double root, entity, offset;
+    int32_t fault;
+    uint8_t *key, *value;
+    uint8_t scalar[16];
+    double may_read[8192], may_write[8192];
+} tdi_DataShared;
+]]
+
+local band, bor, floor, lshift, rshift = bit.band, bit.bor, math.floor, bit.lshift, bit.rshift
+local find, handle, state = native.tdi_data_find, vm.handle, vm.state
+
+local shared = native.tdi_data_open(handle)
+if shared == nil then
+    vm.raise()
+end
+local stores = shared.store
+
+local memory = {
+    MEMBERS = "uint8_t *hidden_address; "
+        .. "double hidden_readable, hidden_writable, hidden_root, hidden_entity, hidden_offset;",
+    IN_COLLECTION = -math.huge,
+    WRITTEN_ROW = 0,
+    READ_ROW = -1,
+    MESSAGE = -2,
+    shared = shared,
+}
+
+--- The table and row of an entity. Any number that is no living entity is in table 0, which has no columns.
+---@param store any
+---@param entity number
+---@return integer table
+---@return integer row
+local function place_of(store, entity)
+    local generation = floor(entity * 0x1p-32)
+    local index = entity - generation * 0x1p32
+    if index < store.slot_count and floor(index) == index then
+        local slot = store.slots[index]
+        local low, high = slot.low, slot.high
+        if rshift(high, 12) == generation then
+            return bor(lshift(band(high, 0xfff), 4), rshift(low, 28)), (band(low, 0xfffffff))
+        end
+    end
+    return 0, 0
+end
+
+--- Like tdi_store_get(), for a call that has been allowed to read the component.
+---@param entity number
+---@param component integer
+---@return any column whose data is null if the entity is dead or lacks the component
+---@return integer row
+local function column_of(entity, component)
+    local store = stores[0]
+    local index, row = place_of(store, entity)
+    local found = store.tables[index]
+    return found.columns[component < found.column_of_end and found.column_of[component] or 0], row
+end
+memory.column_of = column_of
+
+--- What an entity field reads as: nil if it is null or dead.
+---@param entity number
+---@return number?
+function memory.living(entity)
+    local store = stores[0]
+    if entity ~= 0 and (entity >= 0x1p52 or store == nil or place_of(store, entity) ~= 0) then
+        return entity
+    end
+    return nil
+end
+
+--- Finds a reference in the present epoch. False if it is void, and then `shared.fault` says why.
+---@param ref any
+---@param type_id integer
+---@param writing boolean
+---@return boolean
+local function find_again(ref, type_id, writing)
+    local writable = ref.hidden_writable
+    local address = find(handle, ref.hidden_address, type_id, ref.hidden_readable, ref.hidden_root,
+        ref.hidden_entity, ref.hidden_offset, writing)
+    if address == nil then
+        return false
+    end
+    -- LuaJIT forgets what it knew of the members at a call into C, and would allocate the reference to read them.
+    ref.hidden_address, ref.hidden_readable = address, state.epoch
+    ref.hidden_writable = writing and state.epoch or writable
+    ref.hidden_root, ref.hidden_entity, ref.hidden_offset = shared.root, shared.entity, shared.offset
+    return true
+end
+memory.find_again = find_again
+
+--- For a reference whose `readable` is out of date.
+---@param ref any
+---@param slot tdi.Slot
+function memory.find_to_read(ref, slot)
+    if not find_again(ref, slot.info.id, false) then
+        refusals.reference(slot, shared.fault)
+    end
+end
+
+--- For a reference whose `writable` is out of date.
+---@param ref any
+---@param slot tdi.Slot
+function memory.find_to_write(ref, slot)
+    local root, entity = ref.hidden_root, ref.hidden_entity
+    if ref.hidden_readable == state.epoch and root > 0 and shared.may_write[root] == state.call then
+        if entity ~= 0 then
+            column_of(entity, root).stamp = stores[0].clock
+        end
+        ref.hidden_writable = state.epoch
+    elseif not find_again(ref, slot.info.id, true) then
+        refusals.reference(slot, shared.fault)
+    end
+end
+
+return memory
