@@ -150,6 +150,11 @@ static const char *tdi_data_id_text(double id) {
     return td_id_text((td_StringId)id);
 }
 
+// Whether spawns are queued, so that there may be provisional handles.
+static bool tdi_data_queues(tdi_Vm *vm) {
+    return vm->world.mode == MODE_ONCE || vm->world.mode == MODE_EACH;
+}
+
 TDI_NATIVES(data_values) = {
     TDI_NATIVE(uint8_t *, tdi_data_borrow, tdi_Vm *, td_Type, const void *, int),
     TDI_NATIVE(void, tdi_data_give_back, tdi_Vm *, void *),
@@ -162,5 +167,6 @@ TDI_NATIVES(data_values) = {
     TDI_NATIVE(bool, tdi_data_parse, tdi_Vm *, td_Type, const char *, void *),
     TDI_NATIVE(double, tdi_data_id, const char *, size_t),
     TDI_NATIVE(const char *, tdi_data_id_text, double),
+    TDI_NATIVE(bool, tdi_data_queues, tdi_Vm *),
     {0},
 };

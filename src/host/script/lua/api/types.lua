@@ -88,13 +88,10 @@ end
 local function state_site()
     local file, number = string.match(vm.where() or "sim.lua:0", "^(.*):(%d+)$")
     local size = ffi.new("size_t[1]")
-    local source = native.tdi_lua_source(vm.handle, file, size)
-    local lines, line = string.gmatch(source ~= nil and ffi.string(source, size[0]) or "", "([^\n]*)\n?"), nil
-    for _ = 1, tonumber(number) do
-        line = lines()
-    end
+    local start = native.tdi_lua_source_line(vm.handle, file, tonumber(number), size)
+    local line = start ~= nil and ffi.string(start, size[0]) or ""
     local module = string.gsub(string.gsub(file, "%.lua$", ""), "%W", "_")
-    return module, string.match(line or "", "([%a_][%w_]*)%s*=%s*[%w_.]*%f[%w]state%s*[{(]")
+    return module, string.match(line, "([%a_][%w_]*)%s*=%s*[%w_.]*%f[%w]state%s*[{(]")
 end
 
 ---@type table<string, integer>

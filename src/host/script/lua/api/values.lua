@@ -53,6 +53,7 @@ local function copy(value, depth)
         vm.fail("td.copy: the table holds itself, or nests more than %d deep", MAX_COPY_DEPTH)
     end
     local result = {}
+    guards.note_holes(result)
     for key, part in next, value do
         guards.spend(1)
         result[key] = copy(part, depth + 1)

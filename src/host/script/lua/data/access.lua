@@ -43,7 +43,7 @@ function access.read(unit, slot, offset, members)
             .. access.read(unit, slot.element, offset, members)
     end
     local reference = format("%s(a + %d, %s)", unit:constant(slot.reference), offset, members)
-    return format(info.kind == "any" and "return ($read_any(%s))" or "return (%s)", reference)
+    return format("return (%s(%s))", info.kind == "any" and unit:constant(require("data.any").read) or "", reference)
 end
 
 --- Statements that check `v` and assign it to the part at `a + offset`.

@@ -1,4 +1,5 @@
 -- Works out types from the examples that a script gives, and declares them.
+local c = require "generated.c"
 local defs = require "data.defs"
 local ffi = require "ffi"
 local ids = require "data.ids"
@@ -8,24 +9,8 @@ local types = require "data.types"
 local values = require "data.values"
 local vm = require "vm"
 
--- As td_Field and td_TypeDef.
-ffi.cdef [[
-typedef struct tdi_FieldDef {
-    const char *name;
-    uint32_t offset, size;
-    td_Type type;
-    const char *initial, *range;
-} tdi_FieldDef;
-typedef struct tdi_RecordDef {
-    const char *name;
-    uint32_t size;
-    const tdi_FieldDef *fields;
-    bool track_changes;
-} tdi_RecordDef;
-]]
-
 local format = string.format
-local field_defs, record_def = ffi.typeof("tdi_FieldDef[?]"), ffi.typeof("tdi_RecordDef")
+local field_defs, record_def = ffi.typeof("$[?]", c.td_Field), c.td_TypeDef
 
 local MAX_NAME, MAX_NESTING = 63, 16
 
@@ -195,9 +180,8 @@ local function declare_fields(role, name, fields, options)
         def.name, def.type, def.initial, def.range = field.name, field.info.id, field.text, field.range_text
     end
     local def = record_def(name, 0, array, options.track_changes or false)
-    local pointer = ffi.cast("void *", def)
-    local id = options.declare and options.declare(pointer)
-        or native[role == "value" and "td_record" or "td_" .. role](vm.owner, pointer)
+    local id = options.declare and options.declare(def)
+        or native[role == "value" and "td_record" or "td_" .. role](vm.owner, def)
     fields.anchor = { array, def } -- they and the strings must outlive the call
     return id
 end

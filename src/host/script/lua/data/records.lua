@@ -98,8 +98,9 @@ function records.define(info, flavour)
     add_iteration(kind)
     if info.name == "random" then
         kind.name = "random stream"
+        local stream_at = ffi.typeof("$ *", require("generated.c").td_Random)
         function kind.stream(ref, writing)
-            return (ffi.cast("void *", kind.address(ref, writing)))
+            return (ffi.cast(stream_at, kind.address(ref, writing)))
         end
     end
     return access.define(kind, flavour.members, function()

@@ -170,6 +170,6 @@ function refusals.reference(slot, fault)
     vm.fail("this reference to %s %s", slot.label, FAULTS[fault])
 end
 
-refusals.READ_ROW, refusals.MESSAGE = 7, 8
+refusals.FORGOTTEN, refusals.READ_ROW, refusals.MESSAGE, refusals.OVERWRITTEN = 5, 7, 8, 9
 
 return refusals

@@ -118,6 +118,9 @@ local function plain_elements(element, address, count)
     for index = 1, count do
         copy[index] = plain(element, address + (index - 1) * size)
     end
+    if slots.takes_nil(element) or element.info.kind == "entity" then
+        guards.note_holes(copy)
+    end
     return copy
 end
 values.plain_elements = plain_elements
@@ -127,6 +130,7 @@ values.plain_elements = plain_elements
 ---@return table
 local function plain_entries(slot, address)
     local copy, info = {}, slot.info
+    guards.note_holes(copy)
     guards.spend(cast(sequence_at, address).count)
     local position = native.tdi_data_next(handle, info.id, address, 0)
     while position ~= 0 do
