@@ -15,6 +15,9 @@ local READ_COLUMN = {
 
 local matrices = { methods = {} }
 
+-- A reference into a value does not keep it from being collected while it is read.
+local held = {} -- luacheck: ignore 241
+
 ---@param name string
 ---@param c_type string
 ---@param column_type "vec2"|"vec3"|"vec4"
@@ -33,7 +36,10 @@ local function define(name, c_type, column_type, columns, apply)
 
     function meta.__index(m, key)
         if key == "hidden_kind" then return kind end
-        if is_column[key] then return (read_column(m.hidden_value[key])) end
+        if is_column[key] then
+            held[1] = m
+            return (read_column(m.hidden_value[key]))
+        end
         return methods[key] or refuse.key(key)
     end
     function meta.__eq(a, b)

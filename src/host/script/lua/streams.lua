@@ -10,6 +10,9 @@ local new = ffi.typeof("struct td_random_value")
 local kind = { name = "random stream", lua_type = "userdata" }
 local methods, meta = {}, {}
 
+-- A pointer into a value does not keep it from being collected, so the last one to give a pointer is held.
+local held = {} -- luacheck: ignore 241
+
 ---@param value any
 ---@param writing boolean
 ---@return any
@@ -18,6 +21,7 @@ function kind.stream(value, writing)
         vm.fail("this random stream was made while scripts loaded, so drawing from it would hide state: "
             .. "keep it in td.state, or draw from stream:fork(salt)")
     end
+    held[1] = value
     return value.hidden_stream
 end
 
@@ -34,11 +38,11 @@ end
 ---@param count ffi.cdata* a uint64_t
 ---@return string
 local function digits(count)
-    return (tostring(count):sub(1, -#"ULL" - 1))
+    return (string.match(tostring(count), "%d+"))
 end
 
 function meta.__tostring(value)
-    local stream = value.hidden_stream[0]
+    local stream = kind.stream(value, false)[0]
     return "<" .. digits(stream.key) .. ", " .. digits(stream.counter) .. ">"
 end
 
