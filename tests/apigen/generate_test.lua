@@ -99,7 +99,7 @@ kit.test("a wrapper converts its arguments and results, and raises what C refuse
             end,
         },
     }
-    local chunk = assert(loadstring(files[LUA .. "api/generated/boat.lua"]))
+    local chunk = assert(loadstring(files[LUA .. "generated/boat.lua"]))
     setfenv(chunk, { require = function(name) return assert(modules[name], name) end })()
 
     equal(td.hoist(2, "down"), "entity 12")
@@ -108,6 +108,7 @@ kit.test("a wrapper converts its arguments and results, and raises what C refuse
     equal(td.sail(12), "down")
     equal(vm.state.epoch, 1)
     equal(select(2, pcall(td.sail, 13)), "refused")
+    contains(files[LUA .. "api/generated/index.lua"], 'hoist = "generated.boat",')
     contains(files["src/host/script/generated/natives.c"], "*result = td_hoist(world, player - 1, sail);")
 end)
 
@@ -186,7 +187,7 @@ kit.test("--check finds files that are missing, changed or left over, and change
 
         kit.write(folder .. "/include/tandem/a.h", "/// New words.\nTD_API int td_a(void);\n")
         kit.write(folder .. "/docs/reference/old.md", "")
-        expect("--check", 1, LUA .. "api/generated/a.lua")
+        expect("--check", 1, LUA .. "generated/a.lua")
         expect("--check", 1, "docs/reference/old.md")
         expect("", 0, "removed docs/reference/old.md")
         expect("--check", 0)

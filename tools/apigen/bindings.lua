@@ -197,7 +197,7 @@ local MODULES = { "arguments", "c", "marshal", "native", "random", "td", "vm" }
 
 ---@param api apigen.Api
 ---@param list apigen.Binding[]
----@return string module for lua/api/
+---@return string module which adds them to `td` and to the tables of methods
 function bindings.module(api, list)
     local module = { out = text.output("%s"), locals = {} }
     for _, binding in ipairs(list) do

@@ -36,7 +36,8 @@ end
 ---@param files table<string, string> receives the natives and the modules
 ---@return apigen.Entry[] entries of the modules
 local function bind(api, rules, verdicts, files)
-    local all, direct, entries = {}, {}, {}
+    local all, direct, entries, index = {}, {}, {}, text.output("-- %s")
+    index:line('require("lazy").members({')
     for _, header in ipairs(api.headers) do
         local list = {}
         for _, item in ipairs(header.items) do
@@ -47,12 +48,18 @@ local function bind(api, rules, verdicts, files)
             end
         end
         if #list > 0 then
-            local path = LUA .. "api/generated/" .. header.name:gsub("%.h$", ".lua")
+            local path = LUA .. "generated/" .. header.name:gsub("%.h$", ".lua")
             files[path] = bindings.module(api, list)
-            append(entries, scripts.parse(path, files[path]))
+            for _, entry in ipairs(scripts.parse(path, files[path])) do
+                local member = entry.name:match("^td%.(%l[%w_]*)$")
+                if member then index:line('    %s = "generated.%s",', member, header.name:match("^[^.]*")) end
+                entries[#entries + 1] = entry
+            end
             append(all, list)
         end
     end
+    index:line("})")
+    files[LUA .. "api/generated/index.lua"] = index:text()
     files[SCRIPT .. "generated/natives.c"] = bindings.natives(all, direct)
     return entries
 end

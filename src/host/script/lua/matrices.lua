@@ -63,6 +63,7 @@ local function define(name, c_type, column_type, columns, apply)
         return "{" .. table.concat(texts, ", ") .. "}"
     end
 
+    require("lazy").methods(methods, "generated.maths")
     refuse.complete(meta)
     matrices[name], matrices.methods[name] = ffi.metatype(new, meta), methods
 end

@@ -9,6 +9,7 @@ ffi.cdef("struct td_random_value { $ hidden_stream[1]; bool hidden_constant; };"
 local new = ffi.typeof("struct td_random_value")
 local kind = { name = "random stream", lua_type = "userdata" }
 local methods, meta = {}, {}
+require("lazy").methods(methods, "generated.random")
 
 -- A pointer into a value does not keep it from being collected, so the last one to give a pointer is held.
 local held = {} -- luacheck: ignore 241

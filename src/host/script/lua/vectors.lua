@@ -29,6 +29,7 @@ local function quat_product(a, b)
 end
 
 quat, quat_methods = define("quat", { "x", "y", "z", "w" }, quat_product)
+require("lazy").methods(quat_methods, "generated.maths")
 
 local HEX_DIGITS = {}
 for digit = 0, 15 do

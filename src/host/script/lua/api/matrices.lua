@@ -1,6 +1,5 @@
 -- Matrices from their columns. The other makers and the methods are generated.
 local c = require "generated.c"
-local marshal = require "marshal"
 local td = require "td"
 
 ---A 2D transform: where the two axes and the origin go. Matrices are values that hold floats. `a * b` applies
@@ -29,17 +28,15 @@ local td = require "td"
 ---@operator mul(td.Mat4): td.Mat4
 ---@operator mul(td.Vec4): td.Vec4
 
-local vec2, vec3, vec4 = c.new("td_Vec2"), c.new("td_Vec3"), c.new("td_Vec4")
-
 ---@param x td.Vec2
 ---@param y td.Vec2
 ---@param origin td.Vec2
 ---@return td.Affine
 function td.affine(x, y, origin)
-    local m = c.td_Affine()
-    m.x = marshal.put_vec2(vec2, x, "td.affine", "x")[0]
-    m.y = marshal.put_vec2(vec2, y, "td.affine", "y")[0]
-    m.origin = marshal.put_vec2(vec2, origin, "td.affine", "origin")[0]
+    local marshal, m, column = require "marshal", c.td_Affine(), c.new("td_Vec2")
+    m.x = marshal.put_vec2(column, x, "td.affine", "x")[0]
+    m.y = marshal.put_vec2(column, y, "td.affine", "y")[0]
+    m.origin = marshal.put_vec2(column, origin, "td.affine", "origin")[0]
     return (marshal.get_affine(m))
 end
 
@@ -48,10 +45,10 @@ end
 ---@param z td.Vec3
 ---@return td.Mat3
 function td.mat3(x, y, z)
-    local m = c.td_Mat3()
-    m.x = marshal.put_vec3(vec3, x, "td.mat3", "x")[0]
-    m.y = marshal.put_vec3(vec3, y, "td.mat3", "y")[0]
-    m.z = marshal.put_vec3(vec3, z, "td.mat3", "z")[0]
+    local marshal, m, column = require "marshal", c.td_Mat3(), c.new("td_Vec3")
+    m.x = marshal.put_vec3(column, x, "td.mat3", "x")[0]
+    m.y = marshal.put_vec3(column, y, "td.mat3", "y")[0]
+    m.z = marshal.put_vec3(column, z, "td.mat3", "z")[0]
     return (marshal.get_mat3(m))
 end
 
@@ -61,10 +58,10 @@ end
 ---@param w td.Vec4
 ---@return td.Mat4
 function td.mat4(x, y, z, w)
-    local m = c.td_Mat4()
-    m.x = marshal.put_vec4(vec4, x, "td.mat4", "x")[0]
-    m.y = marshal.put_vec4(vec4, y, "td.mat4", "y")[0]
-    m.z = marshal.put_vec4(vec4, z, "td.mat4", "z")[0]
-    m.w = marshal.put_vec4(vec4, w, "td.mat4", "w")[0]
+    local marshal, m, column = require "marshal", c.td_Mat4(), c.new("td_Vec4")
+    m.x = marshal.put_vec4(column, x, "td.mat4", "x")[0]
+    m.y = marshal.put_vec4(column, y, "td.mat4", "y")[0]
+    m.z = marshal.put_vec4(column, z, "td.mat4", "z")[0]
+    m.w = marshal.put_vec4(column, w, "td.mat4", "w")[0]
     return (marshal.get_mat4(m))
 end

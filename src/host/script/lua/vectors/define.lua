@@ -7,14 +7,12 @@ local ffi = require "ffi"
 local native = require "native"
 local vm = require "vm"
 
--- A line that starts with @ is repeated for each part, with $ for its name. [[ ]] is a list of the same kind.
-local TEMPLATE = [=[
-local ffi, methods, kind, refuse, to_text = ...
-local type, istype = type, ffi.istype
-local new = ffi.typeof("struct td_NAME_value")
-local meta = {}
+-- What is between backticks is repeated for each part, with $ for its name and without the last comma.
+local TEMPLATE = [[
+local new, istype, methods, kind, refuse, to_text = ...
+local type, meta = type, {}
 function meta.__index(v, key)
-    @if key == "$" then return v.hidden_$ end
+    `if key == "$" then return v.hidden_$ end`
     if key == "hidden_kind" then return kind end
     local method = methods[key]
     if method == nil then refuse.key(key) end
@@ -22,45 +20,45 @@ function meta.__index(v, key)
 end
 function meta.__eq(a, b)
     if not (istype(new, a) and istype(new, b)) then return false end
-    @if a.hidden_$ ~= b.hidden_$ then return false end
+    `if a.hidden_$ ~= b.hidden_$ then return false end`
     return true
 end
 function meta.__add(a, b)
     if not (istype(new, a) and istype(new, b)) then refuse.operands(a, "+", b) end
-    return (new([[a.hidden_$ + b.hidden_$]]))
+    return (new(`a.hidden_$ + b.hidden_$,`))
 end
 function meta.__sub(a, b)
     if not (istype(new, a) and istype(new, b)) then refuse.operands(a, "-", b) end
-    return (new([[a.hidden_$ - b.hidden_$]]))
+    return (new(`a.hidden_$ - b.hidden_$,`))
 end
 function meta.__unm(a)
-    return (new([[-a.hidden_$]]))
+    return (new(`-a.hidden_$,`))
 end
 function meta.__mul(a, b)
-    if type(b) == "number" then return (new([[a.hidden_$ * b]])) end
-    if type(a) == "number" then return (new([[a * b.hidden_$]])) end
+    if type(b) == "number" then return (new(`a.hidden_$ * b,`)) end
+    if type(a) == "number" then return (new(`a * b.hidden_$,`)) end
     if not (istype(new, a) and istype(new, b)) then refuse.operands(a, "*", b) end
-    return (new([[a.hidden_$ * b.hidden_$]]))
+    return (new(`a.hidden_$ * b.hidden_$,`))
 end
 function meta.__div(a, b)
-    if type(b) == "number" then return (new([[a.hidden_$ / (b + 0)]])) end
-    if type(a) == "number" then return (new([[a / (b.hidden_$ + 0)]])) end
+    if type(b) == "number" then return (new(`a.hidden_$ / (b + 0),`)) end
+    if type(a) == "number" then return (new(`a / (b.hidden_$ + 0),`)) end
     if not (istype(new, a) and istype(new, b)) then refuse.operands(a, "/", b) end
-    return (new([[a.hidden_$ / (b.hidden_$ + 0)]]))
+    return (new(`a.hidden_$ / (b.hidden_$ + 0),`))
 end
 function meta.__tostring(v)
-    return (to_text([[v.hidden_$]]))
+    return (to_text(`v.hidden_$,`))
 end
 function kind.with(v, key, number)
     if type(number) ~= "number" then refuse.part(key, number) end
-    @local $ = v.hidden_$
+    `local $ = v.hidden_$`
     if key == nil then refuse.part(key, number)
-    @elseif key == "$" then $ = number
+    `elseif key == "$" then $ = number`
     else refuse.part(key, number) end
-    return (new([[$]]))
+    return (new(`$,`))
 end
-return new, meta
-]=]
+return meta
+]]
 
 local digits = ffi.new("char[32]")
 local narrow = ffi.new("float[1]")
@@ -85,24 +83,41 @@ local function to_text(x, y, z, w)
         .. (w and ", " .. part_text(w) or "") .. ">"
 end
 
----@param name string
+---Splits at each `mark`. Patterns would double the time that this module takes to load.
+---@param text string
+---@param mark string
+---@return string[]
+local function split(text, mark)
+    local pieces, from = {}, 1
+    repeat
+        local at = string.find(text, mark, from, true)
+        pieces[#pieces + 1] = string.sub(text, from, at and at - 1 or #text)
+        from = (at or #text) + 1
+    until not at
+    return pieces
+end
+
+local PIECES = split(TEMPLATE, "`")
+
 ---@param parts string[]
 ---@return string
-local function expand(name, parts)
-    ---@param pattern string
-    ---@param separator string
-    ---@return string
-    local function for_each_part(pattern, separator)
-        local pieces = {}
-        for i, part in ipairs(parts) do
-            pieces[i] = pattern:gsub("%$", part)
+local function expand(parts)
+    local code = { PIECES[1] }
+    for i = 2, #PIECES, 2 do
+        local around = split(PIECES[i], "$")
+        for _, part in ipairs(parts) do
+            code[#code + 1] = " " .. table.concat(around, part)
         end
-        return table.concat(pieces, separator)
+        local last = code[#code]
+        if string.sub(last, #last) == "," then code[#code] = string.sub(last, 1, #last - 1) end
+        code[#code + 1] = PIECES[i + 1]
     end
-    return (TEMPLATE:gsub("NAME", name)
-        :gsub("@([^\n]*)", function(line) return for_each_part(line, " ") end)
-        :gsub("%[%[(.-)%]%]", function(item) return for_each_part(item, ", ") end))
+    return table.concat(code)
 end
+
+-- They run too briefly to repay compiling.
+jit.off(split)
+jit.off(expand)
 
 ---@param name string as scripts know it, such as "vec2"
 ---@param parts string[]
@@ -114,7 +129,8 @@ return function(name, parts, product)
     local kind = { name = name, lua_type = "userdata", is_vector = true, parts = parts }
     local refuse = require("vectors.refusals")(name, parts, methods)
     ffi.cdef("struct td_" .. name .. "_value { double hidden_" .. table.concat(parts, ", hidden_") .. "; };")
-    local new, meta = vm.compile(expand(name, parts), name, ffi, methods, kind, refuse, to_text)
+    local new = ffi.typeof("struct td_" .. name .. "_value")
+    local meta = vm.compile(expand(parts), name, new, ffi.istype, methods, kind, refuse, to_text)
     if product then
         local scale = meta.__mul
         meta.__mul = function(a, b)
