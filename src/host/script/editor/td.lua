@@ -25,6 +25,157 @@ function td.on_reset(fn) end
 ---@param fn fun(e: integer, last: any)
 function td.on_removed(component, fn) end
 
+---The type and default of a field. It is `any` to the editor, so that the field can be used as its value.
+---@alias td.FieldType any
+
+---Stands for a text, and is equal to it. Rules cannot get the text back.
+---@class td.StringIdValue
+
+---Limits, both inclusive. Every store is checked against them.
+---@class td.Limits
+---@field min? number
+---@field max? number
+
+---A whole number from -128 to 127.
+---@param initial? integer
+---@param limits? td.Limits
+---@return td.FieldType
+function td.i8(initial, limits) end
+
+---A whole number from 0 to 255.
+---@param initial? integer
+---@param limits? td.Limits
+---@return td.FieldType
+function td.u8(initial, limits) end
+
+---A whole number from -32,768 to 32,767.
+---@param initial? integer
+---@param limits? td.Limits
+---@return td.FieldType
+function td.i16(initial, limits) end
+
+---A whole number from 0 to 65,535.
+---@param initial? integer
+---@param limits? td.Limits
+---@return td.FieldType
+function td.u16(initial, limits) end
+
+---A whole number from -2^31 to 2^31 - 1.
+---@param initial? integer
+---@param limits? td.Limits
+---@return td.FieldType
+function td.i32(initial, limits) end
+
+---A whole number from 0 to 2^32 - 1.
+---@param initial? integer
+---@param limits? td.Limits
+---@return td.FieldType
+function td.u32(initial, limits) end
+
+---A whole number of 64 bits. Beyond 2^53 either way it reads as a string: "0x" and 16 digits.
+---@param initial? integer|string
+---@param limits? td.Limits
+---@return td.FieldType
+function td.i64(initial, limits) end
+
+---A whole number from 0 to 2^64 - 1. Beyond 2^53 it reads as a string: "0x" and 16 digits.
+---@param initial? integer|string
+---@param limits? td.Limits
+---@return td.FieldType
+function td.u64(initial, limits) end
+
+---A number of 4 bytes, good for 7 digits. One that holds 0.1 is not equal to `0.1`.
+---@param initial? number
+---@param limits? td.Limits
+---@return td.FieldType
+function td.f32(initial, limits) end
+
+---A number as Lua has them. A bare number as an example is one too.
+---@param initial? number
+---@param limits? td.Limits
+---@return td.FieldType
+function td.f64(initial, limits) end
+
+---A boolean.
+---@param initial? boolean
+---@return td.FieldType
+function td.bool(initial) end
+
+---A string of any bytes.
+---@param initial? string
+---@return td.FieldType
+function td.string(initial) end
+
+---A string id: 8 bytes that stand for a text. It takes strings, and reads as a value that `==` compares with
+---strings and other ids.
+---@param initial? string
+---@return td.FieldType
+function td.string_id(initial) end
+
+---The value that a string id field reads as when it holds this text, for use as a key of a table.
+---@param text string
+---@return td.StringIdValue
+function td.id(text) end
+
+---An entity. It reads as nil while it is null or dead.
+---@return td.FieldType
+function td.entity() end
+
+---An asset's id, or nil.
+---@return td.FieldType
+function td.asset() end
+
+---Any plain value: nil, a boolean, number, string, vector or entry of `td.defs`, or a table of those without
+---cycles. It starts as an empty table. It is slow, and meant for prototypes and quest flags.
+---@param initial? any
+---@return td.FieldType
+function td.any(initial) end
+
+---One entry of `td.defs`, or nil. It is stored by name, and takes an entry or its key.
+---@param entries table<string, table>
+---@param initial? table|string
+---@return td.FieldType
+function td.ref(entries, initial) end
+
+---A value or nil.
+---@param value any an example or a type
+---@param initial? any nil by default
+---@return td.FieldType
+function td.optional_of(value, initial) end
+
+---A list, indexed from 1.
+---@param element any an example or a type
+---@param initial? any[] empty by default
+---@return td.FieldType
+function td.list_of(element, initial) end
+
+---A fixed number of elements, indexed from 1. They lie in the value itself.
+---@param element any an example or a type, whose default they all start as
+---@param length integer
+---@return td.FieldType
+function td.array_of(element, length) end
+
+---Rows of equal length, read as `grid[y][x]`. Assigning a table of rows, or `td.grid_resize`, changes its size.
+---@param cell any an example or a type, whose default they all start as
+---@param width? integer 0 by default
+---@param height? integer
+---@return td.FieldType
+function td.grid_of(cell, width, height) end
+
+---Keys in the order in which they were added. `set[key]` is true or nil.
+---record of those
+---@param key any an example or a type: a whole number, boolean, string, enum, entity, string id or `td.ref`, or a
+---@param initial? table an array of keys, or a table from keys to true
+---@return td.FieldType
+function td.set_of(key, initial) end
+
+---Keys with values, in the order in which the keys were added.
+---@param key any an example or a type, as for `td.set_of`
+---@param value any an example or a type
+---@param initial? table
+---@return td.FieldType
+function td.map_of(key, value, initial) end
+
 ---`x`, kept from `low` to `high`. NaN gives `low`.
 ---@param x number
 ---@param low number
@@ -176,6 +327,151 @@ function td.collider_circle(radius) end
 ---@param height number
 ---@return table
 function td.collider_box(width, height) end
+
+---A component, message, event, command, record or enum. As a field's example it stands for its default, and
+---a call gives it another: `Mood("angry")`, `Stats { hp = 5 }`.
+---@class td.Type
+---@overload fun(initial: any): td.FieldType
+
+---Fields by name. Each is an example, which is also its default: a number (an f64), a boolean, a string, a
+---vector, a table of fields (a record) or an array (a list). Or it is a type, such as `td.i32(3)`.
+---@alias td.Fields table<string, any>
+
+---@class td.ComponentOptions
+---@field track_changes? boolean allows `td.changed`, for 4 bytes an entity
+
+---Declares data of one entity. Without fields it is a tag.
+---@param name string
+---@param fields? td.Fields
+---@param options? td.ComponentOptions
+---@return td.Type
+function td.component(name, fields, options) end
+
+---Declares data of the whole world. The result reads and writes like a table, and is also what `reads` and
+---`writes` take.
+---@generic T: td.Fields
+---@param name string
+---@param fields T
+---@return T
+function td.singleton(name, fields) end
+
+---Declares what is sent inside the simulation.
+---@param name string
+---@param fields? td.Fields
+---@return td.Type
+function td.message(name, fields) end
+
+---Declares what the simulation tells the view.
+---@param name string
+---@param fields? td.Fields
+---@return td.Type
+function td.event(name, fields) end
+
+---Declares what is sent into the simulation from outside.
+---@param name string
+---@param fields? td.Fields
+---@return td.Type
+function td.command(name, fields) end
+
+---Declares a record for use inside other types.
+---@param name string
+---@param fields td.Fields
+---@return td.Type
+function td.record(name, fields) end
+
+---Declares a singleton without naming it. It takes the names of the file and of the variable, so
+---`local G = td.state { ... }` in sim.lua keeps its values across reloads for as long as it is called `G`.
+---@generic T: td.Fields
+---@param fields T
+---@return T
+function td.state(fields) end
+
+---Declares a choice of names. A field of it reads and writes as a string, and starts as the first.
+---`Mood.angry` is "angry" with its spelling checked, `#Mood` counts them, and `Mood[1]` is the first.
+---@param name string
+---@param values string[]
+---@return td.Type
+function td.enum(name, values) end
+
+---Declares constants and functions by name. A `td.ref` field holds one of the entries, which are also keys for
+---tables, sets and maps. An entry without a `name` gets its key as one.
+---@generic T: table<string, table>
+---@param name string
+---@param entries T
+---@return T
+function td.defs(name, entries) end
+
+---The type of that name, such as one that the game's C has declared. For a singleton it is the value.
+---@param name string
+---@return any
+function td.type_find(name) end
+
+---The name of a type, or of the type of a record or collection in the world.
+---@param value any
+---@return string
+function td.type_name(value) end
+
+---A reference to an entity's component, which reads and writes like a table until the system returns. Nil if
+---the entity is nil or dead, or lacks the component.
+---@param entity td.Entity?
+---@param component td.Type
+---@return any
+function td.get(entity, component) end
+
+---The same as `td.get`: it is the write that counts as a change.
+---@type fun(entity: td.Entity?, component: td.Type): any
+td.get_mut = nil
+
+---A deep copy as plain tables, of a record or collection in the world or of a table. Other values, and
+---entries of `td.defs`, are returned as they are.
+---@generic T
+---@param value T
+---@return T
+function td.copy(value) end
+
+---A plain copy of the type's default.
+---@param value_type td.Type
+---@return any
+function td.value_init(value_type) end
+
+---The text form of a value, which `td.value_parse` reads back exactly. A record or collection in the world
+---stands for its own type, so it can be given alone.
+---@param value_type any
+---@param value? any
+---@return string
+function td.value_format(value_type, value) end
+
+---Reads the text form. Fields that it leaves out take their defaults.
+---@param value_type any
+---@param text string
+---@return any value a plain copy, or nil if the text is wrong
+---@return string? problem
+function td.value_parse(value_type, text) end
+
+---Whether two values have the same contents, where `==` asks whether they are the same thing. If the first is
+---a record or collection in the world, the type can be left out.
+---@param value_type any
+---@param a any
+---@param b? any
+---@return boolean
+function td.value_equal(value_type, a, b) end
+
+---Cuts a list short, or adds elements.
+---@param list any[]
+---@param count integer
+---@param value? any of the new elements; by default that of their type, which for a number is 0
+function td.list_resize(list, count, value) end
+
+---Changes the size of a grid. Cells keep their x and y.
+---@param grid any[][]
+---@param width integer
+---@param height integer
+---@param value? any of the new cells; by default that of their type, which for a number is 0
+function td.grid_resize(grid, width, height, value) end
+
+---Removes every key of a set or map.
+---@param map table
+function td.map_clear(map) end
 
 ---A 2D vector. It is a value, like a number: operators and methods make new ones, and `==` compares the
 ---parts. `*` and `/` take a number, or work part by part.
