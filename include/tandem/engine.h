@@ -6,6 +6,7 @@
 #pragma once
 
 #include "tandem/keys.h"
+#include "tandem/offer.h"
 #include "tandem/past.h"
 #include "tandem/world.h"
 
@@ -81,6 +82,10 @@ TD_API bool td_engine_pin(td_Engine *engine, int worker, int core);
 TD_API bool td_engine_watch(td_Engine *engine, td_Type type);
 /// Likewise, has td_past_removals() report a component.
 TD_API bool td_engine_watch_removals(td_Engine *engine, td_Type component);
+
+/// Offers a function to the view's scripts alone, as td_offer() does to all. It runs on the main thread and
+/// may do anything, such as call a store's SDK. A view calls this when it opens.
+TD_API bool td_engine_offer(td_Engine *engine, const td_Offer *offer);
 
 // For the host and the view, at any time.
 

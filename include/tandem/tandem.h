@@ -19,6 +19,7 @@
 #include "tandem/memory.h"
 #include "tandem/messages.h"
 #include "tandem/near.h"
+#include "tandem/offer.h"
 #include "tandem/past.h"
 #include "tandem/physics.h"
 #include "tandem/query.h"

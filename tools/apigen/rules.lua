@@ -6,7 +6,7 @@
 return {
     -- Bound mechanically. td_quat_slerp() and its like become methods of their first argument.
     generate = [[
-        td_tick_rate td_clock_time td_clock_scale td_clock_set_scale td_substep td_entity_count
+        td_tick td_tick_rate td_clock_time td_clock_scale td_clock_set_scale td_substep td_entity_count
         td_input_down td_input_presses td_input_releases td_input_axis td_input_pointer td_input_heading
         td_player_present td_world_transform td_world_transform3 td_teleport
         td_quat_identity td_quat_normalized td_quat_from_axis_angle td_quat_from_euler td_quat_between

@@ -58,6 +58,9 @@ Effect *tdi_effect_append(const td_World *world, EffectList list, size_t extra);
 
 bool tdi_queue_spawn(td_World *world, td_Prefab prefab, int count, td_Entity *entities);
 
+// The provisional handles that the running batch's next spawns will get: from the result up to `end`.
+td_Entity tdi_queue_next_handle(const td_World *world, td_Entity *end);
+
 // For one that holds no provisional handle and is no spawn. What concerns a dead entity is dropped.
 bool tdi_effect_apply(Sim *sim, const Effect *effect);
 

@@ -82,8 +82,11 @@ static bool is_in_batch(const td_World *world, td_Entity entity) {
 }
 
 bool tdi_effect_submit(td_World *world, const Effect *effect) {
-    if ((world->call && !tdi_call_check_thread(world)) ||
-        (effect->kind >= EFFECT_SEND && !tdi_count_post(world, effect->type)))
+    if (world->call && !tdi_call_check_thread(world))
+        return false;
+    if (world->before_effect)
+        world->before_effect(world, false);
+    if (effect->kind >= EFFECT_SEND && !tdi_count_post(world, effect->type))
         return false;
     if (!world->call) {
         tdi_note_edit(world);
@@ -126,18 +129,26 @@ static void claim_handles(Call *call) {
     call->spawn_end = call->next_spawn + (each ? call->batch.count : 1) * share;
 }
 
+td_Entity tdi_queue_next_handle(const td_World *world, td_Entity *end) {
+    Call *call = world->call;
+    if (!call->spawn_end || call->spawning_rows != call->batch.entities)
+        claim_handles(call);
+    *end = call->spawn_end;
+    return call->next_spawn;
+}
+
 bool tdi_queue_spawn(td_World *world, td_Prefab prefab, int count, td_Entity *entities) {
     if (!tdi_call_check_thread(world))
         return false;
+    if (world->before_effect)
+        world->before_effect(world, true);
     Call *call = world->call;
     int limit = world->store->max_alive;
     Lane *lane = &world->sim->tick.lanes[call->worker];
     if (count > limit - lane->spawned)
         return tdi_refuse(world, "it spawns more than the limit of %d entities (max_entities)", limit);
-    if (!call->spawn_end || call->spawning_rows != call->batch.entities)
-        claim_handles(call);
-    td_Entity first = call->next_spawn;
-    if ((uint64_t)count > call->spawn_end - first)
+    td_Entity end, first = tdi_queue_next_handle(world, &end);
+    if ((uint64_t)count > end - first)
         return tdi_refuse(world,
                           "it spawns over 2^36 / %d entities for each that it visits; use a once-system",
                           world->store->alive);

@@ -150,6 +150,8 @@ void *tdi_stand_in(const td_World *world, const TypeInfo *type, int count) {
 }
 
 void tdi_note_edit(const td_World *world) {
+    if (world->edited)
+        *world->edited = true;
     if (world->mode == MODE_OWNER)
         world->sim->journal.edited = true;
 }

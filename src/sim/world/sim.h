@@ -8,6 +8,7 @@
 #include "sim/schedule/tick.h"
 #include "sim/tween/tweens.h"
 #include "sim/world/mail.h"
+#include "sim/world/offers.h"
 #include "sim/world/remarks.h"
 #include "sim/world/world.h"
 
@@ -32,6 +33,8 @@ struct Sim {
     int prefab_count, prefab_capacity;
     Action actions[TD_MAX_ACTIONS];
     int action_count;
+    Offer *offers;
+    int offer_count, offer_capacity;
     Plan plan;
     Mail mail;
     Tweens tweens;

@@ -89,6 +89,9 @@ struct td_World {
     Call *call;              // in a system or its condition
     Task *task;
     bool *refused; // where not null, misuse sets it instead of failing the tick, and the caller reports it
+    bool *edited;  // where not null, set when a value is handed out for writing
+    // Where not null, called before a system's effect is queued, for one that holds earlier effects back.
+    void (*before_effect)(const td_World *world, bool is_spawn);
     const DebugList *debug; // of the past; null where there are none
     NearCache *near;        // of the past
 };

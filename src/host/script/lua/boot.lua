@@ -16,14 +16,17 @@ end
 function boot.prepare()
     if host.jit then
         -- Fused multiply-adds and narrowing to integers give other bits than the interpreter does.
-        jit.opt.start("-fuse", "-narrow", "maxtrace=16000", "maxmcode=16384", "sizemcode=512")
-        jit.opt.start("loopunroll=60")
+        jit.opt.start("-fuse", "-narrow")
+        -- Every field access is an inlined function with guards, so traces are longer than in plain Lua.
+        jit.opt.start("maxtrace=16000", "maxmcode=16384", "sizemcode=512", "maxrecord=16000",
+            "maxirconst=2000", "maxside=400", "loopunroll=60")
         -- LuaJIT corrupts its stack if it runs out of snapshots while it records a call to C that returns a
         -- bool. With this limit, too long a trace is given up at a safe point instead.
         jit.opt.start("maxsnap=60000")
     else
         jit.off()
     end
+    require "systems.observe" -- first, since it may stand in for natives
     require "library.init"
     require_all("api.")
     require_all(host.role .. ".api.")

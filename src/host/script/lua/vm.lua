@@ -10,7 +10,10 @@ typedef struct tdi_VmState {
     const td_Batch *batch;
     double epoch, call;
     int32_t row, fuel;
-    bool refused, fatal, starved;
+    bool refused, fatal, starved, later_substep;
+    const struct td_PlayerInput *input;
+    uint8_t *staged, *staged_end;
+    double next_spawn, spawn_end;
 } tdi_VmState;
 ]]
 
@@ -25,6 +28,12 @@ typedef struct tdi_VmState {
 ---@field refused boolean
 ---@field fatal boolean
 ---@field starved boolean
+---@field later_substep boolean
+---@field input any
+---@field staged any
+---@field staged_end any
+---@field next_spawn number
+---@field spawn_end number
 
 local state = ffi.cast("tdi_VmState *", host.vm) --[[@as tdi.VmState]]
 
@@ -96,10 +105,24 @@ function vm.fatal(format, ...)
     error(host.registry.fatal, 0)
 end
 
+local raised = { call = 0, row = 0, limit = 0 }
+
+---@return number
+local function loop_limit()
+    return raised.call == state.call and raised.row == state.row and raised.limit or vm.fuel
+end
+
+--- Sets the running call's limit. What it has spent still counts, so that no loop can go on raising it.
+---@param limit integer
+function vm.limit_loops(limit)
+    state.fuel = state.fuel + (limit - loop_limit())
+    raised.call, raised.row, raised.limit = state.call, state.row, limit
+end
+
 function vm.out_of_fuel()
     state.fuel = 0
     vm.fatal("this has run too long, and looks like an endless loop or recursion. If it is only long, as a "
-        .. "level generator may be, call td.limit_loops() first; the limit is %d turns and calls", vm.fuel)
+        .. "level generator may be, call td.limit_loops() first; the limit is %d turns and calls", loop_limit())
 end
 
 --- td_error(), with C's names spelt as in Lua.
@@ -112,7 +135,7 @@ end
 function vm.raise()
     local refused, message = state.refused, vm.message()
     state.refused = false
-    if refused and message:find("in a task, which", 1, true) and not vm.in_task then
+    if refused and message:find("in a task, which", 1, true) and vm.loading then
         vm.fail("the world cannot be touched while scripts load, which happens once for each thread and on "
             .. "each reload; do this in td.start(function() ... end)")
     end
@@ -166,6 +189,25 @@ function vm.kind_of(value)
     if lua_type == "cdata" or lua_type == "userdata" then
         return value.hidden_kind
     end
+end
+
+--- A value that scripts can hold and pass on, and no more.
+---@param kind table what `kind_of` gives; it needs a `name`
+---@param text string what `tostring` gives
+---@return any
+function vm.opaque(kind, text)
+    kind.lua_type = "userdata"
+    kind.order = function() return text end
+    local value = newproxy(true)
+    local metatable = getmetatable(value)
+    local function refuse(_, key)
+        if key ~= "hidden_kind" then
+            vm.fail("%s is a %s, and has no field %s", text, kind.name, vm.show(key))
+        end
+        return kind
+    end
+    metatable.__index, metatable.__newindex, metatable.__tostring = refuse, refuse, kind.order
+    return value
 end
 
 --- A value as a message should show it: the same in every VM.

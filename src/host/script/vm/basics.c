@@ -59,7 +59,12 @@ static const char *tdi_vm_folder(tdi_Vm *vm) {
     return vm->game->options.folder;
 }
 
+static int tdi_vm_tick_rate(tdi_Vm *vm) {
+    return vm->world.foundation->tick_rate;
+}
+
 TDI_NATIVES(vm) = {
+    TDI_NATIVE(int, tdi_vm_tick_rate, tdi_Vm *),
     TDI_NATIVE(const char *, td_error, void),
     TDI_NATIVE(char *, tdi_format_f32, float, char *),
     TDI_NATIVE(char *, tdi_format_f64, double, char *),

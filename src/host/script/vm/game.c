@@ -1,6 +1,8 @@
 // A game's Lua: its life, and the VMs that run its rules.
 #include "host/script/vm/game.h"
 
+#include "host/script/systems/system.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,6 +31,7 @@ void tdi_lua_destroy(tdi_LuaGame *game) {
         next = vm->next_spare;
         tdi_vm_destroy(vm);
     }
+    tdi_lua_free_systems(game);
     tdi_lua_free_sources(game);
     free(game);
 }
@@ -41,10 +44,6 @@ bool tdi_lua_declare(tdi_LuaGame *game, td_World *world) {
 
 bool tdi_lua_start(tdi_LuaGame *game) {
     return tdi_vm_call(game->workers[0], game->world, "boot", "start", NULL);
-}
-
-void tdi_lua_explain(const tdi_LuaGame *game) {
-    (void)game;
 }
 
 static tdi_Vm *take_spare(tdi_LuaGame *game) {

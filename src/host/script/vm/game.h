@@ -16,7 +16,7 @@ typedef struct tdi_LuaSource {
 struct tdi_LuaGame {
     tdi_LuaOptions options;
     td_World *world;
-    struct tdi_LuaSystem *systems, *last_system;
+    struct tdi_LuaSystem *systems;
 
     tdi_Vm *workers[TD_MAX_THREADS]; // each is its worker's alone; the first VM is worker 0's
     tdi_Mutex lock;                  // for the rest

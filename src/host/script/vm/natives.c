@@ -10,6 +10,10 @@
     LIST(data_references) \
     LIST(data_values) \
     LIST(data_collections) \
+    LIST(systems) \
+    LIST(staging) \
+    LIST(entities) \
+    LIST(offers) \
     LIST(generated) \
     VIEW_LISTS(LIST)
 

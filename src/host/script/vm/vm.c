@@ -1,6 +1,8 @@
 // Making a VM, and calling into it.
-#include "host/script/vm/game.h"
+#include "host/script/systems/staging.h"
+#include "host/script/systems/system.h"
 #include "host/script/vm/modules.h"
+#include "sim/world/sim.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -71,10 +73,13 @@ tdi_Vm *tdi_vm_create(tdi_LuaGame *game, tdi_VmRole role) {
     lua_setallocf(vm->lua, allocate_within_limit, vm);
     tdi_vm_set_world(vm, NULL);
     vm->state.fuel = TDI_VM_FUEL;
-    if (protect(vm, boot, vm) && tdi_vm_call(vm, NULL, "boot", "load", NULL))
-        return vm;
-    tdi_vm_destroy(vm);
-    return NULL;
+    if (!protect(vm, boot, vm) || !tdi_vm_call(vm, NULL, "boot", "load", NULL)) {
+        tdi_vm_destroy(vm);
+        return NULL;
+    }
+    if (TD_DEVELOPMENT && game->options.jit && role <= TDI_VM_WORKER)
+        tdi_lua_watch_interpreter(vm);
+    return vm;
 }
 
 void tdi_vm_destroy(tdi_Vm *vm) {
@@ -99,6 +104,9 @@ void tdi_vm_set_world(tdi_Vm *vm, const td_World *world) {
     vm->world.refused = &vm->state.refused;
     vm->state.world = &vm->world;
     vm->state.epoch++;
+    const Sim *sim = vm->world.sim;
+    vm->state.input = !sim ? NULL : vm->world.call ? sim->tick.input : sim->input;
+    vm->state.later_substep = sim && vm->world.call && sim->tick.substep;
 }
 
 static int describe_failure(lua_State *lua) {
@@ -138,11 +146,13 @@ static bool resume(tdi_Vm *vm, const td_World *world, const td_Batch *batch, int
     state->row = 0;
     state->fuel = TDI_VM_FUEL;
     state->refused = state->fatal = state->starved = false;
+    tdi_staging_begin(vm);
     bool ok = lua_resume(vm->thread, arguments) == 0 && !state->fatal;
     if (TD_LIKELY(ok)) {
         if (result)
             *result = lua_gettop(vm->thread) > 0 && lua_toboolean(vm->thread, 1);
         lua_settop(vm->thread, 0);
+        ok = state->staged_end == state->staged || tdi_staging_flush(vm);
     } else {
         report_failure(vm);
     }

@@ -23,9 +23,13 @@ typedef struct tdi_VmState {
     double call;           // the epoch with which this call into the VM began
     int32_t row;           // of the batch
     int32_t fuel;
-    bool refused; // the engine has refused a call, and td_error() says why
-    bool fatal;   // an error is under way that no pcall may swallow; also set when memory runs out
-    bool starved; // memory has run out
+    bool refused;       // the engine has refused a call, and td_error() says why
+    bool fatal;         // an error is under way that no pcall may swallow; also set when memory runs out
+    bool starved;       // memory has run out
+    bool later_substep; // so presses and releases have been seen already
+    const td_PlayerInput *input;  // of every player; null for the view
+    uint8_t *staged, *staged_end; // see systems/staging.h; Lua owns the buffer
+    double next_spawn, spawn_end; // the provisional handles that Lua may deal to the spawns that it stages
 } tdi_VmState;
 
 typedef struct tdi_Vm tdi_Vm;
@@ -38,6 +42,7 @@ struct tdi_Vm {
     bool busy, spare;
     tdi_Vm *next_spare;
     struct tdi_LuaSystem *system; // the running one
+    int samples;                  // of the interpreter, during it
 
     struct lua_State *lua, *thread; // calls run on `thread`, whose stack survives an error
     void *(*allocate)(void *heap, void *block, size_t old_size, size_t size);

@@ -1,12 +1,13 @@
 -- The functions that make the state of a new game.
-local vm = require "vm"
+local running = require "systems.running"
 
 local start = {
     ---@type function[]
-    functions = vm.keep({}),
+    functions = {},
 }
 
 function start.run()
+    running.system = running.NONE
     for _, fn in ipairs(start.functions) do
         fn()
     end

@@ -15,7 +15,7 @@ local read_events, read_removals = native.tdi_view_events, native.tdi_view_remov
 
 local events = {}
 
----@param info any the event's td.TypeInfo
+---@param info any the event's tdi.TypeInfo
 ---@param fn function
 function events.listen(info, fn)
     hooks.add("event", "td.on", { info = info, fn = fn, log = ffi.new("struct td_Events"), next = 0 })
