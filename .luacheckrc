@@ -21,6 +21,7 @@ files["bench"] = { std = "luajit+game", unused_args = false }
 files["tests"] = game
 files["tools/cli"] = game
 files["tests/apigen"] = { std = "luajit" }
+files["tests/rewrite"] = { std = "luajit" }
 
 -- Declarations without bodies.
 files["src/host/script/editor"] = { std = "min", globals = { "td" }, unused = false, max_line_length = false }

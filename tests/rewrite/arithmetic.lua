@@ -47,7 +47,8 @@ for _ = 1, 100 do
         return kit.load("return " .. text, {})()
     end
     assert_equal(run(base .. "^" .. exponent), native.td_pow(base, exponent))
-    assert_equal(run(string.format("%d.1 ^ %.17g", base, fraction)), native.td_pow(tonumber(base .. ".1"), fraction))
+    assert_equal(run(string.format("%d.1 ^ %.17g", base, fraction)),
+        native.td_pow(tonumber(base .. ".1"), fraction))
 end
 
 check("(td.vec2(1, 3) / a).y", 2, nil, 1.5)
@@ -58,7 +59,8 @@ assert_fails(kit.load("\nreturn #td.vec2(1, 2)", kit.new_env()), 2, "vec2")
 -- LuaJIT reads a local operand after it has evaluated the other one.
 check("(function() local x = 1 return x % (function() x = 7 return 4 end)() end)()", nil, nil, 3)
 
-local TURNS = "(function() local n = 0 for _ = 2, 1, a do n = n + 1 if n == 5 then break end end return n end)()"
+local TURNS = "(function() local n = 0 for _ = 2, 1, a do n = n + 1 "
+    .. "if n == 5 then break end end return n end)()"
 check(TURNS, -1, nil, 2)
 check(TURNS, 0, nil, 0)
 check(TURNS, MINUS_ZERO, nil, 0)

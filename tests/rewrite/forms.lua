@@ -24,8 +24,8 @@ runs_out("::again::\ngoto again", 2)
 runs_out("::a:: goto b ::c::\ndo goto a end ::b:: do goto d end ::d:: goto c", 2)
 runs_out("\nlocal function f() return f() end\nf()", 2)
 runs_out("\nlocal function f(n) return n == 0 or f(n - 1) and f(n - 1) end\nf(90)", 2)
-runs_out("local t = setmetatable({}, {\n__index = function(t, n) return n == 0 or t[n - 1] and t[n - 1] end })"
-    .. "\nreturn t[90]", 2)
+runs_out("local t = setmetatable({}, {\n__index = function(t, n) "
+    .. "return n == 0 or t[n - 1] and t[n - 1] end })\nreturn t[90]", 2)
 runs_out("while true do pcall(function() while true do end end) end", 1)
 
 -- One for each call and each turn, compiled or not.
@@ -42,7 +42,8 @@ for _, crowd in ipairs { "", "local " .. kit.names("l", 197) .. ";" } do
     gives("local old = a.pos a.pos.x = 5 return old", "<1, 2>")
     gives("a.pos.x, a.pos.y = a.pos.y, a.pos.x return a.pos", "<2, 1>")
     gives("a.pos.x = (function() a.pos.y = 9 return 8 end)() return a.pos", "<8, 9>")
-    gives("local n = 0 local function f() n = n + 1 return { a } end f()[n + 0].pos.x = 7 return n .. a.pos", "1<7, 2>")
+    gives("local n = 0 local function f() n = n + 1 return { a } end f()[n + 0].pos.x = 7 return n .. a.pos",
+        "1<7, 2>")
     gives("a[1] = td.colour(0, 0, 0, 1) a[1].g, a[1].a = 1, 0 return a[1]", "<0, 1, 0, 0>")
     gives("a.pos = {} local same = a.pos a.pos.x = 5 return same.x", "5")
     local function fails(source, ...)
@@ -66,17 +67,26 @@ assert_fails(script("\nreturn ('x'):rep({})"), 2)
 assert_fails(script("\nreturn error('mine')"), 2, "mine")
 assert_equal(select("#", script("return string.byte('abc', 1, 3)")()), 3)
 assert_equal(select("#", script("return select(2, 1)")()), 0)
-assert_equal(script("local function f(n) if n == 0 then return 'end' end return f(n - 1) end return f(1e5)")(), "end")
+assert_equal(script([[
+    local function f(n) if n == 0 then return "end" end return f(n - 1) end
+    return f(1e5)
+]])(), "end")
 assert_equal(script([[
     local list = {}
     function list:find(n) if n == 0 then return "end" end return self:find(n - 1) end
     return list:find(1e5)
 ]])(), "end")
-for _, methods in pairs(require("vectors").methods) do
-    for name in pairs(methods) do
-        assert(string.find(rewrite("return v:" .. name .. "()"), "results"), "library_methods lacks " .. name)
+local lacking = {}
+for _, owners in ipairs { require("vectors").methods, { require("streams").methods } } do
+    for _, methods in pairs(owners) do
+        for name in pairs(methods) do
+            if not string.find(rewrite("return v:" .. name .. "()"), "results") then
+                lacking[#lacking + 1] = name
+            end
+        end
     end
 end
+assert(#lacking == 0, "library_methods in rewrite/calls.c lacks " .. table.concat(lacking, " "))
 
 local function recorder(name)
     return function(...)
@@ -119,7 +129,7 @@ assert_equal(script("local t = { [{}] = 1, [{}] = 2 } return next(t) ~= nil and 
 assert_equal(script("local function next() return 1 end return next({}) == nil")(), false)
 
 -- Whatever names the rewriter has used, a script that spells them gets its own.
-for _, crowd in ipairs { "", "local " .. kit.names("u", 60) .. " local function f() return " .. kit.names("u", 60) .. " end " } do
+for _, crowd in ipairs { "", kit.NO_UPVALUES_LEFT } do
     local source = crowd .. "local t = {} for i = 1, 2 do t[#t + 1] = i % 2 end "
     for _ = 1, 3 do
         local name = assert(string.match(rewrite(source), "([%w_]+)spend")) .. "spend"

@@ -1,11 +1,12 @@
--- A random program must make the same calls and metamethod calls, from the same lines and with the same values,
--- and fail with the same messages, whether or not it is rewritten.
+-- A random program must make the same calls and metamethod calls, from the same lines and with the same
+-- values, and fail with the same messages, whether or not it is rewritten.
 local generate = require "generator"
 local kit = require "kit"
 
 local names = kit.names
 
-local EVENTS = { "__add", "__sub", "__mul", "__div", "__mod", "__pow", "__unm", "__concat", "__index", "__call" }
+local EVENTS = { "__add", "__sub", "__mul", "__div", "__mod", "__pow", "__unm", "__concat",
+    "__index", "__call" }
 
 local tried, completed = 0, 0
 
@@ -22,7 +23,8 @@ local function new_env(record, with_places)
     end
     local function note(event, ...)
         local caller = debug.getinfo(3, "Sl")
-        local line = { event, with_places and caller and caller.source == "@t.lua" and caller.currentline or "" }
+        local is_placed = with_places and caller and caller.source == "@t.lua"
+        local line = { event, is_placed and caller.currentline or "" }
         for i = 1, select("#", ...) do
             line[#line + 1] = show((select(i, ...)))
         end
@@ -93,13 +95,13 @@ kit.for_seeds(..., function(seed)
     kit.load(source, new_env(found, not lacks_locals))()
     for i = 1, math.max(#expected, #found) do
         if expected[i] ~= found[i] then
-            error(string.format("seed %d: after '%s' came '%s', not '%s', in\n%s", seed, expected[i - 1], found[i],
-                expected[i], source))
+            error(string.format("seed %d: after '%s' came '%s', not '%s', in\n%s", seed, expected[i - 1],
+                found[i], expected[i], source))
         end
     end
     compared = compared + #expected
     roomy = roomy + (string.find(require "rewrite"(source), "with_globals", 1, true) and 1 or 0)
 end)
 assert(compared > 0)
-print(string.format("%d events compared; %d%% of parts ran to their end; %d programs took the roomy form", compared,
-    100 * completed / tried, roomy))
+print(string.format("%d events compared; %d%% of parts ran to their end; %d programs took the roomy form",
+    compared, 100 * completed / tried, roomy))

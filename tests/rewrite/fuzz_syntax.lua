@@ -6,9 +6,12 @@ local rewrite = require "rewrite"
 
 local random = math.random
 
-local PIECES = { " end ", " do ", "(", ")", "[[", "]]", "[=", "--", "--[[", "\\", '"', "'", "\n", "\r", ";", "::", ".",
-    "...", ",", "=", " goto ", " goto on1 ", " ::on1:: ", " ::back1:: ", " break ", " return ", " local q ", "0x", "e+",
-    "1", "\\u{", "\\x", "\\256", "{", "}", "\0", "\255", "#", " until x ", " function ", ":", "p-", "0b" }
+local PIECES = {
+    " end ", " do ", "(", ")", "[[", "]]", "[=", "--", "--[[", "\\", '"', "'", "\n", "\r", ";", "::", ".",
+    "...", ",", "=", " goto ", " goto on1 ", " ::on1:: ", " ::back1:: ", " break ", " return ", " local q ",
+    "0x", "e+", "1", "\\u{", "\\x", "\\256", "{", "}", "\0", "\255", "#", " until x ", " function ",
+    ":", "p-", "0b", "\n()",
+}
 
 local function damage(source)
     local at, form = random(#source + 1), random(5)
@@ -42,8 +45,8 @@ kit.for_seeds(..., function(seed)
         local loads = text and guards.load("t.lua", text, {})
         local is_refused_literal = message and string.find(message, "are not available")
         if (plain ~= nil) ~= (text ~= nil) and not is_refused_literal or text and not loads then
-            error(string.format("seed %d: LuaJIT says %s, and the rewriter %s, of\n%q", seed, plain_message, message,
-                source))
+            error(string.format("seed %d: LuaJIT says %s, and the rewriter %s, of\n%q", seed,
+                plain_message, message, source))
         end
         assert(text or string.find(message, "^t%.lua:%d+: %S"), message)
         valid, invalid = valid + (text and 1 or 0), invalid + (text and 0 or 1)

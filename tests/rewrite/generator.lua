@@ -9,8 +9,8 @@ local random = math.random
 
 local SPACES = { "\n", "\n", "\r\n", "\r", "\n\n", " -- note\n", " --[[ a\nb ]] ", "\t", " --[==[]]]==] " }
 local NUMBERS = { "0", "1", "2", "3", "7", "0.5", "2.25", "1e2", "0x10", "0x.8p1", "0b101", ".75", "3." }
-local STRINGS = { '"x"', "'pos'", '"5"', '" 0x10 "', '""', "[[a]]", "[==[\n]]\r\n]==]", '"\\x41\\65\\u{e9}\\z \n b"',
-    '"%d\\\n\\""' }
+local STRINGS = { '"x"', "'pos'", '"5"', '" 0x10 "', '""', "[[a]]", "[==[\n]]\r\n]==]",
+    '"\\x41\\65\\u{e9}\\z \n b"', '"%d\\\n\\""' }
 local FIELDS = { "x", "y", "pos", "r", "name", "next", "größe", "goto" }
 local GLOBALS = { "g1", "g2", "spy", "tab", "_td_store" }
 local LOCALS = { "a", "b", "c", "d", "self", "_td_0", "é" }
@@ -105,9 +105,14 @@ local function key(depth)
     if random(3) > 1 then
         put(".", pick(FIELDS))
     else
+        local first = #tokens + 1
         put("[")
         expression(depth)
         put("]")
+        -- A key that is written over several lines loses its name in messages.
+        for i = first, #tokens do
+            tokens[i] = string.gsub(tokens[i], '^(%z?)["[].*\n.*', "%1'y'")
+        end
     end
 end
 
@@ -174,7 +179,8 @@ local EXPRESSIONS = {
     end,
     function(depth)
         put(unless_tame(pick { "g2.n", "tab.n", "nothing" }, pick { "2", "spy", "'2'", "log(3)" }), "^")
-        put(unless_tame(pick { "tab.n", "nothing", "none()" }, pick { "2", "3", "0", "spy", "'4'", "log(2, 3)" }))
+        put(unless_tame(pick { "tab.n", "nothing", "none()" },
+            pick { "2", "3", "0", "spy", "'4'", "log(2, 3)" }))
     end,
     function(depth)
         put("(", "-")
@@ -275,7 +281,8 @@ local STATEMENTS = {
         put("end")
     end,
     function(depth)
-        put("for", "i", "=", pick { "1", "2", "'1'" }, ",", unless_tame(pick { "0", "tab.n", "spy" }, "2"), ",")
+        put("for", "i", "=", pick { "1", "2", "'1'" }, ",")
+        put(unless_tame(pick { "0", "tab.n", "spy" }, "2"), ",")
         put(unless_tame("nothing", pick { "1", "-1", "0.5", "'1'", "log(1, 5)", "-log(1)" }), "do")
         put("if", "deep", "\0(", ")", "then", "break", "end")
         loop_body(depth, "i")
@@ -301,8 +308,8 @@ local STATEMENTS = {
         local back, on = "back" .. labels, "on" .. labels
         put("do", "::", back, "::", "do")
         block(depth)
-        put("end", "if", "again", "\0(", ")", "then", "goto", back, "end", "goto", on, "local", "z", "::", on, "::")
-        put("end")
+        put("end", "if", "again", "\0(", ")", "then", "goto", back, "end")
+        put("goto", on, "local", "z", "::", on, "::", "end")
     end,
 }
 
@@ -339,11 +346,13 @@ return function(count, opening)
     for _ = 1, count do
         is_vararg, in_loop, scope = true, false, { "a", "b", "c", "d", "self", "é" }
         is_tame = random(3) > 1
-        put(is_tame and "b = spy" or "", "try", "\0(", "function", "(", "d", ",", "self", ",", "é", ",", "...", ")", opening)
+        put(is_tame and "b = spy" or "", "try", "\0(")
+        put("function", "(", "d", ",", "self", ",", "é", ",", "...", ")", opening)
         statement(random(1, 3))
         put("do")
         block(2)
-        put("end", "log(a, b, c, d, self, é)", "end", ",", pick { "7", "spy", "tab" }, ",", "spy", ",", "2.5, 1, nil, 3)")
+        put("end", "log(a, b, c, d, self, é)", "end", ",")
+        put(pick { "7", "spy", "tab" }, ",", "spy", ",", "2.5, 1, nil, 3)")
     end
     local text = { pick { "", "", "\239\187\191", "#!lua\n" } }
     for _, token in ipairs(tokens) do

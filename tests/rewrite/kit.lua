@@ -61,6 +61,9 @@ function kit.names(prefix, count)
     return table.concat(list, ",")
 end
 
+--- A start that gives a file the roomy form.
+kit.NO_UPVALUES_LEFT = string.gsub("local @ local function crowd() return @ end ", "@", kit.names("u", 60))
+
 --- Calls `test` with each seed of "FIRST-LAST", after seeding math.random.
 function kit.for_seeds(range, test)
     local first, last = string.match(range, "^(%d+)%-(%d+)$")

@@ -16,8 +16,8 @@ local function refused(source, part)
 end
 
 -- It uses every guard but for flat calls, and only the variables t and n.
-local WORK = " t, n = { n, tostring(2), p = { x = 1 } }, 3 t[1], t.p.x, g = n % 2, n ^ 2, n / 2 t.q = #t .. ''"
-    .. " function t.p.f() n = n + 1 end t.p.f() while not next({}) and n < 6 do n = n + 1 end"
+local WORK = " t, n = { n, tostring(2), p = { x = 1 } }, 3 t[1], t.p.x, g = n % 2, n ^ 2, n / 2"
+    .. " t.q = #t .. '' function t.p.f() n = n + 1 end t.p.f() while not next({}) and n < 6 do n = n + 1 end"
     .. " return tostring(t[1] + t.p.x + g + t.q + n) "
 
 for count = 190, 198 do
@@ -26,8 +26,8 @@ for count = 190, 198 do
 end
 for count = 36, 58 do
     local upvalues = names("u", count)
-    same("local t, n, " .. upvalues .. " return (function() return (function() type(1, " .. upvalues .. ")" .. WORK
-        .. "end)() end)()")
+    same("local t, n, " .. upvalues .. " return (function() return (function() type(1, " .. upvalues
+        .. ")" .. WORK .. "end)() end)()")
     same("return (function(t, n, " .. upvalues .. ") return (function() type(1, " .. upvalues .. ")" .. WORK
         .. "end)() end)()")
 end
@@ -39,8 +39,14 @@ end
 for _, statement in ipairs { "local r = %s return r", "return %s", "g = %s return g", "t.x = %s return t.x",
     "t.p.x, t.y = %s return t.p.x", "return #{ %s }", "t = %s return t" } do
     for _, locals in ipairs { 1, 100, 198 } do
-        same("local t, " .. names("l", locals) .. " = { p = {} } " .. string.format(statement, call(236 - locals)))
+        same("local t, " .. names("l", locals) .. " = { p = {} } "
+            .. string.format(statement, call(236 - locals)))
     end
+end
+for _, statement in ipairs { "local r = %s return r", "return %s", "g = %s return g" } do
+    same(string.format(statement, call(247)))
+    same("local " .. names("l", 199) .. " " .. string.format(statement, call(48)))
+    assert(not kit.load_plain(string.format(statement, call(248)), {}))
 end
 same("local t = {} " .. names("t.x", 150) .. " = 1, 2 return t.x2")
 same("local a = 1 return " .. rep("a", 190, " .. "))

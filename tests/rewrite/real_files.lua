@@ -27,19 +27,21 @@ end
 
 local function listing(lister, fn)
     local pieces = {}
-    lister.dump(fn, { write = function(_, text) pieces[#pieces + 1] = text end, flush = function() end }, true)
+    local out = { write = function(_, text) pieces[#pieces + 1] = text end, flush = function() end }
+    lister.dump(fn, out, true)
     return table.concat(pieces)
 end
 
 local count, lister_source = 0, nil
-local finder = assert(io.popen("find /usr/share/luajit*/jit /usr/share/lua -type f -name '*.lua' 2>/dev/null"))
+local finder = assert(io.popen("find /usr/share/lua /usr/share/luajit* -type f -name '*.lua' 2>/dev/null"))
 for path in finder:lines() do
     vm.state.fuel = vm.fuel
     local source = read(path)
     local plain, text, message = kit.load_plain(source, _G), rewrite(source)
     if plain and not string.find(message or "", "are not available") then
         local rewritten = assert(guards.load("t.lua", assert(text, message), _G))
-        assert(table.concat(first_lines(plain, {}), " ") == table.concat(first_lines(rewritten, {}), " "), path)
+        local expected = table.concat(first_lines(plain, {}), " ")
+        assert(table.concat(first_lines(rewritten, {}), " ") == expected, path)
         count = count + 1
     else
         assert(not text, path)

@@ -13,11 +13,9 @@ local SETUP = "local count, config, list = 0, { speed = 1, inner = { pos = td.ve
     .. "local keyed = { [{}] = true } "
     .. "function Class:bump() self.n = (self.n or 0) + 1 return self.n end "
 
-local NO_UPVALUES_LEFT = "local " .. kit.names("u", 60) .. " local function crowd() return " .. kit.names("u", 60)
-    .. " end "
-
 local function load_rule(body, before)
-    return kit.load_sealed(SETUP .. (before or "") .. "return function(v) " .. body .. " end", { raw_next = next })
+    return kit.load_sealed(SETUP .. (before or "") .. "return function(v) " .. body .. " end",
+        { raw_next = next })
 end
 
 --- The rule as it is, in a file of the roomy form, and with no locals to spare.
@@ -28,7 +26,7 @@ local function rules(body)
     end
     return coroutine.wrap(function()
         coroutine.yield(load_rule(body))
-        coroutine.yield(load_rule(body, NO_UPVALUES_LEFT))
+        coroutine.yield(load_rule(body, kit.NO_UPVALUES_LEFT))
         coroutine.yield(load_rule("local " .. kit.names("l", count) .. ";" .. body))
     end)
 end
@@ -70,7 +68,8 @@ refused("getmetatable(object).total = 1", "getmetatable(object).total")
 refused("for key in raw_next, keyed do key.n = 1 end", "key.n")
 refused("string.state = 1", "string.state")
 refused("local t = setmetatable({}, { __newindex = config }) t.speed = 2", "t.speed")
-refused("local t = {} setmetatable(t, { __newindex = setmetatable({}, { __newindex = list }) }) t[1] = 2", "t[1]")
+refused("local t = {} setmetatable(t, { __newindex = setmetatable({}, { __newindex = list }) }) t[1] = 2",
+    "t[1]")
 refused("rawset(config, 'speed', 2)", "rawset", "td.state")
 refused("table.insert(list, 3)", "table.insert")
 refused("table.remove(list)", "table.remove")
@@ -114,5 +113,5 @@ getmetatable(reference).__index = function() return { is_reference = true } end
 assert(vm.kind_of(reference).is_reference)
 for _, body in ipairs { "kept = v", "count = v", "config.kept = v", "table.insert(list, v)" } do
     local rule = load_rule(body)
-    assert_fails(function() rule(reference) end, 1, "a reference cannot be kept past its system", "the entity")
+    assert_fails(function() rule(reference) end, 1, "a reference cannot be kept past its system", "entity")
 end

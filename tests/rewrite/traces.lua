@@ -14,8 +14,8 @@ local body_reference = ffi.metatype("struct { double x, y; }", {
     end,
 })()
 
---- The loop around `statements` must become one trace that is rarely left, and the most that it may allocate in
---- 20,000 turns is `kilobytes`.
+--- The loop around `statements` must become one trace that is rarely left, and the most that it may
+--- allocate in 20,000 turns is `kilobytes`.
 local function compiles(statements, kilobytes)
     local run = kit.load_sealed([[
         local SPEEDS, Class = { 1, 2, 3 }, {}
@@ -59,3 +59,17 @@ compiles("body.pos.y = i body.pos = body.pos / 2 sum = sum + body.pos.y")
 compiles("list[#list + 1] = i", 600)
 compiles("list[#list + 1] = i list[#list] = nil")
 compiles("if i == 1 then list[1e6] = 1 end list[#list + 1] = i", 600)
+
+-- LuaJIT blacklists a function whose traces keep running into a loop, and then compiles none of its callers.
+-- So a script that makes the guards search must not spoil them for the others.
+local searches = kit.load([[
+    local far = {}
+    for i = 1, 200000 do
+        local list = { i, i, i, i, i, i, i, i, i, i, i, i }
+        setmetatable({}, { __newindex = setmetatable({}, { __newindex = far }) })[1] = #list
+    end
+]], kit.new_env())
+jit.off(searches)
+jit.flush()
+searches()
+compiles("list[1] = #list")

@@ -4,6 +4,9 @@
 // A flat call must fit the slots that 200 locals leave.
 #define MAX_FLAT_FIELDS 40
 
+// Of LuaJIT's 250, the most that a tail call's locals and arguments may take if it is to keep its frame.
+#define MAX_KEPT_SLOTS 240
+
 static const char *const flat_functions[] = {"spawn",      "add",        "send",    "emit",   "after",
                                              "send_after", "send_every", "send_at", "request"};
 
@@ -14,12 +17,16 @@ static const char *const library_globals[] = {
     "pairs", "next",         "print",        "require",
 };
 
-// Those of strings, vectors and random streams.
+// Those of strings, vectors, matrices and random streams.
 static const char *const library_methods[] = {
-    "byte",  "find",     "format",       "gmatch",     "gsub",           "len",    "lower",
-    "match", "rep",      "reverse",      "sub",        "upper",          "angle",  "conjugate",
-    "cross", "distance", "dot",          "length",     "length_squared", "lerp",   "limited",
-    "max",   "min",      "move_towards", "normalized", "perpendicular",  "rotate", "unpack",
+    "byte",           "find",          "format",    "gmatch",     "gsub",   "len",
+    "lower",          "match",         "rep",       "reverse",    "sub",    "upper",
+    "angle",          "conjugate",     "cross",     "distance",   "dot",    "length",
+    "length_squared", "lerp",          "limited",   "max",        "min",    "move_towards",
+    "normalized",     "perpendicular", "rotate",    "unpack",     "nlerp",  "slerp",
+    "apply",          "determinant",   "invert",    "mul",        "point",  "transposed",
+    "vector",         "chance",        "direction", "direction3", "double", "float",
+    "fork",           "int",           "normal",    "range",      "u32",
 };
 _Static_assert(TD_COUNT(library_methods) <= 64, "script_methods has a bit for each");
 
@@ -74,7 +81,7 @@ static bool calls_library(const tdi_LuaWriter *writer, const tdi_LuaNode *call) 
 void tdi_emit_return(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
     const tdi_LuaNode *call = node->child;
     if (node->child_count != 1 || (call->kind != TDI_LUA_CALL && call->kind != TDI_LUA_METHOD) ||
-        !calls_library(writer, call)) {
+        !calls_library(writer, call) || node->locals + call->child_count > MAX_KEPT_SLOTS) {
         tdi_emit_rest(writer, node, node->first, node->child);
         return;
     }

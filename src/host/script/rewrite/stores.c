@@ -248,25 +248,18 @@ static bool has_room(const tdi_LuaNode *statement, int temporaries) {
 }
 
 void tdi_emit_assignment(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
-    const tdi_LuaNode *first = node->child->child;
     bool needs_guard = false;
     int temporaries = 0;
     TDI_EACH_CHILD(target, node->child) {
         needs_guard |= is_guarded(target);
         temporaries += count_temporaries(writer->tree, target);
     }
-    if (!needs_guard) {
+    if (!needs_guard)
         tdi_emit_rest(writer, node, node->first, node->child);
-    } else if (first->kind == TDI_LUA_NAME && !first->next) {
-        tdi_emit(writer, "%k=", first->first);
-        open_variable_guard(writer, first);
-        tdi_emit_node(writer, node->last_child);
-        tdi_emit(writer, ")");
-    } else if (has_room(node, temporaries)) {
+    else if (has_room(node, temporaries))
         write_with_temporaries(writer, node);
-    } else {
+    else
         write_with_places(writer, node);
-    }
 }
 
 // a.b.c, on the current line.

@@ -7,6 +7,11 @@ local rawget, select, type = rawget, select, type
 
 local borders = {}
 
+--- Ends the trace that is being recorded, as any function does that LuaJIT cannot compile. A guard calls it
+--- before it loops: traces that ran into the loop would get the guard blacklisted, for all of its callers.
+local end_trace = coroutine.running --[[@as function]]
+borders.end_trace = end_trace
+
 --- For each table that has had a hole, a count up to which no element follows a nil.
 ---@type table<table, integer>
 local checked = setmetatable({}, { __mode = "k" })
@@ -72,6 +77,7 @@ end
 ---@param count integer
 ---@return integer
 local function search(t, count)
+    end_trace()
     while count > 0 and type(rawget(t, count)) == "nil" do
         count = count - 1
     end
@@ -96,7 +102,9 @@ function borders.length(t)
     else
         return count
     end
-    count = search(t, count)
+    if count > 0 and type(rawget(t, count)) == "nil" or type(rawget(t, count + 1)) ~= "nil" then
+        count = search(t, count)
+    end
     checked[t] = count
     return count
 end

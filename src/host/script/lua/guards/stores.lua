@@ -52,7 +52,7 @@ local function note(t, key, value)
         note_store(t, key, value)
     elseif type(key) == "string" and key == "__mode" and type(value) == "string" and stores.metatables[t]
         and vm.deterministic then
-        vm.fail("rules cannot make a table weak, since what it keeps would depend on when memory is collected")
+        vm.fail("rules cannot make a table weak: what it kept would depend on when memory is collected")
     end
 end
 
@@ -89,6 +89,7 @@ local function follow(t, key)
         if type(handler) ~= "table" then
             return not handler and t or nil
         end
+        borders.end_trace()
         t = handler
     end
     return nil
@@ -195,7 +196,8 @@ end
 ---@param value any
 ---@return any value
 function stores.upvalue(name, is_late, value)
-    if not is_late and vm.sealed and (is_late == false or is_sealed_upvalue(debug.getinfo(2, "f").func, name)) then
+    if not is_late and vm.sealed
+        and (is_late == false or is_sealed_upvalue(debug.getinfo(2, "f").func, name)) then
         refuse("cannot assign to '" .. name .. "', a variable that was made at load", value)
     end
     return value
