@@ -34,7 +34,7 @@ static bool may_be_vector_part(const tdi_LuaTree *tree, const tdi_LuaNode *targe
     const tdi_LuaToken *token = tdi_lua_token(tree, key->first);
     int quotes = key->kind == TDI_LUA_STRING;
     return (quotes || key->kind == TDI_LUA_WORD) && token->end - token->start == 1 + 2 * quotes &&
-           memchr("xyzwrgba", tree->source[token->start + quotes], 8);
+           strchr("xyzwrgba", tree->source[token->start + quotes]);
 }
 
 // Whether it is a table that this very call of the function has made, and so cannot be sealed.
