@@ -35,7 +35,8 @@ static double plain_trial(void *rule) {
     bench_require(luaL_loadfile(lua, RULES_FOLDER "/plain.lua") == 0, "plain.lua does not load");
     lua_pushnumber(lua, ENTITIES);
     lua_pushnumber(lua, 1.0 / 60);
-    lua_call(lua, 2, 1);
+    lua_pushstring(lua, rule);
+    lua_call(lua, 3, 1);
     call_plain(lua, rule, WARM_TICKS);
     uint64_t start = bench_ns();
     call_plain(lua, rule, TICKS);
@@ -81,7 +82,7 @@ static void compare_setups(Bench *bench, const char *title, const char *name, Se
 static double garbage_of(const char *rule) {
     Scene scene;
     scene_open(&scene, &(Setup){rule, false, 1, 1});
-    scene_step(&scene, WARM_TICKS);
+    scene_step(&scene, 10 * WARM_TICKS);
     const tdi_Vm *vm = scene.lua->workers[0];
     lua_gc(vm->lua, LUA_GCSTOP, 0);
     size_t before = vm->memory_used;

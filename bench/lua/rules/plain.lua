@@ -1,10 +1,11 @@
 -- The peer: the same rules over an array of flat tables, in LuaJIT as it comes.
-local count, dt = ...
+local count, dt, rule = ...
 
 local entities = {}
 for i = 0, count - 1 do
-    entities[i + 1] = { x = i % 100, y = i % 37, vx = 1 + i % 3, vy = i % 5 - 2, state = 0, timer = 0, health = 100,
-        seed = i * 7919 % 65537 }
+    local x, y, vx, vy = i % 100, i % 37, 1 + i % 3, i % 5 - 2
+    entities[i + 1] = rule == "move" and { x = x, y = y, vx = vx, vy = vy }
+        or { x = x, y = y, vx = vx, vy = vy, state = 0, timer = 0, health = 100, seed = i * 7919 % 65537 }
 end
 
 local rules = {}

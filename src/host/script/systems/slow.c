@@ -4,9 +4,11 @@
 
 #include <lua.h>
 
-// About 200 entities of a small rule. A hook ends the recording of a trace, so it must be rare.
+// A hook ends the recording of a trace, so it must be rare.
 #define INSTRUCTIONS_A_SAMPLE 50000
 #define WINDOW_TICKS 30
+// About 500 entities of a small rule that makes a closure.
+#define SLOW_SAMPLES 10
 
 static void take_sample(lua_State *lua, lua_Debug *event) {
     (void)event;
@@ -20,15 +22,15 @@ void tdi_lua_watch_interpreter(tdi_Vm *vm) {
     lua_sethook(vm->lua, take_sample, LUA_MASKCOUNT, INSTRUCTIONS_A_SAMPLE);
 }
 
-// Slow is a sample a tick in two windows running, which leaves out warming up and one-off work.
+// It must be slow in two windows running, which leaves out warming up and one-off work.
 void tdi_lua_judge_speed(tdi_Vm *vm, tdi_LuaSystem *system, const td_World *world) {
     uint64_t window = tdi_clock(world)->tick / WINDOW_TICKS, last = atomic_exchange(&system->window, window);
     if (window != last)
         atomic_store(&system->was_slow,
-                     atomic_exchange(&system->samples, 0) >= WINDOW_TICKS && window == last + 1);
+                     atomic_exchange(&system->samples, 0) >= SLOW_SAMPLES && window == last + 1);
     int samples = atomic_fetch_add(&system->samples, vm->samples) + vm->samples;
     vm->samples = 0;
-    if (samples >= WINDOW_TICKS && atomic_load(&system->was_slow) &&
+    if (samples >= SLOW_SAMPLES && atomic_load(&system->was_slow) &&
         !atomic_exchange(&system->reported, true))
         tdi_vm_call(vm, NULL, "systems.slow", "report", NULL);
 }

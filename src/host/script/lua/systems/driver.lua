@@ -9,8 +9,9 @@ local vm = require "vm"
 local format, concat = string.format, table.concat
 
 local TEMPLATE = [[
-local fn, system, running, td, state, cast, bytes, handles, message, parts = ...
+local fn, system, running, td, state, cast, address, bytes, handles, message, parts = ...
 local tonumber = tonumber
+local function number_of(pointer) return (tonumber(cast(address, pointer))) end
 %s
 return function()
     local batch = state.batch
@@ -19,8 +20,9 @@ return function()
 end
 ]]
 
+-- Addresses enter the loop as numbers: a pointer would be boxed, once for each batch.
 local LOOP = [[
-    local entities = cast(handles, batch.entities)
+    local entities = number_of(batch.entities)
     for row = 0, batch.count - 1 do
         state.row, state.fuel = row, %d
         %s
@@ -53,12 +55,12 @@ end
 local function follow_rows(code, term, column)
     local cursor = add_part(code, refs.cursor(term.info, term.access == "write" and "write" or "read"))
     local rows = add_part(code, ffi.typeof("uint8_t (*)[$]", term.info.size))
-    code.before[#code.before + 1] = format("local rows%d = cast(%s, batch.source.columns[%d])", column, rows, column)
-    code.each[#code.each + 1] = format("%s.hidden_address = cast(bytes, rows%d + row)", cursor, column)
+    code.before[#code.before + 1] = format("local rows%d = number_of(batch.source.columns[%d])", column, column)
+    code.each[#code.each + 1] = format("%s.hidden_address = cast(bytes, cast(%s, rows%d) + row)", cursor, rows, column)
     if not term.optional then
         return cursor
     end
-    code.before[#code.before + 1] = format("local value%d = rows%d ~= nil and %s or nil", column, column, cursor)
+    code.before[#code.before + 1] = format("local value%d = rows%d ~= 0 and %s or nil", column, column, cursor)
     return "value" .. column
 end
 
@@ -89,12 +91,12 @@ local function body_of(code, system)
         code.before[1] = "message.hidden_address = cast(bytes, batch.message)"
     end
     if system.terms[1] then
-        code.each[1] = "local entity = tonumber(entities[row])"
+        code.each[1] = "local entity = tonumber(cast(handles, entities)[row])"
         code.arguments = { "entity", system.on and "message" or nil }
         add_terms(code, system)
         local each, arguments = concat(code.each, "\n"), concat(code.arguments, ", ")
         if system.alone or system.on then
-            return format("local entities, row = cast(handles, batch.entities), 0\n%s\nfn(%s)", each, arguments)
+            return format("local entities, row = batch.entities, 0\n%s\nfn(%s)", each, arguments)
         end
         return format(LOOP, vm.fuel, each, arguments)
     elseif not system.on then
@@ -112,6 +114,6 @@ return function(system, fn)
     local code = { parts = {}, locals = {}, before = {}, each = {}, arguments = {} }
     local body = body_of(code, system)
     local text = format(TEMPLATE, concat(code.locals, "\n"), concat(code.before, "\n") .. "\n" .. body)
-    return vm.compile(text, "driver", fn, system, running, td, vm.state, ffi.cast, ffi.typeof("uint8_t *"),
+    return vm.compile(text, "driver", fn, system, running, td, vm.state, ffi.cast, ffi.typeof("intptr_t"), ffi.typeof("uint8_t *"),
         ffi.typeof("const int64_t *"), system.on and refs.cursor(system.on, "message"), code.parts)
 end
