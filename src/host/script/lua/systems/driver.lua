@@ -22,8 +22,9 @@ end
 
 -- Addresses enter the loop as numbers: a pointer would be boxed, once for each batch.
 local LOOP = [[
-    local entities = number_of(batch.entities)
-    for row = 0, batch.count - 1 do
+    local entities, last = number_of(batch.entities), batch.count - 1
+    batch = nil
+    for row = 0, last do
         state.row, state.fuel = row, %d
         %s
         fn(%s)
