@@ -53,7 +53,7 @@ td.wake = make_wake()
 ---@class td
 ---@field depth number in metres
 
----Not for games.
+---@class td.Private Not for games.
 local function helper() end
 ]]
 
@@ -69,7 +69,7 @@ local function rules(changes)
 end
 
 local function run(changes, header, script)
-    local sources = { ["include/tandem/boat.h"] = header or HEADER, [LUA .. "api/boats.lua"] = script
+    local sources = { ["include/tandem/boat.h"] = header or HEADER, [LUA .. "view/api/boats.lua"] = script
         or SCRIPT }
     return generate.files(sources, rules(changes))
 end

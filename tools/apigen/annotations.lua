@@ -138,11 +138,48 @@ function annotations.mentions(tags, place)
     for _, tag in ipairs(tags) do
         local rest = tag:match("^@param +%S+ +(.*)") or tag:match("^@field +%S+ +(.*)")
             or tag:match("^@alias +%S+ +(.*)") or tag:match("^@%l+ +(.*)") or tag:match("^| *(.*)") or ""
-        for name in scripts.split_type(rest):gmatch("%f[%w]td%.%u%w*") do
+        local types = tag:find("^@class") and rest or scripts.split_type(rest)
+        for name in types:gmatch("%f[%w]td%.%u%w*") do
             names[name] = place
         end
     end
     return names
+end
+
+---Leaves out the types that no member of `td` leads to, and their methods.
+---@param entries apigen.Entry[]
+---@return apigen.Entry[]
+function annotations.reachable(entries)
+    local groups, reached = {}, {}
+
+    ---@param entry apigen.Entry
+    ---@return string name of the type that it is part of, or "td"
+    local function owner(entry)
+        if entry.kind == "class" or entry.kind == "alias" then return entry.name end
+        return entry.name:match("^(td%.%u%w*)[.:]") or "td"
+    end
+
+    ---@param name string
+    local function reach(name)
+        if reached[name] then return end
+        reached[name] = true
+        for _, entry in ipairs(groups[name] or {}) do
+            for other in pairs(annotations.mentions(entry.tags, entry.place)) do
+                reach(other)
+            end
+        end
+    end
+
+    for _, entry in ipairs(entries) do
+        groups[owner(entry)] = groups[owner(entry)] or {}
+        table.insert(groups[owner(entry)], entry)
+    end
+    reach("td")
+    local kept = {}
+    for _, entry in ipairs(entries) do
+        kept[#kept + 1] = reached[owner(entry)] and entry or nil
+    end
+    return kept
 end
 
 ---@param out apigen.Output

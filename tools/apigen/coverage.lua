@@ -15,25 +15,30 @@ local text = require "apigen.text"
 ---@field reason? string why Lua has no use for it
 ---@field generate? boolean
 
-local DROPPED_PREFIXES = { "", "draw_", "canvas_", "engine_", "past_" }
+local VIEW_PREFIXES = { "draw_", "canvas_", "engine_", "past_" }
 
----The names under which a function may be written by hand.
 ---@param item apigen.Item
----@return string[]
-local function lua_names(item)
-    local names = {}
+---@return string name that it has in Lua, unless it is the view's
+local function lua_name(item)
     local class, method = bindings.method(item)
-    if class then names[1] = "td." .. class .. ":" .. method end
-    for _, prefix in ipairs(DROPPED_PREFIXES) do
-        local name = item.name:match("^td_" .. prefix .. "(.+)")
-        names[#names + 1] = name and "td." .. name
+    if class and class ~= "Random" then return "td." .. class .. ":" .. method end
+    return (item.name:gsub("^td_", "td."))
+end
+
+---@param item apigen.Item
+---@param by_hand table<string, string>
+---@return apigen.Verdict?
+local function find_by_hand(item, by_hand)
+    if by_hand[lua_name(item)] then return { lua = lua_name(item) } end
+    for _, prefix in ipairs(VIEW_PREFIXES) do
+        local name = item.name:gsub("^td_" .. prefix, "td.")
+        if (by_hand[name] or ""):find("/view/") then return { lua = name } end
     end
-    return names
 end
 
 ---@param api apigen.Api
 ---@param rules apigen.Rules
----@param by_hand table<string, boolean> the names that the engine's Lua defines
+---@param by_hand table<string, string> the names that the engine's Lua defines, with their files
 ---@return table<string, apigen.Verdict> verdicts by C's name
 return function(api, rules, by_hand)
     local listed, problems = {}, {}
@@ -71,21 +76,15 @@ return function(api, rules, by_hand)
         used[header.name] = true
         for _, item in ipairs(header.items) do
             if item.kind == "function" then
-                local names, verdict = lua_names(item), listed[item.name]
-                if verdict and verdict.generate then
-                    local lua = names[1]:find("^td%.Random:") and names[2] or names[1]
-                    verdict = { generate = true, lua = lua }
-                    if by_hand[lua] then
+                local name = lua_name(item)
+                local verdict = listed[item.name] or listed[header.name] or find_by_hand(item, by_hand)
+                if not verdict then
+                    object("%s (%s) is neither listed nor written by hand as %s", item.name, item.place, name)
+                elseif verdict.generate then
+                    verdict = { generate = true, lua = name }
+                    if by_hand[name] then
                         object("%s is listed to be generated, but written by hand", item.name)
                     end
-                end
-                verdict = verdict or listed[header.name]
-                for _, name in ipairs(names) do
-                    verdict = verdict or by_hand[name] and { lua = name }
-                end
-                if not verdict then
-                    object("%s (%s) is neither listed nor written by hand as %s", item.name, item.place,
-                        names[1])
                 end
                 verdicts[item.name], used[item.name] = verdict, true
             end

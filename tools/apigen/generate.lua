@@ -93,7 +93,7 @@ function generate.files(sources, rules)
     local api = headers.index(parsed)
     append(entries, annotations.built_in_types(api))
     for _, entry in ipairs(entries) do
-        by_hand[entry.name] = by_hand[entry.name] or entry.kind == "function" or entry.kind == "value"
+        if entry.kind == "function" or entry.kind == "value" then by_hand[entry.name] = entry.path end
     end
 
     local files, colours = {}, {}
@@ -104,6 +104,7 @@ function generate.files(sources, rules)
     end
     local types = annotations.missing_types(api, entries, mentions, { ["td.ColourName"] = colours })
     append(entries, types)
+    entries = annotations.reachable(entries)
 
     files[LUA .. "generated/c.lua"] = cdefs(api)
     files[LUA .. "generated/types.lua"] = annotations.for_engine(types)

@@ -84,8 +84,8 @@ local function write_entry(out, entry)
     if entry.kind == "function" then
         head, notes = describe_function(entry)
     elseif entry.kind == "value" then
-        head, notes = ("`%s: %s`"):format(entry.name,
-            short(scripts.split_type(scripts.tags(entry, "type")[1]))), {}
+        local lua_type = short(scripts.split_type(scripts.tags(entry, "type")[1]))
+        head, notes = ("`%s%s`"):format(entry.name, lua_type:match("^fun(%(.*)") or ": " .. lua_type), {}
     else
         head, notes = describe_type(entry)
         if #notes + #entry.prose == 0 then return end

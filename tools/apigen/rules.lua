@@ -61,14 +61,55 @@ return {
         ["td_vec2_mul td_vec3_mul td_vec4_mul td_quat_mul"] = "a * b",
         ["td_vec2_scale td_vec3_scale td_vec4_scale"] = "v * factor",
         ["td_vec2_negate td_vec3_negate"] = "-v",
+
+        td_error_set = "error", td_error = "pcall", ["td_print td_log"] = "print",
+        ["td_singleton_get td_singleton_mut"] = "singleton.field",
+        ["td_column td_column_mut"] = "function(e, column)",
+        ["td_query_next td_query_each"] = "td.query",
+        ["td_list_push td_list_insert"] = "table.insert", td_list_remove = "table.remove",
+        td_map_get = "map[key]", td_map_put = "map[key] = value", td_map_remove = "map[key] = nil",
+        td_map_next = "pairs", td_text = "thing.text", td_text_set = "thing.text = text",
+        td_text_append = "thing.text = thing.text .. more", td_value_copy = "td.copy",
+        td_game_declare = "sim.lua", td_game_start = "td.start", td_game_open = "view.lua",
+        td_game_frame = "td.draw", td_events = "td.on",
+        td_id = "td.id", td_offer = "td.c", td_engine_offer = "td.c",
+
+        td_canvas_size = "td.screen_size", td_canvas_density = "td.screen_density",
+        td_canvas_counts = "td.draw_counts", td_canvas_set_background = "td.background",
+        td_camera_to_screen = "td.to_screen", td_camera_to_world = "td.to_world",
+        td_draw_circles = "td.circle", ["td_draw_boxes td_draw_rounded_box"] = "td.box",
+        td_draw_sprites = "td.sprite", td_look_set = "td.look", td_engine_threads = "td.schedule",
+        td_engine_command = "td.send_command", td_past_blend = "td.pose", td_past_blend3 = "td.pose3",
+        td_past_latest = "td.get", td_past_restores = "td.on_reset",
+        ["td_past_removals td_past_watch_removals td_engine_watch_removals"] = "td.on_removed",
+
+        td_world_step = "Test.step", td_world_hash = "Test.hash", td_world_input = "TestPlayer.hold",
+        td_world_command = "TestPlayer.command", td_world_restore = "Test.restore",
+        ["td_snapshot_create td_snapshot_update"] = "Test.snapshot",
     },
 
     -- Of no use to scripts, by the reason. A header stands for all its functions that are not listed.
     unused = {
         ["Lua has tables"] = "containers.h sort.h",
-        ["Lua collects its garbage"] = "memory.h td_world_memory td_scratch",
+        ["Lua collects its garbage"] = [[
+            memory.h td_world_memory td_scratch td_value_free td_snapshot_destroy td_game_close td_type_size
+        ]],
         ["the engine runs the threads"] = "jobs.h simd.h td_world_jobs td_world_simd",
-        ["Lua uses the strings themselves"] = "string_id.h",
+        ["Lua uses the strings themselves"] = "string_id.h keys.h td_schedule_name",
+        ["what is left out takes its default"] = [[
+            td_camera_defaults td_text_defaults td_look_defaults td_physics_defaults
+        ]],
+        ["errors are raised"] = "td_error_clear",
+        ["game.json declares the actions"] = "td_action",
+        ["the view is given what it reads"] = "td_past_watch td_engine_watch td_engine_past",
+        ["for the host"] = [[
+            td_world_defaults td_world_create td_world_destroy td_world_set_schedule td_world_assign
+            td_world_set_output td_world_save td_world_load td_log_redirect td_debug_shapes
+            td_past_create td_past_destroy td_past_note_tick td_past_publish
+            td_engine_defaults td_engine_create td_engine_destroy td_engine_frame td_engine_advance
+            td_engine_pace td_engine_pin td_engine_feed_key td_engine_feed_pointer td_engine_feed_wheel
+            td_engine_feed_focus_lost td_engine_set_camera td_engine_quitting
+        ]],
         ["a Lua number has only 53 bits"] = "td_random_u64",
     },
 

@@ -69,7 +69,7 @@ local function add_comment(block, comment, path, at)
     end
     if comment:find("^ ?[@|]") then
         table.insert(entry.tags, (comment:gsub("^ ", "")))
-    elseif #entry.tags > 0 and comment:find("^  ") then
+    elseif #entry.tags > 0 then
         entry.tags[#entry.tags] = entry.tags[#entry.tags] .. " " .. text.squeeze(comment)
     else
         table.insert(entry.prose, (comment:gsub("^ ", "")))
@@ -91,13 +91,34 @@ local function add_fields(class, entries)
     end
 end
 
+---Works out what a member is from the code that defines it.
+---@param entry apigen.Entry
+---@param code string
+---@param above apigen.Entry? what the comment above that code describes
+local function complete(entry, code, above)
+    local parameters = code:match("^ *function [%w_.:]+(%b())") or code:match("^%S+ = function(%b())")
+    if parameters then
+        entry.kind, entry.parameters = "function", text.squeeze(parameters:sub(2, -2))
+    elseif above and above.kind == "class" then
+        entry.tags = { "@type " .. above.name }
+    elseif #scripts.tags(entry, "type") == 0 then
+        -- A function that another made: its comment gives its parameters.
+        local names = {}
+        for i, rest in ipairs(scripts.tags(entry, "param")) do
+            names[i] = rest:match("^[%w_.]+")
+        end
+        entry.kind, entry.parameters = "function", table.concat(names, ", ")
+    end
+end
+
 ---@param path string
 ---@param source string
 ---@return apigen.Entry[]
 function scripts.parse(path, source)
     local entries, block, classes = {}, {}, {}
     local lines = text.lines(source .. "\n\n")
-    for at, line in ipairs(lines) do
+    for at, whole in ipairs(lines) do
+        local line = whole:match("^ *(.*)")
         if line:find("^%-%-%-") then
             add_comment(block, line:sub(4), path, at)
         else
@@ -110,25 +131,12 @@ function scripts.parse(path, source)
             if holder and last and last.name:find("^td%.") then classes[holder] = last.name end
 
             local owner, member = line:match("^function ([%w_]+)([.:][%w_.:]+)%(")
-            local value = line:match("^(td%.[%w_.]+) = ")
+            local value = whole:match("^(td%.[%w_.]+) = ")
             owner = owner == "td" and owner or classes[owner]
             if owner or value then
                 local entry = last and last.name == "" and last or new_entry(path, at)
                 entry.name = value or owner .. member
-                local code = table.concat(lines, " ", at, math.min(at + 3, #lines))
-                local parameters = owner and code:match("%b()") or line:match("= function(%b())")
-                if parameters then
-                    entry.kind, entry.parameters = "function", text.squeeze(parameters:sub(2, -2))
-                elseif last and last.kind == "class" then
-                    entry.tags = { "@type " .. last.name }
-                elseif #scripts.tags(entry, "type") == 0 then
-                    -- A function that another made: its comment must give its parameters.
-                    local names = {}
-                    for i, rest in ipairs(scripts.tags(entry, "param")) do
-                        names[i] = rest:match("^[%w_.]+")
-                    end
-                    entry.kind, entry.parameters = "function", table.concat(names, ", ")
-                end
+                complete(entry, table.concat(lines, " ", at, math.min(at + 3, #lines)), last)
                 if #entry.prose + #entry.tags == 0 then
                     text.fail("%s:%d: %s needs a --- comment", path, at, entry.name)
                 end
