@@ -48,20 +48,21 @@ language_server() {
     echo "$folder/bin/lua-language-server"
 }
 
-# check_types SERVER FOLDER SETTINGS FILES checks the Lua in FOLDER, and prints what it finds in FILES.
+# check_types SETTINGS FILES checks the Lua that SETTINGS do not ignore, and prints what it finds in FILES.
 check_types() {
-    local server=$1 folder=$2 settings=$3 files=$4 scratch=$PWD/build/lint/lua output
-    output=$("$server" --check="$PWD/$folder" --configpath="$PWD/$settings" --checklevel=Warning \
+    local settings=$1 files=$2 scratch=$PWD/build/lint/lua server output
+    [[ -n $files ]] || return 0
+    server=$(language_server) || return 1
+    output=$("$server" --check="$PWD" --configpath="$PWD/$settings" --checklevel=Warning \
         --logpath="$scratch/log" --metapath="$scratch/meta" 2>&1 | tr '\r' '\n' | sed 's/\x1b\[[0-9;]*m//g') || true
     if [[ $output != *"Diagnosis complete"* ]]; then
         echo "$output"
         return 1
     fi
     # A finding starts with its place, and ends with an empty line.
-    FILES=$files awk -v folder="${folder#.}" '
+    FILES=$files awk '
         BEGIN { count = split(ENVIRON["FILES"], names, "\n"); while (count) chosen[names[count--]] }
         /^[^ ].*\.lua:[0-9]+:[0-9]+ / {
-            $0 = (folder ? folder "/" : "") $0
             showing = substr($0, 1, index($0, ".lua:") + 3) in chosen
             found += showing
         }
@@ -73,14 +74,15 @@ check_types() {
 # These two add the names of the checks that fail to `failed`.
 
 lint_lua() {
-    local files server
+    local files
     files=$(sed -n '/\.lua$/p' <<<"$1")
     [[ -n $files ]] || return 0
     need "${lua_lint_packages[@]}"
     xargs -d '\n' luacheck --quiet --no-color <<<"$files" || failed+=(luacheck)
-    grep -Eq '^(src|tools/apigen)/' <<<"$files" || return 0
-    server=$(language_server)
-    check_types "$server" . .luarc.json "$files" || failed+=(lua-language-server)
+    local engine='^(src/host/script/lua|tools/apigen)/' games='^(src/host/script/editor|examples|tools/cli)/'
+    check_types .luarc.json "$(grep -E "$engine" <<<"$files")" || failed+=(lua-language-server)
+    # Games are checked as their authors' editors would, which tests the annotations too.
+    check_types tools/dev/games.luarc.json "$(grep -E "$games" <<<"$files")" || failed+=(lua-language-server)
 }
 
 lint_c_and_scripts() {
