@@ -25,6 +25,65 @@ function td.on_reset(fn) end
 ---@param fn fun(e: integer, last: any)
 function td.on_removed(component, fn) end
 
+---A set of components with starting values.
+---@class td.Prefab
+
+---Declares a prefab: `td.prefab("Bat", { Transform = {}, Health = { hp = 2 } })`. With a name alone, finds one
+---that was declared before, as by the game's C.
+---@param name string
+---@param components? table By name or by component, the fields that differ from the defaults.
+---@return td.Prefab
+function td.prefab(name, components) end
+
+---Makes an entity: `td.spawn(Bat, { Transform = { position = p } })`. Unless the system runs alone, it appears
+---at the end of the stage; until then its handle may be given components, sent or stored, but is not alive.
+---@param prefab? td.Prefab
+---@param components? table Components to add, and fields that differ from the prefab's.
+---@return td.Entity
+---@overload fun(components: table): td.Entity
+function td.spawn(prefab, components, ...) end
+
+---Makes many entities from a prefab.
+---@param prefab td.Prefab
+---@param count integer
+---@return td.Entity[]
+function td.spawn_many(prefab, count) end
+
+---Adds a component, or replaces its value. Unless the system runs alone, this lands at the end of the stage.
+---@param entity td.Entity
+---@param component any
+---@param fields? table Those that differ from the defaults.
+---@return boolean done False if the entity is dead.
+function td.add(entity, component, fields) end
+
+---Removes a component, if the entity has it. It lands as `td.add` does.
+---@param entity td.Entity
+---@param component any
+---@return boolean done False if the entity is dead.
+function td.remove(entity, component) end
+
+---Ends an entity and its children. It lands as `td.add` does.
+---@param entity td.Entity
+---@return boolean done False if the entity is dead.
+function td.despawn(entity) end
+
+---Makes the child's transform local to the parent, or with nil to the world. It lands as `td.add` does.
+---@param child td.Entity
+---@param parent td.Entity?
+---@return boolean done False if either is dead.
+function td.set_parent(child, parent) end
+
+---False for nil too.
+---@param entity td.Entity?
+---@return boolean
+function td.alive(entity) end
+
+---Whether the entity is alive and has the component. It needs no declaration.
+---@param entity td.Entity?
+---@param component any
+---@return boolean
+function td.has(entity, component) end
+
 ---The type and default of a field. It is `any` to the editor, so that the field can be used as its value.
 ---@alias td.FieldType any
 
@@ -163,8 +222,7 @@ function td.array_of(element, length) end
 function td.grid_of(cell, width, height) end
 
 ---Keys in the order in which they were added. `set[key]` is true or nil.
----record of those
----@param key any an example or a type: a whole number, boolean, string, enum, entity, string id or `td.ref`, or a
+---@param key any an example or a type: a whole number, boolean, string, enum, entity, string id or `td.ref`, or a record of those
 ---@param initial? table an array of keys, or a table from keys to true
 ---@return td.FieldType
 function td.set_of(key, initial) end
@@ -175,6 +233,29 @@ function td.set_of(key, initial) end
 ---@param initial? table
 ---@return td.FieldType
 function td.map_of(key, value, initial) end
+
+---A player's input in this tick. Each action is a field: a button is true while it is held, an axis is a number
+---from -1 to 1, and a vector such as `move` is a vec2.
+---@class td.Player
+---@field move td.Vec2 By default: the arrows, or W, A, S and D.
+---@field confirm boolean By default: space or enter.
+---@field cancel boolean By default: escape or backspace.
+---@field click boolean By default: the left mouse button.
+---@field pressed table<string, boolean> By action, whether it went down since the last tick.
+---@field released table<string, boolean> By action, whether it went up since the last tick.
+---@field pointer td.Vec2 The mouse, in the world.
+---@field heading number Of the player's camera, in radians.
+---@field present boolean Whether someone has joined in this slot.
+---@field [string] any
+
+---The input of a player slot.
+---@param slot integer 1 to 8.
+---@return td.Player
+function td.player(slot) end
+
+---The same as `td.player(1)`.
+---@type td.Player
+td.input = nil
 
 ---`x`, kept from `low` to `high`. NaN gives `low`.
 ---@param x number
@@ -312,6 +393,58 @@ function td.mat3(x, y, z) end
 ---@return td.Mat4
 function td.mat4(x, y, z, w) end
 
+---Sends a message to an entity, or without one to nobody in particular. Each handler sees it once: in this
+---tick, or in the next if it has already run.
+---@param target td.Entity?
+---@param message any
+---@param fields? table
+---@overload fun(message: any, fields?: table)
+function td.send(target, message, fields) end
+
+---Tells the view. It needs no declaration.
+---@param event any
+---@param fields? table
+function td.emit(event, fields) end
+
+---Sends a message when so many seconds have passed on the game clock. The target may be left out.
+---@type fun(seconds: number, target: any, message?: any, fields?: table)
+td.send_after = nil
+
+---Short for `td.send_after`: `td.after(3, e, Heal, { amount = 5 })`.
+---@type fun(seconds: number, target: any, message?: any, fields?: table)
+td.after = nil
+
+---Sends a message again and again, at most once a tick, until it is cancelled or the target is dead.
+---@type fun(seconds: number, target: any, message?: any, fields?: table)
+td.send_every = nil
+
+---Sends a message at the start of a later tick, whatever the game clock does.
+---@type fun(tick: integer, target: any, message?: any, fields?: table)
+td.send_at = nil
+
+---Starts a task. Its reply is sent to the target `delay` ticks from now, however long the work takes.
+---@type fun(delay: integer, target: any, task?: any, fields?: table)
+td.request = nil
+
+---Drops the timers and requests that would send this message to this target.
+---@param target td.Entity?
+---@param message any
+---@overload fun(message: any)
+function td.send_cancel(target, message) end
+
+---Declares background work for `td.request`. The function runs on another thread, and fills the reply from the
+---request and from constants; it cannot see the world.
+---@param name string
+---@param fields table Of a request, as for a component.
+---@param reply any A message.
+---@param fn fun(request: any, reply: any)
+---@return any task
+function td.task(name, fields, reply, fn) end
+
+---The functions that the game's C has given to `td_offer`, and in the view to `td_engine_offer`, by name.
+---@type table<string, function>
+td.c = nil
+
 ---The value of a td.Transform that is unturned and unscaled.
 ---@param position td.Vec2
 ---@return table
@@ -327,6 +460,128 @@ function td.collider_circle(radius) end
 ---@param height number
 ---@return table
 function td.collider_box(width, height) end
+
+---A condition on an entity's components, for `each` and `td.query`. A component by itself reads.
+---@class td.Term
+
+---Has the component, and reads it.
+---@type fun(component: any): td.Term
+td.read = nil
+
+---Has the component, and may write it.
+---@type fun(component: any): td.Term
+td.write = nil
+
+---Has the component; gives no value.
+---@type fun(component: any): td.Term
+td.with = nil
+
+---Lacks the component; gives no value.
+---@type fun(component: any): td.Term
+td.without = nil
+
+---Reads a component with `track_changes`, and keeps only entities on which it was added or changed.
+---@type fun(component: any): td.Term
+td.changed = nil
+
+---Makes a read or write match entities without the component too; its value is then nil.
+---@param term any A component, or `td.write` of one.
+---@return td.Term
+function td.optional(term) end
+
+---Loops over entities: `for e, health in td.query(Health, td.without(Dead)) do`. It visits each that matched
+---at the start and still does, once, whatever the loop spawns, despawns, adds or removes.
+---@param ... any Components and terms.
+---@return fun(): integer, any, any, any, any, any, any, any, any
+function td.query(...) end
+
+---How many entities match.
+---@param ... any Components and terms.
+---@return integer
+function td.query_count(...) end
+
+---What a system touches, and when it runs. With none of `each`, `reads`, `writes`, `sends` and `folds` it runs
+---alone. A list of one may be given as that item.
+---@class td.SystemOptions
+---@field each? any[] Components and terms: the function is called for each entity that matches, on every core.
+---@field reads? any[] Singletons, and components that it reads through `td.get`, `td.query` or `td.near`.
+---@field writes? any[] What a system without `each` writes.
+---@field sends? any[] Messages for `td.send`.
+---@field folds? td.Fold[] Numbers in singletons that it adds to with `td.fold`.
+---@field alone? boolean Lifts every limit: it may touch anything, and changes take effect at once.
+---@field on? any A message or command: the function is called for each one.
+---@field stage? "pre_update"|"update"|"physics"|"post_update" Default "update".
+---@field before? string|string[] Names of systems; otherwise the order is that of declaration.
+---@field after? string|string[] Names of systems.
+---@field when? fun(): any The system is skipped while this gives false or nil.
+---@field every? integer Runs every so many ticks; with `each`, entities are spread over them.
+---@field substeps? integer Runs so many times a tick.
+---@field group? string Systems of one group take each sub-step together.
+---@field real_clock? boolean Ignores the game clock's scale, and runs while the game is paused.
+---@field batch_rows? integer The most entities that a thread takes at once. Fewer spread costly ones better.
+---@field subsystem? string For the schedule "pinned".
+
+---A number in a singleton that a system adds to.
+---@class td.Fold
+
+---The seconds that this call of a system stands for.
+---@type number
+td.dt = nil
+
+---Declares a rule, which runs once a tick. With `each`, the function gets the entity and then a value for each
+---term but `td.with` and `td.without`; a component without fields gives `true`. With `on` it gets the message
+---after the entity, or without `each` as `td.on` describes.
+---@param name string Unique. It seeds the system's random numbers.
+---@param options td.SystemOptions
+---@param fn fun(...: any)
+---@overload fun(name: string, fn: fun())
+function td.system(name, options, fn) end
+
+---Calls the function for each message, with the message and its target, or for each command, with the command
+---and its player. It runs alone. In the view it is called for each event instead.
+---@param what any A message, command or event.
+---@param fn fun(value: any, who: integer?)
+function td.on(what, fn) end
+
+---Has the function make the state of a new game, before its first tick. A reload does not call it again.
+---@param fn fun()
+function td.start(fn) end
+
+---Fails the tick with this message, even inside `pcall`.
+---@param message string
+function td.fail(message) end
+
+---Lets the running call of a rule take this many loop turns and function calls in all, instead of ten million.
+---@param turns integer At most 2,000,000,000.
+function td.limit_loops(turns) end
+
+---For a system's `folds`: `td.fold` adds to this field.
+---@param singleton any
+---@param field string Such as "kills" or "centre.x".
+---@return td.Fold
+function td.sum(singleton, field) end
+
+---For a system's `folds`: `td.fold` lowers this field to its value.
+---@param singleton any
+---@param field string
+---@return td.Fold
+function td.min(singleton, field) end
+
+---For a system's `folds`: `td.fold` raises this field to its value.
+---@param singleton any
+---@param field string
+---@return td.Fold
+function td.max(singleton, field) end
+
+---Adds a value to one of the system's `folds`. The singleton changes when the system ends.
+---@param singleton any
+---@param field string
+---@param value number
+function td.fold(singleton, field, value) end
+
+---Changes how physics runs. Every Lua game has physics, whether it calls this or not.
+---@param options? { substeps?: integer, iterations?: integer } Steps a tick (1), and rounds in each (4).
+function td.physics_install(options) end
 
 ---A component, message, event, command, record or enum. As a field's example it stands for its default, and
 ---a call gives it another: `Mood("angry")`, `Stats { hp = 5 }`.
@@ -1095,6 +1350,10 @@ td.Hit = nil
 ---A built-in component.
 ---@type td.Shape
 td.Shape = nil
+
+---The running tick, counted from 1, or between ticks the last one.
+---@return integer
+function td.tick() end
 
 ---Ticks a second.
 ---@return integer

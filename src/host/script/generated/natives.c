@@ -3,6 +3,12 @@
 #include "host/script/vm/natives.h"
 #include "tandem/tandem.h"
 
+static bool flat_tick(const td_World *world, uint64_t *result) {
+    td_error_clear();
+    *result = td_tick(world);
+    return !*td_error();
+}
+
 static bool flat_tick_rate(const td_World *world, int *result) {
     td_error_clear();
     *result = td_tick_rate(world);
@@ -409,6 +415,7 @@ TDI_NATIVES(generated) = {
     TDI_NATIVE(double, td_exp, double),
     TDI_NATIVE(double, td_ln, double),
     TDI_NATIVE(double, td_pow, double, double),
+    TDI_NATIVE(bool, flat_tick, const td_World *, uint64_t *),
     TDI_NATIVE(bool, flat_tick_rate, const td_World *, int *),
     TDI_NATIVE(bool, flat_clock_time, const td_World *, double *),
     TDI_NATIVE(bool, flat_clock_scale, const td_World *, double *),

@@ -8,6 +8,16 @@ local vm = require "vm"
 local double_out = c.new("double")
 local int_out = c.new("int")
 local state = vm.state
+local uint64_t_out = c.new("uint64_t")
+
+---The running tick, counted from 1, or between ticks the last one.
+---@return integer
+function td.tick()
+    local ok = native.flat_tick(state.world, uint64_t_out)
+    if not ok then vm.raise() end
+    vm.check()
+    return (tonumber(uint64_t_out[0]) --[[@as integer]])
+end
 
 ---Ticks a second.
 ---@return integer
