@@ -14,8 +14,8 @@ stds.game = {
     },
 }
 
--- A system is given its entity and columns by position, whether or not it uses them all.
-local game = { std = "game", unused_args = false }
+-- A system is given its columns by position, whether or not it uses them all, and a script resumes at labels.
+local game = { std = "game", unused_args = false, ignore = { "521" } }
 files["examples"] = game
 files["bench"] = { std = "luajit+game", unused_args = false }
 files["tests"] = game

@@ -59,11 +59,11 @@ check_types() {
         echo "$output"
         return 1
     fi
-    # A finding starts with its place, and ends with an empty line.
+    # A finding starts with its place, ends with an empty line, and may be repeated.
     FILES=$files awk '
         BEGIN { count = split(ENVIRON["FILES"], names, "\n"); while (count) chosen[names[count--]] }
         /^[^ ].*\.lua:[0-9]+:[0-9]+ / {
-            showing = substr($0, 1, index($0, ".lua:") + 3) in chosen
+            showing = (substr($0, 1, index($0, ".lua:") + 3) in chosen) && !seen[$0]++
             found += showing
         }
         /^ *$/ { showing = 0 }

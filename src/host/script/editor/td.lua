@@ -583,7 +583,7 @@ function td.fold(singleton, field, value) end
 ---@param options? { substeps?: integer, iterations?: integer } Steps a tick (1), and rounds in each (4).
 function td.physics_install(options) end
 
----A component, message, event, command, record or enum. As a field's example it stands for its default, and
+---A record or an enum. As a field's example it stands for its default, and
 ---a call gives it another: `Mood("angry")`, `Stats { hp = 5 }`.
 ---@class td.Type
 ---@overload fun(initial: any): td.FieldType
@@ -596,10 +596,11 @@ function td.physics_install(options) end
 ---@field track_changes? boolean allows `td.changed`, for 4 bytes an entity
 
 ---Declares data of one entity. Without fields it is a tag.
+---@generic T: td.Fields
 ---@param name string
----@param fields? td.Fields
+---@param fields? T
 ---@param options? td.ComponentOptions
----@return td.Type
+---@return T component
 function td.component(name, fields, options) end
 
 ---Declares data of the whole world. The result reads and writes like a table, and is also what `reads` and
@@ -611,21 +612,24 @@ function td.component(name, fields, options) end
 function td.singleton(name, fields) end
 
 ---Declares what is sent inside the simulation.
+---@generic T: td.Fields
 ---@param name string
----@param fields? td.Fields
----@return td.Type
+---@param fields? T
+---@return T message
 function td.message(name, fields) end
 
 ---Declares what the simulation tells the view.
+---@generic T: td.Fields
 ---@param name string
----@param fields? td.Fields
----@return td.Type
+---@param fields? T
+---@return T event
 function td.event(name, fields) end
 
 ---Declares what is sent into the simulation from outside.
+---@generic T: td.Fields
 ---@param name string
----@param fields? td.Fields
----@return td.Type
+---@param fields? T
+---@return T command
 function td.command(name, fields) end
 
 ---Declares a record for use inside other types.
@@ -668,14 +672,18 @@ function td.type_name(value) end
 
 ---A reference to an entity's component, which reads and writes like a table until the system returns. Nil if
 ---the entity is nil or dead, or lacks the component.
+---@generic T
 ---@param entity td.Entity?
----@param component td.Type
----@return any
+---@param component T
+---@return T
 function td.get(entity, component) end
 
 ---The same as `td.get`: it is the write that counts as a change.
----@type fun(entity: td.Entity?, component: td.Type): any
-td.get_mut = nil
+---@generic T
+---@param entity td.Entity?
+---@param component T
+---@return T
+function td.get_mut(entity, component) end
 
 ---A deep copy as plain tables, of a record or collection in the world or of a table. Other values, and
 ---entries of `td.defs`, are returned as they are.
@@ -685,7 +693,7 @@ td.get_mut = nil
 function td.copy(value) end
 
 ---A plain copy of the type's default.
----@param value_type td.Type
+---@param value_type any
 ---@return any
 function td.value_init(value_type) end
 

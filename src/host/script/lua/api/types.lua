@@ -7,7 +7,7 @@ local td = require "td"
 local types = require "data.types"
 local vm = require "vm"
 
---- A component, message, event, command, record or enum. As a field's example it stands for its default, and
+--- A record or an enum. As a field's example it stands for its default, and
 --- a call gives it another: `Mood("angry")`, `Stats { hp = 5 }`.
 ---@class td.Type
 ---@overload fun(initial: any): td.FieldType
@@ -20,10 +20,11 @@ local vm = require "vm"
 ---@field track_changes? boolean allows `td.changed`, for 4 bytes an entity
 
 --- Declares data of one entity. Without fields it is a tag.
+---@generic T: td.Fields
 ---@param name string
----@param fields? td.Fields
+---@param fields? T
 ---@param options? td.ComponentOptions
----@return td.Type
+---@return T component
 function td.component(name, fields, options)
     if type(options) ~= "table" and type(options) ~= "nil" then
         vm.fail("td.component: the options are %s; expected a table", vm.show(options))
@@ -51,25 +52,28 @@ function td.singleton(name, fields)
 end
 
 --- Declares what is sent inside the simulation.
+---@generic T: td.Fields
 ---@param name string
----@param fields? td.Fields
----@return td.Type
+---@param fields? T
+---@return T message
 function td.message(name, fields)
     return types.declare("message", name, fields).handle
 end
 
 --- Declares what the simulation tells the view.
+---@generic T: td.Fields
 ---@param name string
----@param fields? td.Fields
----@return td.Type
+---@param fields? T
+---@return T event
 function td.event(name, fields)
     return types.declare("event", name, fields).handle
 end
 
 --- Declares what is sent into the simulation from outside.
+---@generic T: td.Fields
 ---@param name string
----@param fields? td.Fields
----@return td.Type
+---@param fields? T
+---@return T command
 function td.command(name, fields)
     return types.declare("command", name, fields).handle
 end

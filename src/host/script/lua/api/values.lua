@@ -29,15 +29,16 @@ end
 
 --- A reference to an entity's component, which reads and writes like a table until the system returns. Nil if
 --- the entity is nil or dead, or lacks the component.
+---@generic T
 ---@param entity td.Entity?
----@param component td.Type
----@return any
+---@param component T
+---@return T
 function td.get(entity, component)
     return ((getters[component] or getter_of(component))(entity))
 end
 
 --- The same as `td.get`: it is the write that counts as a change.
----@type fun(entity: td.Entity?, component: td.Type): any
+---@type fun(entity: td.Entity?, component: any): any
 td.get_mut = td.get
 
 ---@param value any
@@ -84,7 +85,7 @@ local function slot_of(caller, value_type)
 end
 
 --- A plain copy of the type's default.
----@param value_type td.Type
+---@param value_type any
 ---@return any
 function td.value_init(value_type)
     local slot = slot_of("td.value_init", value_type)
