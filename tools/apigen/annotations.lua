@@ -52,8 +52,9 @@ local function describe_type(api, item)
     end
     local tags = { "@class " .. name }
     for _, member in ipairs(item.variables) do
-        local lua_type = member.type == "td_Colour" and "td.ColourLike"
-            or conversions.lua_type(api, member.type)
+        local lua_type = conversions.lua_type(api, member.type)
+        -- It reads as a colour, but takes names and tables too.
+        if lua_type == "td.Colour" then lua_type = "td.Colour|any" end
         if not lua_type then
             text.fail("%s: Lua has no type for '%s' of %s", item.place, member.source, item.name)
         end

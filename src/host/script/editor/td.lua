@@ -679,11 +679,8 @@ function td.type_name(value) end
 function td.get(entity, component) end
 
 ---The same as `td.get`: it is the write that counts as a change.
----@generic T
----@param entity td.Entity?
----@param component T
----@return T
-function td.get_mut(entity, component) end
+---@type fun(entity: td.Entity?, component: any): any
+td.get_mut = nil
 
 ---A deep copy as plain tables, of a record or collection in the world or of a table. Other values, and
 ---entries of `td.defs`, are returned as they are.
@@ -1953,7 +1950,7 @@ function td.entity_count() end
 ---@field radius number # of a circle; default 0.5
 ---@field size td.Vec2 # the full width and height of a box; default <1, 1>
 ---@field corner number # the radius of a box's corners
----@field colour td.Colour # default white
+---@field colour td.Colour|any # default white
 ---@field layer integer # higher layers cover lower ones
 ---@field glow number # how far a halo of its colour reaches beyond its edge, in metres
 

@@ -194,7 +194,7 @@
 ---@field radius number # of a circle; default 0.5
 ---@field size td.Vec2 # the full width and height of a box; default <1, 1>
 ---@field corner number # the radius of a box's corners
----@field colour td.Colour # default white
+---@field colour td.Colour|any # default white
 ---@field layer integer # higher layers cover lower ones
 ---@field glow number # how far a halo of its colour reaches beyond its edge, in metres
 
