@@ -10,7 +10,7 @@ local keys = {}
 local function rank(key)
     local key_type = type(key)
     if key_type == "number" then
-        return 1, key
+        return key >= 1 and key == math.floor(key) and 0 or 1, key
     elseif key_type == "string" then
         return 2, key
     elseif key_type == "boolean" then
@@ -22,7 +22,8 @@ local function rank(key)
     end
 end
 
---- Numbers, strings, booleans, entries of td.defs and string ids, each in order, and then the rest.
+--- As scripts' `pairs` has them: indices, other numbers, strings, booleans, entries of td.defs and string ids.
+--- The rest come last.
 ---@param source table
 ---@param text_of fun(key: any): string orders the rest, or refuses it
 ---@return any[]

@@ -41,7 +41,7 @@ local GETTER = [[
 return function(entity)
     local a
     if $type(entity) ~= "number" or entity == 0 then
-        if $type(entity) ~= "nil" then $refuse_entity(entity) end
+        if $type(entity) ~= "nil" and not $rawequal(entity, 0) then $refuse_entity(entity) end
         return nil
     elseif $shared.may_read[TYPE] == $state.call then
         local column, row = $column_of(entity, TYPE)
