@@ -43,8 +43,7 @@ TEST(a_field_at_its_old_default_takes_the_new_one_but_not_from_a_save) {
     td_Type hero = declare_hero(old, false);
     td_Entity untouched = spawn_with(old, hero, "{}");
     td_Entity changed = spawn_with(
-        old, hero,
-        "{speed: 3, home: <1, 2>, mood: glad, name: \"Cy\", stats: {luck: 5}, scores: [0]}");
+        old, hero, "{speed: 3, home: <1, 2>, mood: glad, name: \"Cy\", stats: {luck: 5}, scores: [0]}");
     // Its table is joined to the others'.
     td_Entity tagged = spawn_with(old, hero, "{speed: 8}");
     assert_ok(td_add(old, tagged, td_component(old, &(td_TypeDef){"Gone"}), NULL));
@@ -91,10 +90,9 @@ TEST(records_in_collections_follow_and_numbers_keep_their_new_range) {
                              td_singleton_mut(old, chest)));
     chest = declare_chest(fresh, true);
     reload(fresh, old);
-    assert_string_equal(
-        text_of(fresh, chest, td_singleton_get(fresh, chest)),
-        "{list: [{n: 2}, {n: 5}], row: [{n: 6}, {n: 2}], map: {4: {n: 2}, 3: {n: 7}}, "
-        "maybe: {n: 8}, odd: [], capped: [<0, 2>, <3, 3>]}");
+    assert_string_equal(text_of(fresh, chest, td_singleton_get(fresh, chest)),
+                        "{list: [{n: 2}, {n: 5}], row: [{n: 6}, {n: 2}], map: {4: {n: 2}, 3: {n: 7}}, "
+                        "maybe: {n: 8}, odd: [], capped: [<0, 2>, <3, 3>]}");
     td_world_destroy(fresh);
 }
 

@@ -179,7 +179,7 @@ bool td_tween_cancel(td_World *world, td_Entity entity, td_Type type, const char
 
 bool td_tweening(const td_World *world, td_Entity entity, td_Type type, const char *field) {
     Place place;
-    if (!((world && world->call) || tdi_check_active(world, __func__)) ||
+    if (!tdi_check_readable(world, __func__) || !(world->call || tdi_check_active(world, __func__)) ||
         !find_any_place(world, __func__, entity, type, field, &place))
         return false;
     bool gone = type && place.owner->role == ROLE_COMPONENT && !tdi_store_get(world->store, entity, type);

@@ -111,7 +111,7 @@ static bool check_numbers(const td_World *world, const char *function, const td_
 }
 
 static bool draw(const td_World *world, const char *function, td_DebugShape shape) {
-    if (!((world && world->call) || tdi_check_active(world, function)) ||
+    if (!tdi_check_readable(world, function) || !(world->call || tdi_check_active(world, function)) ||
         !check_numbers(world, function, &shape))
         return false;
     size_t length = text_length(&shape);
@@ -151,7 +151,7 @@ bool td_debug_text(const td_World *world, const char *text, td_Vec2 position, td
 }
 
 td_DebugShapes td_debug_shapes(const td_World *world) {
-    if (!(world && world->mode == MODE_PAST) && !tdi_check_owner(world, __func__))
+    if (!tdi_check_readable(world, __func__) || (world->call && !tdi_check_owner(world, __func__)))
         return (td_DebugShapes){0};
     const DebugList *list = world->sim ? &world->sim->remarks.shown : world->debug;
     return list ? (td_DebugShapes){list->count, list->shapes} : (td_DebugShapes){0};
