@@ -56,15 +56,36 @@ static float rough_limit(const Search *search) {
     return search->limit < FLT_MAX / 2 ? (float)(search->limit * 1.001) + FLT_MIN : INFINITY;
 }
 
+typedef float Floats __attribute__((vector_size(16)));
+typedef uint64_t Halves __attribute__((vector_size(16)));
+
+// The squares of x and y, as seen from `centre`, of two rows.
+static inline Floats squares_of(const td_Transform *rows, Floats centre) {
+    uint64_t first, second;
+    memcpy(&first, &rows[0].position, sizeof first);
+    memcpy(&second, &rows[1].position, sizeof second);
+    Floats offsets = (Floats)(Halves){first, second} - centre;
+    return offsets * offsets;
+}
+
+// Passes over four rows at a time by a rough test in floats.
 void tdi_search_scan(Search *search, const td_Transform *transforms, const td_Entity *entities, int count) {
     float x = (float)search->x, y = (float)search->y, limit = rough_limit(search);
-    for (int row = 0; row < count; row++) {
-        float dx = transforms[row].position.x - x, dy = transforms[row].position.y - y;
-        if (TD_UNLIKELY(dx * dx + dy * dy <= limit)) {
-            tdi_search_offer(search, transforms[row].position, &entities[row]);
-            limit = rough_limit(search);
-        }
+    Floats centre = {x, y, x, y};
+    int row = 0;
+    for (; row + 4 <= count; row += 4) {
+        Floats a = squares_of(transforms + row, centre), b = squares_of(transforms + row + 2, centre);
+        Floats distances2 =
+            __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+        Halves within = (Halves)(distances2 <= limit);
+        if (TD_LIKELY(!(within[0] | within[1])))
+            continue;
+        for (int i = row; i < row + 4; i++)
+            tdi_search_offer(search, transforms[i].position, &entities[i]);
+        limit = rough_limit(search);
     }
+    for (; row < count; row++)
+        tdi_search_offer(search, transforms[row].position, &entities[row]);
 }
 
 static void sift_down(Found *heap, int count, int index, Found item) {
