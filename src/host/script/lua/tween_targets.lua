@@ -5,8 +5,8 @@ local vm = require "vm"
 
 local next, rawget, type = next, rawget, type
 
-local NUMBERS = { i8 = true, u8 = true, i16 = true, u16 = true, i32 = true, u32 = true, i64 = true, u64 = true,
-    f32 = true, f64 = true }
+local NUMBERS = { i8 = true, u8 = true, i16 = true, u16 = true, i32 = true, u32 = true, i64 = true,
+    u64 = true, f32 = true, f64 = true }
 
 local targets = {}
 
@@ -15,7 +15,7 @@ local targets = {}
 ---@field name string
 ---@field path string
 ---@field label string
----@field info td.TypeInfo
+---@field info tdi.TypeInfo
 ---@field fields tdi.TweenNode[]? made when first needed
 ---@field names table<string, integer>
 
@@ -26,15 +26,15 @@ local targets = {}
 ---@field parts any[] double[4] each
 local list = { count = 0, paths = {}, parts = {} }
 
---- The first key of `given` that `known` lacks, as a message shows it; the same one in every VM.
+--- A key of `given` that `known` lacks: the first as messages show them, so that every VM says the same.
 ---@param given table
 ---@param known table
----@return string?
+---@return any
 function targets.unknown_key(given, known)
     local first
     for key in next, given do
-        if not known[key] and (not first or vm.show(key) < first) then
-            first = vm.show(key)
+        if not known[key] and (first == nil or vm.show(key) < vm.show(first)) then
+            first = key
         end
     end
     return first
@@ -44,7 +44,7 @@ end
 ---@return tdi.TweenNode[]
 local function make_fields(node)
     local fields = {}
-    for i, field in ipairs(node.info.fields or {}) do
+    for i, field in ipairs(node.info.fields) do
         node.names[field.name] = i
         fields[i] = { name = field.name, path = node.path .. (node.path == "" and "" or ".") .. field.name,
             label = node.label .. "." .. field.name, info = field.type, names = {} }
@@ -84,9 +84,15 @@ local function add_value(node, value)
     elseif NUMBERS[name] then
         add(node, arguments.number(value, "td.tween", label), 0, 0, 0)
     else
-        vm.fail("td.tween: %s is of the type %s; expected a number, vector or colour%s", label, name,
-            name ~= "quat" and (node.fields or make_fields(node))[1] and ", or a table of its fields" or "")
+        vm.fail("td.tween: %s is of the type %s; expected a number, vector or colour%s", label,
+            node.info.label, node.info.kind == "record" and ", or a table of its fields" or "")
     end
+end
+
+---@param info tdi.TypeInfo
+---@return boolean
+local function has_parts(info)
+    return info.kind == "record" or info.kind == "vector" and info.name ~= "quat"
 end
 
 ---@param node tdi.TweenNode
@@ -94,14 +100,16 @@ end
 local function add_fields(node, given)
     local fields = node.fields or make_fields(node)
     local unknown = targets.unknown_key(given, node.names)
-    if unknown then
-        vm.fail("td.tween: %s has no field %s%s", node.label, unknown, unknown:find(".", 1, true)
-            and "; write a part as in { position = { x = 3 } }" or vm.choices(unknown:sub(2, -2), vm.names(node.names)))
+    if unknown ~= nil then
+        local is_path = type(unknown) == "string" and string.find(unknown, ".", 1, true)
+        local advice = is_path and "; write a part as in { position = { x = 3 } }"
+            or vm.choices(unknown, vm.names(node.names))
+        vm.fail("td.tween: %s has no field %s%s", node.label, vm.show(unknown), advice)
     end
     for i = 1, #fields do
         local field = fields[i]
         local value = rawget(given, field.name)
-        if type(value) == "table" and rawget(value, 1) == nil and (field.fields or make_fields(field))[1] then
+        if type(value) == "table" and rawget(value, 1) == nil and has_parts(field.info) then
             add_fields(field, value)
         elseif value ~= nil then
             add_value(field, value)
@@ -109,11 +117,11 @@ local function add_fields(node, given)
     end
 end
 
----@type table<td.TypeInfo, tdi.TweenNode>
+---@type table<tdi.TypeInfo, tdi.TweenNode>
 local roots = {}
 
 --- The result lasts until the next call.
----@param info td.TypeInfo
+---@param info tdi.TypeInfo
 ---@param fields any
 ---@return tdi.TweenTargets
 function targets.of(info, fields)

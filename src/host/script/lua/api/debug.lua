@@ -1,5 +1,6 @@
 -- Debug shapes.
 local arguments = require "arguments"
+local c = require "generated.c"
 local native = require "native"
 local text_of = require("library.text").tostring
 local vm = require "vm"
@@ -9,8 +10,8 @@ local td = require "td"
 
 local handle, float, vec2, submit = vm.handle, arguments.float, arguments.vec2, native.tdi_lua_debug
 
---- As td_DebugKind.
-local LINE, ARROW, CIRCLE, BOX, TEXT = 0, 1, 2, 3, 4
+local LINE, ARROW, CIRCLE = c.TD_DEBUG_LINE, c.TD_DEBUG_ARROW, c.TD_DEBUG_CIRCLE
+local BOX, TEXT = c.TD_DEBUG_BOX, c.TD_DEBUG_TEXT
 
 ---@param where string
 ---@param kind integer
@@ -30,7 +31,7 @@ local function draw(where, kind, at, u, v, angle, colour, text)
     vm.check()
 end
 
---- Shows a line in the world until the next tick has ended. Debug shapes are not state and need no declaration.
+--- Shows a line in the world until the next tick has ended. It is not state, and needs no declaration.
 ---@param from td.Vec2
 ---@param to td.Vec2
 ---@param colour? td.Paint Green by default.

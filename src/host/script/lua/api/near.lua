@@ -54,7 +54,7 @@ end
 --- from. It reads `td.Transform`, so a system that declares its access needs that in `reads`.
 ---@param point td.Vec2
 ---@param radius number It may be `math.huge`.
----@param component any `td.Transform` finds every entity that is anywhere.
+---@param component td.Type `td.Transform` finds every entity that is anywhere.
 ---@param except? td.Entity One to leave out, such as the one that asks.
 ---@return fun(): td.Entity
 function td.near(point, radius, component, except)
@@ -74,7 +74,7 @@ end
 --- The first entity that `td.near` would give, or nil.
 ---@param point td.Vec2
 ---@param radius number It may be `math.huge`.
----@param component any
+---@param component td.Type
 ---@param except? td.Entity One to leave out, such as the one that asks.
 ---@return td.Entity?
 function td.nearest(point, radius, component, except)

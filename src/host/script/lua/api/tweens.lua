@@ -1,5 +1,6 @@
 -- Tweens and easings.
 local arguments = require "arguments"
+local c = require "generated.c"
 local expect = require "systems.expect"
 local native = require "native"
 local observe = require "systems.observe"
@@ -14,16 +15,17 @@ local td = require "td"
 local handle, number, rawget, type = vm.handle, arguments.number, rawget, type
 local start, is_moving, ease_at = native.tdi_lua_tween, native.tdi_lua_tweening, native.tdi_lua_ease
 
---- By name, in the order of td_Ease.
-local EASES = { linear = 0 }
-for i, family in ipairs { "quad", "cubic", "quart", "sine", "expo", "circ", "back", "elastic", "bounce" } do
-    EASES["in_" .. family], EASES["out_" .. family], EASES["in_out_" .. family] = 3 * i - 2, 3 * i - 1, 3 * i
+local EASES = { linear = c.TD_EASE_LINEAR }
+for _, family in ipairs { "quad", "cubic", "quart", "sine", "expo", "circ", "back", "elastic", "bounce" } do
+    for _, name in ipairs { "in_" .. family, "out_" .. family, "in_out_" .. family } do
+        EASES[name] = c["TD_EASE_" .. string.upper(name)]
+    end
 end
 
 ---@class td.TweenOptions
 ---@field ease? td.Ease "linear" by default.
 ---@field delay? number Seconds before it sets out, from the values that the fields have then.
----@field done? any A message for the entity, sent in the tick in which it arrives.
+---@field done? td.Type A message for the entity, sent in the tick in which it arrives.
 ---@field message? table The fields of that message.
 
 local OPTIONS = { ease = 1, delay = 1, done = 1, message = 1 }
@@ -32,7 +34,7 @@ local message_of = expect.checker("td.tween", "message")
 ---@param options any
 ---@return integer ease
 ---@return number delay
----@return td.TypeInfo? done
+---@return tdi.TypeInfo? done
 ---@return table? message
 local function read_options(options)
     if options == nil or type(options) == "string" then
@@ -41,19 +43,20 @@ local function read_options(options)
         arguments.refuse(options, "td.tween", "options", "the name of an easing, or a table")
     end
     local unknown = targets.unknown_key(options, OPTIONS)
-    if unknown then
-        vm.fail("td.tween has no option %s%s", unknown, vm.choices(unknown:sub(2, -2), vm.names(OPTIONS)))
+    if unknown ~= nil then
+        vm.fail("td.tween has no option %s%s", vm.show(unknown), vm.choices(unknown, vm.names(OPTIONS)))
     end
     local done, message = rawget(options, "done"), rawget(options, "message")
     if message ~= nil and done == nil then
         vm.fail("td.tween: 'message' holds the fields of a message, so 'done' must say which")
     end
-    return arguments.choice(rawget(options, "ease") or "linear", "td.tween", "ease", EASES),
-        number(rawget(options, "delay") or 0, "td.tween", "delay"), done ~= nil and message_of(done) or nil, message
+    local ease = arguments.choice(rawget(options, "ease") or "linear", "td.tween", "ease", EASES)
+    local delay = number(rawget(options, "delay") or 0, "td.tween", "delay")
+    return ease, delay, done ~= nil and message_of(done) or nil, message
 end
 
 ---@param entity number
----@param info td.TypeInfo
+---@param info tdi.TypeInfo
 ---@param fields any
 ---@param seconds any
 ---@param options any
@@ -65,8 +68,8 @@ local function tween(entity, info, fields, seconds, options)
     if done and loan then values.patcher(done)(loan, message) end
     local list, started = targets.of(info, fields), true
     for i = 1, list.count do
-        started = started and start(handle, entity, info.id, list.paths[i], list.parts[i], seconds, ease, delay,
-            done and done.id or 0, loan, i == list.count)
+        started = started and start(handle, entity, info.id, list.paths[i], list.parts[i], seconds, ease,
+            delay, done and done.id or 0, loan, i == list.count)
         vm.check()
     end
     if done and loan then values.give_back(done, loan) end
@@ -77,7 +80,7 @@ end
 --- The singleton that stands in place of an entity and a component, if one does.
 ---@param subject any
 ---@param where string
----@return td.TypeInfo?
+---@return tdi.TypeInfo?
 local function singleton_of(subject, where)
     if subject == nil or type(subject) == "number" then return nil end
     local info = types.of(subject)
@@ -89,11 +92,12 @@ end
 
 local component_of = expect.checker("td.tween", "component")
 
---- Moves fields to values as the game clock runs: `td.tween(e, td.Transform, { position = p }, 0.3, "out_quad")`,
---- or for a singleton `td.tween(G, { fade = 1 }, 2)`. It ends any other tween of the same numbers, and needs no
---- declaration. The fields are numbers, vectors or colours; `{ position = { x = 3 } }` moves a part of one.
+--- Moves numbers, vectors or colours to new values as the game clock runs:
+--- `td.tween(e, td.Transform, { position = p }, 0.3, "out_quad")`, or for a singleton
+--- `td.tween(G, { fade = 1 }, 2)`. `{ position = { x = 3 } }` moves only a part. It ends any other tween of
+--- the same numbers, and needs no declaration.
 ---@param entity td.Entity
----@param component any
+---@param component td.Type
 ---@param fields table
 ---@param seconds number
 ---@param options? td.Ease|td.TweenOptions
@@ -117,7 +121,8 @@ local function selector(where)
         if info then
             field = component
         else
-            entity, info = arguments.entity(subject, where, "entity"), component ~= nil and checked(component) or nil
+            entity = arguments.entity(subject, where, "entity")
+            info = component ~= nil and checked(component) or nil
         end
         return entity, info and info.id or 0, field ~= nil and arguments.text(field, where, "field") or nil
     end
@@ -128,7 +133,7 @@ local to_cancel, to_look_for = selector("td.tween_cancel"), selector("td.tweenin
 --- Stops tweens where they are: all of an entity's, or those of one component or field. A tween's message is
 --- dropped once none of its numbers is left.
 ---@param entity td.Entity
----@param component? any
+---@param component? td.Type
 ---@param field? string Such as "position" or "position.x".
 ---@overload fun(singleton: any, field?: string)
 function td.tween_cancel(entity, component, field)
@@ -139,7 +144,7 @@ end
 
 --- Whether `td.tween_cancel` would find any. Not in the view.
 ---@param entity td.Entity
----@param component? any
+---@param component? td.Type
 ---@param field? string
 ---@return boolean
 ---@overload fun(singleton: any, field?: string): boolean
