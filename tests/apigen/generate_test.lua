@@ -79,7 +79,7 @@ kit.test("a wrapper converts its arguments and results, and raises what C refuse
     local vm = { state = { world = "world", epoch = 0 }, check = function() end }
     vm.raise = function() error("refused", 0) end
     local modules = {
-        td = td,
+        lazy = { td = td },
         vm = vm,
         ["generated.c"] = { new = function() return {} end },
         marshal = { get_entity = function(entity) return "entity " .. entity end },

@@ -194,6 +194,7 @@ local function write_function(api, module, binding, name, first)
 end
 
 local MODULES = { "arguments", "c", "marshal", "native", "random", "td", "vm" }
+local SOURCES = { c = 'require "generated.c"', td = 'require("lazy").td' }
 
 ---@param api apigen.Api
 ---@param list apigen.Binding[]
@@ -230,7 +231,7 @@ function bindings.module(api, list)
     local out, code = text.output("-- %s"), body:gsub("%-%-[^\n]*", ""):gsub('"[^"]*"', "")
     for _, name in ipairs(MODULES) do
         if code:find("[^%w_.]" .. name .. "%.") then
-            out:line("local %s = require %q", name, name == "c" and "generated.c" or name)
+            out:line("local %s = %s", name, SOURCES[name] or ("require %q"):format(name))
         end
     end
     out:line(body)

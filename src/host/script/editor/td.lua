@@ -4,6 +4,37 @@
 ---Tandem: all that a game's scripts can ask of the engine.
 td = {}
 
+---Shows a line in the world until the next tick has ended. It is not state, and needs no declaration.
+---@param from td.Vec2
+---@param to td.Vec2
+---@param colour? td.Paint Green by default.
+function td.debug_line(from, to, colour) end
+
+---Like `td.debug_line`, with a head at `to`.
+---@param from td.Vec2
+---@param to td.Vec2
+---@param colour? td.Paint
+function td.debug_arrow(from, to, colour) end
+
+---Like `td.debug_line`, for the outline of a circle.
+---@param centre td.Vec2
+---@param radius number
+---@param colour? td.Paint
+function td.debug_circle(centre, radius, colour) end
+
+---Like `td.debug_line`, for the outline of a box.
+---@param centre td.Vec2
+---@param size td.Vec2 The full width and height.
+---@param colour? td.Paint
+---@param angle? number
+function td.debug_box(centre, size, colour, angle) end
+
+---Like `td.debug_line`, for a label.
+---@param text any A string, or anything that `tostring` takes.
+---@param position td.Vec2
+---@param colour? td.Paint
+function td.debug_text(text, position, colour) end
+
 ---Has `fn` called for every frame, to draw over the entities that have a `td.Shape`. It runs in the view,
 ---which reads the past, cannot change the world, and may keep any variables of its own. Call this at the top
 ---level of sim.lua or view.lua, as often as you like: later functions draw over earlier ones.
@@ -441,6 +472,24 @@ function td.send_cancel(target, message) end
 ---@return any task
 function td.task(name, fields, reply, fn) end
 
+---Loops over the entities that have `component` and are at most `radius` from a point, the nearest first:
+---`for other in td.near(p, 0.4, Enemy) do`. It skips any that the loop has despawned or taken the component
+---from. It reads `td.Transform`, so a system that declares its access needs that in `reads`.
+---@param point td.Vec2
+---@param radius number It may be `math.huge`.
+---@param component td.Type `td.Transform` finds every entity that is anywhere.
+---@param except? td.Entity One to leave out, such as the one that asks.
+---@return fun(): td.Entity
+function td.near(point, radius, component, except) end
+
+---The first entity that `td.near` would give, or nil.
+---@param point td.Vec2
+---@param radius number It may be `math.huge`.
+---@param component td.Type
+---@param except? td.Entity One to leave out, such as the one that asks.
+---@return td.Entity?
+function td.nearest(point, radius, component, except) end
+
 ---The functions that the game's C has given to `td_offer`, and in the view to `td_engine_offer`, by name.
 ---@type table<string, function>
 td.c = nil
@@ -582,6 +631,47 @@ function td.fold(singleton, field, value) end
 ---Changes how physics runs. Every Lua game has physics, whether it calls this or not.
 ---@param options? { substeps?: integer, iterations?: integer } Steps a tick (1), and rounds in each (4).
 function td.physics_install(options) end
+
+---@class td.TweenOptions
+---@field ease? td.Ease "linear" by default.
+---@field delay? number Seconds before it sets out, from the values that the fields have then.
+---@field done? td.Type A message for the entity, sent in the tick in which it arrives.
+---@field message? table The fields of that message.
+
+---Moves numbers, vectors or colours to new values as the game clock runs:
+---`td.tween(e, td.Transform, { position = p }, 0.3, "out_quad")`, or for a singleton
+---`td.tween(G, { fade = 1 }, 2)`. `{ position = { x = 3 } }` moves only a part. It ends any other tween of
+---the same numbers, and needs no declaration.
+---@param entity td.Entity
+---@param component td.Type
+---@param fields table
+---@param seconds number
+---@param options? td.Ease|td.TweenOptions
+---@return boolean started False if the entity is known to be dead.
+---@overload fun(singleton: any, fields: table, seconds: number, options?: td.Ease|td.TweenOptions): boolean
+function td.tween(entity, component, fields, seconds, options) end
+
+---Stops tweens where they are: all of an entity's, or those of one component or field. A tween's message is
+---dropped once none of its numbers is left.
+---@param entity td.Entity
+---@param component? td.Type
+---@param field? string Such as "position" or "position.x".
+---@overload fun(singleton: any, field?: string)
+function td.tween_cancel(entity, component, field) end
+
+---Whether `td.tween_cancel` would find any. Not in the view.
+---@param entity td.Entity
+---@param component? td.Type
+---@param field? string
+---@return boolean
+---@overload fun(singleton: any, field?: string): boolean
+function td.tweening(entity, component, field) end
+
+---How far a move has come at the time `t`: 0 up to 0, and 1 from 1 on.
+---@param ease td.Ease
+---@param t number
+---@return number
+function td.ease(ease, t) end
 
 ---A record or an enum. As a field's example it stands for its default, and
 ---a call gives it another: `Mood("angry")`, `Stats { hp = 5 }`.
@@ -1924,6 +2014,37 @@ function td.entity_count() end
 ---| "whitesmoke"
 ---| "yellow"
 ---| "yellowgreen"
+
+---"In" starts gently, "out" ends gently, and "in out" does both. Saves hold these numbers.
+---@alias td.Ease
+---| "linear"
+---| "in_quad"
+---| "out_quad"
+---| "in_out_quad"
+---| "in_cubic"
+---| "out_cubic"
+---| "in_out_cubic"
+---| "in_quart"
+---| "out_quart"
+---| "in_out_quart"
+---| "in_sine"
+---| "out_sine"
+---| "in_out_sine"
+---| "in_expo"
+---| "out_expo"
+---| "in_out_expo"
+---| "in_circ"
+---| "out_circ"
+---| "in_out_circ"
+---| "in_back"
+---| "out_back"
+---| "in_out_back"
+---| "in_elastic"
+---| "out_elastic"
+---| "in_out_elastic"
+---| "in_bounce"
+---| "out_bounce"
+---| "in_out_bounce"
 
 ---A generational handle that fits in 53 bits.
 ---@alias td.Entity integer

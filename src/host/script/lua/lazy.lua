@@ -1,5 +1,11 @@
 -- Puts off loading a module until a script needs it, since each thread's VM loads everything anew.
-local lazy = {}
+local td = require "td"
+
+local lazy = {
+    ---Where such a module puts its members of `td`.
+    ---@type table<string, any>
+    td = getmetatable(td).__index,
+}
 
 ---Has `module` loaded, to fill a table of methods, when one is first found missing.
 ---@param methods table
@@ -16,10 +22,9 @@ end
 ---Has each of these members of `td` made, by loading its module, when it is first asked for.
 ---@param modules table<string, string> by the name of the member
 function lazy.members(modules)
-    local td = require "td"
     table.insert(getmetatable(td).providers, {
         find = function(name)
-            return modules[name] and require(modules[name]) and rawget(td, name)
+            return modules[name] and require(modules[name]) and rawget(lazy.td, name)
         end,
         names = function()
             return require("vm").names(modules)

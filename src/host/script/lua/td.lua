@@ -9,13 +9,14 @@ local td = {}
 ---@type { find: (fun(name: any): any), names: (fun(): string[])? }[]
 local providers = {}
 
-return setmetatable(td, {
-    providers = providers,
+-- What they have made differs between VMs, so it is kept where `pairs(td)` and `rawget` do not see it.
+local made = {}
+setmetatable(made, {
     __index = function(_, name)
         for _, provider in ipairs(providers) do
             local value = provider.find(name)
             if value ~= nil then
-                rawset(td, name, value)
+                made[name] = value
                 return value
             end
         end
@@ -31,3 +32,5 @@ return setmetatable(td, {
         vm.fail("td has no %s%s", vm.show(name), (vm.choices(name, vm.names(known)):gsub("%.? Valid: .*", "")))
     end,
 })
+
+return setmetatable(td, { providers = providers, __index = made })

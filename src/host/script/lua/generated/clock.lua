@@ -2,7 +2,7 @@
 local arguments = require "arguments"
 local c = require "generated.c"
 local native = require "native"
-local td = require "td"
+local td = require("lazy").td
 local vm = require "vm"
 
 local double_out = c.new("double")

@@ -3,7 +3,7 @@ local arguments = require "arguments"
 local c = require "generated.c"
 local marshal = require "marshal"
 local native = require "native"
-local td = require "td"
+local td = require("lazy").td
 local vm = require "vm"
 
 local bool_out = c.new("bool")

@@ -4,7 +4,7 @@ local c = require "generated.c"
 local marshal = require "marshal"
 local native = require "native"
 local random = require "random"
-local td = require "td"
+local td = require("lazy").td
 local vm = require "vm"
 
 local bool_out = c.new("bool")

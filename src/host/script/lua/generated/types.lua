@@ -169,6 +169,37 @@
 ---| "yellow"
 ---| "yellowgreen"
 
+---"In" starts gently, "out" ends gently, and "in out" does both. Saves hold these numbers.
+---@alias td.Ease
+---| "linear"
+---| "in_quad"
+---| "out_quad"
+---| "in_out_quad"
+---| "in_cubic"
+---| "out_cubic"
+---| "in_out_cubic"
+---| "in_quart"
+---| "out_quart"
+---| "in_out_quart"
+---| "in_sine"
+---| "out_sine"
+---| "in_out_sine"
+---| "in_expo"
+---| "out_expo"
+---| "in_out_expo"
+---| "in_circ"
+---| "out_circ"
+---| "in_out_circ"
+---| "in_back"
+---| "out_back"
+---| "in_out_back"
+---| "in_elastic"
+---| "out_elastic"
+---| "in_out_elastic"
+---| "in_bounce"
+---| "out_bounce"
+---| "in_out_bounce"
+
 ---A generational handle that fits in 53 bits.
 ---@alias td.Entity integer
 

@@ -54,7 +54,8 @@ TEST(vectors_refuse_wrong_names_and_arguments) {
 
 TEST(bindings_check_their_arguments) {
     static const Misuse misuses[] = {
-        {"_ = td.noise1(0.5, 1)", "td.noise1: 'seed' must be a whole number from 0 to 9007199254740991, not 0.5"},
+        {"_ = td.noise1(0.5, 1)",
+         "td.noise1: 'seed' must be a whole number from 0 to 9007199254740991, not 0.5"},
         {"_ = td.noise1(1, 0 / 0)", "td.noise1: 'x' must be a finite number"},
         {"_ = td.noise1(1, 1e39)", "not 1e+39"},
         {"_ = td.fractal_noise1(1, 1, 25, 0.5)", "td.fractal_noise1: "},
@@ -75,11 +76,50 @@ TEST(bindings_check_their_arguments) {
     assert_misuses(misuses, TD_COUNT(misuses));
 }
 
+TEST(rules_cannot_misuse_bindings) {
+    static const Misuse misuses[] = {
+        {"stream:int(1, 6)", "this random stream was made while scripts loaded"},
+        {"td.input_down(1, 'confrim')", "confirm"},
+        {"td.clock_set_scale(65)", "65"},
+        {"td.world_transform(G.e)", "Transform"},
+    };
+    for (int i = 0; i < TD_COUNT(misuses); i++) {
+        char sim[512];
+        snprintf(sim, sizeof sim,
+                 "local stream, G = td.random_stream(1), td.singleton('G', {e = td.entity()})\n"
+                 "td.system('rule', {writes = {G}}, function()\n%s\nend)\n"
+                 "td.start(function() G.e = td.spawn({Transform = {}}) end)\n",
+                 misuses[i].statement);
+        assert_game_fails(sim, 3, misuses[i].message);
+    }
+}
+
+TEST(the_annotations_declare_every_member_of_td) {
+    char *annotations = tdi_file_read(TANDEM_SOURCE_DIR "/src/host/script/editor/td.lua", NULL);
+    assert_ok(annotations);
+    Game game;
+    assert_ok(game_open(&game, &(GameSetup){"for name in pairs(td) do print(name) end"}));
+    int count = 0;
+    for (const char *name = game_printed(&game); *name; name = strchr(name, '\n') + 1, count++) {
+        char function[128], value[128];
+        int length = (int)strcspn(name, "\n");
+        snprintf(function, sizeof function, "\nfunction td.%.*s(", length, name);
+        snprintf(value, sizeof value, "\ntd.%.*s = ", length, name);
+        if (!strstr(annotations, function) && !strstr(annotations, value))
+            fail_msg("td.%.*s needs a --- comment, and ./dev apigen", length, name);
+    }
+    assert_true(count > 100);
+    game_close(&game);
+    free(annotations);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vectors_refuse_wrong_operands),
         cmocka_unit_test(vectors_refuse_wrong_names_and_arguments),
         cmocka_unit_test(bindings_check_their_arguments),
+        cmocka_unit_test(rules_cannot_misuse_bindings),
+        cmocka_unit_test(the_annotations_declare_every_member_of_td),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
