@@ -19,6 +19,7 @@ local game = { std = "game", unused_args = false, ignore = { "521" } }
 files["examples"] = game
 files["bench"] = { std = "luajit+game", unused_args = false }
 files["tests"] = game
+files["tests/script/machine"] = { std = "luajit" }
 files["tools/cli"] = game
 files["tests/apigen"] = { std = "luajit" }
 files["tests/rewrite"] = { std = "luajit" }

@@ -23,6 +23,8 @@ struct tdi_LuaGame {
     tdi_Vm *spares;                  // idle VMs for tasks, and for a worker whose own is busy
     tdi_LuaSource *sources;
     int source_count, source_capacity;
+    td_StringId script_warnings[64]; // the latest that td.script has logged
+    unsigned script_warning_count;
 };
 
 // A VM that may run rules on the calling thread, which is `worker`, or -1 for a background thread.

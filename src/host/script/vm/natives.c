@@ -15,6 +15,7 @@
     LIST(staging) \
     LIST(entities) \
     LIST(offers) \
+    LIST(scripts) \
     LIST(generated) \
     VIEW_LISTS(LIST)
 

@@ -2,6 +2,7 @@
 #include "base/platform/file.h"
 #include "host/files/text_file.h"
 #include "host/script/library/files.h"
+#include "host/script/machine/machine.h"
 #include "host/script/rewrite/rewrite.h"
 #include "host/script/vm/game.h"
 
@@ -29,6 +30,15 @@ static tdi_LuaSource *entry_for(tdi_LuaGame *game, const char *name, bool of_sim
     return &game->sources[game->source_count++];
 }
 
+static bool translate(const char *name, const char *text, size_t size, tdi_TextBuilder *out) {
+    tdi_TextBuilder compiled = {.allocator = td_system_allocator()};
+    bool ok = tdi_compile_scripts(name, text, size, &compiled) &&
+              (compiled.length ? tdi_rewrite(name, compiled.data, compiled.length, out)
+                               : tdi_rewrite(name, text, size, out));
+    tdi_text_free(&compiled);
+    return ok;
+}
+
 static bool read_source(const tdi_LuaGame *game, tdi_LuaSource *source) {
     char path[TDI_MAX_PATH];
     tdi_FileInfo info;
@@ -42,7 +52,7 @@ static bool read_source(const tdi_LuaGame *game, tdi_LuaSource *source) {
     if (!text)
         return false;
     tdi_TextBuilder rewritten = {.allocator = td_system_allocator()};
-    bool ok = tdi_rewrite(source->name, text, strlen(text), &rewritten);
+    bool ok = translate(source->name, text, strlen(text), &rewritten);
     source->text = ok ? malloc(rewritten.length + 1) : NULL;
     if (source->text) {
         memcpy(source->text, tdi_text_string(&rewritten), rewritten.length + 1);

@@ -30,6 +30,15 @@ local LOOP = [[
         fn(%s)
     end]]
 
+local SPARSE_LOOP = [[
+    local entities, row = cast(handles, batch.entities), system.next_row(0)
+    while row < batch.count do
+        state.row, state.fuel = row, %d
+        %s
+        fn(%s)
+        row = system.next_row(row + 1)
+    end]]
+
 --- Lists of source text, and the values that it names part1, part2 and so on.
 ---@class tdi.DriverCode
 ---@field parts any[]
@@ -99,7 +108,7 @@ local function body_of(code, system)
         if system.alone or system.on then
             return format("local entities, row = batch.entities, 0\n%s\nfn(%s)", each, arguments)
         end
-        return format(LOOP, vm.fuel, each, arguments)
+        return format(system.next_row and SPARSE_LOOP or LOOP, vm.fuel, each, arguments)
     elseif not system.on then
         return "fn()"
     elseif system.on.role == "command" then
