@@ -113,6 +113,13 @@ static void tdi_script_visit(tdi_Vm *vm, double entity) {
     vm->random_row = vm->state.row;
 }
 
+// For writing. Null where the entity is dead or does not run the script.
+static void *tdi_script_progress(tdi_Vm *vm, const tdi_ScriptInfo *script, double entity) {
+    td_Entity host = tdi_entity_from_lua(entity);
+    char *value = td_has(&vm->world, host, script->type) ? td_get_mut(&vm->world, host, script->type) : NULL;
+    return value ? value + script->offset : NULL;
+}
+
 static bool tdi_script_resize_loops(tdi_Vm *vm, void *progress, int count) {
     return td_list_resize(&vm->world, &((ScriptProgress *)progress)->loops, count);
 }
@@ -257,6 +264,7 @@ TDI_NATIVES(scripts) = {
     TDI_NATIVE(double, tdi_script_now, tdi_Vm *, bool),
     TDI_NATIVE(double, tdi_script_span, tdi_Vm *, double),
     TDI_NATIVE(void, tdi_script_visit, tdi_Vm *, double),
+    TDI_NATIVE(void *, tdi_script_progress, tdi_Vm *, const tdi_ScriptInfo *, double),
     TDI_NATIVE(bool, tdi_script_resize_loops, tdi_Vm *, void *, int),
     TDI_NATIVE(double, tdi_script_spawn, tdi_Vm *, const tdi_ScriptTypes *, double, double, double),
     TDI_NATIVE(bool, tdi_script_gather, tdi_Vm *, const tdi_ScriptTypes *, const tdi_ScriptInfo *, double,

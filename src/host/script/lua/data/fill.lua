@@ -22,7 +22,7 @@ local MAX_ELEMENTS = 2 ^ 26
 local fill = {}
 
 --- For a value that is no plain table. Copies a reference of the slot's own type, and returns nil; of another
---- reference it returns a plain copy.
+--- reference, or one with a private field that must stay behind, it returns a plain copy.
 ---@param address any
 ---@param value any
 ---@param slot tdi.Slot
@@ -35,7 +35,7 @@ local function copy_or_convert(address, value, slot, key)
         from = kind.stream(value, false)
     elseif not (kind and kind.plain) then
         refusals.value(slot, value, key)
-    elseif kind.info ~= info or info.kind == "row" then
+    elseif kind.info ~= info or info.kind == "row" or info.private_offset then
         return (kind.plain(value))
     elseif slot.range and kind.slot.range ~= slot.range then
         slot.fill(address, kind.plain(value), slot, key) -- for its checks

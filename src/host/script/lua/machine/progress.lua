@@ -35,6 +35,7 @@ typedef struct tdi_ScriptList { double *entities; int count, capacity; } tdi_Scr
 ---@field points tdi.ResumePoint[] in the order of the text
 ---@field points_by_id table<number, tdi.ResumePoint[]> by occurrence
 ---@field get fun(entity: number): any its component
+---@field terms? tdi.Term[] its `each`
 ---@field columns? fun(entity: number): boolean, ... whether `each` matches, and its components
 ---@field real_clock boolean
 ---@field calls boolean whether it holds a td.call
@@ -42,7 +43,8 @@ typedef struct tdi_ScriptList { double *entities; int count, capacity; } tdi_Scr
 ---@field last_system? string the name of the last that was declared for it
 
 local handle, cast, root = vm.handle, ffi.cast, native.tdi_vm_root
-local bytes, progress_pointer = ffi.typeof("uint8_t *"), ffi.typeof("tdi_ScriptProgress *")
+local find = native.tdi_script_progress
+local progress_pointer = ffi.typeof("tdi_ScriptProgress *")
 local call_pointer = ffi.typeof("const tdi_ScriptCall *")
 local types = ffi.new("tdi_ScriptTypes") --[[@as any]]
 
@@ -78,12 +80,8 @@ end
 ---@param entity number
 ---@return any
 function progress.of(script, entity)
-    local value = root(handle, script.native.type, entity, true)
-    if value == nil then
-        vm.check()
-        return nil
-    end
-    return (cast(progress_pointer, cast(bytes, value) + script.native.offset))
+    local saved = cast(progress_pointer, find(handle, script.native, entity))
+    return saved ~= nil and saved or nil
 end
 
 --- The script that `caller` has started on `child`, unless that is gone.

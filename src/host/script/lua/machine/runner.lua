@@ -3,6 +3,7 @@
 -- A compiled body is called as body(machine, point, e, s, columns...), where `point` is 0 or the number of
 -- the resume point. It calls the functions of `machine` where its text waited: see machine/emit.c.
 local native = require "native"
+local observe = require "systems.observe"
 local points = require "machine.points"
 local progress = require "machine.progress"
 local td = require "td"
@@ -178,6 +179,9 @@ function runner.resume(script, entity, now, heard, message, player)
     run.heard, run.message, run.player = heard or false, message or false, player or false
     state.fuel = vm.fuel
     visit(handle, entity)
+    if observe.enabled then
+        observe.script(entity)
+    end
     if advance_alone(1, script, entity) == "returned" then
         td.remove(entity, script.info.handle)
     end

@@ -55,7 +55,7 @@ local function declare_alone(script, name, options, fn)
         options[key] = script.options[key]
     end
     options.alone, options.after = true, script.last_system or script.options.after
-    declare.system(name, options, fn)
+    declare.system(name, options, fn).script = name == script.name and script
     script.last_system = name
 end
 
@@ -154,7 +154,7 @@ function systems.declare(script)
                 terms.text(term))
         end
     end
-    script.columns = asked.terms[1] and columns_of(asked.terms)
+    script.terms, script.columns = asked.terms, asked.terms[1] and columns_of(asked.terms)
     if asked.alone then
         declare_ticks(script, script.name, false)
     else
@@ -186,7 +186,7 @@ function systems.finish()
                 end
             end
         until list.count == 0
-    end)
+    end).script = false
 end
 
 return systems

@@ -62,6 +62,12 @@ function observe.visit(cursor, entity)
     end
 end
 
+--- The system of a td.script has come to an entity.
+---@param entity number
+function observe.script(entity)
+    own, first_loop = entity, {}
+end
+
 ---@param system tdi.System
 ---@param driver function
 ---@return function

@@ -19,6 +19,7 @@ local MAX_DECLARED, MAX_FOLDS = c.TD_MAX_DECLARED, c.TD_MAX_FOLDS
 ---@field on tdi.TypeInfo?
 ---@field when function?
 ---@field alone boolean
+---@field script? tdi.Script|false of which it is the main system; false for the others that drive scripts
 ---@field next_row? fun(row: integer): integer the first row of the batch from `row` that needs a call
 ---@field folds table<any, table<string, integer>> by singleton and field, the number of the fold
 ---@field staged table<table, boolean> the effects that it is known to be allowed to hold back
