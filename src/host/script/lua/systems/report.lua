@@ -40,7 +40,7 @@ end
 ---@return tdi.Term[]
 local function terms_of(system, notes)
     local list = {}
-    for i, term in ipairs(system.terms) do
+    for i, term in ipairs(system.script and system.script.terms or system.terms) do
         list[i] = { info = term.info, access = term.access, optional = term.optional }
     end
     for _, note in ipairs(notes) do
@@ -134,10 +134,12 @@ end
 local function lines_for(system, notes)
     local found = { each = terms_of(system, notes), reads = {}, writes = {}, sends = {}, obstacles = {}, remarks = {} }
     for _, note in ipairs(notes) do
-        add_note(found, note)
+        if not (system.script and note.info == system.script.info) then
+            add_note(found, note)
+        end
     end
-    local visits, blocked = found.each[1] ~= nil, found.obstacles[1] ~= nil
-    if visits and blocked and not system.terms[1] then
+    local visits, blocked = found.each[1] ~= nil or system.script, found.obstacles[1] ~= nil
+    if visits and blocked and not system.terms[1] and not system.script then
         drop_each(found)
     end
     if not (found.each[1] or next(found.reads) or next(found.writes) or next(found.sends)) then
@@ -162,7 +164,7 @@ end
 function report.print()
     local folder, any = ffi.string(native.tdi_vm_folder(vm.handle)), false
     for _, system in ipairs(running.declared) do
-        if system.alone then
+        if system.alone and system.script ~= false then
             any = true
             local notes = notes_of(system)
             output.line(format("%s/%s: system '%s' runs alone.", folder, system.where, system.name))
