@@ -83,6 +83,7 @@ TEST(misuse_names_the_line_and_the_cause) {
         {"td.nearest(p * 1e300, 1, T)", "the point is <inf, inf>"},
         {"td.nearest(p, 1, G)", "not the singleton"},
         {"td.nearest(p, 1, T, 'e')", "'except' must be an entity"},
+        {"while true do td.nearest(p, 1, T) end", "endless loop"},
         {"td.tween(e, T, { positon = p }, 1)", "Transform has no field 'positon'; did you mean 'position'?"},
         {"td.tween(e, T, { position = { z = 1 } }, 1)", "Transform.position has no field 'z'"},
         {"td.tween(e, T, { ['position.x'] = 1 }, 1)", "{ position = { x = 3 } }"},

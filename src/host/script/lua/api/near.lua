@@ -2,6 +2,7 @@
 local arguments = require "arguments"
 local cursors = require "cursors"
 local expect = require "systems.expect"
+local guards = require "guards"
 local native = require "native"
 local observe = require "systems.observe"
 local types = require "data.types"
@@ -10,9 +11,12 @@ local vm = require "vm"
 ---@class td
 local td = require "td"
 
-local handle, state, type = vm.handle, vm.state, type
+local handle, spend, state, type = vm.handle, guards.spend, vm.state, type
 local list_near, find_nearest = native.tdi_lua_near, native.tdi_lua_nearest
 local still_near = native.tdi_lua_still_near
+
+--- So that an endless loop of searches ends in good time. Each entity that is listed takes one more.
+local SEARCH_FUEL = 10
 
 local TRANSFORM = assert(types.find("Transform")).id
 
@@ -67,6 +71,7 @@ function td.near(point, radius, component, except)
         count = list_near(handle, x, y, radius, id, left_out, cursor.entities, cursor.capacity)
     end
     vm.check()
+    spend(SEARCH_FUEL + count)
     cursor.count, cursor.epoch, cursor.owner = count, state.epoch, id
     return step, key ---@diagnostic disable-line: redundant-return-value
 end
@@ -81,5 +86,6 @@ function td.nearest(point, radius, component, except)
     local x, y, id, left_out = check_nearest(point, radius, component, except)
     local entity = find_nearest(handle, x, y, radius, id, left_out)
     vm.check()
+    spend(SEARCH_FUEL)
     return entity ~= 0 and entity or nil
 end
