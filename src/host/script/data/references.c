@@ -132,6 +132,8 @@ static uint8_t *tdi_data_find(tdi_Vm *vm, uint8_t *address, td_Type type, double
         return fault(data, TDI_FAULT_KEPT);
     // The owner comes first: once it has gone, its memory may turn up in the log as something else.
     if (root > 0) {
+        if (writing && entity != 0 && !td_alive(&vm->world, tdi_entity_from_lua(entity)))
+            return fault(data, TDI_FAULT_OWNER_GONE); // without the engine's warning
         uint8_t *owner = tdi_data_root(vm, (td_Type)root, entity, writing);
         if (!owner)
             return fault(data, vm->state.refused ? TDI_FAULT_REFUSED : TDI_FAULT_OWNER_GONE);
