@@ -64,8 +64,7 @@ typedef struct tdi_DataShared {
     int32_t fault;
     uint8_t *key, *value;           // of the entry that was last visited
     _Alignas(8) uint8_t scalar[16]; // for a key that is being looked up
-    // The last call that was allowed to read, or write, each type without telling the engine again.
-    double may_read[TD_MAX_TYPES], may_write[TD_MAX_TYPES];
+    bool may_read, may_write;       // the root that was last found, for the rest of the call, without asking again
 } tdi_DataShared;
 
 typedef struct tdi_Data {

@@ -51,14 +51,11 @@ static tdi_DataShared *tdi_data_open(tdi_Vm *vm) {
 static void grant(tdi_Vm *vm, td_Type type, bool writing) {
     const td_World *world = &vm->world;
     const tdi_LuaOptions *options = &vm->game->options;
-    if (!options->jit || options->explain || world->mode == MODE_OWNER)
-        return;
+    bool direct = options->jit && !options->explain && world->mode != MODE_OWNER;
     tdi_DataShared *shared = &tdi_data(vm)->shared;
-    if (world->access[type] & ACCESS_GET)
-        shared->may_read[type] = vm->state.call;
-    if (writing && (world->access[type] & (ACCESS_GET_MUT | ACCESS_SINGLETON_MUT)) &&
-        !tdi_type(world, type)->marks)
-        shared->may_write[type] = vm->state.call;
+    shared->may_read = direct && (world->access[type] & ACCESS_GET);
+    shared->may_write = direct && writing && (world->access[type] & (ACCESS_GET_MUT | ACCESS_SINGLETON_MUT)) &&
+                        !tdi_type(world, type)->marks;
 }
 
 static uint8_t *tdi_data_root(tdi_Vm *vm, td_Type type, double entity, bool writing) {

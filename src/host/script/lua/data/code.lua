@@ -31,6 +31,7 @@ code.helpers = setmetatable({
     raise = vm.raise,
     state = vm.state,
     shared = memory.shared,
+    may_read = memory.may_read,
     column_of = memory.column_of,
     living = memory.living,
     find_to_read = memory.find_to_read,

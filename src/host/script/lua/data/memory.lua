@@ -37,7 +37,7 @@ typedef struct tdi_DataShared {
     int32_t fault;
     uint8_t *key, *value;
     uint8_t scalar[16];
-    double may_read[8192], may_write[8192];
+    bool may_read, may_write;
 } tdi_DataShared;
 ]]
 
@@ -50,7 +50,12 @@ if shared == nil then
 end
 local stores = shared.store
 
+--- By type, the last call that was allowed to read or write it without asking C again.
+---@type table<integer, number>, table<integer, number>
+local may_read, may_write = {}, {}
+
 local memory = {
+    may_read = may_read,
     MEMBERS = "uint8_t *hidden_address; "
         .. "double hidden_readable, hidden_writable, hidden_root, hidden_entity, hidden_offset;",
     IN_COLLECTION = -math.huge,
@@ -113,6 +118,8 @@ local function find_again(ref, type_id, writing)
         ref.hidden_entity, ref.hidden_offset, writing)
     if address == nil then
         return false
+    elseif writing and shared.root > 0 and shared.may_write then
+        may_write[shared.root] = state.call
     end
     -- LuaJIT forgets what it knew of the members at a call into C, and would allocate the reference to read them.
     ref.hidden_address, ref.hidden_readable = address, state.epoch
@@ -136,7 +143,7 @@ end
 ---@param slot tdi.Slot
 function memory.find_to_write(ref, slot)
     local root, entity = ref.hidden_root, ref.hidden_entity
-    if ref.hidden_readable == state.epoch and root > 0 and shared.may_write[root] == state.call then
+    if ref.hidden_readable == state.epoch and root > 0 and may_write[root] == state.call then
         if entity ~= 0 then
             column_of(entity, root).stamp = stores[0].clock
         end

@@ -4,6 +4,7 @@ local code = require "data.code"
 local ffi = require "ffi"
 local refusals = require "data.refusals"
 local slots = require "data.slots"
+local streams = require "streams"
 local vm = require "vm"
 
 local format = string.format
@@ -14,7 +15,7 @@ local records = {}
 ---@param key any
 ---@return function method of a random stream
 function code.helpers.other_field(info, key)
-    local methods = info.name == "random" and require("streams").methods or {}
+    local methods = info.name == "random" and streams.methods or {}
     return methods[key] or refusals.field(info, key, vm.names(methods))
 end
 

@@ -43,17 +43,16 @@ return function(entity)
     if $type(entity) ~= "number" or entity == 0 then
         if $type(entity) ~= "nil" and not $rawequal(entity, 0) then $refuse_entity(entity) end
         return nil
-    elseif $shared.may_read[TYPE] == $state.call then
+    elseif $may_read[TYPE] == $state.call then
         local column, row = $column_of(entity, TYPE)
         a = column.data
         if a == nil then return nil end
         a = a + row * SIZE
     else
         a = $tdi_data_root($handle, TYPE, entity, false)
-        if a == nil then
-            if $state.refused then $raise() end
-            return nil
-        end
+        if $state.refused then $raise() end
+        if $shared.may_read then $may_read[TYPE] = $state.call end
+        if a == nil then return nil end
     end
     return (NEW(a, $state.epoch, 0, TYPE, entity, 0))
 end]]
