@@ -59,7 +59,7 @@ local function helper() end
 
 local function rules(changes)
     local all = {
-        generate = "td_hoist td_sail", docs = {}, direct = {}, titles = {},
+        generate = "td_hoist td_sail", docs = {}, direct = {}, sections = {},
         spelt = { td_row = "td.dock(quay)" }, unused = { ["boats do not leak"] = "td_bail" },
     }
     for key, value in pairs(changes or {}) do
@@ -121,7 +121,7 @@ kit.test("annotations hold what games see, and no more", function()
     contains(meta, "function td.wake(width) end")
     contains(meta, "---in metres\n---@type number\ntd.depth = nil")
     contains(meta, '---@alias td.Sail\n---| "up"\n---| "down" # for storms')
-    contains(meta, '---Nil if 4 have it "up", as with td.dock().')
+    contains(meta, '---Nil if 4 have it "up", as with `td.dock`.')
     contains(meta, "---@return td.Entity?\nfunction td.hoist(player, sail) end")
     assert(not meta:find("hidden_") and not meta:find("Not for games"))
 end)
@@ -177,7 +177,7 @@ kit.test("--check finds files that are missing, changed or left over, and change
         end
         kit.shell("cd " .. kit.quote(folder) .. " && mkdir -p include/tandem tools/apigen " .. LUA)
         kit.write(folder .. "/tools/apigen/rules.lua",
-            'return { generate = "td_a", docs = {}, direct = {}, spelt = {}, unused = {}, titles = {} }')
+            'return { generate = "td_a", docs = {}, direct = {}, spelt = {}, unused = {}, sections = {} }')
         kit.write(folder .. "/include/tandem/a.h", "TD_API int td_a(void);\n")
 
         expect("--check", 1, "stale; run ./dev apigen:\n  docs/reference/c.md")

@@ -80,16 +80,19 @@ TEST(rules_cannot_misuse_bindings) {
     static const Misuse misuses[] = {
         {"stream:int(1, 6)", "this random stream was made while scripts loaded"},
         {"td.input_down(1, 'confrim')", "confirm"},
+        {"G.at.z = 1", "a vec2 has no part 'z'"},
+        {"G.at.x = 'far'", "part 'x' of a vec2 must be a number, not 'far'"},
         {"td.clock_set_scale(65)", "65"},
         {"td.world_transform(G.e)", "Transform"},
     };
     for (int i = 0; i < TD_COUNT(misuses); i++) {
         char sim[512];
-        snprintf(sim, sizeof sim,
-                 "local stream, G = td.random_stream(1), td.singleton('G', {e = td.entity()})\n"
-                 "td.system('rule', {writes = {G}}, function()\n%s\nend)\n"
-                 "td.start(function() G.e = td.spawn({Transform = {}}) end)\n",
-                 misuses[i].statement);
+        snprintf(
+            sim, sizeof sim,
+            "local stream, G = td.random_stream(1), td.singleton('G', {e = td.entity(), at = td.vec2()})\n"
+            "td.system('rule', {writes = {G}}, function()\n%s\nend)\n"
+            "td.start(function() G.e = td.spawn({Transform = {}}) end)\n",
+            misuses[i].statement);
         assert_game_fails(sim, 3, misuses[i].message);
     }
 }

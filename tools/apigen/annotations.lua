@@ -18,7 +18,7 @@ local function entry_for(place, kind, name, doc, tags)
     for i, line in ipairs(prose) do
         prose[i] = line:sub(4)
     end
-    return { kind = kind, name = name, parameters = "", prose = prose, tags = tags, path = "types",
+    return { kind = kind, name = name, parameters = "", prose = prose, tags = tags, path = "headers",
         place = place }
 end
 

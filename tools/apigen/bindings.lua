@@ -168,8 +168,8 @@ local function write_function(api, module, binding, name, first)
         passed[#passed + 1] = i == 1 and first or input.check:format(checked)
         if i > 1 or not (first or is_method) then
             names[#names + 1] = lua_name
-            out:line("---@param %s %s", lua_name,
-                conversions.lua_type(api, (parameter.type:gsub(" %*$", ""))))
+            local lua_type = conversions.lua_type(api, (parameter.type:gsub(" %*$", "")))
+            out:line("---@param %s %s%s", lua_name, lua_type, lua_type == "td.Entity" and "?" or "")
         end
     end
     local result = binding.result and scratch(module, result_type(binding) or "", "out")

@@ -25,7 +25,7 @@ local function row(...)
     for i, cell in ipairs(cells) do
         cells[i] = cell:gsub("|", "\\|")
     end
-    return ("| " .. table.concat(cells, " | ") .. " |"):gsub("|  |", "| |"):sub(1)
+    return (("| " .. table.concat(cells, " | ") .. " |"):gsub("|  |", "| |"))
 end
 
 ---A comment of paragraphs, in which indented lines are laid out by hand.
@@ -104,7 +104,7 @@ return function(api, verdicts)
     end
     out:line("# C reference\n")
     out:line("`tandem/tandem.h` includes all these headers. See also the [Lua reference](lua.md).\n")
-    out:line(text.list("", links, ""):gsub("\n +", "\n"):sub(1))
+    out:line((text.list("", links, ""):gsub("\n +", "\n")))
     for _, header in ipairs(shown) do
         write_header(out, header, verdicts)
     end

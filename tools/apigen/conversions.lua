@@ -116,12 +116,13 @@ function conversions.doc(api, doc)
             strings[item.constants[i].name] = '"' .. name .. '"'
         end
     end
-    return (text.squeeze(doc):gsub("%f[%w]td_", "td."):gsub("%f[%w]null%f[%W]", "nil"):gsub("%f[%w]Null ",
+    doc = text.squeeze(doc):gsub("%f[%w]td_([%w_]+)%(%)", "td_%1")
+    return (doc:gsub("%f[%w]td_([%w_]+)", "`td.%1`"):gsub("%f[%w]null%f[%W]", "nil"):gsub("%f[%w]Null ",
         "Nil ")
         :gsub("TD_([%u%d_]+)", function(name)
             local macro = api.items["TD_" .. name]
             return strings["TD_" .. name] or macro and macro.value and ("%.14g"):format(macro.value)
-                or "td." .. conversions.type_name(name)
+                or "`td." .. conversions.type_name(name) .. "`"
         end))
 end
 

@@ -8,7 +8,7 @@ local text = require "apigen.text"
 ---@field docs table<string, string>
 ---@field spelt table<string, string>
 ---@field unused table<string, string>
----@field titles table<string, string>
+---@field sections [string, string][]
 
 ---@class apigen.Verdict
 ---@field lua? string how Lua spells it

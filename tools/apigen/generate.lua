@@ -110,7 +110,7 @@ function generate.files(sources, rules)
     files[LUA .. "generated/types.lua"] = annotations.for_engine(types)
     files[SCRIPT .. "editor/td.lua"] = annotations.for_games(entries)
     files["docs/reference/c.md"] = c_reference(api, verdicts)
-    files["docs/reference/lua.md"] = lua_reference(entries, rules.titles)
+    files["docs/reference/lua.md"] = lua_reference(entries, rules.sections)
     return files
 end
 

@@ -8,17 +8,17 @@ local INTRODUCTION = [[
 Everything is in the global table `td`. Names are those of the [C reference](c.md), without `td_` and without
 the world. Indices and player slots start at 1, the null entity is `nil`, and enums are strings. A `?` marks
 what may be left out or be `nil`. A wrong argument raises an error.
+
+The sections on the view, drawing and devices work in `view.lua` and inside `td.draw`, and that on tests
+under `tandem test`.
 ]]
 
-local PLACES = { view = "In the view: ", test = "In tests: " }
-
+---Such as "maths" or "view/shapes".
 ---@param entry apigen.Entry
----@param titles table<string, string>
 ---@return string
-local function section_of(entry, titles)
-    local role, file = entry.path:match("/lua/(%l+)/api/"), entry.path:match("([%w_]+)[.lua]*$")
-    local title = titles[role and role .. "/" .. file or file] or file:gsub("_", " ")
-    return PLACES[role] and PLACES[role] .. title or (title:gsub("^%l", string.upper))
+local function file_of(entry)
+    local role, file = entry.path:match("/lua/(%l+)/api/"), entry.path:gsub("%.lua$", ""):match("[^/]*$")
+    return role and role .. "/" .. file or file
 end
 
 ---@param lua_type string
@@ -77,52 +77,83 @@ local function describe_type(entry)
     return ("**`%s`**"):format(short(entry.name)), notes
 end
 
----@param out apigen.Output
 ---@param entry apigen.Entry
-local function write_entry(out, entry)
+---@return string head, string body
+local function describe(entry)
     local head, notes
     if entry.kind == "function" then
         head, notes = describe_function(entry)
     elseif entry.kind == "value" then
         local lua_type = short(scripts.split_type(scripts.tags(entry, "type")[1]))
-        head, notes = ("`%s%s`"):format(entry.name, lua_type:match("^fun(%(.*)") or ": " .. lua_type), {}
+        head, notes = ("`%s%s`"):format(entry.name, lua_type:match("^fun(%(.*)") or (": " .. lua_type)), {}
     else
         head, notes = describe_type(entry)
-        if #notes + #entry.prose == 0 then return end
     end
-    out:line("- %s%s", head, #entry.prose > 0 and "\\" or "")
-    local in_code = false
+    local lines, in_code = { #entry.prose > 0 and "\\" or "" }, false
     for _, line in ipairs(entry.prose) do
         if line:find("^```") then in_code = not in_code end
-        out:line(line == "" and "" or "  " .. ((in_code or line:find("^    ")) and line or escaped(line)))
+        local is_code = in_code or line:find("^    ")
+        lines[#lines + 1] = line == "" and "" or "  " .. (is_code and line or escaped(line))
     end
     for _, note in ipairs(notes) do
-        out:line("  - " .. note)
+        lines[#lines + 1] = "  - " .. note
+    end
+    return head, table.concat(lines, "\n")
+end
+
+---Neighbours that are described in the same words share them.
+---@param out apigen.Output
+---@param entries apigen.Entry[]
+local function write_entries(out, entries)
+    local heads = {}
+    for i, entry in ipairs(entries) do
+        local head, body = describe(entry)
+        if body ~= "" or entry.kind ~= "class" then heads[#heads + 1] = head end
+        if #heads > 0 and (body == "" or not entries[i + 1]
+            or select(2, describe(entries[i + 1])) ~= body) then
+            out:line("- %s%s", table.concat(heads, ", "), body)
+            heads = {}
+        end
     end
 end
 
 ---@param entries apigen.Entry[]
----@param titles table<string, string> of sections, by the name of the file, where that name will not do
+---@param listed [string, string][] the title of each section, and its files
 ---@return string
-return function(entries, titles)
-    local sections, order, links = {}, {}, {}
+return function(entries, listed)
+    local by_file, sections, links = {}, {}, {}
     for _, entry in ipairs(entries) do
-        local title = section_of(entry, titles)
-        sections[title] = sections[title] or {}
-        order[(title:find(":") and "2" or "1") .. title] = title
-        table.insert(sections[title], entry)
+        by_file[file_of(entry)] = by_file[file_of(entry)] or {}
+        table.insert(by_file[file_of(entry)], entry)
+    end
+
+    ---@param title string
+    ---@param files string
+    local function add_section(title, files)
+        local section = {}
+        for file in files:gmatch("%S+") do
+            for _, entry in ipairs(by_file[file] or {}) do
+                section[#section + 1] = entry
+            end
+            by_file[file] = nil
+        end
+        if #section == 0 then return end
+        sections[#sections + 1] = { title = title, entries = section }
+        links[#links + 1] = ("[%s](#%s)"):format(title, (title:lower():gsub("[^%w_ -]", ""):gsub(" ", "-")))
+    end
+
+    for _, section in ipairs(listed) do
+        add_section(section[1], section[2])
+    end
+    for _, file in ipairs(text.sorted_keys(by_file)) do
+        add_section((file:gsub("^%l", string.upper)), file)
     end
     local out = text.output("<!-- %s -->")
-    for i, key in ipairs(text.sorted_keys(order)) do
-        links[i] = ("[%s](#%s)"):format(order[key], (order[key]:lower():gsub("[:,]", ""):gsub(" ", "-")))
-    end
     out:line(INTRODUCTION)
-    out:line(text.list("", links, ""):gsub("\n +", "\n"):sub(1))
-    for _, key in ipairs(text.sorted_keys(order)) do
-        out:line("\n## %s\n", order[key])
-        for _, entry in ipairs(sections[order[key]]) do
-            write_entry(out, entry)
-        end
+    out:line((text.list("", links, ""):gsub("\n +", "\n")))
+    for _, section in ipairs(sections) do
+        out:line("\n## %s\n", section.title)
+        write_entries(out, section.entries)
     end
     return out:text()
 end

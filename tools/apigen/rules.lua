@@ -26,9 +26,9 @@ return {
         td_affine_invert = "Nil if there is no finite inverse.",
         td_mat3_invert = "Nil if there is no finite inverse.",
         td_mat4_invert = "Nil if there is no finite inverse.",
-        td_mat4_orthographic = "As td.mat4_perspective(), but with parallel rays.",
-        td_random_stream = "A stream of its own for a seed. Neighbouring seeds are unrelated. To keep one "
-            .. "from tick to tick, store it in the world.",
+        td_mat4_orthographic = "As `td.mat4_perspective`, but with parallel rays.",
+        td_random_stream = "A stream of its own for a seed, with the draws as methods; the `td.random_` "
+            .. "draws use that of the entity being visited. To keep one between ticks, store it in the world.",
         td_random_fork = "A new stream that depends on this one as it stands, and on `salt`.",
         td_random_for = "The stream that an entity has in this call of this system, from its start.",
         td_random_double = "From 0 up to but not including 1.",
@@ -113,8 +113,27 @@ return {
         ["a Lua number has only 53 bits"] = "td_random_u64",
     },
 
-    -- Headings of the Lua reference, for files whose names will not do.
-    titles = {
-        vec2 = "vectors and colours", vec3 = "vectors and colours", vec4 = "vectors and colours",
+    -- The sections of the Lua reference, with the files that they describe. Any other file gets its own.
+    sections = {
+        { "Systems", "systems system" },
+        { "Declaring types", "types" },
+        { "Fields", "fields" },
+        { "Entities", "entities world transform" },
+        { "Values", "values" },
+        { "Queries", "queries near" },
+        { "Messages and timers", "messages" },
+        { "Scripts and tweens", "scripts tweens" },
+        { "Input", "input" },
+        { "Clock", "clock" },
+        { "Built-in types", "headers physics" },
+        { "Debug shapes", "debug" },
+        { "The game's C", "offers" },
+        { "Vectors and colours", "vec2 vec3 vec4" },
+        { "Maths", "maths matrices" },
+        { "Random numbers and noise", "random" },
+        { "The view", "draw view/entities view/commands" },
+        { "Drawing", "view/shapes view/text view/sprites view/canvas" },
+        { "Devices and the loop", "view/loop" },
+        { "Tests", "test/test test/driver test/player" },
     },
 }

@@ -1,6 +1,6 @@
 -- The generated bindings that need a world, and streams in rules.
 local Marker = td.component("Marker", { drawn = 0 })
-local G = td.state { parent = td.entity(), child = td.entity(), dice = td.random_stream(3), total = 0 }
+local G = td.state { parent = td.entity(), child = td.entity(), dice = td.random_stream(3), tint = td.colour() }
 local constant = td.random_stream(5)
 
 local function members()
@@ -38,6 +38,12 @@ td.system("world", function()
     assert(td.clock_scale() == 0.5 or td.tick() == 1)
     assert(math.abs(td.clock_time() - (td.tick() + 1) / 120) < 1e-6)
     td.clock_set_scale(0.5)
+end)
+
+td.system("parts", function()
+    local before = G.tint
+    G.tint.g = G.tint.g + 0.0625
+    assert(G.tint == before + td.colour(0, 0.0625, 0, 0), "setting a part stores a new value")
 end)
 
 td.system("stored stream", function()

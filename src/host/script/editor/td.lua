@@ -477,7 +477,7 @@ function td.task(name, fields, reply, fn) end
 ---from. It reads `td.Transform`, so a system that declares its access needs that in `reads`.
 ---@param point td.Vec2
 ---@param radius number It may be `math.huge`.
----@param component td.Type `td.Transform` finds every entity that is anywhere.
+---@param component any `td.Transform` finds every entity that is anywhere.
 ---@param except? td.Entity One to leave out, such as the one that asks.
 ---@return fun(): td.Entity
 function td.near(point, radius, component, except) end
@@ -485,7 +485,7 @@ function td.near(point, radius, component, except) end
 ---The first entity that `td.near` would give, or nil.
 ---@param point td.Vec2
 ---@param radius number It may be `math.huge`.
----@param component td.Type
+---@param component any
 ---@param except? td.Entity One to leave out, such as the one that asks.
 ---@return td.Entity?
 function td.nearest(point, radius, component, except) end
@@ -548,6 +548,66 @@ function td.query(...) end
 ---@param ... any Components and terms.
 ---@return integer
 function td.query_count(...) end
+
+---When a script runs, and what it touches. With none of `each`, `reads`, `sends` and `folds` it runs alone.
+---@class td.ScriptOptions
+---@field each? any[] Components and terms of its entity, which the function gets after `s`.
+---@field reads? any[] Singletons, and components that it reads on other entities.
+---@field sends? any[] Messages for `td.send`.
+---@field folds? td.Fold[] Numbers in singletons that it adds to with `td.fold`.
+---@field alone? boolean Lifts every limit: it may touch anything, and changes take effect at once.
+---@field stage? "pre_update"|"update"|"physics"|"post_update" Default "update".
+---@field before? string|string[] Names of systems or scripts; otherwise the order is that of declaration.
+---@field after? string|string[] Names of systems or scripts.
+---@field when? fun(): any The script stands still, and misses messages, while this gives false or nil.
+---@field every? integer Looks at its wait only every so many ticks.
+---@field real_clock? boolean Ignores the game clock's scale, and runs while the game is paused.
+---@field batch_rows? integer The most entities that a thread takes at once.
+---@field subsystem? string For the schedule "pinned".
+
+---Declares a component whose function can wait, with its progress kept in the world. Adding the component
+---starts it, removing it cancels it, and it is removed when the function returns. Write the function in this
+---call; it gets the entity, the component, and then the values of `each`.
+---@param name string Of the component and of its system.
+---@param fields table As for `td.component`. They are all that lasts across a wait.
+---@param options td.ScriptOptions
+---@param fn fun(e: td.Entity, s: any, ...: any): any
+---@return any component
+---@overload fun(name: string, fields: table, fn: fun(e: td.Entity, s: any): any): any
+function td.script(name, fields, options, fn) end
+
+---Starts a script that belongs to no entity, such as a cut-scene.
+---@param script any
+---@param fields? table
+---@return td.Entity holder It lasts as long as the script. Despawn it to cancel that.
+function td.run(script, fields) end
+
+---In a script: waits on the game clock, for one tick at least.
+---@param seconds? number Default one tick.
+function td.wait(seconds) end
+
+---In a script: waits until the condition holds. The expression is evaluated at once, and again each tick.
+---@param condition any
+function td.wait_until(condition) end
+
+---In a script: waits for a message to its entity or to nobody in particular, or for a command.
+---@param message any The type, declared before the script.
+---@param timeout? number Seconds; default none.
+---@return any value Nil after the timeout.
+---@return integer? player Who sent a command.
+function td.receive(message, timeout) end
+
+---In a script: runs another one for the same entity, and waits for it to return.
+---@param script any
+---@param fields? table
+---@return any result
+function td.call(script, fields) end
+
+---In a script, as `while td.during(condition) do ... end`: the loop is also left in the middle of a wait, as
+---soon as the condition fails. A script that it has called is then cancelled.
+---@param condition any
+---@return any condition
+function td.during(condition) end
 
 ---What a system touches, and when it runs. With none of `each`, `reads`, `writes`, `sends` and `folds` it runs
 ---alone. A list of one may be given as that item.
@@ -635,7 +695,7 @@ function td.physics_install(options) end
 ---@class td.TweenOptions
 ---@field ease? td.Ease "linear" by default.
 ---@field delay? number Seconds before it sets out, from the values that the fields have then.
----@field done? td.Type A message for the entity, sent in the tick in which it arrives.
+---@field done? any A message for the entity, sent in the tick in which it arrives.
 ---@field message? table The fields of that message.
 
 ---Moves numbers, vectors or colours to new values as the game clock runs:
@@ -643,7 +703,7 @@ function td.physics_install(options) end
 ---`td.tween(G, { fade = 1 }, 2)`. `{ position = { x = 3 } }` moves only a part. It ends any other tween of
 ---the same numbers, and needs no declaration.
 ---@param entity td.Entity
----@param component td.Type
+---@param component any
 ---@param fields table
 ---@param seconds number
 ---@param options? td.Ease|td.TweenOptions
@@ -654,14 +714,14 @@ function td.tween(entity, component, fields, seconds, options) end
 ---Stops tweens where they are: all of an entity's, or those of one component or field. A tween's message is
 ---dropped once none of its numbers is left.
 ---@param entity td.Entity
----@param component? td.Type
+---@param component? any
 ---@param field? string Such as "position" or "position.x".
 ---@overload fun(singleton: any, field?: string)
 function td.tween_cancel(entity, component, field) end
 
 ---Whether `td.tween_cancel` would find any. Not in the view.
 ---@param entity td.Entity
----@param component? td.Type
+---@param component? any
 ---@param field? string
 ---@return boolean
 ---@overload fun(singleton: any, field?: string): boolean
@@ -1499,7 +1559,7 @@ function td.input_pointer(player) end
 ---@return number
 function td.input_heading(player) end
 
----Whether the slot's last td.PlayerJoined or td.PlayerLeft command was a join.
+---Whether the slot's last `td.PlayerJoined` or `td.PlayerLeft` command was a join.
 ---@param player integer
 ---@return boolean
 function td.player_present(player) end
@@ -1541,7 +1601,7 @@ function td.quat_from_mat3(m) end
 ---@return td.Quat
 function Quat:slerp(b, t) end
 
----The path of td.quat_slerp(), cheaper but faster in the middle.
+---The path of `td.quat_slerp`, cheaper but faster in the middle.
 ---@param b td.Quat
 ---@param t number
 ---@return td.Quat
@@ -1654,7 +1714,7 @@ function td.mat4_look_at(eye, target, up) end
 ---@return td.Mat4
 function td.mat4_perspective(vertical_angle, aspect, z_near, z_far) end
 
----As td.mat4_perspective(), but with parallel rays.
+---As `td.mat4_perspective`, but with parallel rays.
 ---@param left number
 ---@param right number
 ---@param bottom number
@@ -1667,8 +1727,8 @@ function td.mat4_orthographic(left, right, bottom, top, z_near, z_far) end
 ---@class td.Random
 local Random = {}
 
----A stream of its own for a seed. Neighbouring seeds are unrelated. To keep one from tick to tick, store it
----in the world.
+---A stream of its own for a seed, with the draws as methods; the `td.random_` draws use the stream of the
+---entity being visited. To keep one between ticks, store it in the world.
 ---@param seed integer
 ---@return td.Random
 function td.random_stream(seed) end
@@ -1825,7 +1885,7 @@ function td.substep() end
 
 ---A child's transform in the world, or the own transform of any other entity; nil where it has none. A
 ---child's is updated before and after the physics stage, and when it gains its parent or transform. Reads
----td.Transform and td.WorldTransform. The position is exact; the shear of a turned child in an unevenly
+---`td.Transform` and `td.WorldTransform`. The position is exact; the shear of a turned child in an unevenly
 ---scaled parent is dropped.
 ---@param entity td.Entity
 ---@return td.Transform?
@@ -1833,7 +1893,7 @@ function td.world_transform(entity) end
 
 ---A child's transform in the world, or the own transform of any other entity; nil where it has none. A
 ---child's is updated before and after the physics stage, and when it gains its parent or transform. Reads
----td.Transform and td.WorldTransform. The position is exact; the shear of a turned child in an unevenly
+---`td.Transform` and `td.WorldTransform`. The position is exact; the shear of a turned child in an unevenly
 ---scaled parent is dropped.
 ---@param entity td.Entity
 ---@return td.Transform3?
@@ -1850,7 +1910,7 @@ function td.entity_count() end
 ---@class td.Children
 ---@field entities any[] # in the order in which they were attached
 
----The component td.Collider. It is centred on the transform and turns with it, but ignores its scale.
+---The component `td.Collider`. It is centred on the transform and turns with it, but ignores its scale.
 ---@class td.Collider
 ---@field shape td.ColliderShape # default "circle"
 ---@field radius number # of a circle; default 0.5
@@ -2049,7 +2109,7 @@ function td.entity_count() end
 ---A generational handle that fits in 53 bits.
 ---@alias td.Entity integer
 
----The message td.Hit. A handler in "post_update" gets it in the same tick, in an order that is the same on
+---The message `td.Hit`. A handler in "post_update" gets it in the same tick, in an order that is the same on
 ---every machine.
 ---@class td.Hit
 ---@field other td.Entity
@@ -2061,7 +2121,7 @@ function td.entity_count() end
 ---@class td.Parent
 ---@field entity td.Entity
 
----The component td.ReportHits: its entity is sent a td.Hit for each bounce.
+---The component `td.ReportHits`: its entity is sent a `td.Hit` for each bounce.
 ---@class td.ReportHits
 ---@field min_speed number # slower hits go unreported; default 0, which reports a resting contact every tick
 
@@ -2089,7 +2149,7 @@ function td.entity_count() end
 ---@field rotation td.Quat
 ---@field scale td.Vec3 # default <1, 1, 1>
 
----The component td.Velocity. A child's is local to its parent, and such a child cannot have a collider.
+---The component `td.Velocity`. A child's is local to its parent, and such a child cannot have a collider.
 ---@class td.Velocity
 ---@field linear td.Vec2 # metres a second
 ---@field angular number # radians a second, anticlockwise; the angle that it turns is kept from -pi to pi

@@ -58,7 +58,7 @@ end
 --- from. It reads `td.Transform`, so a system that declares its access needs that in `reads`.
 ---@param point td.Vec2
 ---@param radius number It may be `math.huge`.
----@param component td.Type `td.Transform` finds every entity that is anywhere.
+---@param component any `td.Transform` finds every entity that is anywhere.
 ---@param except? td.Entity One to leave out, such as the one that asks.
 ---@return fun(): td.Entity
 function td.near(point, radius, component, except)
@@ -79,7 +79,7 @@ end
 --- The first entity that `td.near` would give, or nil.
 ---@param point td.Vec2
 ---@param radius number It may be `math.huge`.
----@param component td.Type
+---@param component any
 ---@param except? td.Entity One to leave out, such as the one that asks.
 ---@return td.Entity?
 function td.nearest(point, radius, component, except)

@@ -3,7 +3,7 @@ local arguments = require "arguments"
 local td = require "td"
 local vectors = require "vectors"
 
----The value of a td.Transform that is unturned and unscaled.
+---The value of a `td.Transform` that is unturned and unscaled.
 ---@param position td.Vec2
 ---@return table
 function td.transform_at(position)
@@ -11,14 +11,14 @@ function td.transform_at(position)
     return { position = position, angle = 0, scale = vectors.vec2(1, 1) }
 end
 
----The value of a td.Collider that is a circle.
+---The value of a `td.Collider` that is a circle.
 ---@param radius number
 ---@return table
 function td.collider_circle(radius)
     return { shape = "circle", radius = arguments.float(radius, "td.collider_circle", "radius") }
 end
 
----The value of a td.Collider that is a box.
+---The value of a `td.Collider` that is a box.
 ---@param width number
 ---@param height number
 ---@return table

@@ -25,7 +25,7 @@ end
 ---@class td.TweenOptions
 ---@field ease? td.Ease "linear" by default.
 ---@field delay? number Seconds before it sets out, from the values that the fields have then.
----@field done? td.Type A message for the entity, sent in the tick in which it arrives.
+---@field done? any A message for the entity, sent in the tick in which it arrives.
 ---@field message? table The fields of that message.
 
 local OPTIONS = { ease = 1, delay = 1, done = 1, message = 1 }
@@ -97,7 +97,7 @@ local component_of = expect.checker("td.tween", "component")
 --- `td.tween(G, { fade = 1 }, 2)`. `{ position = { x = 3 } }` moves only a part. It ends any other tween of
 --- the same numbers, and needs no declaration.
 ---@param entity td.Entity
----@param component td.Type
+---@param component any
 ---@param fields table
 ---@param seconds number
 ---@param options? td.Ease|td.TweenOptions
@@ -133,7 +133,7 @@ local to_cancel, to_look_for = selector("td.tween_cancel"), selector("td.tweenin
 --- Stops tweens where they are: all of an entity's, or those of one component or field. A tween's message is
 --- dropped once none of its numbers is left.
 ---@param entity td.Entity
----@param component? td.Type
+---@param component? any
 ---@param field? string Such as "position" or "position.x".
 ---@overload fun(singleton: any, field?: string)
 function td.tween_cancel(entity, component, field)
@@ -144,7 +144,7 @@ end
 
 --- Whether `td.tween_cancel` would find any. Not in the view.
 ---@param entity td.Entity
----@param component? td.Type
+---@param component? any
 ---@param field? string
 ---@return boolean
 ---@overload fun(singleton: any, field?: string): boolean

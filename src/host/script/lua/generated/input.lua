@@ -84,7 +84,7 @@ function td.input_heading(player)
     return float_out[0]
 end
 
----Whether the slot's last td.PlayerJoined or td.PlayerLeft command was a join.
+---Whether the slot's last `td.PlayerJoined` or `td.PlayerLeft` command was a join.
 ---@param player integer
 ---@return boolean
 function td.player_present(player)

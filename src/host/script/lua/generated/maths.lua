@@ -113,7 +113,7 @@ function Quat:slerp(b, t)
     return (marshal.get_quat(quat_out[0]))
 end
 
----The path of td.quat_slerp(), cheaper but faster in the middle.
+---The path of `td.quat_slerp`, cheaper but faster in the middle.
 ---@param b td.Quat
 ---@param t number
 ---@return td.Quat
@@ -348,7 +348,7 @@ function td.mat4_perspective(vertical_angle, aspect, z_near, z_far)
     return (marshal.get_mat4(mat4_out[0]))
 end
 
----As td.mat4_perspective(), but with parallel rays.
+---As `td.mat4_perspective`, but with parallel rays.
 ---@param left number
 ---@param right number
 ---@param bottom number

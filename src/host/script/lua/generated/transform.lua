@@ -12,7 +12,7 @@ local transform_pointer_out = c.new("const td_Transform *")
 
 ---A child's transform in the world, or the own transform of any other entity; nil where it has none. A
 ---child's is updated before and after the physics stage, and when it gains its parent or transform. Reads
----td.Transform and td.WorldTransform. The position is exact; the shear of a turned child in an unevenly
+---`td.Transform` and `td.WorldTransform`. The position is exact; the shear of a turned child in an unevenly
 ---scaled parent is dropped.
 ---@param entity td.Entity
 ---@return td.Transform?
@@ -31,7 +31,7 @@ end
 
 ---A child's transform in the world, or the own transform of any other entity; nil where it has none. A
 ---child's is updated before and after the physics stage, and when it gains its parent or transform. Reads
----td.Transform and td.WorldTransform. The position is exact; the shear of a turned child in an unevenly
+---`td.Transform` and `td.WorldTransform`. The position is exact; the shear of a turned child in an unevenly
 ---scaled parent is dropped.
 ---@param entity td.Entity
 ---@return td.Transform3?

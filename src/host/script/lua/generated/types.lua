@@ -4,7 +4,7 @@
 ---@class td.Children
 ---@field entities any[] # in the order in which they were attached
 
----The component td.Collider. It is centred on the transform and turns with it, but ignores its scale.
+---The component `td.Collider`. It is centred on the transform and turns with it, but ignores its scale.
 ---@class td.Collider
 ---@field shape td.ColliderShape # default "circle"
 ---@field radius number # of a circle; default 0.5
@@ -203,7 +203,7 @@
 ---A generational handle that fits in 53 bits.
 ---@alias td.Entity integer
 
----The message td.Hit. A handler in "post_update" gets it in the same tick, in an order that is the same on
+---The message `td.Hit`. A handler in "post_update" gets it in the same tick, in an order that is the same on
 ---every machine.
 ---@class td.Hit
 ---@field other td.Entity
@@ -215,7 +215,7 @@
 ---@class td.Parent
 ---@field entity td.Entity
 
----The component td.ReportHits: its entity is sent a td.Hit for each bounce.
+---The component `td.ReportHits`: its entity is sent a `td.Hit` for each bounce.
 ---@class td.ReportHits
 ---@field min_speed number # slower hits go unreported; default 0, which reports a resting contact every tick
 
@@ -243,7 +243,7 @@
 ---@field rotation td.Quat
 ---@field scale td.Vec3 # default <1, 1, 1>
 
----The component td.Velocity. A child's is local to its parent, and such a child cannot have a collider.
+---The component `td.Velocity`. A child's is local to its parent, and such a child cannot have a collider.
 ---@class td.Velocity
 ---@field linear td.Vec2 # metres a second
 ---@field angular number # radians a second, anticlockwise; the angle that it turns is kept from -pi to pi
