@@ -494,17 +494,17 @@ function td.nearest(point, radius, component, except) end
 ---@type table<string, function>
 td.c = nil
 
----The value of a td.Transform that is unturned and unscaled.
+---The value of a `td.Transform` that is unturned and unscaled.
 ---@param position td.Vec2
 ---@return table
 function td.transform_at(position) end
 
----The value of a td.Collider that is a circle.
+---The value of a `td.Collider` that is a circle.
 ---@param radius number
 ---@return table
 function td.collider_circle(radius) end
 
----The value of a td.Collider that is a box.
+---The value of a `td.Collider` that is a box.
 ---@param width number
 ---@param height number
 ---@return table
@@ -1727,8 +1727,8 @@ function td.mat4_orthographic(left, right, bottom, top, z_near, z_far) end
 ---@class td.Random
 local Random = {}
 
----A stream of its own for a seed, with the draws as methods; the `td.random_` draws use the stream of the
----entity being visited. To keep one between ticks, store it in the world.
+---A stream of its own for a seed, with the draws as methods; the `td.random_` draws use that of the entity
+---being visited. To keep one between ticks, store it in the world.
 ---@param seed integer
 ---@return td.Random
 function td.random_stream(seed) end
@@ -1875,7 +1875,7 @@ function td.fractal_noise2(seed, x, y, octaves, gain) end
 function td.fractal_noise3(seed, x, y, z, octaves, gain) end
 
 ---The stream that an entity has in this call of this system, from its start.
----@param entity td.Entity
+---@param entity td.Entity?
 ---@return td.Random
 function td.random_for(entity) end
 
@@ -1887,7 +1887,7 @@ function td.substep() end
 ---child's is updated before and after the physics stage, and when it gains its parent or transform. Reads
 ---`td.Transform` and `td.WorldTransform`. The position is exact; the shear of a turned child in an unevenly
 ---scaled parent is dropped.
----@param entity td.Entity
+---@param entity td.Entity?
 ---@return td.Transform?
 function td.world_transform(entity) end
 
@@ -1895,13 +1895,13 @@ function td.world_transform(entity) end
 ---child's is updated before and after the physics stage, and when it gains its parent or transform. Reads
 ---`td.Transform` and `td.WorldTransform`. The position is exact; the shear of a turned child in an unevenly
 ---scaled parent is dropped.
----@param entity td.Entity
+---@param entity td.Entity?
 ---@return td.Transform3?
 function td.world_transform3(entity) end
 
 ---Says that the entity's move in this tick is a jump, so that it and its children are never drawn on the way
 ---there. Set the transform as usual. Needs no declaration.
----@param entity td.Entity
+---@param entity td.Entity?
 function td.teleport(entity) end
 
 ---@return integer

@@ -20,8 +20,8 @@ local vec3_out = c.new("td_Vec3")
 ---@class td.Random
 local Random = marshal.methods.random
 
----A stream of its own for a seed, with the draws as methods; the `td.random_` draws use the stream of the
----entity being visited. To keep one between ticks, store it in the world.
+---A stream of its own for a seed, with the draws as methods; the `td.random_` draws use that of the entity
+---being visited. To keep one between ticks, store it in the world.
 ---@param seed integer
 ---@return td.Random
 function td.random_stream(seed)

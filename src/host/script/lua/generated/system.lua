@@ -11,7 +11,7 @@ local random_out = c.new("td_Random")
 local state = vm.state
 
 ---The stream that an entity has in this call of this system, from its start.
----@param entity td.Entity
+---@param entity td.Entity?
 ---@return td.Random
 function td.random_for(entity)
     local ok = native.flat_random_for(state.world, arguments.entity(entity, "td.random_for", "entity"),

@@ -14,7 +14,7 @@ local transform_pointer_out = c.new("const td_Transform *")
 ---child's is updated before and after the physics stage, and when it gains its parent or transform. Reads
 ---`td.Transform` and `td.WorldTransform`. The position is exact; the shear of a turned child in an unevenly
 ---scaled parent is dropped.
----@param entity td.Entity
+---@param entity td.Entity?
 ---@return td.Transform?
 function td.world_transform(entity)
     local ok = native.flat_world_transform(state.world,
@@ -33,7 +33,7 @@ end
 ---child's is updated before and after the physics stage, and when it gains its parent or transform. Reads
 ---`td.Transform` and `td.WorldTransform`. The position is exact; the shear of a turned child in an unevenly
 ---scaled parent is dropped.
----@param entity td.Entity
+---@param entity td.Entity?
 ---@return td.Transform3?
 function td.world_transform3(entity)
     local ok = native.flat_world_transform3(state.world,
@@ -50,7 +50,7 @@ end
 
 ---Says that the entity's move in this tick is a jump, so that it and its children are never drawn on the way
 ---there. Set the transform as usual. Needs no declaration.
----@param entity td.Entity
+---@param entity td.Entity?
 function td.teleport(entity)
     local ok = native.flat_teleport(state.world, arguments.entity(entity, "td.teleport", "entity"))
     state.epoch = state.epoch + 1
