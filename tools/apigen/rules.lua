@@ -28,7 +28,7 @@ return {
         td_mat4_invert = "Nil if there is no finite inverse.",
         td_mat4_orthographic = "As `td.mat4_perspective`, but with parallel rays.",
         td_random_stream = "A stream of its own for a seed, with the draws as methods; the `td.random_` "
-            .. "draws use that of the entity being visited. To keep one between ticks, store it in the world.",
+            .. "draws use that of the entity being visited. To keep one, store it in the world.",
         td_random_fork = "A new stream that depends on this one as it stands, and on `salt`.",
         td_random_for = "The stream that an entity has in this call of this system, from its start.",
         td_random_double = "From 0 up to but not including 1.",

@@ -1,6 +1,8 @@
 -- The generated bindings that need a world, and streams in rules.
 local Marker = td.component("Marker", { drawn = 0 })
-local G = td.state { parent = td.entity(), child = td.entity(), dice = td.random_stream(3), tint = td.colour() }
+local G = td.state {
+    parent = td.entity(), child = td.entity(), dice = td.random_stream(3), tint = td.colour(),
+}
 local constant = td.random_stream(5)
 
 local function members()

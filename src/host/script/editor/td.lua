@@ -1728,7 +1728,7 @@ function td.mat4_orthographic(left, right, bottom, top, z_near, z_far) end
 local Random = {}
 
 ---A stream of its own for a seed, with the draws as methods; the `td.random_` draws use that of the entity
----being visited. To keep one between ticks, store it in the world.
+---being visited. To keep one, store it in the world.
 ---@param seed integer
 ---@return td.Random
 function td.random_stream(seed) end

@@ -21,7 +21,7 @@ local vec3_out = c.new("td_Vec3")
 local Random = marshal.methods.random
 
 ---A stream of its own for a seed, with the draws as methods; the `td.random_` draws use that of the entity
----being visited. To keep one between ticks, store it in the world.
+---being visited. To keep one, store it in the world.
 ---@param seed integer
 ---@return td.Random
 function td.random_stream(seed)
