@@ -49,7 +49,8 @@ end
 local function traceback(frames)
     local lines, seen, repeated = {}, {}, false
     for _, frame in ipairs(frames) do
-        local line = format("\n    at %s:%d%s", frame.file, frame.line, frame.name and " in " .. frame.name or "")
+        local name = frame.name and " in " .. frame.name or ""
+        local line = format("\n    at %s:%d%s", frame.file, frame.line, name)
         if seen[line] or #lines == MOST_LINES then
             repeated = true
         else
@@ -71,8 +72,9 @@ local function describe_value(value)
                 return text
             end
         end
-        local message = rawget(value, "message")
-        return type(message) == "string" and message or "an error was raised with a table instead of a message"
+        if type(rawget(value, "message")) == "string" then
+            return value.message
+        end
     end
     return "an error was raised with " .. vm.show(value) .. " instead of a message"
 end

@@ -6,9 +6,9 @@ local NO_MEMORY = "the use of memory differs from run to run"
 
 ---@type table<string, string>
 return {
-    os = "scripts cannot reach the system or its clock, which differ from machine to machine; use td.tick() or "
-        .. "td.dt for time. Random numbers need no seeding",
-    io = "scripts cannot reach files or the terminal; use print for output, and require for the game's own data",
+    os = "scripts cannot reach the system or its clock, which differ from machine to machine; use "
+        .. "td.tick() or td.dt for time. Random numbers need no seeding",
+    io = "scripts cannot reach files or the terminal; use print for output, and require for data",
     debug = "it would reach round the engine's checks; an error that is not caught comes with a traceback",
     ffi = NO_MACHINE,
     jit = "the engine runs the compiler, and tells you what keeps a system from being compiled",

@@ -11,8 +11,8 @@ local create, resume, running, yield = coroutine.create, coroutine.resume, corou
 -- Each resume takes room on the C stack, which LuaJIT does not check.
 local DEEPEST = 200
 
---- For each of the scripts' coroutines, how many were running when it was last resumed, with itself. The engine
---- calls scripts on a coroutine too, which they must take for the main thread.
+--- For each of the scripts' coroutines, how many were running when it was last resumed, with itself. The
+--- engine calls scripts on a coroutine too, which they must take for the main thread.
 ---@type table<thread, integer>
 local depths = setmetatable({}, { __mode = "k" })
 
@@ -54,8 +54,8 @@ function library.resume(thread, ...)
     if not depths[thread] then
         checks.refuse_type(thread, 1, "coroutine.resume", "coroutine")
     elseif vm.sealed and made_unsealed[thread] then
-        vm.fail("this coroutine was made while the scripts loaded, and its progress would be state outside the "
-            .. "world; use td.script for behaviour over time, or make the coroutine here")
+        vm.fail("this coroutine was made while the scripts loaded, and its progress would be state "
+            .. "outside the world; use td.script for behaviour over time, or make the coroutine here")
     elseif depth > DEEPEST then
         vm.fatal("stack overflow: more than %d coroutines are running inside one another", DEEPEST)
     elseif coroutine.status(thread) == "suspended" then

@@ -28,15 +28,22 @@ local function locate(value)
     return (messages.for_scripts(value))
 end
 
+--- Like vm.fatal(), for a message that has its place already.
+---@param message string
+function errors.make_fatal(message)
+    if not state.fatal then
+        vm.entries.fatal, state.fatal = message, true
+    end
+    error(message, 0)
+end
+
 --- Raises again an error that may not be caught.
 ---@param value any
 function errors.pass_on_fatal(value)
     if state.fatal then
         error(value, 0)
     elseif is_overflow(value) then
-        require("host").registry.fatal = value
-        state.fatal = true
-        error(value, 0)
+        errors.make_fatal(value)
     end
 end
 

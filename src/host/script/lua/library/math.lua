@@ -23,7 +23,8 @@ local function add_unary(name, compute)
     local full_name = "math." .. name
     library[name] = vm.compile([[
         local number, compute, name = ...
-        return function(x) return (compute(number(x, 1, name) + 0)) end]], full_name, number, compute, full_name)
+        return function(x) return (compute(number(x, 1, name) + 0)) end
+    ]], full_name, number, compute, full_name)
 end
 
 for _, name in ipairs { "sin", "cos", "tan", "asin", "acos", "atan", "exp" } do

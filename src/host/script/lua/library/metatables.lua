@@ -16,8 +16,8 @@ local of_scripts = guards.metatables
 --- What getmetatable("") gives.
 local string_metatable = {}
 
---- Lets strings have `methods`, and whatever scripts add to `library`. The engine's Lua calls the same methods,
---- so a script that replaces one in `library` must not replace it here.
+--- Lets strings have `methods`, and whatever scripts add to `library`. The engine's Lua calls the same
+--- methods, so a script that replaces one in `library` must not replace it here.
 ---@param methods table<string, function>
 ---@param library table<string, any>
 function metatables.serve_strings(methods, library)

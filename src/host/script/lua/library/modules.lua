@@ -1,6 +1,7 @@
 -- `require`, for the game's own files.
 local absent = require "library.absent"
 local checks = require "library.checks"
+local errors = require "library.errors"
 local sources = require "sources"
 local vm = require "vm"
 
@@ -20,16 +21,17 @@ local results, files = vm.keep({}), {}
 local function stem_of(name)
     local stem = gsub(name, "%.", "/")
     if find(name, "^[/\\]") or find(name, "..", 1, true) or find(name, "^%a:") then
-        vm.fail("cannot require %s: scripts cannot reach files outside the game; name a module from the game's "
-            .. "folder, as in require \"enemies.bat\"", vm.show(name))
+        vm.fail("cannot require %s: scripts cannot reach files outside the game; name a module from the "
+            .. "game's folder, as in require \"enemies.bat\"", vm.show(name))
     elseif find("/" .. stem .. "/", "//", 1, true) or find(name, '[%z\1-\31\\:*?"<>|]') or #name > 200 then
-        vm.fail("%s is not the name of a module; for enemies/bat.lua, write require \"enemies.bat\"", vm.show(name))
+        vm.fail("%s is not the name of a module; for enemies/bat.lua, write require \"enemies.bat\"",
+            vm.show(name))
     end
     return stem
 end
 
 ---@param name string
----@return string
+---@return string?
 local function file_of(name)
     local stem = stem_of(name)
     for _, file in ipairs { stem .. ".lua", stem .. "/init.lua" } do
@@ -37,14 +39,18 @@ local function file_of(name)
             return file
         end
     end
-    local library = match(name, "^[^.]*")
+end
+
+---@param name string
+local function refuse_missing(name)
+    local stem, library = stem_of(name), match(name, "^[^.]*")
     if absent[library] then
         vm.fail("'%s' is not available: %s", library, absent[library])
     elseif vm.sealed then
-        vm.fail("module '%s' was not loaded with the game, and loading it now would differ from thread to thread; "
-            .. "require it at the top of the file", name)
+        vm.fail("module '%s' was not loaded with the game, and loading it now would differ from thread to "
+            .. "thread; require it at the top of the file", name)
     end
-    return vm.fail("module '%s' not found: the game has no %s.lua and no %s/init.lua", name, stem, stem)
+    vm.fail("module '%s' not found: the game has no %s.lua and no %s/init.lua", name, stem, stem)
 end
 
 local run
@@ -71,10 +77,11 @@ function run(file, name)
     local ok, chunk = pcall(sources.load, file)
     if not ok then
         -- Only the VM that read the file could describe the fault, so no script may catch it.
-        if find(chunk, "^[^:]*%.lua:%d+:") and not vm.state.fatal then
-            require("host").registry.fatal, vm.state.fatal = chunk, true
+        local message = tostring(chunk)
+        if find(message, "^[^:]*%.lua:%d+:") then
+            errors.make_fatal(message)
         end
-        vm.fatal(chunk)
+        vm.fatal(message)
     end
     local result = chunk(name)
     results[file] = result == nil or result
@@ -90,12 +97,14 @@ function modules.require(name)
         return vm.env[name]
     end
     local file = file_of(name)
-    if results[file] == nil then
+    if not file then
+        return refuse_missing(name)
+    elseif results[file] == nil then
         local chain = files_loading()
         for i, loading in ipairs(chain) do
             if loading == file then
-                vm.fail("modules require each other in a circle: %s -> %s; move what they share to a module of "
-                    .. "its own", table.concat(chain, " -> ", i), file)
+                vm.fail("modules require each other in a circle: %s -> %s; move what they share to a "
+                    .. "module of its own", table.concat(chain, " -> ", i), file)
             end
         end
         run(file, name)

@@ -183,7 +183,7 @@ end
 ---@param key any
 ---@return any key
 local function next_listed(source, key)
-    local keys = traversals[source]
+    local keys = traversals[source] --[[@as any[]?]]
     local position = keys and (rawequal(keys[keys[0]], key) and keys[0] or position_of(keys, key))
     if not position then
         local work
@@ -260,7 +260,8 @@ end
 ---@param key any
 ---@return any key, any value
 function order.next(source, key)
-    local kind, value = check_table(source, 1, "next"), nil
+    local kind = check_table(source, 1, "next")
+    local value
     if kind then
         key, value = kind.next(source, key)
     elseif key == nil and rawget(source, 1) == nil and not is_frozen(source) then

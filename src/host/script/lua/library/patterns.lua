@@ -39,8 +39,8 @@ local function refuse(outcome, pattern)
     elseif state.fuel < vm.fuel / 100 then
         vm.out_of_fuel()
     end
-    vm.fatal("matching the pattern %s has run too long; with each further '*', '+', '-' or '?' there are many "
-        .. "more ways to try. Simplify it, or call td.limit_loops() first", vm.show(pattern))
+    vm.fatal("matching the pattern %s has run too long; with each further '*', '+', '-' or '?' there are "
+        .. "many more ways to try. Simplify it, or call td.limit_loops() first", vm.show(pattern))
 end
 
 ---@param source string
@@ -174,7 +174,8 @@ local function replace(source, replacement)
     if type(replacement) == "string" then
         return (expand(source, replacement))
     end
-    local start, stop, value = found.start, found.stop, nil
+    local start, stop = found.start, found.stop
+    local value
     if type(replacement) == "function" then
         value = replacement(captures_from(source, 0))
     else

@@ -60,7 +60,8 @@ local function sorted(items, count, less)
     while width < count do
         guards.spend(math.floor(count / 4))
         for first = 1, count, 2 * width do
-            merge(items, spare, first, lesser(first + width - 1, count), lesser(first + 2 * width - 1, count), less)
+            local middle = lesser(first + width - 1, count)
+            merge(items, spare, first, middle, lesser(middle + width, count), less)
         end
         items, spare, width = spare, items, 2 * width
     end

@@ -42,7 +42,7 @@ function library.insert(list, ...)
         position = integer(position, 2, "table.insert")
         spend_moves(last - position)
     else
-        vm.fail("wrong number of arguments to 'table.insert'; expected a list, perhaps a position, and a value")
+        vm.fail("wrong number of arguments to 'table.insert'; expected (list, [position,] value)")
     end
     if kind then
         kind.insert(list, position, value)
@@ -168,11 +168,13 @@ end
 ---@return any target
 function library.move(source, first, last, to, target)
     target = target == nil and source or target
-    local source_kind, target_kind = check_table(source, 1, "table.move"), check_table(target, 5, "table.move")
+    local source_kind = check_table(source, 1, "table.move")
+    local target_kind = check_table(target, 5, "table.move")
     first, last = integer(first, 2, "table.move"), integer(last, 3, "table.move")
     to = integer(to, 4, "table.move")
     spend_moves(last - first)
-    local backwards = to > first and to <= last and (rawequal(source, target) or target_kind and source == target)
+    local backwards = to > first and to <= last
+        and (rawequal(source, target) or target_kind and source == target)
     for i = 0, last - first do
         local offset = backwards and last - first - i or i
         local value = element(source, source_kind, first + offset)
