@@ -79,6 +79,14 @@ function checks.numbers(turn)
     same((""):rep(1e18), "")
 end
 
+function checks.negative_ends(turn)
+    for i = 1, 5 do
+        local last = turn < 50 and 6 + i or -3
+        same(("abcdef"):sub(1, last), last < 0 and "abcd" or "abcdef")
+        same(("abcdef"):byte(last), last < 0 and 100 or nil)
+    end
+end
+
 function checks.sort_is_stable(turn)
     local list = {}
     for i = 1, 30 do

@@ -4,6 +4,7 @@ local patterns = require "library.patterns"
 local vm = require "vm"
 
 local byte, char, rep, sub, select = string.byte, string.char, string.rep, string.sub, select
+local greater, lesser = math.max, math.min
 local integer, check_text, spend_bytes = checks.integer, checks.text, checks.spend_bytes
 local max_memory = require("host").max_memory
 
@@ -31,12 +32,25 @@ function library.len(source)
     return #check_text(source, 1, "string.len")
 end
 
+--- LuaJIT sees only positions inside the string: a trace that was recorded with an end beyond it takes a
+--- negative end for the same case.
+---@param source string
+---@param first integer
+---@param last integer
+---@return string
+local function slice(source, first, last)
+    local length = #source
+    first = greater(first < 0 and length + 1 + first or first, 1)
+    last = lesser(last < 0 and length + 1 + last or last, length)
+    return first <= last and sub(source, first, last) or ""
+end
+
 ---@param source string
 ---@param first integer
 ---@param last? integer
 ---@return string
 function library.sub(source, first, last)
-    local part = sub(check_text(source, 1, "string.sub"), integer(first, 2, "string.sub"),
+    local part = slice(check_text(source, 1, "string.sub"), integer(first, 2, "string.sub"),
         last == nil and -1 or integer(last, 3, "string.sub"))
     spend_bytes(#part)
     return part
@@ -56,15 +70,15 @@ function library.byte(source, first, last)
     source = check_text(source, 1, "string.byte")
     first = first == nil and 1 or integer(first, 2, "string.byte")
     if last == nil then
-        local code = byte(source, first)
-        if code then
-            return code
+        first = first < 0 and #source + 1 + first or first
+        if first >= 1 and first <= #source then
+            return (byte(source, first))
         end
         return
     end
-    local part = sub(source, first, integer(last, 3, "string.byte"))
+    local part = slice(source, first, integer(last, 3, "string.byte"))
     spend_bytes(#part * 8)
-    return pass(byte(part, 1, -1))
+    return pass(byte(part, 1, #part))
 end
 
 ---@param value any
