@@ -16,6 +16,7 @@ local explain = {}
 ---@field level integer
 ---@field func function
 ---@field name? string
+---@field is_lost boolean LuaJIT forgets where the innermost frame of a dead coroutine was, if it raised itself
 
 --- The calls in scripts, innermost first.
 ---@param thread thread
@@ -27,15 +28,15 @@ local function frames_of(thread)
         if not info then
             break
         end
-        -- A call that overflowed the stack has not reached a line.
-        info.currentline = info.currentline > 0 and info.currentline or info.linedefined
+        local is_lost = info.currentline <= 0
+        info.currentline = is_lost and math.max(info.linedefined, 1) or info.currentline
         local file = messages.script_of(info)
         if file then
             local caller = debug.getinfo(thread, level + 1, "S")
             local named = info.name and caller and sub(caller.source, 1, 1) == "@"
                 and not find(info.name, "hidden_", 1, true) and find(info.name, "^[%a_][%w_]*$")
             frames[#frames + 1] = {
-                file = file, line = info.currentline, level = level, func = info.func,
+                file = file, line = info.currentline, level = level, func = info.func, is_lost = is_lost,
                 name = named and info.name or nil,
             }
         end
@@ -102,12 +103,15 @@ function explain.failure(thread, value)
     local message = type(value) == "string" and sub(value, 1, LONGEST_CAUSE) or describe_value(value)
     local where, cause = split(messages.clean(message), frames)
     if starved then
-        cause = format("out of memory: scripts may use %g MiB, and something here keeps growing",
+        cause = format("out of memory: scripts may use %g MiB, and something near here keeps growing",
             host.max_memory / 2 ^ 20)
     elseif messages.is_overflow(value) then
         cause = "stack overflow: calls are nested too deeply, as in a recursion that never ends"
     end
     local frame = frames[1]
+    if frame and frame.is_lost then
+        frame.line = where and tonumber(match(where, "%d+$")) or hints.likely_loop(frame) or frame.line
+    end
     local innermost = frame and frame.file .. ":" .. frame.line
     local ok, hint = pcall(hints.for_cause, cause, thread, (where or innermost) == innermost and frame or nil)
     where = where or innermost

@@ -12,6 +12,10 @@ for word in gmatch([[and break do else elseif end false for function goto if in 
     KEYWORDS[word] = true
 end
 
+local DECLARATIONS = {
+    "local%s+([%w_,%s]+)", "function[%w_.:%s]*(%b())", "%f[%w]for%s+([%w_,%s]-)%s*=", "%f[%w]for%s(.-)%sin%s",
+}
+
 local hints = {}
 
 ---@param wrong string
@@ -23,21 +27,26 @@ local function suggest(wrong, names)
 end
 
 --- A line as its author wrote it, less strings and comments.
----@param frame tdi.Frame
+---@param file string
+---@param number integer
 ---@return string
-local function code_of(frame)
+local function code_of(file, number)
     local size = ffi.new("size_t[1]")
-    local start = native.tdi_lua_source_line(vm.handle, frame.file, frame.line, size)
+    local start = native.tdi_lua_source_line(vm.handle, file, number, size)
     local line = start ~= nil and ffi.string(start, math.min(tonumber(size[0]) or 0, 1000)) or ""
     return (gsub(gsub(gsub(line, "\\.", ""), "([\"']).-%1", '""'), "%-%-.*", ""))
 end
 
---- The variables that a frame can see, each in a list of one so that nil counts.
+---@class tdi.Scope
+---@field variables table<string, any[]> each value in a list of one, so that nil counts
+---@field nameless any[] the frame's other values, which include the locals of a lost frame
+---@field declared table<string, true>
+
 ---@param thread thread
 ---@param frame tdi.Frame
----@return table<string, any[]>
+---@return table<string, any[]> variables, any[] nameless
 local function variables_of(thread, frame)
-    local variables = {}
+    local variables, nameless = {}, {}
     for name, value in next, vm.env do
         variables[name] = { value }
     end
@@ -49,10 +58,12 @@ local function variables_of(thread, frame)
             local name, value = read(i)
             if name and find(name, "^[%a_][%w_]*$") then
                 variables[name] = { value }
+            elseif name and (type(value) == "table" or type(value) == "string") then
+                nameless[#nameless + 1] = value
             end
         end
     end
-    return variables
+    return variables, nameless
 end
 
 --- The fields of a value, with those that it inherits, found without running a script.
@@ -78,37 +89,31 @@ local function fields_of(value)
     return fields
 end
 
---- The names that a file declares with `local`. One that is misspelt wherever a function uses it is not among
---- that function's upvalues.
+--- The locals and parameters that are declared up to the frame's line. The frame does not know them all: its
+--- own if it is lost, and never one whose every use is misspelt.
 ---@param frame tdi.Frame
----@param names table<string, any>
-local function add_declared(frame, names)
+---@return table<string, true>
+local function declared_above(frame)
+    local names = {}
     for line = math.max(1, frame.line - 2000), frame.line do
-        local code = code_of({ file = frame.file, line = line, level = frame.level, func = frame.func })
-        for name in gmatch(match(code, "^%s*local%s+([%w_,%s]+)") or "", "[%a_][%w_]*") do
-            names[name] = not KEYWORDS[name] or nil
+        local code = code_of(frame.file, line)
+        for _, pattern in ipairs(DECLARATIONS) do
+            for list in gmatch(code, pattern) do
+                for name in gmatch(list, "[%a_][%w_]*") do
+                    names[name] = not KEYWORDS[name] or nil
+                end
+            end
         end
     end
+    return names
 end
 
---- Follows a chain such as `a.b:c` to its first nil.
+--- Follows the fields of a chain such as `a.b:c`, from the value of `a`, to the first nil.
 ---@param chain string
----@param variables table<string, any[]>
----@param frame tdi.Frame
+---@param value any
 ---@return string? name, string? hint
-local function first_missing(chain, variables, frame)
-    local root = match(chain, "^[%w_]+")
-    local value, path = variables[root] and variables[root][1], root
-    if value == nil and absent[root] then
-        return root, "; '" .. root .. "' is not available: " .. absent[root]
-    elseif not variables[root] then
-        local names = {}
-        for name in next, variables do
-            names[name] = true
-        end
-        add_declared(frame, names)
-        return root, suggest(root, names)
-    end
+local function missing_field(chain, value)
+    local path = match(chain, "^[%w_]+")
     for name in gmatch(chain, "[.:]([%w_]+)") do
         local fields = fields_of(value)
         if not fields then
@@ -122,6 +127,34 @@ local function first_missing(chain, variables, frame)
     end
 end
 
+---@param chain string
+---@param scope tdi.Scope
+---@param is_global boolean whether the message says that the chain begins with a global
+---@return string? name, string? hint
+local function first_missing(chain, scope, is_global)
+    local root = match(chain, "^[%w_]+")
+    local variable = scope.variables[root]
+    if absent[root] and (not variable or variable[1] == nil) then
+        return root, "; '" .. root .. "' is not available: " .. absent[root]
+    elseif variable then
+        return missing_field(chain, variable[1])
+    elseif is_global or not scope.declared[root] and root ~= "self" then
+        local names = {}
+        for _, source in ipairs { scope.variables, scope.declared } do
+            for name in next, source do
+                names[name] = true
+            end
+        end
+        return root, suggest(root, names)
+    end
+    for _, value in ipairs(scope.nameless) do
+        local name, hint = missing_field(chain, value)
+        if hint then
+            return name, hint
+        end
+    end
+end
+
 --- For a message about a nil: looks along the line for the name that has no value.
 ---@param cause string
 ---@param thread thread
@@ -129,14 +162,17 @@ end
 ---@return string?
 local function about_nil(cause, thread, frame)
     local named = match(cause, "%l+ '([%w_]+)' %(a nil value%)")
-    local variables = variables_of(thread, frame)
-    local code = gsub(code_of(frame), "%.%.+", " ")
+    local global = match(cause, "global '([%w_]+)'")
+    local variables, nameless = variables_of(thread, frame)
+    local scope = { variables = variables, nameless = nameless, declared = declared_above(frame) }
+    local code = gsub(code_of(frame.file, frame.line), "%.%.+", " ")
     for before, chain, after in gmatch(code, "()%f[%w_]([%a_][%w_.:]*)()") do
         local follows_value = find(string.sub(code, before - 1, before - 1), "[.:]")
-        local is_target = not find(chain, "[.:].*[.:]") and find(code, "^%s*=[^=]", after)
-            and (not find(chain, "[.:]") or variables[match(chain, "^[%w_]+")])
-        if not KEYWORDS[chain] and not follows_value and not is_target then
-            local name, hint = first_missing(chain, variables, frame)
+        if find(code, "^%s*=[^=]", after) then
+            chain = match(chain, "^(.*)%.") -- what is assigned to need not have a value
+        end
+        if chain and not KEYWORDS[chain] and not follows_value then
+            local name, hint = first_missing(chain, scope, match(chain, "^[%w_]+") == global)
             if hint and name == named then
                 return hint
             elseif hint and not named then
@@ -169,6 +205,24 @@ local function about_module(name)
         end
     end
     return (suggest(name, names))
+end
+
+--- For a lost frame that has run out of memory: its first loop, with those that need not end before the rest.
+---@param frame tdi.Frame
+---@return integer? line
+function hints.likely_loop(frame)
+    local lines = {}
+    for line in next, debug.getinfo(frame.func, "L").activelines do
+        lines[#lines + 1] = line
+    end
+    table.sort(lines)
+    for _, keyword in ipairs { "while", "until", "for" } do
+        for i = 1, math.min(#lines, 2000) do
+            if find(code_of(frame.file, lines[i]), "%f[%w_]" .. keyword .. "%f[^%w_]") then
+                return lines[i]
+            end
+        end
+    end
 end
 
 ---@param cause string
