@@ -121,6 +121,7 @@ static void a_bad_argument_is_named(void **state) {
         {"for _ in pairs({[{}] = 1}) do end", "their order would differ from run to run"},
         {"local key = next({[print] = 1, a = 1})", "their order would differ from run to run"},
         {"tostring(setmetatable({}, {__tostring = function() end}))", "must return a string, not nil"},
+        {"local x = 0 for _ = 1, x / x do end", "'for' limit is NaN"},
         {"coroutine.yield()", "use td.script"},
         {"error()", "an error was raised with nil instead of a message"},
         {"error({code = 1})", "raised with a table"},

@@ -14,7 +14,7 @@ static const char *const CONSTANTS[] = {
 
 static const char *const VARIABLES[] = {"a", "b", "c", "d", NULL};
 static const char *const WORDS[] = {"s", "u", NULL};
-static const char *const TABLES[] = {"list", "list", "map", NULL};
+static const char *const TABLES[] = {"list", "list", "map", "alias", NULL};
 
 static const char *const NUMBER_LEAVES[] = {"$v", "$v", "$v", "$c", "$c", "i", "i", "j", "(i - 40)", "x", NULL};
 
@@ -30,9 +30,9 @@ static const char *const NUMBERS[] = {
     "math.rad($n)", "math.random()", "math.random(-5, i)",
     "bit.tobit($n)", "bit.band($n, $n)", "bit.bor($n, $n)", "bit.bxor($n, $n, $n)", "bit.bnot($n)",
     "bit.lshift($n, $n)", "bit.rshift($n, $n)", "bit.arshift($n, $n)", "bit.rol($n, $n)", "bit.bswap($n)",
-    "#$t", "#$s", "($t[$k] or $n)", "(list[$n] or 4)", "(CONSTANT[$k] or 6)", "table.maxn($t)",
+    "(#$t)", "(#$s)", "($t[$k] or $n)", "(list[$n] or 4)", "(CONSTANT[$k] or 6)", "table.maxn($t)",
     "(tonumber($s) or 5)", "(tonumber($s, 16) or 5)", "(($s):byte($i) or 0)", "(($s):find($p) or 0)",
-    "(select(i % 3 + 1, $n, $n, $n))", "sum($n, $n, $n)", "blend($n, $n)", "(unpack(list, $i % 4, 4) or 2)",
+    "(select(i % 3 + 1, $n, $n, $n))", "sum($n, $n, $n)", "blend($n, $n)", "(unpack(list, tame($n) % 4, 4) or 2)",
     "(Box.new($n) + Box.new($n)):twice()", "(td.vec2(tame($n), tame($n)) * 0.1):length()", "('2' * $n)", NULL,
 };
 
@@ -64,14 +64,15 @@ static const char *const SIMPLE_STATEMENTS[] = {
     "$w = ($s):sub(1, 30)", "note(notes, $s)", "$t[$k] = $n", "$t[$k] = nil", "list[#list + 1] = $n",
     "table.insert(list, $n)", "table.insert(list, i % 4 + 1, $n)", "note(notes, table.remove(list))",
     "note(notes, table.remove(list, $i))", "rawset(map, $k, $n)", "list = {$n, nil, $n, $n}",
-    "map = {a = $n, [$k] = $n, $n}", "table.move(list, 1, 3, i % 3 + 1)", NULL,
+    "map = {a = $n, [$k] = $n, $n}", "table.move(list, 1, 3, i % 3 + 1)", "alias = $t",
+    "alias[#alias + 1] = #list", "$t.a = $t.b", "$t.b = $n", NULL,
 };
 
 static const char *const STATEMENTS[] = {
     "$S", "$S", "$S", "$S", "$S", "$S", "$S", "$S", "$S", "$S", "$S", "$S",
     "if $b then $B end", "if $b then $B else $B end", "if $b then $B elseif $b then $B end",
     "for j = 1, 3 do $B end", "for j = i % 4, 0, -1 do $B end",
-    "do local turns = 0 for j = $n, $n, step($n) do $B turns = turns + 1 if turns > 3 then break end end end",
+    "do local turns = 0 for j = $i, $i, step($n) do $B turns = turns + 1 if turns > 3 then break end end end",
     "do local j = 0 while j < 3 and $b do j = j + 1 $B end end",
     "do local j = 0 repeat j = j + 1.5 $B until j > 3 or $b end",
     "for j = 1, 2 do if $b then goto skip end $B ::skip:: end",
@@ -82,8 +83,17 @@ static const char *const STATEMENTS[] = {
     "for word in ($s):gmatch($p) do note(notes, word) end",
     "do local t = {$n, $n, $n, $n, $n, $n, $n, $n} table.sort(t, $o) note(notes, table.concat(t, ' ')) end",
     "do local function inner(j) $v = $n return $n end note(notes, inner($n)) end",
+    "do local t = $L t[$k] = $n t[$k] = $t.a $v = (t[$k] or #t) + (t[1] or 2) + (t[5] or t.a or 3) end",
+    "do local t = $L t.a, t.b = t[2], $n if $b then t[3] = t.b alias = t end note(notes, t[$k]) end",
+    "do local t = $L for j = 1, i % 6 do t[j] = (t[j + 1] or $n) + #t end note(notes, t[2]) end",
+    "do local box = Box.new($n) if $b then box.value = $n setmetatable(box, nil) end $v = box.value end",
     "note(notes, (select(2, pcall(risky, $n))))",
     "for j in coroutine.wrap(count_to_two) do $B end", NULL,
+};
+
+static const char *const LITERALS[] = {
+    "{}", "{1, 2, 3}", "{$n, $n}", "{[1] = 4, [2] = 5, [5] = 6}", "{a = 1, [0] = 2, 7}", "{a = $n}",
+    "{unpack(list, 1, 3)}", "table.pack($n, $n)", NULL,
 };
 
 static const char *const ORDERS[] = {"nil", "by_size", "never_settles", NULL};
@@ -103,7 +113,8 @@ static const char PRELUDE[] =
     "local function step(x) return x == x and x ~= 0 and x or 0.25 end\n"
     "local function blend(a, b) return a + (b - a) * 0.3 end\n"
     "local function sum(...) return select('#', ...) + select(-1, ...) + (...) end\n"
-    "local function risky(x) return x > 2 and error('over ' .. x) or x < -2 and #x or x end\n"
+    "local function turns(x) for j = x, 2 do return j end for j = 1, x do return j end end\n"
+    "local function risky(x) return x > 2 and error('over ' .. x) or x < -2 and #x or turns(x) end\n"
     "local function by_size(a, b) return math.floor(a / 8) < math.floor(b / 8) end\n"
     "local function never_settles(a, b) return a ~= b end\n"
     "local function count_to_two() coroutine.yield(1) coroutine.yield(2) end\n"
@@ -130,12 +141,13 @@ static const char PRELUDE[] =
 static const char PROGRAM[] = "function(x, notes)\n"
                               "    local a, b, c, d, j, s, u = x, $c, 3, -0.5, 1, 'a1', '2.5'\n"
                               "    local list, map = {1, 2.5, 3}, {a = 1}\n"
+                              "    local alias = select(x > 0 and 1 or 2, list, map)\n"
                               "    for i = 1, 70 do\n"
                               "        $T;\n        $T;\n        $T;\n        $T;\n        $T;\n"
                               "        note(notes, a) note(notes, b) note(notes, c) note(notes, d)\n"
                               "        a, b, c, d = tame(a), tame(b) + 1, tame(c), tame(d) * 0.75\n"
                               "        if i % 16 == 0 then\n"
-                              "            note(notes, s .. u .. #list .. #map)\n"
+                              "            note(notes, s .. u .. #list .. #map .. #alias)\n"
                               "            list, map = {a, b}, {c = c}\n"
                               "        end\n"
                               "    end\n"
@@ -168,6 +180,7 @@ static const Symbol SYMBOLS[] = {
     {'T', STATEMENTS, SIMPLE_STATEMENTS},
     {'S', SIMPLE_STATEMENTS},
     {'B', BLOCKS},
+    {'L', LITERALS},
     {'b', CONDITIONS},
     {'c', CONSTANTS},
     {'i', INDICES},

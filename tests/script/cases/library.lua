@@ -87,6 +87,20 @@ function checks.negative_ends(turn)
     end
 end
 
+local function total_length(list, alias)
+    local total = 0
+    for i = 1, 200 do
+        total = total + #list
+        alias[i] = i
+    end
+    return total
+end
+
+function checks.length_sees_stores_through_another_name()
+    local list = {}
+    same(total_length(list, list), 199 * 200 / 2)
+end
+
 function checks.sort_is_stable(turn)
     local list = {}
     for i = 1, 30 do

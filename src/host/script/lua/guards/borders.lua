@@ -92,7 +92,12 @@ end
 function borders.length(t)
     local count = checked[t]
     if not count then
-        return #t
+        -- A trace may reuse an earlier length although the table has changed under another name.
+        count = #t
+        if type(rawget(t, count + 1)) == "nil" and (count == 0 or type(rawget(t, count)) ~= "nil") then
+            return count
+        end
+        checked[t] = count
     end
     -- One push or pop since the last time takes no loop.
     if count > 0 and type(rawget(t, count)) == "nil" then

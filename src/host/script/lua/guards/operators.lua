@@ -97,13 +97,14 @@ function operators.power(a, b, swapped)
     return a and (pow(a, b))
 end
 
---- The step of a numeric `for`, whose sign bit is the loop's direction.
+--- The start, limit or step of a numeric `for`. The step's sign bit is the loop's direction.
 ---@param value any
+---@param part string
 ---@return any
-function operators.step(value)
+function operators.step(value, part)
     local step = as_number(value)
     if step ~= step then
-        vm.fail("'for' step is NaN")
+        vm.fail("'for' %s is NaN", part)
     end
     return step and step + 0 or value
 end
