@@ -37,7 +37,7 @@ static const char *const NUMBERS[] = {
 };
 
 // Any number but NaN, which is refused where a whole number or a key is wanted.
-static const char *const INDICES[] = {"real($n)", "real($n)", "(i % 7)", "(j - 2)", "2", "(i % 9 / 2 - 2)", NULL};
+static const char *const INDICES[] = {"real($n)", "real($n)", "(i % 7)", "real(j - 2)", "2", "(i % 9 / 2 - 2)", NULL};
 
 static const char *const KEYS[] = {"$i", "$i", "(i % 5 + 1)", "(i % 11)", "1", "'a'", "($s):sub(1, 1)", "$b", NULL};
 

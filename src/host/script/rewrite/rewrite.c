@@ -60,8 +60,8 @@ static void write_function(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
 }
 
 // A loop's direction is the sign bit of its step, which for zero and NaN differs between machines, and a
-// compiled loop may take NaN to be within its limit. Returns what to call a part that could be either.
-static const char *unsure_loop_part(const tdi_LuaWriter *writer, const tdi_LuaNode *node) {
+// compiled loop may take NaN to be within its limit. For a part that could be either, ends its guard's call.
+static const char *loop_guard_end(const tdi_LuaWriter *writer, const tdi_LuaNode *node) {
     const tdi_LuaNode *loop = node->parent;
     if (!loop || loop->kind != TDI_LUA_FOR || node == loop->child || node == loop->last_child ||
         node->kind == TDI_LUA_NUMBER)
@@ -70,14 +70,14 @@ static const char *unsure_loop_part(const tdi_LuaWriter *writer, const tdi_LuaNo
         node->child->kind == TDI_LUA_NUMBER && tdi_lua_token(writer->tree, node->last)->whole > 0)
         return NULL;
     const tdi_LuaNode *start = loop->child->next;
-    return node == start ? "initial value" : node == start->next ? "limit" : "step";
+    return node == start ? ",'initial value')" : node == start->next ? ",'limit')" : ",'step')";
 }
 
 void tdi_emit_node(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
-    const char *loop_part = unsure_loop_part(writer, node);
+    const char *guard_end = loop_guard_end(writer, node);
     if (node->last >= node->first && node->kind != TDI_LUA_BLOCK)
         tdi_emit_line_of(writer, node->first);
-    if (loop_part)
+    if (guard_end)
         tdi_emit(writer, "%g(", TDI_GUARD_STEP);
     switch (node->kind) {
     case TDI_LUA_BLOCK:
@@ -111,8 +111,8 @@ void tdi_emit_node(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
     default:
         tdi_emit_rest(writer, node, node->first, node->child);
     }
-    if (loop_part)
-        tdi_emit(writer, ",'%s')", loop_part);
+    if (guard_end)
+        tdi_emit(writer, guard_end);
 }
 
 static bool starts_a_name(const tdi_LuaTree *tree, const char *prefix) {
