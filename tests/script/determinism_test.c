@@ -11,7 +11,7 @@
 #include <stdio.h>
 
 // Of what the first PINNED_SEEDS programs print. It changes only with the grammar or the meaning of Lua.
-#define PINNED_HASH 0x0ULL
+#define PINNED_HASH 0x35a87d21168fba87ULL
 
 enum {
     PINNED_SEEDS = 60,
