@@ -90,6 +90,7 @@ end
 --- Raises an error at the script's line.
 ---@param format string taken as it is if nothing follows it
 ---@param ... any
+---@return any never
 function vm.fail(format, ...)
     error(place(format, ...), 0)
 end
@@ -97,6 +98,7 @@ end
 --- Like `fail`, but the call into the VM fails even if a script catches the error.
 ---@param format string
 ---@param ... any
+---@return any never
 function vm.fatal(format, ...)
     if not state.fatal then
         host.registry.fatal = place(format, ...)
