@@ -12,9 +12,19 @@ Status report(Status status) {
     return status;
 }
 
+const char *synopsis(const Command *command) {
+    static char text[64];
+    if (command->optional)
+        snprintf(text, sizeof text, "%s %s [%s]", command->name, command->operand, command->optional);
+    else
+        snprintf(text, sizeof text, "%s %s", command->name, command->operand);
+    return text;
+}
+
 static void print_help(const Command *command) {
-    printf("Usage: tandem %s %s [FLAG...]\n\n%s.\n\n", command->name, command->operand, command->help);
-    for (const Flag *flag = command->flags; flag < command->flags + command->flag_count; flag++)
+    printf("Usage: tandem %s%s\n\n%s.\n%s", synopsis(command), command->flags ? " [FLAG...]" : "", command->help,
+           command->flags ? "\n" : "");
+    for (const Flag *flag = command->flags; flag && flag < command->flags + command->flag_count; flag++)
         printf("  %s %-*s %s\n", flag->name, 20 - (int)strlen(flag->name), flag->value ? flag->value : "",
                flag->help);
     printf("\nThe exit status is 0 for success, 1 for a bad game or bad data, and 2 for bad usage.\n");
@@ -48,15 +58,24 @@ static bool read_flag(const Command *command, int count, char **arguments, int *
     return values[index][0] || td_error_set("%s needs a value: %s %s", name, name, flag->value);
 }
 
+static bool read_operand(const Command *command, const char *argument, const char **operand,
+                         const char **values) {
+    bool is_second = *operand && command->optional;
+    const char **place = is_second ? &values[command->flag_count] : operand;
+    if (*place)
+        return td_error_set("'%s' follows '%s'; expected one %s", argument, *place,
+                            is_second ? command->optional : command->operand);
+    *place = argument;
+    return true;
+}
+
 Status perform(const Command *command, int count, char **arguments) {
     const char *operand = NULL, *values[MAX_FLAGS] = {0};
     bool flags_ended = false, ok = true;
     for (int at = 0; ok && at < count; at++) {
         const char *argument = arguments[at];
         if (flags_ended || argument[0] != '-') {
-            ok = !operand ||
-                 td_error_set("'%s' follows '%s'; expected one %s", argument, operand, command->operand);
-            operand = argument;
+            ok = read_operand(command, argument, &operand, values);
         } else if (strcmp(argument, "--") == 0) {
             flags_ended = true;
         } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
@@ -67,8 +86,7 @@ Status perform(const Command *command, int count, char **arguments) {
         }
     }
     if (ok && !operand)
-        ok = td_error_set("%s is missing; expected: tandem %s %s [FLAG...]", command->operand, command->name,
-                          command->operand);
+        ok = td_error_set("%s is missing; expected: tandem %s", command->operand, synopsis(command));
     return ok ? command->run(operand, values) : report(STATUS_USAGE);
 }
 

@@ -24,11 +24,15 @@ typedef struct Command {
     int flag_count;
     // `values` has an entry for each flag: null if it was not given, and "" for one that takes no value.
     Status (*run)(const char *operand, const char *const *values);
+    const char *optional; // the name of a second operand, whose value follows those of the flags; or null
 } Command;
 
 #define MAX_FLAGS 32
 
-extern const Command run_command;
+extern const Command new_command, run_command, test_command;
+
+// Such as "test GAME [FILTER]". It lasts until the next call.
+const char *synopsis(const Command *command);
 
 // Sorts a command's arguments, and runs it or shows its help.
 Status perform(const Command *command, int count, char **arguments);

@@ -6,15 +6,14 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&run_command};
+static const Command *const commands[] = {&run_command, &test_command};
 
 static void print_help(FILE *stream) {
     fprintf(stream, "Usage: tandem COMMAND [FLAG...]\n\n");
     for (int i = 0; i < TD_COUNT(commands); i++)
-        fprintf(stream, "  %s %-*s %s\n", commands[i]->name, 12 - (int)strlen(commands[i]->name),
-                commands[i]->operand, commands[i]->help);
-    fprintf(stream, "  --version     Show the engine's version\n"
-                    "  --help        Show this; after a command, show its flags\n");
+        fprintf(stream, "  %-20s %s\n", synopsis(commands[i]), commands[i]->help);
+    fprintf(stream, "  --version            Show the engine's version\n"
+                    "  --help               Show this; after a command, show its flags\n");
 }
 
 static const char *command_name_at(const void *user, int index) {

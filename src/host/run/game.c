@@ -76,7 +76,7 @@ static bool call_entry(tdi_Game *game, const char *name, bool required) {
     return ok || tdi_game_entry_failed(game, name);
 }
 
-static bool declare_lua(tdi_Game *game, const tdi_RunOptions *options) {
+bool tdi_game_declare_lua(tdi_Game *game, const tdi_RunOptions *options) {
     static const uint8_t axes[] = {[TDI_ACTION_BUTTON] = 0, [TDI_ACTION_AXIS] = 1, [TDI_ACTION_VECTOR] = 2};
     const tdi_Manifest *manifest = game->manifest;
     tdi_LuaOptions lua = tdi_lua_defaults();
@@ -95,7 +95,7 @@ bool tdi_game_declare(tdi_Game *game, tdi_Library *library, const tdi_RunOptions
     const tdi_Manifest *manifest = game->manifest;
     game->library = library;
     if (!call_entry(game, "td_game_declare", !manifest->has_lua_rules) ||
-        ((manifest->has_lua_rules || manifest->has_lua_view) && !declare_lua(game, options)))
+        ((manifest->has_lua_rules || manifest->has_lua_view) && !tdi_game_declare_lua(game, options)))
         return false;
     if (options->worker_map && !tdi_worker_map_read(options->worker_map, game->world, &game->worker_map))
         return false;

@@ -16,6 +16,7 @@
     LIST(entities) \
     LIST(offers) \
     LIST(scripts) \
+    LIST(test) \
     LIST(generated) \
     VIEW_LISTS(LIST)
 
