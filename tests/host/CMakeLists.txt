@@ -1,3 +1,5 @@
 if(TANDEM_HOST)
   tandem_tests(tandem_host)
+  tandem_load_games(host_reload_c_test)
+  tandem_test_plays_games(host_reload_c_test)
 endif()
