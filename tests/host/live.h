@@ -4,6 +4,7 @@
 #include "saving.h"
 
 #include "base/platform/clock.h"
+#include "base/platform/thread.h"
 #include "host/loop/engine.h"
 #include "host/reload/reload.h"
 #include "tandem/clock.h"

@@ -11,7 +11,7 @@
     "    td_print(world, \"%d %d\", ((Count *)td_singleton_mut(world, count))->value += STEP, ++calls);\n" \
     "}\n"                                                                                            \
     "bool td_game_declare(td_World *world) {\n"                                                      \
-    "    count = td_singleton(world, TD_TYPE_DEF(Count, TD_FIELD(Count, value, TD_I32)));\n"         \
+    "    count = td_singleton(world, &(td_TypeDef){TD_STRUCT(Count, TD_FIELD(Count, value, TD_I32))});\n"         \
     "    return count && td_system(world, &(td_SystemDef){.name = \"count\", .run = run});\n"        \
     "}\n"
 
