@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&run_command, &test_command};
+static const Command *const commands[] = {&new_command, &run_command, &test_command};
 
 static void print_help(FILE *stream) {
     fprintf(stream, "Usage: tandem COMMAND [FLAG...]\n\n");

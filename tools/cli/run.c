@@ -1,5 +1,6 @@
 // tandem run
 #include "cli.h"
+#include "editor.h"
 
 #include "base/core/bits.h"
 #include "base/platform/clock.h"
@@ -96,6 +97,8 @@ static Status run_game(const char *game, const char *const *values) {
     bool new_seed = !values[SEED] && !values[HEADLESS] && !values[INPUT] && !values[HASH];
     if (new_seed)
         options.seed = tdi_mix64(tdi_clock_ns()) % 1000000000;
+    if (!options.headless)
+        refresh_annotations(game);
     tdi_Run *run = tdi_run_open(&options);
     if (!run)
         return report(STATUS_FAILED);

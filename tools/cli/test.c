@@ -1,5 +1,6 @@
 // tandem test
 #include "cli.h"
+#include "editor.h"
 
 #include "host/run/suite.h"
 
@@ -65,6 +66,7 @@ static Status test_game(const char *game, const char *const *values) {
                               .threads = (int)threads,
                               .simd = td_simd_best(),
                               .no_jit = values[NO_JIT]};
+    refresh_annotations(game);
     Tally tally = {0};
     if (!tdi_suite_run(&options, values[FILTER] ? values[FILTER] : "", print_result, &tally))
         return report(STATUS_FAILED);

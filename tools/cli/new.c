@@ -1,0 +1,72 @@
+// tandem new
+#include "cli.h"
+#include "editor.h"
+
+#include "base/platform/file.h"
+#include "host/files/embedded.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// The files of tools/cli/template. A name that begins with "dot." stands for a hidden file, which in this
+// repository would take effect.
+extern const tdi_Embedded tdi_template[];
+
+static bool check_empty(const char *folder, bool *exists) {
+    tdi_FileInfo info;
+    tdi_FolderList list;
+    *exists = tdi_file_info(folder, &info);
+    if (!*exists)
+        return true;
+    if (!info.is_folder)
+        return td_error_set("%s is a file; expected a new or empty folder", folder);
+    if (!tdi_folder_list(folder, &list))
+        return false;
+    bool is_empty = list.count == 0 || td_error_set("%s is not empty: it holds %s; expected a new or empty folder",
+                                                    folder, list.entries[0].name);
+    tdi_folder_list_free(&list);
+    return is_empty;
+}
+
+static bool write_template_file(const char *folder, const tdi_Embedded *file) {
+    char path[TDI_MAX_PATH], above[TDI_MAX_PATH];
+    const char *name = file->name + (strncmp(file->name, "dot.", 4) == 0 ? 3 : 0);
+    return tdi_path_format(path, "%s/%s", folder, name) &&
+           tdi_path_format(above, "%.*s", (int)(tdi_path_last_part(path) - path), path) &&
+           tdi_folder_make(above) && tdi_file_write(path, file->text, file->size);
+}
+
+// As a POSIX shell reads it back, and so that `tandem` does not take it for a flag.
+static void print_argument(const char *text) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
+    bool quoted = text[strspn(text, plain)];
+    printf("%s%s", quoted ? "'" : "", text[0] == '-' ? "./" : "");
+    for (; *text; text++)
+        if (*text == '\'')
+            printf("'\\''");
+        else
+            putchar(*text);
+    printf("%s\n", quoted ? "'" : "");
+}
+
+static Status make_game(const char *folder, const char *const *values) {
+    (void)values;
+    if (!folder[0]) {
+        td_error_set("DIR is empty; expected the name of a new or empty folder");
+        return report(STATUS_USAGE);
+    }
+    // Asked once it exists, since a path such as "absent/.." is a folder only from then on.
+    bool existed;
+    bool ok = check_empty(folder, &existed) && (existed || (tdi_folder_make(folder) && check_empty(folder, &existed)));
+    for (const tdi_Embedded *file = tdi_template; ok && file->name; file++)
+        ok = write_template_file(folder, file);
+    if (!ok || !write_annotations(folder))
+        return report(STATUS_FAILED);
+    printf("Made a game in %s. Play it, and edit sim.lua or view.lua while it runs:\n\n    tandem run ", folder);
+    print_argument(folder);
+    printf("    tandem test ");
+    print_argument(folder);
+    return STATUS_OK;
+}
+
+const Command new_command = {"new", "DIR", "Make a small game in a new or empty folder", NULL, 0, make_game};
