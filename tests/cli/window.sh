@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# window.sh TANDEM: plays the probe game in a real window, with keys and mouse from the X server.
+# window.sh TANDEM: plays games in a real window, with keys and mouse from the X server.
 set -euo pipefail
 unset WAYLAND_DISPLAY
 tandem=$1
-log=$(mktemp)
+folder=$(mktemp -d)
+log=$folder/log
 game=
-trap 'cat "$log"; rm -f "$log"; [[ -z $game ]] || kill "$game"' EXIT
+trap 'cat "$log"; rm -rf "$folder"; [[ -z $game ]] || kill "$game"' EXIT
 
 # await PATTERN [COUNT] waits until so many lines of the output match.
 await() {
@@ -24,6 +25,13 @@ start() {
     await '^started'
     window=$(xdotool search --sync --name '^Probe$')
     xdotool windowfocus --sync "$window"
+}
+
+# save TEXT replaces the rules of a game in Lua, as an editor does.
+save() {
+    echo "local G = td.state { from = 0 } td.start(function() print 'started' end)
+        td.system('show', function() if td.input.pressed.confirm then $1 end end)" >"$folder/game/draft"
+    mv "$folder/game/draft" "$folder/game/sim.lua"
 }
 
 expect_status() {
@@ -54,3 +62,27 @@ xdotool key F6
 await 'error: .*the player broke it' 2
 xdotool keyup b key Escape
 expect_status 1
+
+# A game that does not load opens its window, starts once it is fixed, keeps its world, and restarts with F5.
+: >"$log"
+mkdir "$folder/game"
+save 'G.from ='
+"$tandem" run "$folder/game" >>"$log" 2>&1 &
+game=$!
+await 'error: .*/sim.lua:2: '
+xdotool windowfocus --sync "$(xdotool search --sync --name '^game$')"
+save 'G.from = 7 print "set"'
+await '^started'
+xdotool key space
+await '^set'
+save 'print("from " .. G.from)'
+await '^reloaded sim.lua in '
+xdotool key space
+await '^from 7'
+xdotool key F5
+await '^restarted in '
+xdotool key space
+await '^from 0'
+echo 'td.draw(function() td.quit() end)' >"$folder/game/view.lua"
+await '^reloaded view.lua in '
+expect_status 0
