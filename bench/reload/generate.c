@@ -14,7 +14,8 @@
 static void append_system(tdi_TextBuilder *text, int module, int system) {
     tdi_text_printf(text, "local MOVES%d = {\n", system);
     for (int move = 1; move <= MOVES; move++)
-        tdi_text_printf(text, "    { name = \"move %d\", cost = %d, reach = %d.5 },\n", move, move + system, move);
+        tdi_text_printf(text, "    { name = \"move %d\", cost = %d, reach = %d.5 },\n", move, move + system,
+                        move);
     tdi_text_printf(text,
                     "}\n\n"
                     "local function best_move%d(energy)\n"
@@ -27,13 +28,14 @@ static void append_system(tdi_TextBuilder *text, int module, int system) {
                     "    return best\n"
                     "end\n\n",
                     system, system, system);
-    tdi_text_printf(text,
-                    "td.system(\"rule_%d_%d\", { each = { td.write(Kind%d), td.Transform } }, function(e, k, t)\n"
-                    "    k.timer = k.timer - td.dt\n"
-                    "    if k.timer <= 0 then\n"
-                    "        k.timer, k.mood = 0.5, best_move%d(k.energy)\n"
-                    "    end\n",
-                    module, system, system % TYPES, system);
+    tdi_text_printf(
+        text,
+        "td.system(\"rule_%d_%d\", { each = { td.write(Kind%d), td.Transform } }, function(e, k, t)\n"
+        "    k.timer = k.timer - td.dt\n"
+        "    if k.timer <= 0 then\n"
+        "        k.timer, k.mood = 0.5, best_move%d(k.energy)\n"
+        "    end\n",
+        module, system, system % TYPES, system);
     for (int move = 1; move <= MOVES; move++)
         tdi_text_printf(text,
                         "    if k.mood == %d then\n"

@@ -1,5 +1,5 @@
-// From saving a file of a running 5,000-line Lua game to the end of the first tick of its new code. The loop is
-// the window's at 60 frames a second, with the watcher, but nothing is drawn.
+// From saving a file of a running 5,000-line Lua game to the end of the first tick of its new code. The loop
+// is the window's at 60 frames a second, with the watcher, but nothing is drawn.
 #include "generate.h"
 #include "harness.h"
 
@@ -51,7 +51,8 @@ static double save_and_wait(Session *session, const char *folder, int version) {
     }
     double ms = (double)(bench_ns() - saved) / 1e6;
     const td_World *world = tdi_run_world(session->run);
-    bench_require(td_tick(world) > tick && td_entity_count(world) == GENERATED_ENTITIES, "the world was not kept");
+    bench_require(td_tick(world) > tick && td_entity_count(world) == GENERATED_ENTITIES,
+                  "the world was not kept");
     return ms;
 }
 

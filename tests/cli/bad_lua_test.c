@@ -4,10 +4,10 @@
 #include "base/scratch_folder.h"
 
 // Four lines, so that a mistake is on the fifth.
-#define TYPES                                                                              \
-    "local Health = td.component('Health', { hp = td.i32(3), speed = 1.5 })\n"             \
-    "local G = td.state { score = 0, bag = td.list(td.i32()), hero = td.entity() }\n"      \
-    "local TABLE, count = { 1 }, 0\n"                                                      \
+#define TYPES                                                                         \
+    "local Health = td.component('Health', { hp = td.i32(3), speed = 1.5 })\n"        \
+    "local G = td.state { score = 0, bag = td.list(td.i32()), hero = td.entity() }\n" \
+    "local TABLE, count = { 1 }, 0\n"                                                 \
     "td.start(function() G.hero = td.spawn { Health = {}, Transform = {} } end)\n"
 #define ALONE(body) "td.system('s', function() " body " end)\n"
 #define EACH(terms, body) "td.system('s', { each = { " terms " } }, function(e, health) " body " end)\n"
@@ -70,7 +70,8 @@ TEST(each_mistake_gives_status_1_its_place_and_its_cause) {
         if (place && strstr(place, mistakes[i].cause) && !strstr(output, " hash ") &&
             !strstr(output, "outside the game\n"))
             continue;
-        print_error("%s\nexpected sim.lua:5 and \"%s\" in:\n%s\n", mistakes[i].code, mistakes[i].cause, output);
+        print_error("%s\nexpected sim.lua:5 and \"%s\" in:\n%s\n", mistakes[i].code, mistakes[i].cause,
+                    output);
         wrong++;
     }
     assert_int_equal(wrong, 0);

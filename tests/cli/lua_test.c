@@ -17,8 +17,9 @@ TEST(a_folder_with_only_a_sim_lua_is_a_game) {
 }
 
 TEST(the_hash_is_the_last_line_and_no_flag_changes_it) {
-    put_text("sim.lua", "local G = td.state { sum = 0 }\n"
-                        "td.system('add', function() G.sum = G.sum + math.random() + td.input.move.x end)\n" HELLO);
+    put_text("sim.lua",
+             "local G = td.state { sum = 0 }\n"
+             "td.system('add', function() G.sum = G.sum + math.random() + td.input.move.x end)\n" HELLO);
     char plain[100];
     snprintf(plain, sizeof plain, "%s", play(0, "2", "--hash", "--input", "random"));
     assert_memory_equal(plain, "2\n2\ntick 2 hash ", 16);
@@ -32,19 +33,22 @@ TEST(the_hash_is_the_last_line_and_no_flag_changes_it) {
 TEST(actions_have_the_shapes_that_the_manifest_gives) {
     put_text("game.json", "{\"tick_rate\": 4, \"actions\": {\"jump\": {\"button\": \"w\"},"
                           "\"turn\": {\"negative\": \"a\"}, \"aim\": {\"up\": \"i\"}}}");
-    put_text("sim.lua", "td.system('show', function() print(td.dt, td.input.jump, td.input.turn, td.input.aim.y) end)");
-    assert_string_equal(play(0, "1", "--input", SCRATCH_FILE("in.txt", "1 press jump\n1 set turn -1\n1 set aim 0 1")),
-                        "0.25\ttrue\t-1\t1\n");
+    put_text("sim.lua",
+             "td.system('show', function() print(td.dt, td.input.jump, td.input.turn, td.input.aim.y) end)");
+    assert_string_equal(
+        play(0, "1", "--input", SCRATCH_FILE("in.txt", "1 press jump\n1 set turn -1\n1 set aim 0 1")),
+        "0.25\ttrue\t-1\t1\n");
 }
 
 TEST(c_comes_before_lua) {
     put_text("game.json", "{\"c\": {\"sim\": \"sim.c\"}}");
-    put_text("sim.c", "#include <tandem/tandem.h>\n"
-                      "static void run(td_World *world, const td_Batch *batch) { td_print(world, \"C tick\"); }\n"
-                      "bool td_game_declare(td_World *world) {\n"
-                      "    return td_system(world, &(td_SystemDef){.name = \"c\", .run = run});\n"
-                      "}\n"
-                      "bool td_game_start(td_World *world) { return td_print(world, \"C start\"); }\n");
+    put_text("sim.c",
+             "#include <tandem/tandem.h>\n"
+             "static void run(td_World *world, const td_Batch *batch) { td_print(world, \"C tick\"); }\n"
+             "bool td_game_declare(td_World *world) {\n"
+             "    return td_system(world, &(td_SystemDef){.name = \"c\", .run = run});\n"
+             "}\n"
+             "bool td_game_start(td_World *world) { return td_print(world, \"C start\"); }\n");
     put_text("sim.lua", "td.start(function() print 'Lua start' end)\n"
                         "td.system('lua', function() print 'Lua tick' end)\n");
     assert_string_equal(play(0, "1"), "C start\nLua start\nC tick\nLua tick\n");
@@ -71,7 +75,8 @@ TEST(a_misnamed_file_is_pointed_out) {
     put_text("game.json", "{}");
     assert_contains(play(1, "1"), "if main.lua holds the rules, rename it to sim.lua");
     put_text("Sim.lua", HELLO);
-    assert_contains(play(1, "1"), "Sim.lua would be ignored, since letter case matters; rename it to sim.lua");
+    assert_contains(play(1, "1"),
+                    "Sim.lua would be ignored, since letter case matters; rename it to sim.lua");
     assert_ok(tdi_file_rename(IN_SCRATCH("Sim.lua"), IN_SCRATCH("sim.lua")));
     put_text("View.lua", "");
     assert_contains(play(1, "1"), "rename it to view.lua");

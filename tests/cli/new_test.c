@@ -30,7 +30,8 @@ TEST(a_new_game_plays_and_passes_its_test) {
 TEST(editors_are_set_up_and_kept_up_to_date) {
     tandem(0, "new", scratch);
     assert_same_files(IN_SCRATCH(".luarc.json"), TANDEM_SOURCE_DIR "/tools/cli/template/dot.luarc.json");
-    assert_ok(tdi_file_info(IN_SCRATCH(".gitignore"), NULL) && tdi_file_info(IN_SCRATCH(".luacheckrc"), NULL));
+    assert_ok(tdi_file_info(IN_SCRATCH(".gitignore"), NULL) &&
+              tdi_file_info(IN_SCRATCH(".luacheckrc"), NULL));
     assert_same_files(IN_SCRATCH(".tandem/td.lua"), ANNOTATIONS);
     put_text(".tandem/td.lua", "-- of an older engine");
     tandem(0, "test", scratch);

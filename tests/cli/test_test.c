@@ -14,7 +14,8 @@ TEST(a_filter_is_plain_text_in_the_file_or_name) {
     assert_string_equal(tandem(0, "test", TESTED, "--no-jit", "checking.lua: near"),
                         "ok    tests/checking.lua: near allows each part to be off by the tolerance\n"
                         "1 passed, 0 failed\n");
-    assert_contains(tandem(1, "test", TESTED, "n.ar"), "no test has 'n.ar' in its file or name; there are 13");
+    assert_contains(tandem(1, "test", TESTED, "n.ar"),
+                    "no test has 'n.ar' in its file or name; there are 13");
     assert_contains(tandem(2, "test", TESTED, "a", "b"), "'b' follows 'a'; expected one FILTER");
     assert_contains(tandem(2, "test"), "expected: tandem test GAME [FILTER]");
 }
@@ -42,7 +43,8 @@ TEST(failures_give_their_place_and_the_rest_still_run) {
 
 TEST(a_bad_declaration_fails_its_file) {
     static const char *const cases[][2] = {
-        {"td.test('a', print)\ntd.test('a', print)", "a.lua:2: td.test: this file already has a test named 'a'"},
+        {"td.test('a', print)\ntd.test('a', print)",
+         "a.lua:2: td.test: this file already has a test named 'a'"},
         {"td.test('a', { sed = 1 }, print)", "a.lua:1: td.test: unknown option 'sed'; did you mean 'seed'?"},
         {"td.test('a')", "a.lua:1: td.test: 'run' must be a function, not nil"},
         {"td.test(print)", "a.lua:1: td.test: 'name' must be a string"},
@@ -76,7 +78,8 @@ TEST(a_game_in_c_is_tested_in_lua) {
                       "    return td_singleton(world, &(td_TypeDef){\n"
                       "        TD_STRUCT(Lives, TD_FIELD(Lives, left, TD_I32, .initial = \"3\"))});\n"
                       "}\n");
-    put_text("tests/a.lua", "td.test('lives', function(t) t.step() t.equal(td.type_find('Lives').left, 3) end)");
+    put_text("tests/a.lua",
+             "td.test('lives', function(t) t.step() t.equal(td.type_find('Lives').left, 3) end)");
     assert_contains(tandem(0, "test", scratch), "1 passed, 0 failed");
 }
 

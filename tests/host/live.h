@@ -102,12 +102,13 @@ static inline const char *next_frame(void) {
 }
 
 static inline void open_live(const char *input) {
-    tdi_RunOptions options = {scratch, .ticks = UINT64_MAX, .threads = 2, .simd = td_simd_best(), .input = input};
+    tdi_RunOptions options = {scratch, .ticks = UINT64_MAX, .threads = 2, .simd = td_simd_best(),
+                              .input = input};
     td_log_redirect(TD_LOG_INFO, keep_log, NULL);
     assert_ok(live.run = tdi_run_open(&options));
     assert_ok(live.engine = tdi_run_create_engine(live.run, draw_nothing));
-    assert_ok(live.reloader =
-                  tdi_reloader_create(live.run, live.engine, &(tdi_ViewHooks){open_view, reopen_view, close_view}));
+    assert_ok(live.reloader = tdi_reloader_create(live.run, live.engine,
+                                                  &(tdi_ViewHooks){open_view, reopen_view, close_view}));
 }
 
 static inline int end_live(void **state) {

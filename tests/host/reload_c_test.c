@@ -1,18 +1,18 @@
 #include "live.h"
 
 // `calls` is state outside the world, which starts again with each version of the code.
-#define SIM                                                                                          \
-    "#include <tandem/tandem.h>\n"                                                                   \
-    "#include \"parts/step.h\"\n"                                                                    \
-    "typedef struct Count { int32_t value; } Count;\n"                                               \
-    "static td_Type count;\n"                                                                        \
-    "static int calls;\n"                                                                            \
-    "static void run(td_World *world, const td_Batch *batch) {\n"                                    \
+#define SIM                                                                                                \
+    "#include <tandem/tandem.h>\n"                                                                         \
+    "#include \"parts/step.h\"\n"                                                                          \
+    "typedef struct Count { int32_t value; } Count;\n"                                                     \
+    "static td_Type count;\n"                                                                              \
+    "static int calls;\n"                                                                                  \
+    "static void run(td_World *world, const td_Batch *batch) {\n"                                          \
     "    td_print(world, \"%d %d\", ((Count *)td_singleton_mut(world, count))->value += STEP, ++calls);\n" \
-    "}\n"                                                                                            \
-    "bool td_game_declare(td_World *world) {\n"                                                      \
-    "    count = td_singleton(world, &(td_TypeDef){TD_STRUCT(Count, TD_FIELD(Count, value, TD_I32))});\n"         \
-    "    return count && td_system(world, &(td_SystemDef){.name = \"count\", .run = run});\n"        \
+    "}\n"                                                                                                  \
+    "bool td_game_declare(td_World *world) {\n"                                                            \
+    "    count = td_singleton(world, &(td_TypeDef){TD_STRUCT(Count, TD_FIELD(Count, value, TD_I32))});\n"  \
+    "    return count && td_system(world, &(td_SystemDef){.name = \"count\", .run = run});\n"              \
     "}\n"
 
 static void write_game(void) {

@@ -3,11 +3,11 @@
 #include "tandem/messages.h"
 
 // Prints how often it has been called, times `STEP`, before what the arguments give.
-#define COUNTER(STEP, MORE)                     \
-    "local G = td.state { count = 0 }\n"        \
-    "td.system('count', function()\n"           \
-    "    G.count = G.count + " #STEP "\n"       \
-    "    print(G.count" MORE ")\n"              \
+#define COUNTER(STEP, MORE)               \
+    "local G = td.state { count = 0 }\n"  \
+    "td.system('count', function()\n"     \
+    "    G.count = G.count + " #STEP "\n" \
+    "    print(G.count" MORE ")\n"        \
     "end)\n"
 
 static void begin_with(const char *sim) {
@@ -99,7 +99,8 @@ TEST(a_game_that_never_loaded_starts_once_it_is_fixed) {
     open_live(NULL);
     expect_failure("sim.lua:2: too soon");
     next_frame();
-    save_by_rename("sim.lua", COUNTER(1, ", td.tick(), td.player_present(1)") "td.start(function() G.count = 5 end)");
+    save_by_rename("sim.lua",
+                   COUNTER(1, ", td.tick(), td.player_present(1)") "td.start(function() G.count = 5 end)");
     expect_one_load();
     assert_int_equal(live.view.start, TDI_VIEW_FIRST);
     assert_string_equal(next_frame(), "6\t1\ttrue");

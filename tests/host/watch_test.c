@@ -133,8 +133,9 @@ TEST(an_excerpt_shows_the_lines_around_the_place) {
     excerpt = excerpt_for("", "sub/c.lua:6:12: error");
     assert_true(excerpt.first == 4 && excerpt.count == 3);
     assert_int_equal(excerpt_for("", "sub/c.lua:7: 'end' expected near <eof>").count, 3);
-    static const char *const nowhere[] = {"sub/c.lua:8: x", "sub/c.lua:0: x", "sub/c.lua: x", "sub/c.lua",
-                                          "sub/c.lua:2147483647: x", "absent.lua:1: x", "sub:1: x"};
+    static const char *const nowhere[] = {"sub/c.lua:8: x", "sub/c.lua:0: x",          "sub/c.lua: x",
+                                          "sub/c.lua",      "sub/c.lua:2147483647: x", "absent.lua:1: x",
+                                          "sub:1: x"};
     for (int i = 0; i < TD_COUNT(nowhere); i++)
         assert_int_equal(excerpt_for("", nowhere[i]).count, 0);
 }

@@ -22,8 +22,8 @@ const char *synopsis(const Command *command) {
 }
 
 static void print_help(const Command *command) {
-    printf("Usage: tandem %s%s\n\n%s.\n%s", synopsis(command), command->flags ? " [FLAG...]" : "", command->help,
-           command->flags ? "\n" : "");
+    printf("Usage: tandem %s%s\n\n%s.\n%s", synopsis(command), command->flags ? " [FLAG...]" : "",
+           command->help, command->flags ? "\n" : "");
     for (const Flag *flag = command->flags; flag && flag < command->flags + command->flag_count; flag++)
         printf("  %s %-*s %s\n", flag->name, 20 - (int)strlen(flag->name), flag->value ? flag->value : "",
                flag->help);

@@ -22,8 +22,9 @@ static bool check_empty(const char *folder, bool *exists) {
         return td_error_set("%s is a file; expected a new or empty folder", folder);
     if (!tdi_folder_list(folder, &list))
         return false;
-    bool is_empty = list.count == 0 || td_error_set("%s is not empty: it holds %s; expected a new or empty folder",
-                                                    folder, list.entries[0].name);
+    bool is_empty =
+        list.count == 0 || td_error_set("%s is not empty: it holds %s; expected a new or empty folder",
+                                        folder, list.entries[0].name);
     tdi_folder_list_free(&list);
     return is_empty;
 }
@@ -57,12 +58,14 @@ static Status make_game(const char *folder, const char *const *values) {
     }
     // Asked once it exists, since a path such as "absent/.." is a folder only from then on.
     bool existed;
-    bool ok = check_empty(folder, &existed) && (existed || (tdi_folder_make(folder) && check_empty(folder, &existed)));
+    bool ok = check_empty(folder, &existed) &&
+              (existed || (tdi_folder_make(folder) && check_empty(folder, &existed)));
     for (const tdi_Embedded *file = tdi_template; ok && file->name; file++)
         ok = write_template_file(folder, file);
     if (!ok || !write_annotations(folder))
         return report(STATUS_FAILED);
-    printf("Made a game in %s. Play it, and edit sim.lua or view.lua while it runs:\n\n    tandem run ", folder);
+    printf("Made a game in %s. Play it, and edit sim.lua or view.lua while it runs:\n\n    tandem run ",
+           folder);
     print_argument(folder);
     printf("    tandem test ");
     print_argument(folder);

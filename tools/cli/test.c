@@ -74,5 +74,7 @@ static Status test_game(const char *game, const char *const *values) {
     return tally.failed ? STATUS_FAILED : STATUS_OK;
 }
 
-const Command test_command = {"test",    "GAME",  "Run the game's tests, or those whose file or name holds FILTER",
-                              flags,     TD_COUNT(flags), test_game, "FILTER"};
+const Command test_command = {
+    "test",  "GAME",          "Run the game's tests, or those whose file or name holds FILTER",
+    flags,   TD_COUNT(flags), test_game,
+    "FILTER"};

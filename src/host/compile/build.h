@@ -9,8 +9,8 @@ typedef struct tdi_Unit {
     bool is_view;
     bool is_unstable; // its text changed while it was compiled
     tdi_CacheKey key;
-    char *symbols; // as `nm -P` lists them; free() it
-    char *remarks; // what the compiler said, or null; free() it
+    char *symbols;         // as `nm -P` lists them; free() it
+    char *remarks;         // what the compiler said, or null; free() it
     tdi_TextBuilder files; // as in tdi_Compiled
     char error[TD_MAX_ERROR];
 } tdi_Unit;

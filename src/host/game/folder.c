@@ -38,8 +38,8 @@ bool tdi_manifest_add_slip(const tdi_Manifest *manifest) {
 static bool check_case(const tdi_Manifest *manifest, const tdi_FolderList *list, const char *name) {
     const char *found = find_entry(list, name, true);
     return !found || find_entry(list, name, false) ||
-           td_error_set("%s/%s would be ignored, since letter case matters; rename it to %s", manifest->folder,
-                        found, name);
+           td_error_set("%s/%s would be ignored, since letter case matters; rename it to %s",
+                        manifest->folder, found, name);
 }
 
 static bool survey(tdi_Manifest *manifest) {
@@ -54,7 +54,8 @@ static bool survey(tdi_Manifest *manifest) {
     tdi_folder_list_free(&list);
     if (!ok || manifest->has_file || manifest->has_lua_rules)
         return ok;
-    td_error_set("%s is not a game: it has no " TDI_RULES_FILE " and no " TDI_MANIFEST_FILE, manifest->folder);
+    td_error_set("%s is not a game: it has no " TDI_RULES_FILE " and no " TDI_MANIFEST_FILE,
+                 manifest->folder);
     return tdi_manifest_add_slip(manifest);
 }
 

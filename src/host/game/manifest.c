@@ -64,8 +64,9 @@ static bool read_sources(tdi_Manifest *manifest, const tdi_Json *root) {
         return false;
     tdi_Json lists[] = {tdi_json_member(&c, "sim"), tdi_json_member(&c, "view")};
     if (tdi_json_item_count(&lists[0]) == 0 && !manifest->has_lua_rules) {
-        tdi_json_expected(&lists[0], "the simulation's files, as in \"c\": {\"sim\": [\"sim.c\"]}, or a "
-                                     TDI_RULES_FILE " beside this file");
+        tdi_json_expected(&lists[0],
+                          "the simulation's files, as in \"c\": {\"sim\": [\"sim.c\"]}, or a " TDI_RULES_FILE
+                          " beside this file");
         return tdi_manifest_add_slip(manifest);
     }
     for (int list = 0; list < TD_COUNT(lists); list++)

@@ -76,7 +76,8 @@ static bool install(const tdi_Reloader *reloader, tdi_Game *game) {
         return false;
     Halt halt = end_halt(reloader);
     engine->options.players = options->players;
-    if (options->frame_cap != engine->options.frame_cap && td_engine_set_frame_cap(engine, options->frame_cap))
+    if (options->frame_cap != engine->options.frame_cap &&
+        td_engine_set_frame_cap(engine, options->frame_cap))
         engine->options.frame_cap = options->frame_cap;
     if ((!reloader->restarts || tdi_engine_join_players(engine)) &&
         tdi_run_fit_engine(reloader->run, game, engine) && open_view(reloader, game)) {

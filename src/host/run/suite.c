@@ -6,10 +6,10 @@
 #include <string.h>
 
 #define FOLDER "tests"
-#define EXAMPLE                                        \
-    "    td.test(\"the game runs\", function(t)\n"     \
-    "        t.step(60)\n"                             \
-    "        t.equal(td.tick(), 60)\n"                 \
+#define EXAMPLE                                    \
+    "    td.test(\"the game runs\", function(t)\n" \
+    "        t.step(60)\n"                         \
+    "        t.equal(td.tick(), 60)\n"             \
     "    end)"
 
 typedef struct Suite {

@@ -154,7 +154,8 @@ static void reload(Screen *screen) {
 static bool goes_on(const tdi_Run *run, const td_Engine *engine) {
     const Screen *screen = run->user;
     return !td_engine_quitting(engine) ||
-           (run->options.ticks == 0 && !tdi_reloader_has_loaded(screen->reloader) && !td_engine_failure(engine));
+           (run->options.ticks == 0 && !tdi_reloader_has_loaded(screen->reloader) &&
+            !td_engine_failure(engine));
 }
 
 // A failure leaves the window open. It is logged when it happens, and fails the run if it still stands.

@@ -69,7 +69,11 @@ bool tdi_lua_list_cases(tdi_LuaGame *game, const char *file, td_Array *cases) {
 
 bool tdi_lua_run_case(tdi_LuaGame *game, const char *file, const char *name, const char *const *actions,
                       tdi_TestOutput *output) {
-    Test test = {game->world, file, name, actions, .output = output,
+    Test test = {game->world,
+                 file,
+                 name,
+                 actions,
+                 .output = output,
                  .moments = td_array(td_system_allocator(), sizeof(Moment))};
     bool ok = run_file(game, &test);
     for (int i = 0; i < test.moments.count; i++)
