@@ -91,7 +91,7 @@ static bool read_options(const char *game, const char *const *values, tdi_RunOpt
 }
 
 static Status run_game(const char *game, const char *const *values) {
-    tdi_RunOptions options;
+    tdi_RunOptions options = {0};
     if (!read_options(game, values, &options))
         return report(STATUS_USAGE);
     bool new_seed = !values[SEED] && !values[HEADLESS] && !values[INPUT] && !values[HASH];
