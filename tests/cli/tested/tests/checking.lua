@@ -35,7 +35,8 @@ end)
 td.test("fails wants an error with that text", function(t)
     assert(t.fails(function() error("a (b", 0) end, "(b") == "a (b")
     assert_raises("raised no error", t.fails, function() end)
-    assert_raises('the error is "ab"; expected one that holds "a."', t.fails, function() error("ab", 0) end, "a.")
+    assert_raises('the error is "ab"; expected one that holds "a."',
+        t.fails, function() error("ab", 0) end, "a.")
 end)
 
 td.test("misuse is named", function(t)

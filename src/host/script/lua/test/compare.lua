@@ -105,14 +105,14 @@ local function difference(actual, expected, tolerance, path, depth)
     if is_close(actual, expected, tolerance) then
         return nil
     elseif type(actual) ~= "table" or type(expected) ~= "table" then
-        return string.format("%sgot %s; expected %s%s", path == "" and "" or "at " .. path .. ": ", show(actual),
-            show(expected), tolerance > 0 and ", give or take " .. show(tolerance) or "")
+        return string.format("%sgot %s; expected %s%s", path == "" and "" or "at " .. path .. ": ",
+            show(actual), show(expected), tolerance > 0 and ", give or take " .. show(tolerance) or "")
     elseif depth == MAX_DEPTH then
         return string.format("the tables are nested more than %d deep, or hold themselves", MAX_DEPTH)
     end
     for _, key in ipairs(keys_of(actual, expected)) do
-        local step = is_name(key) and "." .. key or "[" .. show(key, true) .. "]"
-        local found = difference(rawget(actual, key), rawget(expected, key), tolerance, path .. step, depth + 1)
+        local below = path .. (is_name(key) and "." .. key or "[" .. show(key, true) .. "]")
+        local found = difference(rawget(actual, key), rawget(expected, key), tolerance, below, depth + 1)
         if found then
             return found
         end

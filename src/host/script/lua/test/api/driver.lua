@@ -77,7 +77,8 @@ end
 ---@param slot integer 1 to 8
 ---@return td.TestPlayer
 function t.player(slot)
-    return members(players.create(arguments.integer(slot, "t.player", "slot", 1, MAX_PLAYERS) - 1), "a player")
+    arguments.integer(slot, "t.player", "slot", 1, MAX_PLAYERS)
+    return members(players.create(slot - 1), "a player")
 end
 
 --- The events of a type since this was last asked for that type, as plain tables, oldest first.
