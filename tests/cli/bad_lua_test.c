@@ -3,6 +3,8 @@
 
 #include "base/scratch_folder.h"
 
+#include <stdio.h>
+
 // Four lines, so that a mistake is on the fifth.
 #define TYPES                                                                         \
     "local Health = td.component('Health', { hp = td.i32(3), speed = 1.5 })\n"        \

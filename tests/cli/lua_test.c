@@ -3,6 +3,8 @@
 
 #include "base/scratch_folder.h"
 
+#include <stdio.h>
+
 #define HELLO "td.system(\"hello\", function() print(1 + 1) end)"
 #define play(status, ...) tandem(status, "run", scratch, "--headless", "--ticks", __VA_ARGS__)
 

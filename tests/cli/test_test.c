@@ -3,6 +3,8 @@
 
 #include "base/scratch_folder.h"
 
+#include <stdio.h>
+
 #define TESTED (TANDEM_SOURCE_DIR "/tests/cli/tested")
 #define ROLLS "local G = td.state { roll = 0 }\ntd.system('roll', function() G.roll = math.random(1e9) end)\n"
 
