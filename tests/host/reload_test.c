@@ -62,7 +62,7 @@ TEST(a_half_written_file_keeps_the_last_good_version) {
 
 TEST(changed_types_migrate_by_name) {
     begin_with("local Foe = td.component('Foe', { hp = 3, speed = 1, rage = 0 })\n"
-               "td.start(function() td.add(td.spawn(), Foe, { hp = 7 }) end)\n");
+               "td.start(function() td.spawn { Foe = { hp = 7 } } end)\n");
     next_frame();
     save_by_rename("sim.lua", "td.component('Friend', {})\n"
                               "local Foe = td.component('Foe', { armour = 5, hp = 4, speed = 2 })\n"
@@ -219,6 +219,7 @@ TEST(scripted_input_goes_on_where_it_was) {
 
 TEST(the_manifest_is_reloaded_but_the_tick_rate_waits_for_a_restart) {
     begin_with(COUNTER(1, ""));
+    next_frame();
     save_by_rename("game.json", "{\n\"tick_rate\": 0}");
     expect_failure("game.json:2: tick_rate is 0");
     save_by_rename("game.json", "{\n\"tick_rate\": 30}");
