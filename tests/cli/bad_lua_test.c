@@ -29,7 +29,7 @@ static const struct {
     {ALONE("G.score = 0 / 0"), "finite"},
     {EACH("td.write(Health)", "health.speed = math.sqrt(-health.speed)"), "finite"},
     {ALONE("G.bag[1000000] = 1"), "1000000"},
-    {EACH("Health", "health.hp = 1"), "td.write(Health)"},
+    {EACH("Health", "health.hp = 1"), "td.write()"},
     {EACH("Health", "G.score = 1"), "writ"},
     {ALONE("lives = 3"), "td.state"},
     {ALONE("count = count + 1"), "td.state"},
