@@ -44,6 +44,7 @@ static const struct {
     {"local function f() return 1 + f() end " ALONE("f()"), "recursion"},
     {ALONE("local s = 'x' while true do s = s .. s end"), "memory"},
     {ALONE("local t = {} while true do t[#t + 1] = { t, t, t } end"), "memory"},
+    {ALONE("local t = {} for i = 1, 400 do t[i] = ('x'):rep(1e6) .. i end"), "memory"},
     {ALONE("os.time()"), "os"},
     {ALONE("io.write('x')"), "io"},
     {ALONE("debug.traceback()"), "debug"},

@@ -68,6 +68,12 @@ TEST(the_manifest_limits_the_memory_of_scripts) {
     const char *output = play(1, "1");
     assert_contains(output, "sim.lua:3:");
     assert_contains(output, "memory");
+    put_text("sim.lua", "td.system('litter', function()\n"
+                        "    local kept = string.rep('x', 6000000)\n"
+                        "    for i = 1, 5 do assert(#(kept .. i) > #kept) end\n"
+                        "end)\n");
+    put_text("game.json", "{\"limits\": {\"lua_memory_mib\": 24}}");
+    assert_string_equal(play(0, "1"), "");
 }
 
 TEST(a_misnamed_file_is_pointed_out) {

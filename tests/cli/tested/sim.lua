@@ -1,7 +1,7 @@
 -- A game for the tests of `tandem test`, which reports what its rules see.
 local G = td.state { started = false, roll = 0, coins = 0, buyer = 0, trap = false, bag = td.list_of(td.i32()) }
 local Fuse = td.component("Fuse", { left = 3 })
-local Bang = td.event("Bang", { who = td.entity(), at = td.vec2(1, 2) })
+local Bang = td.event("Bang", { tick = 0, at = td.vec2(1, 2) })
 local Fired = td.event("Fired")
 local Buy = td.command("Buy", { price = 5 })
 
@@ -13,7 +13,7 @@ end)
 td.system("burn", { each = { td.write(Fuse) } }, function(e, fuse)
     fuse.left = fuse.left - 1
     if fuse.left == 0 then
-        td.emit(Bang, { who = e })
+        td.emit(Bang, { tick = td.tick() })
         td.despawn(e)
     end
 end)

@@ -1,6 +1,7 @@
 // Making a VM, and calling into it.
 #include "host/script/systems/staging.h"
 #include "host/script/systems/system.h"
+#include "host/script/vm/memory.h"
 #include "host/script/vm/modules.h"
 #include "sim/world/sim.h"
 
@@ -10,18 +11,6 @@
 
 // Lets an error be described after memory has run out.
 #define MEMORY_FOR_ERRORS ((size_t)32 << 20)
-
-static void *allocate_within_limit(void *user, void *block, size_t old_size, size_t size) {
-    tdi_Vm *vm = user;
-    size_t used = vm->memory_used - old_size + size;
-    bool allowed = size <= old_size || used <= vm->memory_limit;
-    void *result = allowed ? vm->allocate(vm->heap, block, old_size, size) : NULL;
-    if (result || !size)
-        vm->memory_used = used;
-    else
-        vm->state.starved = vm->state.fatal = true;
-    return result;
-}
 
 static int renew_thread(lua_State *lua) {
     tdi_Vm *vm = lua_touserdata(lua, 1);
@@ -67,10 +56,7 @@ tdi_Vm *tdi_vm_create(tdi_LuaGame *game, tdi_VmRole role) {
         tdi_vm_destroy(vm);
         return NULL;
     }
-    vm->allocate = lua_getallocf(vm->lua, &vm->heap);
-    vm->memory_used =
-        (size_t)lua_gc(vm->lua, LUA_GCCOUNT, 0) * 1024 + (size_t)lua_gc(vm->lua, LUA_GCCOUNTB, 0);
-    lua_setallocf(vm->lua, allocate_within_limit, vm);
+    tdi_vm_limit_memory(vm);
     tdi_vm_set_world(vm, NULL);
     vm->state.fuel = TDI_VM_FUEL;
     if (!protect(vm, boot, vm) || !tdi_vm_call(vm, NULL, "boot", "load", NULL)) {
@@ -87,11 +73,8 @@ void tdi_vm_destroy(tdi_Vm *vm) {
         return;
     if (vm->data.end_vm)
         vm->data.end_vm(vm);
-    if (vm->lua) {
-        // LuaJIT frees its heap in one go only if it finds its own allocator.
-        lua_setallocf(vm->lua, vm->allocate, vm->heap);
-        lua_close(vm->lua);
-    }
+    if (vm->lua)
+        tdi_vm_close_state(vm);
     td_release(td_system_allocator(), vm, sizeof *vm, _Alignof(tdi_Vm));
 }
 
@@ -126,14 +109,18 @@ static int describe_failure(lua_State *lua) {
 
 static __attribute__((cold, noinline)) bool report_failure(tdi_Vm *vm) {
     bool starved = vm->state.starved;
-    vm->memory_limit += MEMORY_FOR_ERRORS;
-    if (protect(vm, describe_failure, vm))
+    size_t limit = vm->memory_limit;
+    vm->memory_limit = (vm->memory_used > limit ? vm->memory_used : limit) + MEMORY_FOR_ERRORS;
+    if (vm->was_refused)
+        td_error_set("%s: out of memory: scripts may use %zu MiB, and one step asked for far more",
+                     vm->game->options.folder, limit >> 20);
+    else if (protect(vm, describe_failure, vm))
         tdi_lua_place_error(vm->game);
     if (!protect(vm, renew_thread, vm))
         vm->thread = NULL;
     if (starved)
-        lua_gc(vm->lua, LUA_GCCOLLECT, 0);
-    vm->memory_limit -= MEMORY_FOR_ERRORS;
+        tdi_vm_recover_memory(vm);
+    vm->memory_limit = limit;
     return false;
 }
 

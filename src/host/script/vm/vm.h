@@ -33,6 +33,7 @@ typedef struct tdi_VmState {
 } tdi_VmState;
 
 typedef struct tdi_Vm tdi_Vm;
+struct lua_Debug;
 
 struct tdi_Vm {
     _Alignas(TDI_FALSE_SHARING_RANGE) tdi_VmState state; // it is written for every entity
@@ -48,6 +49,11 @@ struct tdi_Vm {
     void *(*allocate)(void *heap, void *block, size_t old_size, size_t size);
     void *heap;
     size_t memory_used, memory_limit;
+    bool was_refused; // an allocation was, so the stack of `thread` cannot be trusted
+    struct {
+        void (*function)(struct lua_State *lua, struct lua_Debug *event);
+        int mask, count;
+    } usual_hook; // while vm/memory.c has its own in place
 
     td_Random random;
     double random_call;

@@ -5,7 +5,7 @@ td.test("a case begins after start, at tick 0", function(t)
     assert(G.started and td.tick() == 0)
     t.equal(t.printed(), { "started" })
     G.coins = 99
-    td.spawn()
+    td.spawn { Fuse = {} }
 end)
 
 td.test("each case has a world of its own, with or without start", { start = false }, function(t)
@@ -31,7 +31,7 @@ td.test("references follow the world across ticks", function(t)
     assert(not td.alive(first) and fuse.left == 3)
     fuse.left = 1
     t.step()
-    t.equal(t.events(sim.Bang), { { who = first, at = td.vec2(1, 2) }, { who = second, at = td.vec2(1, 2) } })
+    t.equal(t.events(sim.Bang), { { tick = 1, at = td.vec2(1, 2) }, { tick = 3, at = td.vec2(1, 2) } })
     t.equal(t.events(sim.Bang), {})
 end)
 
