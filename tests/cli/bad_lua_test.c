@@ -6,10 +6,10 @@
 #include <stdio.h>
 
 // Four lines, so that a mistake is on the fifth.
-#define TYPES                                                                         \
-    "local Health = td.component('Health', { hp = td.i32(3), speed = 1.5 })\n"        \
+#define TYPES                                                                            \
+    "local Health = td.component('Health', { hp = td.i32(3), speed = 1.5 })\n"           \
     "local G = td.state { score = 0, bag = td.list_of(td.i32()), hero = td.entity() }\n" \
-    "local TABLE, count = { 1 }, 0\n"                                                 \
+    "local TABLE, count = { 1 }, 0\n"                                                    \
     "td.start(function() G.hero = td.spawn { Health = {}, Transform = {} } end)\n"
 #define ALONE(body) "td.system('s', function() " body " end)\n"
 #define EACH(terms, body) "td.system('s', { each = { " terms " } }, function(e, health) " body " end)\n"

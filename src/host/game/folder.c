@@ -21,8 +21,7 @@ static const char *find_entry(const tdi_FolderList *list, const char *name, bool
 }
 
 bool tdi_manifest_add_slip(const tdi_Manifest *manifest) {
-    static const char *const slips[] = {TDI_RULES_FILE, "sim.lua.txt", "main.lua", "game.lua",
-                                        "init.lua"};
+    static const char *const slips[] = {TDI_RULES_FILE, "sim.lua.txt", "main.lua", "game.lua", "init.lua"};
     tdi_FolderList list;
     if (!tdi_folder_list(manifest->folder, &list))
         return false;

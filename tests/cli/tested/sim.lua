@@ -1,5 +1,5 @@
 -- A game for the tests of `tandem test`, which reports what its rules see.
-local G = td.state { started = false, roll = 0, coins = 0, buyer = 0, trap = false, bag = td.list_of(td.i32()) }
+local G = td.state { started = false, roll = 0, coins = 0, buyer = 0, trap = false, bag = td.list_of(0) }
 local Fuse = td.component("Fuse", { left = 3 })
 local Bang = td.event("Bang", { tick = 0, at = td.vec2(1, 2) })
 local Fired = td.event("Fired")

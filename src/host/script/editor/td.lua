@@ -1130,6 +1130,121 @@ function Quat:conjugate() end
 ---@return td.Vec3
 function Quat:rotate(v) end
 
+---Drives the world of a test, and checks it. It is also the first player.
+---@class td.Test: td.TestPlayer
+local Test = {}
+
+---Runs ticks. One that fails is undone, and raises its error here.
+---@param ticks? integer default 1
+function Test.step(ticks) end
+
+---Runs the number of ticks that is nearest to so much real time.
+---@param seconds number
+function Test.step_seconds(seconds) end
+
+---Runs ticks until a condition holds, which is asked before each. It is an error if time runs out first.
+---@param condition fun(): any
+---@param seconds? number default 60
+---@return integer ticks how many were run
+function Test.step_until(condition, seconds) end
+
+---Another player's input and commands.
+---@param slot integer 1 to 8
+---@return td.TestPlayer
+function Test.player(slot) end
+
+---The events of a type since this was last asked for that type, as plain tables, oldest first.
+---@param event any a type from `td.event`
+---@return table[]
+function Test.events(event) end
+
+---The lines that the game has printed since this was last asked. The test's own `print` is not among them.
+---@return string[]
+function Test.printed() end
+
+---The world and what the players hold, at one moment of a test.
+---@class td.TestSnapshot
+
+---Takes a snapshot, for `restore`.
+---@return td.TestSnapshot
+function Test.snapshot() end
+
+---Goes back to a snapshot, which may be used again.
+---@param snapshot td.TestSnapshot
+function Test.restore(snapshot) end
+
+---The hash of the whole world, as `tandem run --hash` prints it.
+---@return string
+function Test.hash() end
+
+---Fails unless two values are equal. Tables, records and collections are compared by their contents.
+---@param actual any
+---@param expected any
+---@param note? string goes before the message
+function Test.equal(actual, expected, note) end
+
+---As `equal`, but each number and each part of a vector may be a little off.
+---@param actual any
+---@param expected any
+---@param tolerance? number default 0.001
+---@param note? string goes before the message
+function Test.near(actual, expected, tolerance, note) end
+
+---Fails unless a function raises an error.
+---@param run function
+---@param text? string which the message must hold, letter for letter
+---@return string message
+function Test.fails(run, text) end
+
+---A player in a test. What it does reaches the rules in the next tick.
+---@class td.TestPlayer
+local TestPlayer = {}
+
+---Holds an action down for the next tick only.
+---@param action string
+---@param value? number|td.Vec2 as for `hold`
+function TestPlayer.press(action, value) end
+
+---Holds an action down until it is released.
+---@param action string
+---@param value? number|td.Vec2 -1 to 1 for an axis, by default 1; a vector's direction, cut to length 1
+function TestPlayer.hold(action, value) end
+
+---Lets go of an action.
+---@param action string
+function TestPlayer.release(action) end
+
+---Puts the pointer somewhere in the world.
+---@param position td.Vec2
+function TestPlayer.point(position) end
+
+---Sets the heading of the player's camera.
+---@param radians number
+function TestPlayer.heading(radians) end
+
+---Sends a command, as the view would.
+---@param command any a type from `td.command`
+---@param fields? table those that differ from the default
+function TestPlayer.command(command, fields) end
+
+---Joins the game. Those that game.json counts under `players` join by themselves.
+function TestPlayer.join() end
+
+---Leaves the game.
+function TestPlayer.leave() end
+
+---@class td.TestOptions
+---@field start? boolean false leaves out the game's start functions, for an empty world; default true
+---@field seed? integer of every random draw; by default that of `--seed`, or 0
+
+---Declares a test, in a file of the game's `tests` folder. `tandem test` runs each in a new world, between
+---ticks, where the whole of `td` may be used and takes effect at once. It passes unless it raises an error.
+---@param name string
+---@param options td.TestOptions
+---@param run fun(t: td.Test)
+---@overload fun(name: string, run: fun(t: td.Test))
+function td.test(name, options, run) end
+
 ---Where the camera is. At first it shows 16 by 9 metres round <0, 0>.
 ---@return td.Vec2 centre
 ---@return td.Vec2 size
