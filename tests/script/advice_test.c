@@ -73,7 +73,9 @@ static void keep_line(td_LogLevel level, const char *line, void *lines) {
 static void assert_warns(const char *rule, const char *warning) {
     char sim[2048];
     snprintf(sim, sizeof sim,
-             TYPES "td.system('think', { each = td.write(Health) }, function(e, health)\n%s\nend)", rule);
+             TYPES
+             "td.system('think', { each = td.write(Health), sends = Damage }, function(e, health)\n%s\nend)",
+             rule);
     tdi_TextBuilder lines = {.allocator = td_system_allocator()};
     td_log_redirect(TD_LOG_INFO, keep_line, &lines);
     Game game;
@@ -96,6 +98,9 @@ TEST(a_system_that_falls_out_of_the_jit_is_named_once) {
     assert_warns("local step = 1\nlocal function add() health.hp = health.hp + step end\nadd()",
                  "sim.lua:4: system 'think' is not compiled, which makes it up to 100 times slower: it makes "
                  "a function");
+    assert_warns("td.send(e, Damage) end) td.system('h', { on = Damage, each = Health }, function()", NULL);
+    assert_warns("end) td.system('loop', function() for _, h in td.query(Health) do h.hp = h.hp + 1 end",
+                 NULL);
     assert_warns("for i = 1, 3 do health.hp = health.hp + (e % 2 == 0 and i or 1) end", NULL);
 }
 

@@ -2,7 +2,8 @@
 local setup = require "setup"
 
 local Body = td.component("Body", { position = td.vec2(), velocity = td.vec2() })
-local Mind = td.component("Mind", { state = td.i32(0), timer = td.f32(0), health = td.f32(100), seed = td.i32(0) })
+local Mind = td.component("Mind",
+    { state = td.i32(0), timer = td.f32(0), health = td.f32(100), seed = td.i32(0) })
 local Hurt = td.message("Hurt", { amount = td.i32(1), from = td.vec2() })
 local Spark = td.event("Spark", { at = td.vec2(), size = 1 })
 local Fleeting = td.component("Fleeting")
@@ -61,9 +62,7 @@ end
 
 function rules.random(_, body)
     local ahead = body.position + body.velocity * td.dt
-    if math.random() < 0.5 then
-        body.position = ahead
-    end
+    body.position = ahead * (0.99 + 0.01 * math.random())
 end
 
 for i = 1, setup.systems do

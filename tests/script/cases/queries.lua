@@ -36,6 +36,13 @@ td.system("terms", function()
     end
 end)
 
+td.system("an iterator may be kept in a variable", function()
+    local step, key = td.query(N, Odd)
+    local sum = 0
+    for _, n, odd in step, key do sum = sum + (odd and n.n) end
+    assert(sum == 2500)
+end)
+
 td.system("a loop never visits what it spawned, nor what is gone", function()
     fill(100)
     local visits, all = 0, {}

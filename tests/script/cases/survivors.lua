@@ -13,7 +13,8 @@ local BATS, RADIUS = 600, 10
 td.start(function()
     Game.hero = td.spawn { Transform = {} }
     for i = 1, BATS do
-        td.spawn(Bat, { Transform = { position = td.vec2_from_angle(i) * RADIUS }, Health = { hp = 1 + i % 20 } })
+        td.spawn(Bat, { Transform = { position = td.vec2_from_angle(i) * RADIUS }, Health =
+            { hp = 1 + i % 20 } })
     end
 end)
 

@@ -68,11 +68,9 @@ function td.prefab(name, components) end
 
 ---Makes an entity: `td.spawn(Bat, { Transform = { position = p } })`. Unless the system runs alone, it appears
 ---at the end of the stage; until then its handle may be given components, sent or stored, but is not alive.
----@param prefab? td.Prefab
----@param components? table Components to add, and fields that differ from the prefab's.
+---@param ... td.Prefab|table A prefab, a table of components and of fields that differ from the prefab's, or both.
 ---@return td.Entity
----@overload fun(components: table): td.Entity
-function td.spawn(prefab, components, ...) end
+function td.spawn(...) end
 
 ---Makes many entities from a prefab.
 ---@param prefab td.Prefab

@@ -25,7 +25,8 @@ local cursors = {}
 ---@return tdi.Cursor
 local function new_cursor()
     local buffer = ffi.new("double[?]", 16)
-    return { index = 0, count = 0, entities = buffer, buffer = buffer, capacity = 16, epoch = 0, owner = false,
+    return { index = 0, count = 0, entities = buffer, buffer = buffer, capacity = 16, epoch = 0, owner =
+        false,
         call = 0, row = 0, next_free = 0 }
 end
 

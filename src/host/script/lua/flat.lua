@@ -1,6 +1,7 @@
 -- The rewriter turns `td.send(e, Damage, { amount = 5 })` into `flat["send 2 {amount}"](e, Damage, 5)`, since
 -- LuaJIT would really make a table that holds another table or a vector.
 local calls = require "effects.calls"
+local query = require "systems.query"
 local td = require "td"
 
 --- Reads "{a,b={c}}" from `start`.
@@ -42,8 +43,19 @@ end
 --- The generated functions take each value as a parameter, and LuaJIT allows 200.
 local MAX_LEAVES = 90
 
-return setmetatable({}, {
-    __index = function(flat, site)
+--- For loops over td.query(), which rewrite/calls.c splits in two.
+local flat = { columns = query.columns }
+
+---@param ... any
+---@return function step
+---@return any key
+function flat.query(...)
+    local self = query.of("td.query", ...)
+    return self.step_entity, (query.loop(self))
+end
+
+return setmetatable(flat, {
+    __index = function(_, site)
         local name, count, text = string.match(site, "^(%S+) (%d+) (.*)$")
         local shape, make = parse("", text, 1), calls.makers[name .. " " .. count]
         local _, leaves = rebuild(shape, {}, 0)

@@ -29,7 +29,8 @@ setmetatable(made, {
                 known[member] = true
             end
         end
-        vm.fail("td has no %s%s", vm.show(name), (vm.choices(name, vm.names(known)):gsub("%.? Valid: .*", "")))
+        vm.fail("td has no %s%s", vm.show(name),
+            (vm.choices(name, vm.names(known)):gsub("%.? Valid: .*", "")))
     end,
 })
 

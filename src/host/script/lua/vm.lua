@@ -124,7 +124,8 @@ end
 function vm.out_of_fuel()
     state.fuel = 0
     vm.fatal("this has run too long, and looks like an endless loop or recursion. If it is only long, as a "
-        .. "level generator may be, call td.limit_loops() first; the limit is %d turns and calls", loop_limit())
+        .. "level generator may be, call td.limit_loops() first; the limit is %d turns and calls",
+            loop_limit())
 end
 
 --- td_error(), with C's names spelt as in Lua.

@@ -1,4 +1,5 @@
-// The forms of calls: flat calls of the engine, tests for emptiness, and tail calls that keep their frame.
+// The forms of calls: flat calls of the engine, loops over queries, tests for emptiness, and tail calls that
+// keep their frame.
 #include "host/script/rewrite/writer.h"
 
 // A flat call must fit the slots that 200 locals leave.
@@ -154,6 +155,35 @@ static bool write_flat_call(tdi_LuaWriter *writer, const tdi_LuaNode *call) {
     tdi_emit_line_of(writer, call->last);
     tdi_emit(writer, ")");
     return true;
+}
+
+bool tdi_is_query_loop(const tdi_LuaWriter *writer, const tdi_LuaNode *loop) {
+    if (loop->kind != TDI_LUA_FOR_IN || loop->child->child_count < 2 || writer->assigns_td)
+        return false;
+    const tdi_LuaNode *values = loop->child->next, *call = values->child;
+    if (values->child_count != 1 || call->kind != TDI_LUA_CALL ||
+        tdi_lua_token(writer->tree, call->token)->kind != '(')
+        return false;
+    const tdi_LuaNode *name = tdi_lua_engine_function(writer->tree, call->child);
+    return name && tdi_lua_token_is(writer->tree, name->first, "query");
+}
+
+// LuaJIT must allocate a reference that one turn of a loop hands to the next, as an iterator's results are.
+// So `for e, a in td.query(A) do` becomes `for e in flat.query(A) do local a = flat.columns(e)`.
+void tdi_emit_query_loop(tdi_LuaWriter *writer, const tdi_LuaNode *loop) {
+    const tdi_LuaNode *call = loop->child->next->child;
+    tdi_emit(writer, "for %k in ", loop->child->first);
+    tdi_emit_line_of(writer, call->token);
+    tdi_emit(writer, "%g.query", TDI_GUARD_FLAT);
+    tdi_emit_rest(writer, call, call->token, call->child->next);
+    tdi_emit_rest(writer, loop, call->last + 1, loop->last_child);
+}
+
+void tdi_emit_query_columns(tdi_LuaWriter *writer, const tdi_LuaNode *loop) {
+    const tdi_LuaNode *entity = loop->child->child;
+    for (const tdi_LuaNode *name = entity->next; name; name = name->next)
+        tdi_emit(writer, name == entity->next ? "local %k" : ",%k", name->first);
+    tdi_emit(writer, "=%g.columns(%k);", TDI_GUARD_FLAT, entity->first);
 }
 
 // Whether it is next(t) where only nil or not matters, so that the keys need no order.

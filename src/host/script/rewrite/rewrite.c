@@ -26,6 +26,8 @@ static void write_prologue(tdi_LuaWriter *writer, const tdi_LuaNode *owner) {
     if (is_function || owner->kind == TDI_LUA_WHILE || owner->kind == TDI_LUA_REPEAT ||
         owner->kind == TDI_LUA_FOR || owner->kind == TDI_LUA_FOR_IN)
         tdi_emit(writer, "%g();", TDI_GUARD_SPEND);
+    if (tdi_is_query_loop(writer, owner))
+        tdi_emit_query_columns(writer, owner);
     if (is_function && records_sealing(owner->function) && !writer->is_roomy)
         tdi_emit(writer, "local %b=%g();", owner->function, TDI_GUARD_SEALED);
 }
@@ -109,7 +111,10 @@ void tdi_emit_node(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
         tdi_emit_named_function(writer, node);
         break;
     default:
-        tdi_emit_rest(writer, node, node->first, node->child);
+        if (tdi_is_query_loop(writer, node))
+            tdi_emit_query_loop(writer, node);
+        else
+            tdi_emit_rest(writer, node, node->first, node->child);
     }
     if (guard_end)
         tdi_emit(writer, guard_end);

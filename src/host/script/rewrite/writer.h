@@ -75,6 +75,9 @@ void tdi_emit_decoy(tdi_LuaWriter *writer, const tdi_LuaNode *node);
 // calls.c
 void tdi_note_definitions(tdi_LuaWriter *writer, const tdi_LuaNode *node);
 void tdi_emit_call(tdi_LuaWriter *writer, const tdi_LuaNode *node);
+bool tdi_is_query_loop(const tdi_LuaWriter *writer, const tdi_LuaNode *loop);
+void tdi_emit_query_loop(tdi_LuaWriter *writer, const tdi_LuaNode *loop);
+void tdi_emit_query_columns(tdi_LuaWriter *writer, const tdi_LuaNode *loop);
 void tdi_emit_return(tdi_LuaWriter *writer, const tdi_LuaNode *node);
 
 // stores.c

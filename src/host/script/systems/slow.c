@@ -6,6 +6,8 @@
 
 // A hook ends the recording of a trace, so it must be rare.
 #define INSTRUCTIONS_A_SAMPLE 50000
+// Even a compiled system returns to C through the interpreter, and a handler does so for each message.
+#define INSTRUCTIONS_AN_ENTRY 8
 #define WINDOW_TICKS 30
 // About 500 entities of a small rule that makes a closure.
 #define SLOW_SAMPLES 10
@@ -15,7 +17,8 @@ static void take_sample(lua_State *lua, lua_Debug *event) {
     void *user;
     lua_getallocf(lua, &user);
     tdi_Vm *vm = user;
-    vm->samples += vm->system != NULL;
+    vm->samples += vm->system && vm->entries < INSTRUCTIONS_A_SAMPLE / INSTRUCTIONS_AN_ENTRY;
+    vm->entries = 0;
 }
 
 void tdi_lua_watch_interpreter(tdi_Vm *vm) {

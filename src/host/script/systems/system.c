@@ -14,6 +14,7 @@ static bool enter(tdi_LuaSystem *system, const td_World *world, const td_Batch *
     bool result = false, ok = vm;
     if (TD_LIKELY(vm)) {
         vm->system = system;
+        vm->entries++;
         ok = tdi_vm_enter(vm, world, batch, entry, &result);
         if (TD_UNLIKELY(vm->samples) && ok && world->call)
             tdi_lua_judge_speed(vm, system, world);

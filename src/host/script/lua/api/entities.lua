@@ -40,8 +40,8 @@ local function declare_prefab(name, components)
     end
 end
 
---- Declares a prefab: `td.prefab("Bat", { Transform = {}, Health = { hp = 2 } })`. With a name alone, finds one
---- that was declared before, as by the game's C.
+--- Declares a prefab: `td.prefab("Bat", { Transform = {}, Health = { hp = 2 } })`. With a name alone, finds
+--- one that was declared before, as by the game's C.
 ---@param name string
 ---@param components? table By name or by component, the fields that differ from the defaults.
 ---@return td.Prefab
@@ -81,15 +81,17 @@ local function spawn_with(prefab, components)
     return spawners[text](0, 0, unpack(given))
 end
 
---- Makes an entity: `td.spawn(Bat, { Transform = { position = p } })`. Unless the system runs alone, it appears
---- at the end of the stage; until then its handle may be given components, sent or stored, but is not alive.
----@param prefab? td.Prefab
----@param components? table Components to add, and fields that differ from the prefab's.
+--- Makes an entity: `td.spawn(Bat, { Transform = { position = p } })`. Unless the system runs alone, it
+--- appears at the end of the stage; until then its handle may be given components, sent or stored, but is not
+--- alive.
+---@param ... td.Prefab|table A prefab, a table of components with fields to change, or both.
 ---@return td.Entity
----@overload fun(components: table): td.Entity
-function td.spawn(prefab, components, ...)
-    if select("#", ...) > 0 then
+function td.spawn(...)
+    local count, prefab, components = select("#", ...), ...
+    if count > 2 then
         vm.fail("td.spawn: expected a prefab, a table of components, or both, but there is a third argument")
+    elseif count == 0 then
+        return (spawn_with(0, {}))
     elseif type(prefab) == "table" and components == nil then
         return (spawn_with(0, prefab))
     elseif components == nil then
@@ -161,7 +163,8 @@ end
 ---@param parent td.Entity?
 ---@return boolean done False if either is dead.
 function td.set_parent(child, parent)
-    local done = set_parent(handle, entity_of(child, "td.set_parent", "child"), entity_of(parent, "td.set_parent", "parent"))
+    local done = set_parent(handle, entity_of(child, "td.set_parent", "child"),
+        entity_of(parent, "td.set_parent", "parent"))
     return (changed(done, "set_parent"))
 end
 

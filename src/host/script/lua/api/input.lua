@@ -14,8 +14,8 @@ local MAX_PLAYERS, AXIS_ONE = c.TD_MAX_PLAYERS, c.TD_AXIS_ONE
 local POINTER_UNIT, HEADING_UNIT = c.TD_POINTER_UNIT, c.TD_HEADING_UNIT
 assert(c.td_PlayerInput) -- declares it
 
---- A player's input in this tick. Each action is a field: a button is true while it is held, an axis is a number
---- from -1 to 1, and a vector such as `move` is a vec2.
+--- A player's input in this tick. Each action is a field: a button is true while it is held, an axis is a
+--- number from -1 to 1, and a vector such as `move` is a vec2.
 ---@class td.Player
 ---@field move td.Vec2 By default: the arrows, or W, A, S and D.
 ---@field confirm boolean By default: space or enter.

@@ -92,8 +92,8 @@ function td.send_cancel(target, message)
     vm.check()
 end
 
---- Declares background work for `td.request`. The function runs on another thread, and fills the reply from the
---- request and from constants; it cannot see the world.
+--- Declares background work for `td.request`. The function runs on another thread, and fills the reply from
+--- the request and from constants; it cannot see the world.
 ---@param name string
 ---@param fields table Of a request, as for a component.
 ---@param reply any A message.

@@ -61,14 +61,15 @@ local function bind(name, index)
         table.insert(ends, 1, format("give_back(type%d, at%d)", i, i))
     end
     local result = native.tdi_lua_offer_type(handle, index, -1)
-    local text = format(TEMPLATE, concat(locals, "\n"), concat(names, ", "), #parameters, concat(stores, "\n"),
+    local text = format(TEMPLATE, concat(locals, "\n"), concat(names, ", "), #parameters,
+        concat(stores, "\n"),
         concat(ends, "\n"))
     return vm.compile(text, "offer", name, index, parameters, result ~= 0 and types.by_id(result) or nil,
         ffi.new("const void *[?]", #parameters), handle, call_offer, finish, values, vm.fail)
 end
 
 ---@param name any
----@return function
+---@return function?
 local function find(name)
     local names = {}
     for index = 0, math.huge do
@@ -83,8 +84,8 @@ local function find(name)
             end
         end
     end
-    return vm.fail("the game's C offers no function %s%s%s", vm.show(name), vm.role == "view" and "" or " to the rules",
-        vm.choices(name, names))
+    local whom = vm.role == "view" and "" or " to the rules"
+    vm.fail("the game's C offers no function %s%s%s", vm.show(name), whom, vm.choices(name, names))
 end
 
 local KIND = { name = "table of C functions", lua_type = "userdata" }

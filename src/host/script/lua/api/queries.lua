@@ -71,8 +71,8 @@ end
 ---@param ... any Components and terms.
 ---@return fun(): integer, any, any, any, any, any, any, any, any
 function td.query(...)
-    local step, key = query.loop(query.of("td.query", ...))
-    return step, key ---@diagnostic disable-line: redundant-return-value
+    local self = query.of("td.query", ...)
+    return self.step, (query.loop(self)) ---@diagnostic disable-line: redundant-return-value
 end
 
 --- How many entities match.

@@ -12,10 +12,10 @@ local td = require "td"
 
 local state, fold = vm.state, native.td_fold
 
---- What a system touches, and when it runs. With none of `each`, `reads`, `writes`, `sends` and `folds` it runs
---- alone. A list of one may be given as that item.
+--- What a system touches, and when it runs. With none of `each`, `reads`, `writes`, `sends` and `folds` it
+--- runs alone. A list of one may be given as that item.
 ---@class td.SystemOptions
----@field each? any[] Components and terms: the function is called for each entity that matches, on every core.
+---@field each? any[] Components and terms: it is called for each matching entity, on every core.
 ---@field reads? any[] Singletons, and components that it reads through `td.get`, `td.query` or `td.near`.
 ---@field writes? any[] What a system without `each` writes.
 ---@field sends? any[] Messages for `td.send`.
@@ -40,9 +40,9 @@ local state, fold = vm.state, native.td_fold
 ---@type number
 td.dt = 1 / native.tdi_vm_tick_rate(vm.handle)
 
---- Declares a rule, which runs once a tick. With `each`, the function gets the entity and then a value for each
---- term but `td.with` and `td.without`; a component without fields gives `true`. With `on` it gets the message
---- after the entity, or without `each` as `td.on` describes.
+--- Declares a rule, which runs once a tick. With `each`, the function gets the entity and then a value for
+--- each term but `td.with` and `td.without`; a component without fields gives `true`. With `on` it gets the
+--- message after the entity, or without `each` as `td.on` describes.
 ---@param name string Unique. It seeds the system's random numbers.
 ---@param options td.SystemOptions
 ---@param fn fun(...: any)
@@ -63,8 +63,8 @@ end
 ---@type table<string, integer>
 local handler_counts = {}
 
---- Calls the function for each message, with the message and its target, or for each command, with the command
---- and its player. It runs alone. In the view it is called for each event instead.
+--- Calls the function for each message, with the message and its target, or for each command, with the
+--- command and its player. It runs alone. In the view it is called for each event instead.
 ---@param what any A message, command or event.
 ---@param fn fun(value: any, who: integer?)
 function td.on(what, fn)
@@ -83,7 +83,8 @@ function td.on(what, fn)
     vm.require_loading("td.on")
     local name = "on " .. expect.type(what, "td.on", "message", "command").name
     handler_counts[name] = (handler_counts[name] or 0) + 1
-    declare.system(handler_counts[name] > 1 and name .. " " .. handler_counts[name] or name, { on = what }, fn)
+    declare.system(handler_counts[name] > 1 and name .. " " .. handler_counts[name] or name, { on = what },
+        fn)
 end
 
 --- Has the function make the state of a new game, before its first tick. A reload does not call it again.
@@ -99,7 +100,8 @@ function td.fail(message)
     vm.fatal("%s", arguments.text(message, "td.fail", "message"))
 end
 
---- Lets the running call of a rule take this many loop turns and function calls in all, instead of ten million.
+--- Lets the running call of a rule take this many loop turns and function calls in all, instead of ten
+--- million.
 ---@param turns integer At most 2,000,000,000.
 function td.limit_loops(turns)
     vm.limit_loops(arguments.integer(turns, "td.limit_loops", "turns", 1, 2e9))
@@ -111,8 +113,10 @@ end
 ---@return td.Fold
 local function make_fold(kind, singleton, field)
     local info = expect.type(singleton, "td." .. kind, "singleton")
-    local text = string.format("td.%s(%s, %q)", kind, info.name, arguments.text(field, "td." .. kind, "field"))
-    return vm.opaque({ name = "fold", fold = { kind = kind, singleton = singleton, info = info, field = field } },
+    local text = string.format("td.%s(%s, %q)", kind, info.name,
+        arguments.text(field, "td." .. kind, "field"))
+    return vm.opaque({ name = "fold", fold =
+        { kind = kind, singleton = singleton, info = info, field = field } },
         text) --[[@as td.Fold]]
 end
 

@@ -15,7 +15,7 @@ local by_number = {}
 --- The script's value for a prefab: always the same one.
 ---@param number integer
 ---@param name string
----@return userdata
+---@return any
 function prefabs.value(number, name)
     by_number[number] = by_number[number] or vm.opaque({ name = "prefab" }, name)
     numbers[by_number[number]] = number
@@ -72,7 +72,8 @@ function prefabs.list(components, where)
     local list = {}
     for key, value in pairs(components) do
         local listed = type(key) == "number"
-        list[#list + 1] = value and { rank = rank(key, value), key = listed and value or key, value = listed or value }
+        list[#list + 1] = value and { rank = rank(key, value), key = listed and value or key, value = listed
+            or value }
             or nil
     end
     prefabs.check_count(#list, where)

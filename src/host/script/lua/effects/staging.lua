@@ -1,5 +1,6 @@
--- Writes spawns, adds, messages and events to the buffer that systems/staging.h explains. There is one generated
--- function for each way in which a script lists the fields, so that nothing is looked up while it runs.
+-- Writes spawns, adds, messages and events to the buffer that systems/staging.h explains. There is one
+-- generated function for each way in which a script lists the fields, so that nothing is looked up while it
+-- runs.
 local ffi = require "ffi"
 local native = require "native"
 local observe = require "systems.observe"
@@ -20,7 +21,8 @@ typedef struct tdi_Staged {
 ]]
 
 local HEADER = assert(ffi.sizeof("tdi_Staged"))
---- Larger values are kept outside the buffer. Past CAPACITY it still has room for one spawn with 100 components.
+--- Larger values are kept outside the buffer. Past CAPACITY it still has room for one spawn with 100
+--- components.
 local MAX_INLINE, CAPACITY = 256, 256 * 1024
 local buffer = ffi.new("double[?]", (CAPACITY + 101 * (HEADER + MAX_INLINE)) / 8)
 state.staged = ffi.cast("uint8_t *", buffer)
@@ -46,13 +48,13 @@ local staging = {
 
 --- One way of spawning, adding or sending.
 ---@class tdi.Effect
----@field write fun(entity: number, amount: number, ...: any): number the spawned entity, or 0 for a dead target
+---@field write fun(entity: number, amount: number, ...: any): number the new entity, or 0 for a dead one
 ---@field action string
 ---@field info tdi.TypeInfo?
 ---@field borrows boolean a value lies outside the buffer, so it must be passed on at once
 
---- Passes on all that is staged. An effect that the engine has once accepted from a system may wait next time,
---- since what can still refuse it is only a limit.
+--- Passes on all that is staged. An effect that the engine has once accepted from a system may wait next
+--- time, since what can still refuse it is only a limit.
 ---@param effect tdi.Effect
 ---@return number
 local function pass_on(effect)
@@ -170,9 +172,11 @@ end
 ---@param size integer
 ---@param value string
 local function write_header(code, action, id, size, value)
-    add(code, "record = cast(header, at)\nrecord.action, record.size, record.type = %d, %d, %d", staging.ACTIONS[action],
+    add(code, "record = cast(header, at)\nrecord.action, record.size, record.type = %d, %d, %d",
+        staging.ACTIONS[action],
         HEADER + size, id)
-    add(code, "record.entity, record.amount, record.value = entity, amount, %s\nat = at + %d", value, HEADER + size)
+    add(code, "record.entity, record.amount, record.value = entity, amount, %s\nat = at + %d", value,
+        HEADER + size)
 end
 
 ---@param code tdi.StagingCode
@@ -229,9 +233,11 @@ function staging.effect(action, prefab, parts)
     for i = 1, math.min(#code.parts, MAX_CONSTANT_LOCALS) do
         locals[i] = format("local part%d = parts[%d]", i, i)
     end
-    local text = format(TEMPLATE, concat(locals, "\n"), concat(leaves), concat(code.lines, "\n"), concat(code.after, "\n"))
+    local text = format(TEMPLATE, concat(locals, "\n"), concat(leaves), concat(code.lines, "\n"),
+        concat(code.after, "\n"))
     local effect = { action = action, info = parts[1] and parts[1].info, borrows = code.after[1] ~= nil }
-    effect.write = vm.compile(text, "staging", effect, action == "spawn" and finish_spawn or finish, state, ffi.cast,
+    effect.write = vm.compile(text, "staging", effect, action == "spawn" and finish_spawn or finish, state,
+        ffi.cast,
         ffi.typeof("tdi_Staged *"), ffi.typeof("int32_t *"), values.borrow, values.give_back, code.parts)
     return effect
 end

@@ -1,5 +1,5 @@
--- Writes the function that C calls for each batch of a system. Each system gets its own, since LuaJIT compiles
--- a loop for the function that it saw it call.
+-- Writes the function that C calls for each batch of a system. Each system gets its own, since LuaJIT
+-- compiles a loop for the function that it saw it call.
 local ffi = require "ffi"
 local refs = require "data.refs"
 local running = require "systems.running"
@@ -65,12 +65,15 @@ end
 local function follow_rows(code, term, column)
     local cursor = add_part(code, refs.cursor(term.info, term.access == "write" and "write" or "read"))
     local rows = add_part(code, ffi.typeof("uint8_t (*)[$]", term.info.size))
-    code.before[#code.before + 1] = format("local rows%d = number_of(batch.source.columns[%d])", column, column)
-    code.each[#code.each + 1] = format("%s.hidden_address = cast(bytes, cast(%s, rows%d) + row)", cursor, rows, column)
+    code.before[#code.before + 1] =
+        format("local rows%d = number_of(batch.source.columns[%d])", column, column)
+    code.each[#code.each + 1] =
+        format("%s.hidden_address = cast(bytes, cast(%s, rows%d) + row)", cursor, rows, column)
     if not term.optional then
         return cursor
     end
-    code.before[#code.before + 1] = format("local value%d = rows%d ~= 0 and %s or nil", column, column, cursor)
+    code.before[#code.before + 1] =
+        format("local value%d = rows%d ~= 0 and %s or nil", column, column, cursor)
     return "value" .. column
 end
 
@@ -124,6 +127,7 @@ return function(system, fn)
     local code = { parts = {}, locals = {}, before = {}, each = {}, arguments = {} }
     local body = body_of(code, system)
     local text = format(TEMPLATE, concat(code.locals, "\n"), concat(code.before, "\n") .. "\n" .. body)
-    return vm.compile(text, "driver", fn, system, running, td, vm.state, ffi.cast, ffi.typeof("intptr_t"), ffi.typeof("uint8_t *"),
+    return vm.compile(text, "driver", fn, system, running, td, vm.state, ffi.cast, ffi.typeof("intptr_t"),
+        ffi.typeof("uint8_t *"),
         ffi.typeof("const int64_t *"), system.on and refs.cursor(system.on, "message"), code.parts)
 end

@@ -95,7 +95,8 @@ function readers.folds(system, value, where)
             vm.fail("%s has %s.%s twice", where, fold.info.name, fold.field)
         end
         system.folds[fold.singleton], fields[fold.field] = fields, i - 1
-        system.def.folds[i - 1] = { FOLD_KINDS[fold.kind], fold.info.id, keep_text(system, fold.field, where) }
+        system.def.folds[i - 1] = { FOLD_KINDS[fold.kind], fold.info.id,
+            keep_text(system, fold.field, where) }
     end
 end
 

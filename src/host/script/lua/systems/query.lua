@@ -16,6 +16,7 @@ local list_matches, structure_of = native.tdi_lua_query, native.tdi_lua_structur
 ---@class tdi.Query
 ---@field struct any td_Query
 ---@field step function the iterator
+---@field step_entity function one that gives only the entity; `query.columns` then gives the rest
 ---@field text string for systems.observe
 ---@field reads integer[]
 ---@field varies boolean its matches may change while no row moves
@@ -29,10 +30,13 @@ local list_matches, structure_of = native.tdi_lua_query, native.tdi_lua_structur
 local query = {}
 
 local STEP = [[
-local query, at, close, state, handle, matches, observe, parts = ...
+local query, at, close, state, handle, matches, observe, latest, parts = ...
 %s
 local struct = query.struct
-return function(key)
+local function columns(entity)
+    return %s
+end
+local function step_entity(key)
     local cursor = at(key)
     local index, count = cursor.index, cursor.count
     if cursor.epoch ~= state.epoch then
@@ -51,31 +55,52 @@ return function(key)
     local entity = cursor.entities[index]
     cursor.index = index + 1
     if observe then observe.visit(cursor, entity) end
-    return %s
+    latest.columns = columns
+    return entity
+end
+return step_entity, function(key)
+    local entity = step_entity(key)
+    if entity then return entity%s end
 end
 ]]
 
+--- The `columns` of the loop that last took a step.
+---@type { columns: function }
+local latest = { columns = error }
+
+---@param entity number
+---@return any ...
+function query.columns(entity)
+    return latest.columns(entity)
+end
+
 ---@param self tdi.Query
 ---@param list tdi.Term[]
----@return function
-local function make_step(self, list)
-    local parts, locals, results = {}, {}, { "entity" }
+---@return function step_entity
+---@return function step
+local function make_steps(self, list)
+    local parts, locals, results = {}, {}, {}
     for i, term in ipairs(list) do
         local is_tag = term.info.size == 0
         if term.gives and is_tag and not term.optional then
             results[#results + 1] = "true"
         elseif term.gives then
             local has, component = td.has, term.info.handle
-            parts[i] = is_tag and function(entity) return has(entity, component) or nil end or refs.getter(term.info)
+            parts[i] = is_tag and function(entity) return has(entity, component) or nil end
+                or refs.getter(term.info)
             locals[#locals + 1] = format("local get%d = parts[%d]", i, i)
             results[#results + 1] = format("(get%d(entity))", i)
         end
     end
-    return vm.compile(format(STEP, concat(locals, "\n"), #list, concat(results, ", ")), "query", self, cursors.at,
-        cursors.close, state, handle, native.tdi_lua_still_matches, observe.enabled and observe, parts)
+    local values = concat(results, ", ")
+    local text = format(STEP, concat(locals, "\n"), values, #list, results[1] and ", " .. values or "")
+    return vm.compile(text, "query", self, cursors.at, cursors.close, state, handle,
+        native.tdi_lua_still_matches,
+        observe.enabled and observe, latest, parts)
 end
 
---- References check their own writes, and a tag has nothing to read, so C is asked for less than the terms say.
+--- References check their own writes, and a tag has nothing to read, so C is asked for less than the terms
+--- say.
 ---@param list tdi.Term[]
 ---@return tdi.Query
 local function make_query(list)
@@ -93,7 +118,7 @@ local function make_query(list)
         texts[i] = format("%d %s %s", term.info.id, term.access, tostring(term.optional))
     end
     self.text = concat(texts, " ")
-    self.step = make_step(self, list)
+    self.step_entity, self.step = make_steps(self, list)
     return self
 end
 
@@ -155,10 +180,9 @@ local function refresh(self)
     self.count, self.call = count, state.call
 end
 
---- What a generic `for` needs.
+--- Begins a loop.
 ---@param self tdi.Query
----@return function step
----@return any key
+---@return any key for its steps
 function query.loop(self)
     local structure = structure_of(handle)
     if self.call ~= state.call or self.structure ~= structure or self.varies then
@@ -171,7 +195,7 @@ function query.loop(self)
     if observe.enabled then
         observe.loop(cursor, self.text, self.reads)
     end
-    return self.step, key
+    return key
 end
 
 return query

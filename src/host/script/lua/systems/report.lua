@@ -1,5 +1,5 @@
--- What --explain prints: for each system that runs alone, the declaration that would do for what it was seen to
--- touch, and what stands between it and every core.
+-- What --explain prints: for each system that runs alone, the declaration that would do for what it was seen
+-- to touch, and what stands between it and every core.
 local ffi = require "ffi"
 local native = require "native"
 local output = require "output"
@@ -46,7 +46,8 @@ local function terms_of(system, notes)
     for _, note in ipairs(notes) do
         if note.kind == "loop" and not list[1] then
             for id, access, optional in string.gmatch(note.text, "(%d+) (%a+) (%a+)") do
-                list[#list + 1] = { info = types.by_id(tonumber(id)), access = access, optional = optional == "true" }
+                list[#list + 1] = { info = types.by_id(tonumber(id)), access = access, optional =
+                    optional == "true" }
             end
         end
     end
@@ -94,7 +95,8 @@ local function add_note(found, note)
     elseif note.kind == "second_loop" then
         found.obstacles[#found.obstacles + 1] = note.where .. ": it has a second loop; make each a system"
     elseif note.kind == "change" then
-        found.remarks[#found.remarks + 1] = format("%s: its %s would take effect at the end of the stage, not at "
+        found.remarks[#found.remarks + 1] =
+            format("%s: its %s would take effect at the end of the stage, not at "
             .. "once", note.where, note.text)
     end
 end
@@ -123,7 +125,8 @@ local function declaration_text(system, found)
         found.reads[name] = nil
     end
     for _, list in ipairs { "reads", "writes", "sends" } do
-        parts[#parts + 1] = next(found[list]) and list .. " = { " .. concat(vm.names(found[list]), ", ") .. " }"
+        parts[#parts + 1] = next(found[list]) and list .. " = { " .. concat(vm.names(found[list]), ", ")
+            .. " }"
     end
     return "{ " .. concat(parts, ", ") .. " }"
 end
@@ -132,7 +135,8 @@ end
 ---@param notes tdi.Note[]
 ---@return string[]
 local function lines_for(system, notes)
-    local found = { each = terms_of(system, notes), reads = {}, writes = {}, sends = {}, obstacles = {}, remarks = {} }
+    local found = { each = terms_of(system, notes), reads = {}, writes = {}, sends = {}, obstacles = {},
+        remarks = {} }
     for _, note in ipairs(notes) do
         if not (system.script and note.info == system.script.info) then
             add_note(found, note)

@@ -2,7 +2,8 @@
 local running = {
     --- Stands for none.
     ---@type tdi.System
-    NONE = { name = "", where = "", entry = 0, def = false, strings = {}, terms = {}, alone = true, folds = {},
+    NONE = { name = "", where = "", entry = 0, def = false, strings = {}, terms = {}, alone = true, folds =
+        {},
         staged = {} },
     --- Every system, in the order of declaration.
     ---@type tdi.System[]

@@ -6,10 +6,12 @@ local vm = require "vm"
 
 local slow = {}
 
--- LuaJIT's numbers for why it gave a trace up. Those from LEFT_LOOP on, and the others that are left out here,
--- are part of compiling any program.
-local TOO_LONG, TOO_DEEP, TOO_MANY_EXITS, BLACKLISTED, RETRY, BYTECODE, LEFT_LOOP, INNER_LOOP = 2, 3, 4, 5, 6, 7, 8, 9
-local ROUTINE = { [0] = true, true, [BLACKLISTED] = true, [RETRY] = true, [LEFT_LOOP] = true, [INNER_LOOP] = true }
+-- LuaJIT's numbers for why it gave a trace up. Those from LEFT_LOOP on, and the others that are left out
+-- here, are part of compiling any program.
+local TOO_LONG, TOO_DEEP, TOO_MANY_EXITS, BLACKLISTED, RETRY, BYTECODE, LEFT_LOOP, INNER_LOOP = 2, 3, 4, 5,
+    6, 7, 8, 9
+local ROUTINE = { [0] = true, true, [BLACKLISTED] = true, [RETRY] = true, [LEFT_LOOP] = true, [INNER_LOOP] =
+    true }
 local REASONS = {
     [TOO_LONG] = "one path through it is too long to compile; split it into several systems",
     [TOO_DEEP] = "its calls nest too deeply to compile",

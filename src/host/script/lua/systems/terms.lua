@@ -37,7 +37,7 @@ end
 ---@param info tdi.TypeInfo
 ---@param access "read"|"write"|"with"|"without"|"changed"
 ---@param optional boolean
----@return userdata
+---@return any
 function terms.value(info, access, optional)
     local term = { info = info, access = access, optional = optional,
         gives = access ~= "with" and access ~= "without" }
