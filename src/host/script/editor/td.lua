@@ -59,16 +59,17 @@ function td.on_removed(component, fn) end
 ---A set of components with starting values.
 ---@class td.Prefab
 
----Declares a prefab: `td.prefab("Bat", { Transform = {}, Health = { hp = 2 } })`. With a name alone, finds one
----that was declared before, as by the game's C.
+---Declares a prefab: `td.prefab("Bat", { Transform = {}, Health = { hp = 2 } })`. With a name alone, finds
+---one that was declared before, as by the game's C.
 ---@param name string
 ---@param components? table By name or by component, the fields that differ from the defaults.
 ---@return td.Prefab
 function td.prefab(name, components) end
 
----Makes an entity: `td.spawn(Bat, { Transform = { position = p } })`. Unless the system runs alone, it appears
----at the end of the stage; until then its handle may be given components, sent or stored, but is not alive.
----@param ... td.Prefab|table A prefab, a table of components and of fields that differ from the prefab's, or both.
+---Makes an entity: `td.spawn(Bat, { Transform = { position = p } })`. Unless the system runs alone, it
+---appears at the end of the stage; until then its handle may be given components, sent or stored, but is not
+---alive.
+---@param ... td.Prefab|table A prefab, a table of components with fields to change, or both.
 ---@return td.Entity
 function td.spawn(...) end
 
@@ -263,8 +264,8 @@ function td.set_of(key, initial) end
 ---@return td.FieldType
 function td.map_of(key, value, initial) end
 
----A player's input in this tick. Each action is a field: a button is true while it is held, an axis is a number
----from -1 to 1, and a vector such as `move` is a vec2.
+---A player's input in this tick. Each action is a field: a button is true while it is held, an axis is a
+---number from -1 to 1, and a vector such as `move` is a vec2.
 ---@class td.Player
 ---@field move td.Vec2 By default: the arrows, or W, A, S and D.
 ---@field confirm boolean By default: space or enter.
@@ -461,8 +462,8 @@ td.request = nil
 ---@overload fun(message: any)
 function td.send_cancel(target, message) end
 
----Declares background work for `td.request`. The function runs on another thread, and fills the reply from the
----request and from constants; it cannot see the world.
+---Declares background work for `td.request`. The function runs on another thread, and fills the reply from
+---the request and from constants; it cannot see the world.
 ---@param name string
 ---@param fields table Of a request, as for a component.
 ---@param reply any A message.
@@ -607,10 +608,10 @@ function td.call(script, fields) end
 ---@return any condition
 function td.during(condition) end
 
----What a system touches, and when it runs. With none of `each`, `reads`, `writes`, `sends` and `folds` it runs
----alone. A list of one may be given as that item.
+---What a system touches, and when it runs. With none of `each`, `reads`, `writes`, `sends` and `folds` it
+---runs alone. A list of one may be given as that item.
 ---@class td.SystemOptions
----@field each? any[] Components and terms: the function is called for each entity that matches, on every core.
+---@field each? any[] Components and terms: it is called for each matching entity, on every core.
 ---@field reads? any[] Singletons, and components that it reads through `td.get`, `td.query` or `td.near`.
 ---@field writes? any[] What a system without `each` writes.
 ---@field sends? any[] Messages for `td.send`.
@@ -635,17 +636,17 @@ function td.during(condition) end
 ---@type number
 td.dt = nil
 
----Declares a rule, which runs once a tick. With `each`, the function gets the entity and then a value for each
----term but `td.with` and `td.without`; a component without fields gives `true`. With `on` it gets the message
----after the entity, or without `each` as `td.on` describes.
+---Declares a rule, which runs once a tick. With `each`, the function gets the entity and then a value for
+---each term but `td.with` and `td.without`; a component without fields gives `true`. With `on` it gets the
+---message after the entity, or without `each` as `td.on` describes.
 ---@param name string Unique. It seeds the system's random numbers.
 ---@param options td.SystemOptions
 ---@param fn fun(...: any)
 ---@overload fun(name: string, fn: fun())
 function td.system(name, options, fn) end
 
----Calls the function for each message, with the message and its target, or for each command, with the command
----and its player. It runs alone. In the view it is called for each event instead.
+---Calls the function for each message, with the message and its target, or for each command, with the
+---command and its player. It runs alone. In the view it is called for each event instead.
 ---@param what any A message, command or event.
 ---@param fn fun(value: any, who: integer?)
 function td.on(what, fn) end
@@ -658,7 +659,8 @@ function td.start(fn) end
 ---@param message string
 function td.fail(message) end
 
----Lets the running call of a rule take this many loop turns and function calls in all, instead of ten million.
+---Lets the running call of a rule take this many loop turns and function calls in all, instead of ten
+---million.
 ---@param turns integer At most 2,000,000,000.
 function td.limit_loops(turns) end
 

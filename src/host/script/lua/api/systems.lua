@@ -50,7 +50,7 @@ td.dt = 1 / native.tdi_vm_tick_rate(vm.handle)
 function td.system(name, options, fn)
     vm.require_loading("td.system")
     if fn == nil and type(options) ~= "table" then
-        options, fn = {}, options
+        options, fn = {}, options --[[@as any]]
     elseif type(options) ~= "table" then
         vm.fail("td.system: the options must be a table, not %s", vm.show(options))
     end

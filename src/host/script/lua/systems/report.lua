@@ -18,6 +18,13 @@ local report = {}
 ---@field text string
 ---@field where string
 
+---@param text string
+---@return any info nil unless the text is a number
+local function type_numbered(text)
+    local id = tonumber(text) --[[@as integer?]]
+    return id and types.by_id(id)
+end
+
 ---@param system tdi.System
 ---@return tdi.Note[]
 local function notes_of(system)
@@ -28,7 +35,7 @@ local function notes_of(system)
             break
         end
         local kind, text = string.match(ffi.string(what), "^(%S+) ?(.*)")
-        notes[index + 1] = { kind = kind, text = text, info = tonumber(text) and types.by_id(tonumber(text)),
+        notes[index + 1] = { kind = kind, text = text, info = type_numbered(text),
             where = ffi.string(native.tdi_lua_observation(vm.handle, system.entry, index, true)) }
     end
     return notes
@@ -46,8 +53,7 @@ local function terms_of(system, notes)
     for _, note in ipairs(notes) do
         if note.kind == "loop" and not list[1] then
             for id, access, optional in string.gmatch(note.text, "(%d+) (%a+) (%a+)") do
-                list[#list + 1] = { info = types.by_id(tonumber(id)), access = access, optional =
-                    optional == "true" }
+                list[#list + 1] = { info = type_numbered(id), access = access, optional = optional == "true" }
             end
         end
     end
@@ -73,7 +79,7 @@ local function add_own_access(found, note)
         end
     end
     if writing then
-        found.each[#found.each + 1] = { info = note.info, access = "write", optional = true }
+        found.each[#found.each + 1] = { info = note.info, access = "write", optional = true, gives = true }
     else
         found.reads[terms.type_text(note.info)] = true
     end

@@ -29,7 +29,7 @@ local failures = {}
 ---@param position integer
 ---@return integer
 local function opcode(fn, position)
-    return bit.band(util.funcbc(fn, position), 255)
+    return bit.band(assert(util.funcbc(fn, position)), 255)
 end
 
 local function makes_closure()
@@ -69,7 +69,7 @@ local watching = false
 function slow.watch()
     if not watching then
         watching = true
-        jit.attach(note_trace, "trace")
+        rawget(jit, "attach")(note_trace, "trace")
     end
 end
 
