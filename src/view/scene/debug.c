@@ -16,7 +16,8 @@ static void draw_head(td_Canvas *canvas, const td_DebugShape *arrow, float unit)
     float length = td_minf(HEAD_LENGTH * unit, td_vec2_length(back) / 2);
     back = td_vec2_scale(td_vec2_normalized(back), length);
     for (int side = -1; side <= 1; side += 2)
-        td_draw_line(canvas, arrow->to, td_vec2_add(arrow->to, td_vec2_rotate(back, (float)side * HEAD_ANGLE)),
+        td_draw_line(canvas, arrow->to,
+                     td_vec2_add(arrow->to, td_vec2_rotate(back, (float)side * HEAD_ANGLE)),
                      LINE_WIDTH * unit, arrow->colour);
 }
 

@@ -80,7 +80,8 @@ void tdi_scene_draw_entities(td_Canvas *canvas) {
     canvas->blend = TD_BLEND_OVER;
     for (int first = 0; first < scene->order.count; first += POSES_AT_ONCE) {
         int left = scene->order.count - first;
-        draw_some(canvas, (tdi_Drawn *)scene->order.items + first, left < POSES_AT_ONCE ? left : POSES_AT_ONCE);
+        draw_some(canvas, (tdi_Drawn *)scene->order.items + first,
+                  left < POSES_AT_ONCE ? left : POSES_AT_ONCE);
     }
     tdi_scene_flush_circles(canvas, &scene->circles);
     td_canvas_set_space(canvas, space);

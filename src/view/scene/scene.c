@@ -79,6 +79,7 @@ bool td_look_set(td_Canvas *canvas, td_Entity entity, td_Look look) {
     tdi_Place place = {__func__};
     return tdi_canvas_check(canvas, __func__) && tdi_check_colour(&place, "tint", look.tint) &&
            tdi_check_point(&place, "offset", look.offset) && tdi_check_point(&place, "scale", look.scale) &&
-           tdi_check_finite(&place, "angle", look.angle) && tdi_check_finite(&place, "opacity", look.opacity) &&
+           tdi_check_finite(&place, "angle", look.angle) &&
+           tdi_check_finite(&place, "opacity", look.opacity) &&
            (!entity || td_hash_map_put(&canvas->scene.looks, &entity, &look));
 }

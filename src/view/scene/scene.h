@@ -12,7 +12,7 @@ typedef struct tdi_Scene {
     const td_Past *past; // during a frame
     float alpha;
     uint64_t restores; // of the past, in the last frame
-    bool is_due; // the entities have yet to be drawn on what is there
+    bool is_due;       // the entities have yet to be drawn on what is there
     bool in_background;
     td_HashMap looks;        // td_Look by entity
     td_Array order, shuffle; // of the entities that are drawn, and room to sort them in

@@ -7,32 +7,32 @@ td = {}
 ---Shows a line in the world until the next tick has ended. It is not state, and needs no declaration.
 ---@param from td.Vec2
 ---@param to td.Vec2
----@param colour? td.Paint Green by default.
+---@param colour? td.ColourLike Green by default.
 function td.debug_line(from, to, colour) end
 
 ---Like `td.debug_line`, with a head at `to`.
 ---@param from td.Vec2
 ---@param to td.Vec2
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.debug_arrow(from, to, colour) end
 
 ---Like `td.debug_line`, for the outline of a circle.
 ---@param centre td.Vec2
 ---@param radius number
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.debug_circle(centre, radius, colour) end
 
 ---Like `td.debug_line`, for the outline of a box.
 ---@param centre td.Vec2
 ---@param size td.Vec2 The full width and height.
----@param colour? td.Paint
+---@param colour? td.ColourLike
 ---@param angle? number
 function td.debug_box(centre, size, colour, angle) end
 
 ---Like `td.debug_line`, for a label.
 ---@param text any A string, or anything that `tostring` takes.
 ---@param position td.Vec2
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.debug_text(text, position, colour) end
 
 ---Has `fn` called for every frame, to draw over the entities that have a `td.Shape`. It runs in the view,
@@ -53,7 +53,7 @@ function td.on_reset(fn) end
 ---Has the view call `fn` for each entity that has lost `component` or was despawned with it, with the values
 ---that it had at that moment. They last for this frame; `td.copy` keeps them.
 ---@param component any
----@param fn fun(e: integer, last: any)
+---@param fn fun(e: td.Entity, last: any)
 function td.on_removed(component, fn) end
 
 ---A set of components with starting values.
@@ -1311,17 +1311,17 @@ function td.pending_commands(command, player) end
 
 ---Where an entity is in the world for this frame: between its last two ticks, so that it moves smoothly at
 ---any frame rate. Nil if it is dead or has no `td.Transform`.
----@param e integer?
----@return td.Vec2? position
----@return number? angle
----@return td.Vec2? scale
+---@param e td.Entity?
+---@return td.Vec2 position
+---@return number angle
+---@return td.Vec2 scale
 function td.pose(e) end
 
 ---Like `td.pose`, for a `td.Transform3`.
----@param e integer?
----@return td.Vec3? position
----@return td.Quat? rotation
----@return td.Vec3? scale
+---@param e td.Entity?
+---@return td.Vec3 position
+---@return td.Quat rotation
+---@return td.Vec3 scale
 function td.pose3(e) end
 
 ---How far this frame is from the tick before the latest to the latest: 0 to 1.
@@ -1337,13 +1337,13 @@ function td.previous(fn, ...) end
 
 ---A table for the view's own notes on an entity, such as a timer or a trail. It is the same table in every
 ---frame, until the end of the frame that first shows the entity dead.
----@param e integer? for nil, a table that is not kept
+---@param e td.Entity? for nil, a table that is not kept
 ---@return table
 function td.view_state(e) end
 
 ---How the view shows an entity's `td.Shape`. Assigning nil brings back a field's default.
 ---@class td.Look
----@field tint td.Paint? painted over the shape's colour, as strongly as its alpha says; default transparent
+---@field tint td.ColourLike? painted over the shape's colour, as strongly as its alpha says
 ---@field offset td.Vec2? metres, added to the position
 ---@field scale (td.Vec2|number)? multiplies the transform's; reads as a vec2
 ---@field angle number? added to the transform's
@@ -1352,7 +1352,7 @@ function td.view_state(e) end
 
 ---Overrides how an entity's shape is drawn, as in `td.look(e).tint = "white"`, until it is set again or the
 ---entity dies. Rules never see it. Set it before the frame's first drawing, or it shows a frame later.
----@param e integer? nil or a dead entity is no error, and changes nothing
+---@param e td.Entity? nil or a dead entity is no error, and changes nothing
 ---@return td.Look
 function td.look(e) end
 
@@ -1444,30 +1444,27 @@ function td.failure() end
 ---Ends the game after this frame.
 function td.quit() end
 
----A colour value, a CSS name such as "gold", "#rrggbb", "#rrggbbaa", or `{r, g, b}` with an optional alpha.
----@alias td.Paint td.Colour|string|number[]
-
 ---Fills the screen beneath the entities, and wipes what else has been drawn. Every frame starts black.
----@param colour td.Paint
+---@param colour td.ColourLike
 function td.clear(colour) end
 
 ---Draws a disc. Thousands in a row are cheap.
 ---@param centre td.Vec2
 ---@param radius number
----@param colour? td.Paint default white, here and in the other shapes
+---@param colour? td.ColourLike default white, here and in the other shapes
 function td.circle(centre, radius, colour) end
 
 ---Draws a soft spot that fades to nothing at `radius`.
 ---@param centre td.Vec2
 ---@param radius number
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.glow(centre, radius, colour) end
 
 ---Draws a band round a circle.
 ---@param centre td.Vec2
 ---@param radius number
 ---@param thickness number half of it is on each side of `radius`
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.ring(centre, radius, thickness, colour) end
 
 ---Draws the part of a ring from the angle `start` to `start + sweep`, with round ends.
@@ -1476,14 +1473,14 @@ function td.ring(centre, radius, thickness, colour) end
 ---@param thickness number
 ---@param start number radians
 ---@param sweep number radians
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.arc(centre, radius, thickness, start, sweep, colour) end
 
 ---Draws a line with round ends.
 ---@param from td.Vec2
 ---@param to td.Vec2
 ---@param thickness number
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.line(from, to, thickness, colour) end
 
 ---@class td.BoxOptions
@@ -1495,7 +1492,7 @@ function td.line(from, to, thickness, colour) end
 ---Draws a box round its centre.
 ---@param centre td.Vec2
 ---@param size td.Vec2 the full width and height
----@param colour? td.Paint
+---@param colour? td.ColourLike
 ---@param options? td.BoxOptions|number or just the angle
 function td.box(centre, size, colour, options) end
 
@@ -1532,7 +1529,7 @@ function td.texture_destroy(texture) end
 
 ---@class td.SpriteOptions
 ---@field angle? number radians
----@field tint? td.Paint multiplies the texture
+---@field tint? td.ColourLike multiplies the texture
 ---@field source? td.Vec2 the top left corner of the part to show, in the texture's pixels
 ---@field source_size? td.Vec2 of that part; default the rest of the texture
 
@@ -1545,7 +1542,7 @@ function td.sprite(texture, centre, size, options) end
 
 ---@class td.TextOptions
 ---@field size? number the height of a line; default 28 on the screen, and 0.5 in the world
----@field colour? td.Paint default white
+---@field colour? td.ColourLike default white
 ---@field align? "left"|"centre"|"right" which part of each line is at x; default "left"
 ---@field bold? boolean
 ---@field space? "screen"|"world" what the position and the size mean; default "screen"

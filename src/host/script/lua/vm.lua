@@ -144,6 +144,11 @@ function vm.raise()
     end
     if refused and vm.deterministic then
         vm.fatal(message)
+    elseif refused and vm.role == "view" and message:find("in a task, which", 1, true) then
+        vm.fail("the world cannot be touched while view.lua loads; read it in td.draw() or td.on_reset()")
+    elseif refused and vm.role == "view" and message:find("read-only", 1, true) then
+        vm.fail("%s. The view only draws: change the world in a system, which the view can ask for with "
+            .. "td.send_command()", message)
     end
     vm.fail(message)
 end

@@ -3,9 +3,11 @@
 
 #include "tandem/clock.h"
 
+#define POSES_AT_ONCE 256
+
 // Repeated in lua/view/frame.lua.
 typedef struct tdi_ViewFrame {
-    double dt, alpha, tick, restores;
+    double number, dt, alpha, tick, restores;
 } tdi_ViewFrame;
 
 static void tdi_view_listen(tdi_Vm *vm) {
@@ -14,7 +16,7 @@ static void tdi_view_listen(tdi_Vm *vm) {
 
 static void tdi_view_describe_frame(tdi_Vm *vm, tdi_ViewFrame *out) {
     const td_Frame *frame = tdi_view_frame(vm);
-    *out = (tdi_ViewFrame){frame->dt, frame->alpha, (double)td_tick(frame->world),
+    *out = (tdi_ViewFrame){out->number + 1, frame->dt, frame->alpha, (double)td_tick(frame->world),
                            (double)td_past_restores(frame->past)};
 }
 
@@ -37,22 +39,41 @@ static bool tdi_view_read_previous(tdi_Vm *vm, bool previous) {
     return frame;
 }
 
-// Fills `out` with the numbers of a td_Transform or a td_Transform3. 0 without one, and -1 for a failure.
-static int tdi_view_pose(tdi_Vm *vm, double handle, bool in_3d, float *out) {
+// The two below give 1, or 0 for an entity without the transform, or -1 for a failure.
+
+// Learns the poses of the entity's neighbours in its table too, which a query will ask for next.
+static int tdi_view_learn_poses(tdi_Vm *vm, double handle, double frame_number) {
     const td_Frame *frame = tdi_view_frame(vm);
     td_Entity entity = tdi_entity_from_lua(handle);
-    if (!frame)
+    if (!frame || !td_has(frame->world, entity, TD_TRANSFORM))
+        return frame ? 0 : -1;
+    const Store *store = frame->world->store;
+    Slot slot = tdi_store_slot(store, entity);
+    const Table *table = tdi_store_table_of(store, slot);
+    int first = (int)tdi_slot_row(slot) / POSES_AT_ONCE * POSES_AT_ONCE;
+    int count = table->count - first < POSES_AT_ONCE ? table->count - first : POSES_AT_ONCE;
+    const td_Entity *entities = table->entities + first;
+    td_Transform transforms[POSES_AT_ONCE];
+    td_Array *poses = &((tdi_LuaView *)vm->view)->poses;
+    if (!td_past_blend(frame->past, entities, count, frame->alpha, transforms) ||
+        (poses->count < (int)store->slot_count && !td_array_resize(poses, (int)store->slot_count)))
         return -1;
-    if (!td_has(frame->world, entity, in_3d ? TD_TRANSFORM3 : TD_TRANSFORM))
-        return 0;
-    union {
-        td_Transform flat;
-        td_Transform3 deep;
-    } pose = {0};
-    bool ok = in_3d ? td_past_blend3(frame->past, &entity, 1, frame->alpha, &pose.deep)
-                    : td_past_blend(frame->past, &entity, 1, frame->alpha, &pose.flat);
-    memcpy(out, &pose, sizeof pose);
-    return ok ? 1 : -1;
+    for (int i = 0; i < count; i++)
+        ((tdi_KnownPose *)poses->items)[tdi_handle_index(entities[i])] =
+            (tdi_KnownPose){(double)entities[i], frame_number, transforms[i]};
+    return 1;
+}
+
+static int tdi_view_pose3(tdi_Vm *vm, double handle, td_Transform3 *out) {
+    const td_Frame *frame = tdi_view_frame(vm);
+    td_Entity entity = tdi_entity_from_lua(handle);
+    if (!frame || !td_has(frame->world, entity, TD_TRANSFORM3))
+        return frame ? 0 : -1;
+    return td_past_blend3(frame->past, &entity, 1, frame->alpha, out) ? 1 : -1;
+}
+
+static void tdi_view_known_poses(tdi_Vm *vm, td_Array *out) {
+    *out = ((tdi_LuaView *)vm->view)->poses;
 }
 
 TDI_NATIVES(view_past) = {
@@ -63,6 +84,8 @@ TDI_NATIVES(view_past) = {
     TDI_NATIVE(void, tdi_view_events, tdi_Vm *, td_Type, td_Events *),
     TDI_NATIVE(void, tdi_view_removals, tdi_Vm *, td_Type, td_Removals *),
     TDI_NATIVE(bool, tdi_view_read_previous, tdi_Vm *, bool),
-    TDI_NATIVE(int, tdi_view_pose, tdi_Vm *, double, bool, float *),
+    TDI_NATIVE(int, tdi_view_learn_poses, tdi_Vm *, double, double),
+    TDI_NATIVE(int, tdi_view_pose3, tdi_Vm *, double, td_Transform3 *),
+    TDI_NATIVE(void, tdi_view_known_poses, tdi_Vm *, td_Array *),
     {0},
 };

@@ -27,9 +27,10 @@ static bool check_listed(const char *folder, const char *part, const char *name)
 }
 
 static bool refuse_outside(const char *name) {
-    return td_error_set("td_texture_load: '%s' is not inside the game; expected a path from the game's folder, "
-                        "with '/', such as 'assets/hero.png'",
-                        name);
+    return td_error_set(
+        "td_texture_load: '%s' is not inside the game; expected a path from the game's folder, "
+        "with '/', such as 'assets/hero.png'",
+        name);
 }
 
 static bool check_parts(const char *folder, const char *name) {
@@ -97,14 +98,9 @@ static bool tdi_view_texture_size(tdi_Vm *vm, double texture, float *out) {
     return out[0] > 0;
 }
 
-// `numbers` are the members of a td_DrawSprite, in order.
-static bool tdi_view_sprite(tdi_Vm *vm, double texture, const float *numbers) {
-    td_DrawSprite sprite;
-    memcpy(&sprite, numbers, sizeof sprite);
-    return td_draw_sprites(tdi_view_canvas(vm), (td_Texture)texture, &sprite, 1);
+static bool tdi_view_sprite(tdi_Vm *vm, double texture, const td_DrawSprite *sprite) {
+    return td_draw_sprites(tdi_view_canvas(vm), (td_Texture)texture, sprite, 1);
 }
-
-_Static_assert(sizeof(td_DrawSprite) == 13 * sizeof(float), "lua/view/api/sprites.lua fills so many");
 
 TDI_NATIVES(view_textures) = {
     TDI_NATIVE(double, tdi_view_texture_load, tdi_Vm *, const char *, int),
@@ -112,6 +108,6 @@ TDI_NATIVES(view_textures) = {
     TDI_NATIVE(bool, tdi_view_texture_write, tdi_Vm *, double, const uint8_t *),
     TDI_NATIVE(bool, tdi_view_texture_destroy, tdi_Vm *, double),
     TDI_NATIVE(bool, tdi_view_texture_size, tdi_Vm *, double, float *),
-    TDI_NATIVE(bool, tdi_view_sprite, tdi_Vm *, double, const float *),
+    TDI_NATIVE(bool, tdi_view_sprite, tdi_Vm *, double, const td_DrawSprite *),
     {0},
 };

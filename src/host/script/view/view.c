@@ -3,17 +3,10 @@
 
 #include "host/script/vm/game.h"
 #include "tandem/draw.h"
+#include "tandem/look.h"
 #include "tandem/sprite.h"
-#include "view/scene/scene.h"
 
 #include <stdlib.h>
-
-td_Canvas *tdi_view_canvas(tdi_Vm *vm) {
-    tdi_LuaView *view = vm->view;
-    if (view && view->circles.count)
-        tdi_scene_flush_circles(view->canvas, &view->circles);
-    return view ? view->canvas : NULL;
-}
 
 td_Engine *tdi_view_engine(tdi_Vm *vm) {
     return vm->view ? ((tdi_LuaView *)vm->view)->engine : NULL;
@@ -57,6 +50,7 @@ tdi_LuaView *tdi_lua_view_open(tdi_LuaGame *game, td_Engine *engine, td_Canvas *
     *view = (tdi_LuaView){.engine = engine,
                           .canvas = canvas,
                           .circles = td_array(td_system_allocator(), sizeof(td_DrawCircle)),
+                          .poses = td_array(td_system_allocator(), sizeof(tdi_KnownPose)),
                           .textures = td_array(td_system_allocator(), sizeof(td_Texture))};
     if (!load(view, game, start)) {
         tdi_lua_view_close(view);
@@ -86,5 +80,6 @@ void tdi_lua_view_close(tdi_LuaView *view) {
         td_texture_destroy(view->canvas, texture);
     td_array_free(&view->textures);
     td_array_free(&view->circles);
+    td_array_free(&view->poses);
     free(view);
 }

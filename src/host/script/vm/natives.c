@@ -21,7 +21,7 @@
     VIEW_LISTS(LIST)
 
 #if TANDEM_HAS_VIEW
-#define VIEW_LISTS(LIST) LIST(view_drawing) LIST(view_textures) LIST(view_loop) LIST(view_past)
+#define VIEW_LISTS(LIST) LIST(view_drawing) LIST(view_queue) LIST(view_textures) LIST(view_loop) LIST(view_past)
 #else
 #define VIEW_LISTS(LIST)
 #endif

@@ -34,7 +34,7 @@ end
 --- Shows a line in the world until the next tick has ended. It is not state, and needs no declaration.
 ---@param from td.Vec2
 ---@param to td.Vec2
----@param colour? td.Paint Green by default.
+---@param colour? td.ColourLike Green by default.
 function td.debug_line(from, to, colour)
     from, to = vec2(from, "td.debug_line", "from"), vec2(to, "td.debug_line", "to")
     draw("td.debug_line", LINE, from, to.x, to.y, 0, colour)
@@ -43,7 +43,7 @@ end
 --- Like `td.debug_line`, with a head at `to`.
 ---@param from td.Vec2
 ---@param to td.Vec2
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.debug_arrow(from, to, colour)
     from, to = vec2(from, "td.debug_arrow", "from"), vec2(to, "td.debug_arrow", "to")
     draw("td.debug_arrow", ARROW, from, to.x, to.y, 0, colour)
@@ -52,7 +52,7 @@ end
 --- Like `td.debug_line`, for the outline of a circle.
 ---@param centre td.Vec2
 ---@param radius number
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.debug_circle(centre, radius, colour)
     local where = "td.debug_circle"
     draw(where, CIRCLE, vec2(centre, where, "centre"), float(radius, where, "radius"), 0, 0, colour)
@@ -61,7 +61,7 @@ end
 --- Like `td.debug_line`, for the outline of a box.
 ---@param centre td.Vec2
 ---@param size td.Vec2 The full width and height.
----@param colour? td.Paint
+---@param colour? td.ColourLike
 ---@param angle? number
 function td.debug_box(centre, size, colour, angle)
     local where = "td.debug_box"
@@ -72,7 +72,7 @@ end
 --- Like `td.debug_line`, for a label.
 ---@param text any A string, or anything that `tostring` takes.
 ---@param position td.Vec2
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.debug_text(text, position, colour)
     draw("td.debug_text", TEXT, vec2(position, "td.debug_text", "position"), 0, 0, 0, colour, text_of(text))
 end

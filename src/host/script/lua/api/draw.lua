@@ -41,7 +41,7 @@ end
 --- Has the view call `fn` for each entity that has lost `component` or was despawned with it, with the values
 --- that it had at that moment. They last for this frame; `td.copy` keeps them.
 ---@param component any
----@param fn fun(e: integer, last: any)
+---@param fn fun(e: td.Entity, last: any)
 function td.on_removed(component, fn)
     local info = require("data.types").of(component)
     if not (info and info.role == "component") then
@@ -71,7 +71,7 @@ reserve("clear circle ring arc glow line box text sprite",
     "; to see what a rule does, use td.debug_circle, td.debug_line, td.debug_box or td.debug_text")
 reserve("key_down key_presses key_pressed pointer wheel", "; rules read actions, as in td.input.confirm")
 reserve("set_paused paused single_step set_speed speed", "; rules pause and slow down by td.clock_set_scale")
-reserve([[text_measure texture_load texture_create texture_write texture_destroy texture_size set_camera camera
-    camera_scale to_screen to_world set_space set_blend screen_size screen_density draw_counts look view_state
-    pose pose3 alpha previous send_command pending_commands bind unbind set_heading set_frame_cap set_schedule
-    schedule tick_times ask_hash failure quit]], ", or in view.lua")
+reserve([[text_measure texture_load texture_create texture_write texture_destroy texture_size set_camera
+    camera camera_scale to_screen to_world set_space set_blend screen_size screen_density draw_counts look
+    view_state pose pose3 alpha previous send_command pending_commands bind unbind set_heading set_frame_cap
+    set_schedule schedule tick_times ask_hash failure quit]], ", or in view.lua")

@@ -1,5 +1,6 @@
 -- What the functions of view/api/ share.
 local arguments = require "arguments"
+local c = require "generated.c"
 local ffi = require "ffi"
 local vectors = require "vectors"
 local vm = require "vm"
@@ -8,6 +9,7 @@ local calls = {
     --- Where natives leave the numbers that they return.
     ---@type any
     numbers = ffi.new("float[16]"),
+    SPACES = { world = c.TD_SPACE_WORLD, screen = c.TD_SPACE_SCREEN },
     WHITE = vectors.colour(1, 1, 1, 1),
 }
 
@@ -22,7 +24,8 @@ function calls.refuse(where)
     vm.fail("%s: %s", where, message)
 end
 
---- Makes the check of a table of options, which may be left out.
+--- Makes the check of a table of options, which may be left out. The names in a table are checked once in a
+--- row of calls, as that loop would keep the caller's from being compiled.
 ---@param where string
 ---@param names string[]
 ---@return fun(options: any): table
@@ -31,8 +34,10 @@ function calls.options(where, names)
     for _, name in ipairs(names) do
         known[name] = true
     end
+    local checked = { last = none }
     return function(options)
         if options == nil then return none end
+        if rawequal(options, checked.last) then return options end
         if type(options) ~= "table" then
             arguments.refuse(options, where, "options", "a table with any of " .. table.concat(names, ", "))
         end
@@ -41,6 +46,7 @@ function calls.options(where, names)
                 vm.fail("%s: there is no option %s%s", where, vm.show(key), vm.choices(key, names))
             end
         end
+        checked.last = options
         return options
     end
 end

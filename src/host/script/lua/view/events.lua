@@ -1,16 +1,12 @@
 -- Tells scripts of the events and removals of the ticks since the last frame.
+local c = require "generated.c"
 local ffi = require "ffi"
 local hooks = require "view.hooks"
 local native = require "native"
 local refs = require "data.refs"
 local vm = require "vm"
 
-ffi.cdef [[
-struct td_Events { int count; const uint8_t *values; const uint64_t *ticks; };
-struct td_Removals { int count; const td_Entity *entities; const uint8_t *values; };
-]]
-
-local handle = vm.handle
+local handle, cast, bytes = vm.handle, ffi.cast, ffi.typeof("const uint8_t *")
 local read_events, read_removals = native.tdi_view_events, native.tdi_view_removals
 
 local events = {}
@@ -18,7 +14,7 @@ local events = {}
 ---@param info any the event's tdi.TypeInfo
 ---@param fn function
 function events.listen(info, fn)
-    hooks.add("event", "td.on", { info = info, fn = fn, log = ffi.new("struct td_Events"), next = 0 })
+    hooks.add("event", "td.on", { info = info, fn = fn, log = c.td_Events(), next = 0 })
 end
 
 --- Calls a listener for its events of one tick.
@@ -33,7 +29,7 @@ local function deliver_tick(listener, tick)
             return own_tick
         end
         listener.next = i + 1
-        fn(refs.fixed(info, log.values + i * info.size), own_tick)
+        fn(refs.fixed(info, cast(bytes, log.values) + i * info.size), own_tick)
     end
     return math.huge
 end
@@ -54,15 +50,14 @@ function events.deliver()
     end
 end
 
----@type any
-local removals = ffi.new("struct td_Removals")
+local removals = c.td_Removals()
 
 function events.deliver_removals()
     for _, listener in ipairs(hooks.removed) do
         local info, fn = listener.info, listener.fn
         read_removals(handle, info.id, removals)
         for i = 0, removals.count - 1 do
-            fn(tonumber(removals.entities[i]), refs.fixed(info, removals.values + i * info.size))
+            fn(tonumber(removals.entities[i]), refs.fixed(info, cast(bytes, removals.values) + i * info.size))
         end
     end
 end

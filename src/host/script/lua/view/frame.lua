@@ -1,15 +1,17 @@
 -- What view/view.c calls: loading view.lua, and one frame.
+local c = require "generated.c"
 local calls = require "view.calls"
 local ffi = require "ffi"
 local hooks = require "view.hooks"
 local memory = require "view.memory"
 local native = require "native"
+local queue = require "view.queue"
 local vm = require "vm"
 
-ffi.cdef "struct tdi_ViewFrame { double dt, alpha, tick, restores; };"
+ffi.cdef "struct tdi_ViewFrame { double number, dt, alpha, tick, restores; };"
 
 local handle = vm.handle
-local WORLD, OVER = 0, 0
+local WORLD, OVER = c.TD_SPACE_WORLD, c.TD_BLEND_OVER
 
 local frame = {
     ---@type any
@@ -27,6 +29,7 @@ local reason, restores
 ---@param why any a C string, for td.on_reset()
 function frame.open(why)
     reason = ffi.string(why)
+    queue.open()
     if require("sources").exists("view.lua") then
         require("library.init").require("view")
     end
@@ -68,6 +71,7 @@ end
 function frame.run()
     native.tdi_view_describe_frame(handle, now)
     frame.in_previous = false
+    queue.begin_frame()
     memory.forget_landed_commands(now.tick)
     native.td_canvas_set_background(native.tdi_view_canvas(handle), true)
     tell_of_reset()

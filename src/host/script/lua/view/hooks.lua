@@ -6,7 +6,8 @@ local hooks = {
     is_open = true,
     ---@type function[]
     reset = {},
-    ---@type { info: any, fn: function }[]
+    --- `log` is this frame's td_Events, of which `next` have been delivered.
+    ---@type { info: any, fn: function, log: any, next: integer }[]
     event = {},
     ---@type { info: any, fn: function }[]
     removed = {},
@@ -25,7 +26,7 @@ function hooks.add(list, where, entry)
         vm.fail("%s can be called only at the top level of sim.lua, view.lua or a module that they require; "
             .. "once is enough, as its function is kept", where)
     end
-    table.insert(hooks[list], entry)
+    table.insert(hooks[list] --[[@as table]], entry)
     hooks.count = hooks.count + 1
 end
 

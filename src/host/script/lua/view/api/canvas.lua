@@ -1,7 +1,7 @@
 -- The camera, and how drawing reaches the screen.
 local arguments = require "arguments"
+local c = require "generated.c"
 local calls = require "view.calls"
-local ffi = require "ffi"
 local frame = require "view.frame"
 local native = require "native"
 local td = require "td"
@@ -10,7 +10,7 @@ local vm = require "vm"
 
 local handle, numbers, refuse, vec2 = vm.handle, calls.numbers, calls.refuse, vectors.vec2
 
-local SPACES, BLENDS = { world = 0, screen = 1 }, { over = 0, add = 1 }
+local BLENDS = { over = c.TD_BLEND_OVER, add = c.TD_BLEND_ADD }
 
 --- Where the camera is. At first it shows 16 by 9 metres round <0, 0>.
 ---@return td.Vec2 centre
@@ -31,7 +31,9 @@ function td.set_camera(centre, size, angle)
     local _, old_size, old_angle = td.camera()
     centre, size = arguments.vec2(centre, where, "centre"), arguments.vec2(size or old_size, where, "size")
     angle = arguments.float(angle or old_angle, where, "angle")
-    if not native.tdi_view_set_camera(handle, centre.x, centre.y, size.x, size.y, angle) then refuse(where) end
+    if not native.tdi_view_set_camera(handle, centre.x, centre.y, size.x, size.y, angle) then
+        refuse(where)
+    end
 end
 
 --- The screen units in a metre.
@@ -63,7 +65,7 @@ end
 --- units, y-down from the top left. Each draw function starts in "world".
 ---@param space "world"|"screen"
 function td.set_space(space)
-    frame.space = arguments.choice(space, "td.set_space", "space", SPACES)
+    frame.space = arguments.choice(space, "td.set_space", "space", calls.SPACES)
     if not native.tdi_view_set_space(handle, frame.space) then refuse("td.set_space") end
 end
 
@@ -90,16 +92,13 @@ function td.screen_density()
     return numbers[2]
 end
 
-local read_counts = native.tdi_view_counts
-ffi.cdef "struct td_DrawCounts { int draw_calls, drawn, culled; };"
+local counts = c.td_DrawCounts()
 
 --- What the last frame cost.
 ---@return integer draw_calls
 ---@return integer drawn shapes, sprites and glyphs
 ---@return integer culled those left out because they were off the screen
 function td.draw_counts()
-    ---@type any
-    local counts = ffi.new("struct td_DrawCounts")
-    read_counts(handle, counts)
+    native.tdi_view_counts(handle, counts)
     return counts.draw_calls, counts.drawn, counts.culled
 end

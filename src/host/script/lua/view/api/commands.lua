@@ -1,12 +1,13 @@
 -- Commands: the view's way to change the world.
 local arguments = require "arguments"
+local c = require "generated.c"
 local calls = require "view.calls"
 local memory = require "view.memory"
 local native = require "native"
 local td = require "td"
 local vm = require "vm"
 
-local MAX_PLAYERS = 8
+local MAX_PLAYERS = c.TD_MAX_PLAYERS
 
 ---@param command any
 ---@param where string

@@ -1,5 +1,6 @@
 -- The devices and the loop. None of this changes what a tick computes.
 local arguments = require "arguments"
+local c = require "generated.c"
 local calls = require "view.calls"
 local ffi = require "ffi"
 local native = require "native"
@@ -9,7 +10,7 @@ local vm = require "vm"
 
 local handle, numbers, refuse, engine = vm.handle, calls.numbers, calls.refuse, native.tdi_view_engine
 
-local MAX_PLAYERS, MAX_INT, TICK_TIMES = 8, 2 ^ 31 - 1, 256
+local MAX_PLAYERS, MAX_INT, TICK_TIMES = c.TD_MAX_PLAYERS, 2 ^ 31 - 1, c.TD_TICK_TIMES
 
 ---@type table<string, integer>
 local keys, schedules = {}, {}
@@ -79,10 +80,11 @@ end
 ---@param key string
 ---@param push? td.Vec2 default <1, 0>, as for a button
 function td.bind(player, action, key, push)
-    push = arguments.vec2(push or vectors.vec2(1, 0), "td.bind", "push")
-    if not native.tdi_view_bind(handle, slot_of(player, "td.bind"), arguments.text(action, "td.bind", "action"),
-            key_of(key, "td.bind"), push.x, push.y) then
-        refuse("td.bind")
+    local where = "td.bind"
+    push = arguments.vec2(push or vectors.vec2(1, 0), where, "push")
+    local slot, name = slot_of(player, where), arguments.text(action, where, "action")
+    if not native.tdi_view_bind(handle, slot, name, key_of(key, where), push.x, push.y) then
+        refuse(where)
     end
 end
 
@@ -91,10 +93,8 @@ end
 ---@param action string
 function td.unbind(player, action)
     local where = "td.unbind"
-    if not native.td_engine_unbind(engine(handle), slot_of(player, where), arguments.text(action, where, "action"))
-    then
-        refuse(where)
-    end
+    local slot, name = slot_of(player, where), arguments.text(action, where, "action")
+    if not native.td_engine_unbind(engine(handle), slot, name) then refuse(where) end
 end
 
 --- Sets the heading that rules read in a player's input.
@@ -102,8 +102,8 @@ end
 ---@param heading number radians
 function td.set_heading(player, heading)
     local where = "td.set_heading"
-    heading = arguments.float(heading, where, "heading")
-    if not native.td_engine_set_heading(engine(handle), slot_of(player, where), heading) then refuse(where) end
+    local slot, angle = slot_of(player, where), arguments.float(heading, where, "heading")
+    if not native.td_engine_set_heading(engine(handle), slot, angle) then refuse(where) end
 end
 
 --- Stops or starts the ticks. Frames go on.

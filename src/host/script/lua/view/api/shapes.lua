@@ -2,38 +2,23 @@
 local arguments = require "arguments"
 local calls = require "view.calls"
 local native = require "native"
+local queue = require "view.queue"
 local td = require "td"
 local vm = require "vm"
 
 local handle, refuse, type = vm.handle, calls.refuse, type
 local float, vec2, to_colour, WHITE = arguments.float, arguments.vec2, arguments.colour, calls.WHITE
-local draw_circle, draw_glow, draw_ring = native.tdi_view_circle, native.tdi_view_glow, native.tdi_view_ring
-local draw_arc, draw_line, draw_box = native.tdi_view_arc, native.tdi_view_line, native.tdi_view_box
-
---- A colour value, a CSS name such as "gold", "#rrggbb", "#rrggbbaa", or `{r, g, b}` with an optional alpha.
----@alias td.Paint td.Colour|string|number[]
+local add = queue.add
 
 ---@param value any
 ---@param where string
----@return number, number, number, number
-local function parts_of(value, where)
-    ---@type any
-    local colour = value == nil and WHITE or to_colour(value, where, "colour")
-    return colour.hidden_r, colour.hidden_g, colour.hidden_b, colour.hidden_a
-end
-
----@param value any
----@param where string
----@param name string
----@return number, number
-local function point_of(value, where, name)
-    ---@type any
-    local point = vec2(value, where, name)
-    return point.hidden_x, point.hidden_y
+---@return td.Colour
+local function colour_of(value, where)
+    return value == nil and WHITE or (to_colour(value, where, "colour"))
 end
 
 --- Fills the screen beneath the entities, and wipes what else has been drawn. Every frame starts black.
----@param colour td.Paint
+---@param colour td.ColourLike
 function td.clear(colour)
     ---@type any
     local c = to_colour(colour, "td.clear", "colour")
@@ -45,35 +30,34 @@ end
 --- Draws a disc. Thousands in a row are cheap.
 ---@param centre td.Vec2
 ---@param radius number
----@param colour? td.Paint default white, here and in the other shapes
+---@param colour? td.ColourLike default white, here and in the other shapes
 function td.circle(centre, radius, colour)
-    local x, y = point_of(centre, "td.circle", "centre")
-    local r, g, b, a = parts_of(colour, "td.circle")
-    if not draw_circle(handle, x, y, float(radius, "td.circle", "radius"), r, g, b, a) then
-        refuse("td.circle")
-    end
+    local where = "td.circle"
+    centre, radius = vec2(centre, where, "centre"), float(radius, where, "radius")
+    add(where, queue.CIRCLE, centre, colour_of(colour, where), radius >= 0, radius, 0, 0, 0, 0, 0)
 end
 
 --- Draws a soft spot that fades to nothing at `radius`.
 ---@param centre td.Vec2
 ---@param radius number
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.glow(centre, radius, colour)
-    local x, y = point_of(centre, "td.glow", "centre")
-    local r, g, b, a = parts_of(colour, "td.glow")
-    if not draw_glow(handle, x, y, float(radius, "td.glow", "radius"), r, g, b, a) then refuse("td.glow") end
+    local where = "td.glow"
+    centre, radius = vec2(centre, where, "centre"), float(radius, where, "radius")
+    add(where, queue.GLOW, centre, colour_of(colour, where), radius >= 0, radius, 0, 0, 0, 0, 0)
 end
 
 --- Draws a band round a circle.
 ---@param centre td.Vec2
 ---@param radius number
 ---@param thickness number half of it is on each side of `radius`
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.ring(centre, radius, thickness, colour)
-    local x, y = point_of(centre, "td.ring", "centre")
-    radius, thickness = float(radius, "td.ring", "radius"), float(thickness, "td.ring", "thickness")
-    local r, g, b, a = parts_of(colour, "td.ring")
-    if not draw_ring(handle, x, y, radius, thickness, r, g, b, a) then refuse("td.ring") end
+    local where = "td.ring"
+    centre, radius = vec2(centre, where, "centre"), float(radius, where, "radius")
+    thickness = float(thickness, where, "thickness")
+    local fit = radius >= 0 and thickness >= 0
+    add(where, queue.RING, centre, colour_of(colour, where), fit, radius, thickness, 0, 0, 0, 0)
 end
 
 --- Draws the part of a ring from the angle `start` to `start + sweep`, with round ends.
@@ -82,26 +66,26 @@ end
 ---@param thickness number
 ---@param start number radians
 ---@param sweep number radians
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.arc(centre, radius, thickness, start, sweep, colour)
-    local x, y = point_of(centre, "td.arc", "centre")
-    radius, thickness = float(radius, "td.arc", "radius"), float(thickness, "td.arc", "thickness")
-    start, sweep = float(start, "td.arc", "start"), float(sweep, "td.arc", "sweep")
-    local r, g, b, a = parts_of(colour, "td.arc")
-    if not draw_arc(handle, x, y, radius, thickness, start, sweep, r, g, b, a) then refuse("td.arc") end
+    local where = "td.arc"
+    centre, radius = vec2(centre, where, "centre"), float(radius, where, "radius")
+    thickness = float(thickness, where, "thickness")
+    start, sweep = float(start, where, "start"), float(sweep, where, "sweep")
+    local fit = radius >= 0 and thickness >= 0
+    add(where, queue.ARC, centre, colour_of(colour, where), fit, radius, thickness, start, sweep, 0, 0)
 end
 
 --- Draws a line with round ends.
 ---@param from td.Vec2
 ---@param to td.Vec2
 ---@param thickness number
----@param colour? td.Paint
+---@param colour? td.ColourLike
 function td.line(from, to, thickness, colour)
-    local x, y = point_of(from, "td.line", "from")
-    local to_x, to_y = point_of(to, "td.line", "to")
-    thickness = float(thickness, "td.line", "thickness")
-    local r, g, b, a = parts_of(colour, "td.line")
-    if not draw_line(handle, x, y, to_x, to_y, thickness, r, g, b, a) then refuse("td.line") end
+    local where = "td.line"
+    from, to = vec2(from, where, "from"), vec2(to, where, "to")
+    thickness = float(thickness, where, "thickness")
+    add(where, queue.LINE, from, colour_of(colour, where), thickness >= 0, to.x, to.y, thickness, 0, 0, 0)
 end
 
 ---@class td.BoxOptions
@@ -115,22 +99,19 @@ local box_options = calls.options("td.box", { "angle", "corner", "outline", "blu
 --- Draws a box round its centre.
 ---@param centre td.Vec2
 ---@param size td.Vec2 the full width and height
----@param colour? td.Paint
+---@param colour? td.ColourLike
 ---@param options? td.BoxOptions|number or just the angle
 function td.box(centre, size, colour, options)
-    local x, y = point_of(centre, "td.box", "centre")
-    local width, height = point_of(size, "td.box", "size")
-    local r, g, b, a = parts_of(colour, "td.box")
+    local where = "td.box"
+    centre, size = vec2(centre, where, "centre"), vec2(size, where, "size")
     local angle, corner, outline, blur = 0.0, 0.0, 0.0, 0.0
     if type(options) == "number" then
-        angle = options
+        angle = float(options, where, "angle")
     elseif options ~= nil then
         options = box_options(options)
-        angle, corner = float(options.angle or 0, "td.box", "angle"), float(options.corner or 0, "td.box", "corner")
-        outline = float(options.outline or 0, "td.box", "outline")
-        blur = float(options.blur or 0, "td.box", "blur")
+        angle, corner = float(options.angle or 0, where, "angle"), float(options.corner or 0, where, "corner")
+        outline, blur = float(options.outline or 0, where, "outline"), float(options.blur or 0, where, "blur")
     end
-    if not draw_box(handle, x, y, width, height, angle, corner, outline, blur, r, g, b, a) then
-        refuse("td.box")
-    end
+    local fit = size.x >= 0 and size.y >= 0 and corner >= 0 and outline >= 0 and blur >= 0
+    add(where, queue.BOX, centre, colour_of(colour, where), fit, size.x, size.y, angle, corner, outline, blur)
 end

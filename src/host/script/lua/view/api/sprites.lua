@@ -1,5 +1,6 @@
 -- Textures, and sprites that show them.
 local arguments = require "arguments"
+local c = require "generated.c"
 local calls = require "view.calls"
 local ffi = require "ffi"
 local native = require "native"
@@ -10,7 +11,7 @@ local vm = require "vm"
 local handle, numbers, refuse, type = vm.handle, calls.numbers, calls.refuse, type
 local float, vec2, draw_sprite = arguments.float, arguments.vec2, native.tdi_view_sprite
 
-local FILTERS = { smooth = 0, nearest = 1 }
+local FILTERS = { smooth = c.TD_FILTER_SMOOTH, nearest = c.TD_FILTER_NEAREST }
 local MAX_SIDE = 65536
 local ZERO = vectors.vec2(0, 0)
 
@@ -128,19 +129,21 @@ end
 
 ---@class td.SpriteOptions
 ---@field angle? number radians
----@field tint? td.Paint multiplies the texture
+---@field tint? td.ColourLike multiplies the texture
 ---@field source? td.Vec2 the top left corner of the part to show, in the texture's pixels
 ---@field source_size? td.Vec2 of that part; default the rest of the texture
 
 local sprite_options = calls.options("td.sprite", { "angle", "tint", "source", "source_size" })
 
----@param index integer
+local sprite = c.td_DrawSprite()
+
+---@param to any a td_Vec2
 ---@param value any
 ---@param name string
-local function put_point(index, value, name)
+local function put_point(to, value, name)
     ---@type any
     local point = vec2(value, "td.sprite", name)
-    numbers[index], numbers[index + 1] = point.hidden_x, point.hidden_y
+    to.x, to.y = point.hidden_x, point.hidden_y
 end
 
 --- Draws a texture, or a part of it, round a centre.
@@ -159,11 +162,12 @@ function td.sprite(texture, centre, size, options)
         angle, tint = options.angle or 0, arguments.colour(options.tint or tint, "td.sprite", "tint")
         source, source_size = options.source or ZERO, options.source_size or ZERO
     end
-    put_point(0, centre, "centre")
-    put_point(2, size, "size")
-    numbers[4], numbers[5], numbers[6], numbers[7] = tint.hidden_r, tint.hidden_g, tint.hidden_b, tint.hidden_a
-    numbers[8] = float(angle, "td.sprite", "angle")
-    put_point(9, source, "source")
-    put_point(11, source_size, "source_size")
-    if not draw_sprite(handle, id, numbers) then refuse("td.sprite") end
+    put_point(sprite.centre, centre, "centre")
+    put_point(sprite.size, size, "size")
+    put_point(sprite.source, source, "source")
+    put_point(sprite.source_size, source_size, "source_size")
+    local to = sprite.tint
+    to.r, to.g, to.b, to.a = tint.hidden_r, tint.hidden_g, tint.hidden_b, tint.hidden_a
+    sprite.angle = float(angle, "td.sprite", "angle")
+    if not draw_sprite(handle, id, sprite) then refuse("td.sprite") end
 end

@@ -1,5 +1,6 @@
 -- Text in the engine's own font.
 local arguments = require "arguments"
+local c = require "generated.c"
 local calls = require "view.calls"
 local frame = require "view.frame"
 local native = require "native"
@@ -9,12 +10,13 @@ local vm = require "vm"
 
 local handle, numbers, set_space = vm.handle, calls.numbers, native.tdi_view_set_space
 
-local SPACES, ALIGNS = { world = 0, screen = 1 }, { left = 0, centre = 1, center = 1, right = 2 }
+local SPACES = calls.SPACES
+local ALIGNS = { left = c.TD_ALIGN_LEFT, centre = c.TD_ALIGN_CENTRE, right = c.TD_ALIGN_RIGHT }
 local DEFAULT_SIZES = { [SPACES.world] = 0.5, [SPACES.screen] = 28 }
 
 ---@class td.TextOptions
 ---@field size? number the height of a line; default 28 on the screen, and 0.5 in the world
----@field colour? td.Paint default white
+---@field colour? td.ColourLike default white
 ---@field align? "left"|"centre"|"right" which part of each line is at x; default "left"
 ---@field bold? boolean
 ---@field space? "screen"|"world" what the position and the size mean; default "screen"
@@ -58,9 +60,9 @@ function td.text(text, x, y, options)
     x, y, given = arguments.float(x, "td.text", "x"), arguments.float(y, "td.text", "y"), text_options(given)
     local space, size, bold = font_of(given, "td.text")
     local align = arguments.choice(given.align or "left", "td.text", "align", ALIGNS)
-    local c = arguments.colour(given.colour or calls.WHITE, "td.text", "colour")
+    local ink = arguments.colour(given.colour or calls.WHITE, "td.text", "colour")
     set_space(handle, space)
-    local drawn = native.tdi_view_text(handle, text, x, y, size, align, bold, c.r, c.g, c.b, c.a)
+    local drawn = native.tdi_view_text(handle, text, x, y, size, align, bold, ink.r, ink.g, ink.b, ink.a)
     set_space(handle, frame.space)
     if not drawn then calls.refuse("td.text") end
 end
