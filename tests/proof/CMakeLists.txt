@@ -13,6 +13,10 @@ add_test(NAME proof_swarm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/swarm.sh ${extent}
 tandem_test_plays_games(proof_swarm)
 set_tests_properties(proof_swarm PROPERTIES COST 100) # the longest, so it starts first
 
+add_test(NAME proof_pong COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:tandem> test
+  ${PROJECT_SOURCE_DIR}/examples/pong)
+tandem_test_plays_games(proof_pong)
+
 if(TANDEM_VIEW)
   add_test(NAME proof_readme COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/readme.sh $<TARGET_FILE:tandem>)
   tandem_test_plays_games(proof_readme)
