@@ -14,16 +14,16 @@ local access = {}
 ---@field members string of its struct
 ---@field to_read string statements that make its address good for reading
 ---@field to_write string
----@field stamps string `readable` and `writable` of a reference to a part
----@field owner string their `root` and `entity`
+---@field stamp string that of a reference to a part
+---@field owner string its `root` and `entity`
 ---@field offset string its own offset
 
 ---@type tdi.Flavour
 access.STAMPED = {
     members = memory.MEMBERS,
-    to_read = "if r.hidden_readable ~= $state.epoch then $find_to_read(r, @slot) end ",
-    to_write = "if r.hidden_writable ~= $state.epoch then $find_to_write(r, @slot) end ",
-    stamps = "r.hidden_readable, r.hidden_writable",
+    to_read = "if r.hidden_stamp < $state.epoch then $find_to_read(r, @slot) end ",
+    to_write = "if r.hidden_stamp ~= $state.epoch then $find_to_write(r, @slot) end ",
+    stamp = "r.hidden_stamp",
     owner = "r.hidden_root, r.hidden_entity",
     offset = "r.hidden_offset",
 }
@@ -32,7 +32,7 @@ access.STAMPED = {
 ---@param unit tdi.Unit
 ---@param slot tdi.Slot
 ---@param offset integer
----@param members string those of a reference to it, from `readable` to `offset`
+---@param members string those of a reference to it, from `stamp` to `offset`
 ---@return string
 function access.read(unit, slot, offset, members)
     local info = slot.info
@@ -63,17 +63,17 @@ function access.write(unit, slot, offset, find, key, place)
         .. scalars.put(slot, offset)
 end
 
---- The address of a reference with stamps.
+--- The address of a reference with a stamp.
 ---@param ref any
 ---@param slot tdi.Slot
 ---@param writing boolean
 ---@return any
 function access.address(ref, slot, writing)
     if writing then
-        if ref.hidden_writable ~= state.epoch then
+        if ref.hidden_stamp ~= state.epoch then
             memory.find_to_write(ref, slot)
         end
-    elseif ref.hidden_readable ~= state.epoch then
+    elseif ref.hidden_stamp < state.epoch then
         memory.find_to_read(ref, slot)
     end
     return ref.hidden_address
@@ -110,7 +110,7 @@ end
 ---@param kind table
 ---@return boolean
 local function is_usable(ref, kind)
-    local usable = kind.is_cursor or ref.hidden_readable == state.epoch
+    local usable = kind.is_cursor or ref.hidden_stamp >= state.epoch
         or memory.find_again(ref, kind.info.id, false)
     vm.check()
     return usable

@@ -241,7 +241,7 @@ local function index(ref, key)
         last_number, kept = last_number + 1, kept + 1
         tree.numbers[value], tree.nodes[last_number] = last_number, value
     end
-    return (ref.hidden_kind.slot.reference(ref.hidden_address, ref.hidden_readable, ref.hidden_writable,
+    return (ref.hidden_kind.slot.reference(ref.hidden_address, ref.hidden_stamp,
         ref.hidden_root, ref.hidden_entity, ref.hidden_offset, tree.numbers[value]))
 end
 

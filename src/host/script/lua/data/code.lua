@@ -32,6 +32,7 @@ code.helpers = setmetatable({
     state = vm.state,
     shared = memory.shared,
     may_read = memory.may_read,
+    stamp_in = memory.stamp_in,
     column_of = memory.column_of,
     living = memory.living,
     find_to_read = memory.find_to_read,

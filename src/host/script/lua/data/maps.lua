@@ -81,7 +81,7 @@ local INDEX = [[
 return function(r, k)
     if $rawequal(k, "hidden_kind") then return @kind end
     TO_READ
-    local map, readable, writable, root, entity = r.hidden_address, STAMPS, OWNER
+    local map, stamp, root, entity = r.hidden_address, STAMP, OWNER
     local key = KEY_OF(k, false)
     if not key then return nil end
     local a = $tdi_data_get($handle, TYPE, map, key)
@@ -115,7 +115,7 @@ end]]
 ---@return table<string, string>
 local function parts_of(unit, slot)
     local stamped = access.STAMPED
-    return { TO_READ = stamped.to_read, TO_WRITE = stamped.to_write, STAMPS = stamped.stamps, OWNER = stamped.owner,
+    return { TO_READ = stamped.to_read, TO_WRITE = stamped.to_write, STAMP = stamped.stamp, OWNER = stamped.owner,
         TYPE = tostring(slot.info.id), KEY_OF = unit:constant(slot.key.key_of) }
 end
 
@@ -125,7 +125,7 @@ local function make_index(kind)
     local unit = code.unit()
     local parts = parts_of(unit, kind.slot)
     parts.READ = kind.info.kind == "set" and "return true"
-        or access.read(unit, kind.slot.element, 0, "readable, writable, root, entity, $IN_COLLECTION")
+        or access.read(unit, kind.slot.element, 0, "stamp, root, entity, $IN_COLLECTION")
     return (access.run(unit, kind, code.expand(INDEX, parts)))
 end
 
@@ -181,8 +181,8 @@ end
 --- the gaps of removed ones, and when it does is not state.
 ---@param kind table
 ---@param ref any
----@return function
-local function pairs_of(kind, ref)
+---@return table loop
+local function begin_loop(kind, ref)
     local loop, address = { ref = ref, keys = {}, index = 0 }, kind.address(ref, false)
     local key, position = key_from(kind.slot, address, 0)
     while position ~= 0 do
@@ -190,9 +190,7 @@ local function pairs_of(kind, ref)
         key, position = key_from(kind.slot, address, position)
     end
     guards.spend(math.floor(#loop.keys / 8))
-    return function()
-        return step(loop)
-    end
+    return loop
 end
 
 --- Gives the kind `next`. It remembers what follows the key that it last gave, since that may be removed.
@@ -249,7 +247,7 @@ function maps.define(slot)
         return cast(sequence_at, access.address(ref, slot, false)).count
     end
     function kind.pairs(ref)
-        return pairs_of(kind, ref), ref, nil
+        return step, begin_loop(kind, ref), nil
     end
     add_next(kind)
     return (access.define(kind, memory.MEMBERS, function()

@@ -1,10 +1,10 @@
 -- Where a reference points, and how it finds its memory again. data/data.h explains the log behind it.
 --
 -- Every reference has these members:
---   address             right while `readable` is the present epoch
---   readable, writable  the epochs in which it was last found for reading, and for writing
---   root, entity        the component or (with entity 0) singleton that it lies in, or a TDI_ROOT_ number
---   offset              where in the root, or IN_COLLECTION
+--   address       right for as long as the epoch is that of `stamp`
+--   stamp         the epoch in which it was last found, and half more if that was only for reading
+--   root, entity  the component or (with entity 0) singleton that it lies in, or a TDI_ROOT_ number
+--   offset        where in the root, or IN_COLLECTION
 local bit = require "bit"
 local ffi = require "ffi"
 local native = require "native"
@@ -41,7 +41,8 @@ typedef struct tdi_DataShared {
 } tdi_DataShared;
 ]]
 
-local band, bor, floor, lshift, rshift = bit.band, bit.bor, math.floor, bit.lshift, bit.rshift
+local band, bor, lshift, rshift = bit.band, bit.bor, bit.lshift, bit.rshift
+local abs, floor, min, tonumber = math.abs, math.floor, math.min, tonumber
 local find, handle, state = native.tdi_data_find, vm.handle, vm.state
 
 local shared = native.tdi_data_open(handle)
@@ -56,8 +57,8 @@ local may_read, may_write = {}, {}
 
 local memory = {
     may_read = may_read,
-    MEMBERS = "uint8_t *hidden_address; "
-        .. "double hidden_readable, hidden_writable, hidden_root, hidden_entity, hidden_offset;",
+    may_write = may_write,
+    MEMBERS = "uint8_t *hidden_address; double hidden_stamp, hidden_root, hidden_entity, hidden_offset;",
     IN_COLLECTION = -math.huge,
     WRITTEN_ROW = 0,
     READ_ROW = -1,
@@ -96,6 +97,16 @@ local function column_of(entity, component)
 end
 memory.column_of = column_of
 
+--- The stamp of a new reference into the column. It can be written if the call may write the component and the
+--- column is marked as written already. A branch for that would double the paths through every rule.
+---@param column any
+---@param component integer
+---@return number
+function memory.stamp_in(column, component)
+    local unmarked = abs(tonumber(stores[0].clock - column.stamp) or 1)
+    return state.epoch + min(state.call - may_write[component] + unmarked, 0.5)
+end
+
 --- What an entity field reads as: nil if it is null or dead.
 ---@param entity number
 ---@return number?
@@ -113,8 +124,7 @@ end
 ---@param writing boolean
 ---@return boolean
 local function find_again(ref, type_id, writing)
-    local writable = ref.hidden_writable
-    local address = find(handle, ref.hidden_address, type_id, ref.hidden_readable, ref.hidden_root,
+    local address = find(handle, ref.hidden_address, type_id, floor(ref.hidden_stamp), ref.hidden_root,
         ref.hidden_entity, ref.hidden_offset, writing)
     if address == nil then
         return false
@@ -122,14 +132,13 @@ local function find_again(ref, type_id, writing)
         may_write[shared.root] = state.call
     end
     -- LuaJIT forgets what it knew of the members at a call into C, and would allocate the reference to read them.
-    ref.hidden_address, ref.hidden_readable = address, state.epoch
-    ref.hidden_writable = writing and state.epoch or writable
+    ref.hidden_address, ref.hidden_stamp = address, state.epoch + (writing and 0 or 0.5)
     ref.hidden_root, ref.hidden_entity, ref.hidden_offset = shared.root, shared.entity, shared.offset
     return true
 end
 memory.find_again = find_again
 
---- For a reference whose `readable` is out of date.
+--- For a reference from an earlier epoch.
 ---@param ref any
 ---@param slot tdi.Slot
 function memory.find_to_read(ref, slot)
@@ -138,16 +147,19 @@ function memory.find_to_read(ref, slot)
     end
 end
 
---- For a reference whose `writable` is out of date.
+--- For a reference that has not been found for writing in this epoch.
 ---@param ref any
 ---@param slot tdi.Slot
 function memory.find_to_write(ref, slot)
     local root, entity = ref.hidden_root, ref.hidden_entity
-    if ref.hidden_readable == state.epoch and root > 0 and may_write[root] == state.call then
+    if ref.hidden_stamp > state.epoch and root > 0 and may_write[root] == state.call then
         if entity ~= 0 then
             column_of(entity, root).stamp = stores[0].clock
         end
-        ref.hidden_writable = state.epoch
+        -- LuaJIT allocates a loop's variable that is stored to, and a singleton's parts do as well without.
+        if entity ~= 0 or root == slot.info.id then
+            ref.hidden_stamp = state.epoch
+        end
     elseif not find_again(ref, slot.info.id, true) then
         refusals.reference(slot, shared.fault)
     end

@@ -27,7 +27,7 @@ local function make_index(kind, flavour)
     local lines = { 'return function(r, k) if $rawequal(k, "hidden_kind") then return @kind end', flavour.to_read,
         "local a = r.hidden_address" }
     for _, field in ipairs(info.fields) do
-        local members = format("%s, %s, %s + %d", flavour.stamps, flavour.owner, flavour.offset, field.offset)
+        local members = format("%s, %s, %s + %d", flavour.stamp, flavour.owner, flavour.offset, field.offset)
         lines[#lines + 1] = format('if k == "%s" then %s end', field.name,
             access.read(unit, slots.of_field(info, field), field.offset, members))
     end

@@ -34,12 +34,12 @@ end
 ---@param info tdi.TypeInfo
 ---@return any
 function refs.singleton(info)
-    return (slots.of(info).reference(nil, 0, 0, info.id, 0, 0))
+    return (slots.of(info).reference(nil, 0, info.id, 0, 0))
 end
 
 local GETTER = [[
 return function(entity)
-    local a
+    local a, stamp
     if $type(entity) ~= "number" or entity == 0 then
         if $type(entity) ~= "nil" and not $rawequal(entity, 0) then $refuse_entity(entity) end
         return nil
@@ -47,14 +47,14 @@ return function(entity)
         local column, row = $column_of(entity, TYPE)
         a = column.data
         if a == nil then return nil end
-        a = a + row * SIZE
+        a, stamp = a + row * SIZE, $stamp_in(column, TYPE)
     else
-        a = $tdi_data_root($handle, TYPE, entity, false)
+        a, stamp = $tdi_data_root($handle, TYPE, entity, false), $state.epoch + 0.5
         if $state.refused then $raise() end
         if $shared.may_read then $may_read[TYPE] = $state.call end
         if a == nil then return nil end
     end
-    return (NEW(a, $state.epoch, 0, TYPE, entity, 0))
+    return (NEW(a, stamp, TYPE, entity, 0))
 end]]
 
 ---@param value any
@@ -70,6 +70,7 @@ local getters = {}
 ---@return fun(entity: any): any
 function refs.getter(info)
     if not getters[info] then
+        memory.may_write[info.id] = memory.may_write[info.id] or 0
         local unit = code.unit()
         local parts = { TYPE = info.id, SIZE = info.size, NEW = unit:constant(slots.of(info).reference) }
         getters[info] = unit:run(code.expand(GETTER, parts), info.name)
@@ -85,7 +86,7 @@ local function cursor_flavour(root, fault)
         members = "uint8_t *hidden_address;",
         to_read = "",
         to_write = fault and format("$refusals.reference(@slot, %d) ", fault) or "",
-        stamps = fault and "$state.epoch, 0" or "$state.epoch, $state.epoch",
+        stamp = fault and "$state.epoch + 0.5" or "$state.epoch",
         owner = root .. ", 0",
         offset = "0",
         fault = fault,
@@ -99,7 +100,7 @@ local CURSORS = {
     message = cursor_flavour(memory.MESSAGE, refusals.MESSAGE),
 }
 
---- A reference without stamps, for memory that stays where it is during a call. A loop sets its `address` for
+--- A reference without a stamp, for memory that stays where it is during a call. A loop sets its `address` for
 --- each row, before a script sees it.
 ---@param info tdi.TypeInfo
 ---@param mode "read"|"write"|"message"
@@ -127,7 +128,7 @@ local bytes_at = code.helpers.uint8_t_at
 ---@param address any
 ---@return any
 function refs.fixed(info, address)
-    return (slots.of(info).reference(ffi.cast(bytes_at, address), state.epoch, 0, memory.MESSAGE, 0, 0))
+    return (slots.of(info).reference(ffi.cast(bytes_at, address), state.epoch + 0.5, memory.MESSAGE, 0, 0))
 end
 
 --- Must go with replacing or removing a component at once: it ends the references into its collections.

@@ -64,7 +64,7 @@ end]]
 ---@return function
 local function make_index(kind)
     local unit, layout = code.unit(), layout_of(kind.info)
-    local members = format("%s, %s, %s", STAMPED.stamps, STAMPED.owner, layout.OFFSET)
+    local members = format("%s, %s, %s", STAMPED.stamp, STAMPED.owner, layout.OFFSET)
     layout.READ = access.read(unit, kind.slot.element, 0,
         kind.info.kind == "grid" and members .. ", " .. HEADER .. ".width" or members)
     return (access.run(unit, kind, code.expand(INDEX, layout)))
