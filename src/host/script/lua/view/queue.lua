@@ -44,6 +44,7 @@ end
 function queue.add(where, kind, at, colour, lengths_fit, n1, n2, n3, n4, n5, n6)
     local x, y = at.hidden_x, at.hidden_y
     local r, g, b, a = colour.hidden_r, colour.hidden_g, colour.hidden_b, colour.hidden_a
+    if waiting.count == CAPACITY then drain(handle) end
     local count = waiting.count
     local shape = waiting.shapes[count]
     local n = shape.numbers
@@ -52,7 +53,6 @@ function queue.add(where, kind, at, colour, lengths_fit, n1, n2, n3, n4, n5, n6)
     local squares = x * x + y * y + r * r + g * g + b * b + a * a + n1 * n1 + n2 * n2
     if lengths_fit and squares < 1e70 and waiting.in_frame then
         waiting.count = count + 1
-        if count + 1 == CAPACITY then drain(handle) end
     elseif not draw_now(handle, shape) then
         calls.refuse(where)
     end
