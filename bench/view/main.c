@@ -59,8 +59,7 @@ static tdi_Game *load(const Way *way, const char *folder) {
     bench_require(tdi_path_format(path, "%s/sim.lua", folder) && tdi_file_write(path, sim, strlen(sim)), "%s",
                   td_error());
     tdi_Game *game = tdi_game_create(tdi_manifest_read(folder), &options);
-    bench_require(game && tdi_game_declare(game, NULL, &options) && tdi_game_start(game), "%s", td_error());
-    return game;
+    return game && tdi_game_declare(game, NULL, &options) && tdi_game_start(game) ? game : NULL;
 }
 
 static double time_frames(void *user) {
@@ -72,7 +71,7 @@ static double time_frames(void *user) {
     options.schedule = TD_SCHEDULE_SINGLE;
     options.frame = draw;
     options.user = &trial;
-    td_Engine *engine = td_engine_create(trial.game->world, &options);
+    td_Engine *engine = trial.game ? td_engine_create(trial.game->world, &options) : NULL;
     bench_require(engine && tdi_game_view_open(trial.game, engine, canvas, TDI_VIEW_FIRST), "%s", td_error());
     uint64_t start = 0;
     for (int frame = 0; frame < WARM_FRAMES + FRAMES; frame++) {

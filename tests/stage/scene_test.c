@@ -6,7 +6,6 @@
 #include <math.h>
 
 #define WORLD (stage.game->world)
-#define TICK_NS 16666667
 
 static td_Shape disc(float radius, td_Colour colour, int layer) {
     return (td_Shape){TD_SHAPE_CIRCLE, radius, .colour = colour, .layer = layer};

@@ -8,6 +8,8 @@
 #include "host/run/view/game_view.h"
 #include "view/picture.h"
 
+#define TICK_NS 16666667 // rounded up
+
 typedef struct Stage {
     char folder[TDI_MAX_PATH];
     tdi_Game *game;

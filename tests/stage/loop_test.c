@@ -1,0 +1,90 @@
+// What a view in Lua sends, and how it drives the loop.
+#include "stage.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define MOVES                                                                                     \
+    "local G = td.state { slot = 1, path = td.list_of(td.i32()), by = 0 }\n"                      \
+    "local Move = td.command('Move', { to = td.i32(), path = td.list_of(td.i32()) })\n"           \
+    "td.on(Move, function(move, player) G.slot, G.path, G.by = move.to, move.path, player end)\n" \
+    "return { G = G, Move = Move }"
+
+// In no frame may a command be both pending and landed, or neither.
+TEST(a_command_is_pending_until_its_tick_is_seen) {
+    static const int paces[][6] = {{1, 1, 1, 1, 1, 1}, {0, 0, 0, 1, 0, 0}, {3, 0, 2, 0, 4, 0}};
+    static const char *const expected[] = {"1 1;1 1;7 0;7 0;7 0;7 0;", "1 1;1 1;1 1;1 1;7 0;7 0;",
+                                           "1 1;1 1;1 1;7 0;7 0;7 0;"};
+    for (int i = 0; i < TD_COUNT(paces); i++) {
+        open_game(MOVES,
+                  "local sim, sent = require 'sim', false\n"
+                  "td.draw(function()\n"
+                  "    if not sent then td.send_command(sim.Move, { to = 7, path = { 4, 5 } }, 2) end\n"
+                  "    sent = true\n"
+                  "    local pending = td.pending_commands(sim.Move)\n"
+                  "    local path = pending[1] and pending[1].path or sim.G.path\n"
+                  "    assert(path[1] == 4 and path[2] == 5 and (pending[1] or sim.G.by == 2))\n"
+                  "    assert(#td.pending_commands(sim.Move, 1) == 0)\n"
+                  "    print(sim.G.slot .. ' ' .. #pending)\n"
+                  "end)");
+        for (int frame = 0; frame < TD_COUNT(paces[i]); frame++)
+            run_frame(paces[i][frame]);
+        assert_string_equal(take_printed(), expected[i]);
+    }
+    assert_fails(MOVES, "td.draw(function()\ntd.send_command(require('sim').Move, { too = 1 }) end)",
+                 "view.lua:2:", "did you mean 'to'?");
+    assert_fails(MOVES, "td.draw(function()\ntd.send_command(td.Hit) end)",
+                 "view.lua:2:", "Hit is no command");
+}
+
+TEST(the_view_reads_devices) {
+    open_game(
+        "",
+        "td.draw(function()\n"
+        "    print(td.key_down('a'), td.key_pressed('a'), td.key_presses('b'), td.pointer(), td.wheel())\n"
+        "end)");
+    td_engine_feed_key(stage.engine, TD_KEY_A, true);
+    for (int i = 0; i < 4; i++)
+        td_engine_feed_key(stage.engine, TD_KEY_B, i % 2 == 0);
+    td_engine_feed_pointer(stage.engine, td_vec2(3, 4));
+    td_engine_feed_wheel(stage.engine, -1.5f);
+    show(1);
+    assert_string_equal(take_printed(), "true\ttrue\t2\t<3, 4>\t-1.5;true\tfalse\t0\t<3, 4>\t0;");
+}
+
+TEST(the_view_binds_keys) {
+    open_game("td.system('read', function() print(td.input.move, td.input.heading) end)",
+              "td.unbind(1, 'move') td.bind(1, 'move', 'k', td.vec2(0, -1)) td.set_heading(1, 0.5)");
+    td_engine_feed_key(stage.engine, TD_KEY_K, true);
+    td_engine_feed_key(stage.engine, TD_KEY_D, true);
+    run_frame(1);
+    assert_string_equal(take_printed(), "<0, -1>\t0.5;");
+}
+
+TEST(the_view_drives_the_loop) {
+    open_game("",
+              "local steps = {\n"
+              "    function() td.set_speed(2) td.set_frame_cap(30) td.set_schedule('fork-join', 3) end,\n"
+              "    function() print(td.speed(), #td.tick_times(), td.schedule()) td.set_paused(true) end,\n"
+              "    function() print(td.tick(), td.paused(), td.failure()) td.single_step() end,\n"
+              "    function() print(td.ask_hash()) end,\n"
+              "    function() print(td.tick(), td.ask_hash()) td.quit() end,\n"
+              "}\n"
+              "td.draw(function() table.remove(steps, 1)() end)");
+    while (!td_engine_quitting(stage.engine))
+        assert_ok(td_engine_frame(stage.engine, TICK_NS));
+    char expected[100];
+    snprintf(expected, sizeof expected, "2\t1\tfork-join\t3;3\ttrue\tnil;nil;4\t%016" PRIx64 ";",
+             td_world_hash(stage.game->world));
+    assert_string_equal(take_printed(), expected);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        STAGE_TEST(a_command_is_pending_until_its_tick_is_seen),
+        STAGE_TEST(the_view_reads_devices),
+        STAGE_TEST(the_view_binds_keys),
+        STAGE_TEST(the_view_drives_the_loop),
+    };
+    return cmocka_run_group_tests(tests, open_canvas, close_canvas);
+}
