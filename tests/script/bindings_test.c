@@ -70,6 +70,8 @@ TEST(bindings_check_their_arguments) {
         {"_ = td.mat3_identity() * v", "cannot work out a mat3 * a vec2"},
         {"_ = td.mat3_identity():mul(td.mat4_identity())", "'b' must be a mat3, not a mat4"},
         {"_ = td.mat4_identity():inverse()", "did you mean 'invert'?"},
+        {"_ = td.mat3_identity() + 1", "a mat3 has no such operator"},
+        {"td.random_stream(1)()", "a random stream cannot be called"},
         {"_ = td.random_stream(1).int(1, 6)", "call a method with a colon"},
         {"_ = td.random_stream(1):rnage(1, 6)", "did you mean 'range'?"},
     };

@@ -57,6 +57,7 @@ local function colours()
     assert(colour("gold") == colour(1, 215 / 255, 0) and colour("gold").a == 1)
     assert(colour("rebeccapurple") == colour(0.4, 0.2, 0.6) and colour("#663399") == colour(0.4, 0.2, 0.6))
     assert(colour("#FFd70033") == colour("gold", 0.2) and colour("transparent") == colour(0, 0, 0, 0))
+    assert(colour("#639") == colour("rebeccapurple") and colour("#f003") == colour("red", 0.2))
     assert(colour({ 1, 0, 0 }) == colour("red") and colour({ 1, 0, 0, 0.5 }).a == 0.5)
     assert(colour("black"):lerp("white", 0.25) == colour(0.25, 0.25, 0.25))
 end

@@ -1066,7 +1066,7 @@ function Vec4:dot(other) end
 ---@return td.Vec4
 function Vec4:lerp(other, t) end
 
----A colour, a CSS name such as "gold", "#rrggbb", "#rrggbbaa", or `{r, g, b}` with an optional alpha.
+---A colour, a CSS name such as "gold", or "#rgb", "#rrggbb" or `{r, g, b}` with an optional alpha.
 ---@alias td.ColourLike td.Colour|td.ColourName|string|number[]
 
 ---sRGB and alpha from 0 to 1, not premultiplied. Its operators are those of td.Vec2, on all four parts.

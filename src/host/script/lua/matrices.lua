@@ -26,9 +26,9 @@ local held = {} -- luacheck: ignore 241
 local function define(name, c_type, column_type, columns, apply)
     ffi.cdef("struct td_" .. name .. "_value { $ hidden_value; };", c[c_type])
     local new = ffi.typeof("struct td_" .. name .. "_value")
-    local kind = { name = name, lua_type = "userdata", parts = columns }
+    local kind = { name = name == "affine" and "2D affine" or name, lua_type = "userdata", parts = columns }
     local methods, is_column, meta = {}, {}, {}
-    local refuse = refusals(name, columns, methods)
+    local refuse = refusals(kind.name, columns, methods)
     local read_column, vector = READ_COLUMN[column_type], vectors[column_type]
     for _, column in ipairs(columns) do
         is_column[column] = true

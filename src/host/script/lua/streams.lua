@@ -32,6 +32,8 @@ function meta.__index(_, key)
         or vm.fail("a random stream has no method %s%s", vm.show(key), vm.choices(key, vm.names(methods)))
 end
 
+require("vectors.refusals")(kind.name, {}, methods).complete(meta)
+
 function meta.__newindex(_, key)
     vm.fail("a random stream has no field %s to set", vm.show(key))
 end

@@ -38,14 +38,17 @@ for digit = 0, 15 do
 end
 
 ---@param text string
----@param at integer
+---@param index integer of the part
 ---@return number? part 0 to 1
-local function hex_part(text, at)
-    local high, low = HEX_DIGITS[byte(text, at)], HEX_DIGITS[byte(text, at + 1)]
+local function hex_part(text, index)
+    local digits = #text > 5 and 2 or 1
+    local last = 1 + index * digits
+    if last > #text then return 1 end
+    local high, low = HEX_DIGITS[byte(text, last + 1 - digits)], HEX_DIGITS[byte(text, last)]
     return high and low and (high * 16 + low) / 255
 end
 
----@param value any a colour, a name like "gold", "#rrggbb", "#rrggbbaa", or {r, g, b} with or without alpha
+---@param value any a colour, a name like "gold", or "#rgb", "#rrggbb" or {r, g, b} with or without alpha
 ---@return td.Colour? colour nil for anything else
 local function to_colour(value)
     local r, g, b, a
@@ -55,9 +58,8 @@ local function to_colour(value)
             local red, green, blue = floor(bits / 0x1000000), floor(bits / 0x10000), floor(bits / 0x100)
             r, g, b = red / 255, (green - red * 256) / 255, (blue - green * 256) / 255
             a = (bits - blue * 256) / 255
-        elseif byte(value) == 35 and (#value == 7 or #value == 9) then
-            r, g, b = hex_part(value, 2), hex_part(value, 4), hex_part(value, 6)
-            a = #value == 7 and 1 or hex_part(value, 8)
+        elseif byte(value) == 35 and (#value == 7 or #value == 9 or #value == 4 or #value == 5) then
+            r, g, b, a = hex_part(value, 1), hex_part(value, 2), hex_part(value, 3), hex_part(value, 4)
         end
     elseif type(value) == "table" then
         r, g, b, a = value[1], value[2], value[3], value[4]

@@ -69,7 +69,7 @@ function Vec4:lerp(other, t)
     return (vec4(x + (x2 - x) * t, y + (y2 - y) * t, z + (z2 - z) * t, w + (w2 - w) * t))
 end
 
----A colour, a CSS name such as "gold", "#rrggbb", "#rrggbbaa", or `{r, g, b}` with an optional alpha.
+---A colour, a CSS name such as "gold", or "#rgb", "#rrggbb" or `{r, g, b}` with an optional alpha.
 ---@alias td.ColourLike td.Colour|td.ColourName|string|number[]
 
 ---@param value any

@@ -1,7 +1,9 @@
--- What vectors and matrices say when they are misused.
+-- What vectors, matrices and random streams say when they are misused.
 local vm = require "vm"
 
-local OPERATORS = { __add = "+", __sub = "-", __div = "/", __mod = "%", __pow = "^", __lt = "<", __le = "<=" }
+local OPERATORS = {
+    __add = "+", __sub = "-", __mul = "*", __div = "/", __mod = "%", __pow = "^", __lt = "<", __le = "<=",
+}
 
 ---@param value any
 ---@return string? text nil for what `..` does not take
@@ -18,7 +20,6 @@ end
 ---@return table refuse
 return function(name, parts, methods)
     local refuse = {}
-    local article = name == "affine" and "an " or "a "
 
     ---@param key any
     function refuse.key(key)
@@ -26,7 +27,7 @@ return function(name, parts, methods)
         for i, part in ipairs(parts) do
             table.insert(names, i, part)
         end
-        vm.fail("%s%s has no part or method %s%s", article, name, vm.show(key), vm.choices(key, names))
+        vm.fail("a %s has no part or method %s%s", name, vm.show(key), vm.choices(key, names))
     end
 
     ---@param key any
@@ -34,24 +35,18 @@ return function(name, parts, methods)
     function refuse.part(key, value)
         for _, part in ipairs(parts) do
             if part == key then
-                vm.fail("part '%s' of %s%s must be a number, not %s", key, article, name, vm.show(value))
+                vm.fail("part '%s' of a %s must be a number, not %s", key, name, vm.show(value))
             end
         end
-        vm.fail("%s%s has no part %s%s", article, name, vm.show(key), vm.choices(key, parts))
+        vm.fail("a %s has no part %s%s", name, vm.show(key), vm.choices(key, parts))
     end
 
     ---@param a any
     ---@param operator string
     ---@param b any
     function refuse.operands(a, operator, b)
-        local rule = ("%s%s has no such operator"):format(article, name)
-        if operator == "+" or operator == "-" then
-            rule = "both sides must be of one type"
-        elseif operator == "*" or operator == "/" then
-            rule = ("%s%s goes with a number or another %s"):format(article, name, name)
-        elseif operator == "<" or operator == "<=" then
-            rule = "compare parts or lengths instead"
-        end
+        local rule = (operator == "+" or operator == "-") and "both sides must be of one type"
+            or ("a %s goes with a number or another %s"):format(name, name)
         vm.fail("cannot work out %s %s %s: %s", vm.show(a), operator, vm.show(b), rule)
     end
 
@@ -59,19 +54,23 @@ return function(name, parts, methods)
     ---@param meta table
     function refuse.complete(meta)
         for event, operator in pairs(OPERATORS) do
-            meta[event] = meta[event] or function(a, b) refuse.operands(a, operator, b) end
+            meta[event] = meta[event] or function(a, b)
+                local is_order = operator:find("<") and rawget(methods, "length")
+                vm.fail("cannot work out %s %s %s: a %s has no such operator%s", vm.show(a), operator,
+                    vm.show(b), name, is_order and "; compare parts or lengths instead" or "")
+            end
         end
-        meta.__unm = meta.__unm or function() vm.fail("%s%s cannot be negated", article, name) end
+        meta.__unm = meta.__unm or function() vm.fail("a %s cannot be negated", name) end
         function meta.__len()
-            vm.fail("# does not work on %s%s%s", article, name, methods.length and "; use v:length()" or "")
+            vm.fail("# does not work on a %s%s", name, rawget(methods, "length") and "; use v:length()" or "")
         end
         function meta.__call()
-            vm.fail("%s%s cannot be called", article, name)
+            vm.fail("a %s cannot be called", name)
         end
         function meta.__newindex(_, key)
             local part = type(key) == "string" and key or parts[1]
-            vm.fail("%s%s is a value, so its '%s' cannot be set: assign through what holds it, as in "
-                .. "thing.pos.%s = 1, or make a new %s", article, name, part, parts[1], name)
+            vm.fail("a %s is a value, so its '%s' cannot be set: assign through what holds it, as in "
+                .. "thing.pos.%s = 1, or make a new %s", name, part, parts[1], name)
         end
         function meta.__concat(a, b)
             local left, right = as_text(a), as_text(b)
