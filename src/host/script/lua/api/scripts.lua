@@ -2,7 +2,6 @@
 local ffi = require "ffi"
 local points = require "machine.points"
 local progress = require "machine.progress"
-local refs = require "data.refs"
 local runner = require "machine.runner"
 local systems = require "machine.systems"
 local types = require "data.types"
@@ -86,7 +85,7 @@ function td.script(name, fields, options, fn)
     ---@type tdi.Script
     local script = { name = name, id = id, info = info, where = vm.where() or ":", options = options,
         native = ffi.new("tdi_ScriptInfo", id, info.id, info.private_offset), body = compiled.body,
-        get = refs.getter(info), real_clock = options.real_clock == true, calls = false, hears = {},
+        terms = {}, real_clock = options.real_clock == true, calls = false, hears = {},
         points = {}, points_by_id = {} }
     points.build(script, compiled.points)
     progress.scripts[#progress.scripts + 1] = script

@@ -24,6 +24,8 @@ local vm = require "vm"
 ---@field listens number the string id of the message's name, or 0
 ---@field callee? tdi.Script
 
+local resize_loops = native.tdi_script_resize_loops
+
 local points = {}
 
 ---@param point tdi.ResumePoint
@@ -94,22 +96,54 @@ function points.version()
     return sum
 end
 
+-- The next two recur rather than loop: LuaJIT unrolls that, but gives up on code around so short a loop.
+
 --- Copies the counters of the loops around a point. Loops that are no longer there are passed over.
 ---@param point tdi.ResumePoint
 ---@param saved any a tdi_ScriptProgress *
 ---@param counters number[] three for each loop
+---@param depth integer of the first loop that lacks them
+---@param index integer of the first saved loop that may have them, from 0
 ---@return boolean found whether every loop had its counters
-local function load_counters(point, saved, counters)
-    local ids, depth = point.loop_ids, 0
-    for i = 0, saved.loop_count - 1 do
-        local loop = saved.loops[i]
-        if tonumber(loop.name) == ids[depth + 1] then
-            local first = 3 * depth + 1
-            counters[first], counters[first + 1], counters[first + 2] = loop.at, loop.limit, loop.step
-            depth = depth + 1
-        end
+local function load_counters(point, saved, counters, depth, index)
+    local id = point.loop_ids[depth]
+    if not id or index >= saved.loop_count then
+        return not id
     end
-    return depth == #ids
+    local loop = saved.loops[index]
+    if tonumber(loop.name) == id then
+        counters[3 * depth - 2], counters[3 * depth - 1], counters[3 * depth] = loop.at, loop.limit, loop.step
+        depth = depth + 1
+    end
+    return not point.loop_ids[depth] or (load_counters(point, saved, counters, depth, index + 1))
+end
+
+---@param point tdi.ResumePoint
+---@param saved any
+---@param counters number[]
+---@param depth integer of the innermost loop to save, 1 or more
+local function save_counters(point, saved, counters, depth)
+    local loop = saved.loops[depth - 1]
+    loop.name = point.loop_ids[depth]
+    loop.at, loop.limit, loop.step = counters[3 * depth - 2], counters[3 * depth - 1], counters[3 * depth]
+    if depth > 1 then
+        save_counters(point, saved, counters, depth - 1)
+    end
+end
+
+--- Writes the place at which a script waits.
+---@param point tdi.ResumePoint
+---@param saved any a tdi_ScriptProgress *
+---@param counters number[]
+function points.save(point, saved, counters)
+    local count = #point.loop_ids
+    if saved.loop_count ~= count and not resize_loops(vm.handle, saved, count) then
+        vm.raise()
+    elseif count > 0 then
+        save_counters(point, saved, counters, count)
+    end
+    saved.point, saved.occurrence, saved.context = point.id, point.occurrence, point.context
+    saved.label, saved.version = point.label_id, progress.version
 end
 
 --- Of waits that read the same, prefers the one that still follows the same statement.
@@ -133,7 +167,7 @@ local function restart(script, saved, counters)
     local label
     for _, point in ipairs(script.points) do
         if point.kind == "label" and point.label_id == tonumber(saved.label) and not label then
-            label = load_counters(point, saved, counters) and point or nil
+            label = load_counters(point, saved, counters, 1, 0) and point or nil
         end
     end
     local text = ffi.string(native.tdi_script_id_text(tonumber(saved.point)))
@@ -158,7 +192,7 @@ function points.find(script, saved, counters)
         local unchanged = tonumber(saved.version) == progress.version
         point = unchanged and alike[saved.occurrence] or choose(alike, saved)
     end
-    if point and load_counters(point, saved, counters) then
+    if point and load_counters(point, saved, counters, 1, 0) then
         return point
     end
     return (restart(script, saved, counters))

@@ -34,9 +34,8 @@ typedef struct tdi_ScriptList { double *entities; int count, capacity; } tdi_Scr
 ---@field body function
 ---@field points tdi.ResumePoint[] in the order of the text
 ---@field points_by_id table<number, tdi.ResumePoint[]> by occurrence
----@field get fun(entity: number): any its component
----@field terms? tdi.Term[] its `each`
----@field columns? fun(entity: number): boolean, ... whether `each` matches, and its components
+---@field terms tdi.Term[] its `each`
+---@field steps? tdi.ScriptSteps
 ---@field real_clock boolean
 ---@field calls boolean whether it holds a td.call
 ---@field hears table<tdi.TypeInfo, boolean> the messages for which it has a handler

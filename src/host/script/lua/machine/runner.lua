@@ -17,7 +17,6 @@ local RUNNING = -1
 
 local handle, state, progress_of = vm.handle, vm.state, progress.of
 local now_of, span_of, visit = native.tdi_script_now, native.tdi_script_span, native.tdi_script_visit
-local resize_loops = native.tdi_script_resize_loops
 
 ---@alias tdi.ScriptOutcome "waits"|"returned"|"cancelled"
 
@@ -37,7 +36,7 @@ for depth = 1, MAX_DEPTH + 1 do
     frames[depth] = { depth = depth, host = 0, due = 0, child = 0, counters = {}, stopped = false }
 end
 
---- What the scripts of one entity share. Nothing in it outlasts a call of runner.resume().
+--- What the scripts of one entity share. Nothing in it is used from one entity to the next.
 local run = {
     frame = frames[1],
     owner = 0,
@@ -58,27 +57,68 @@ local run = {
 local machine = {}
 local runner = { machine = machine }
 
---- Ends the script that the frame has called, and all that this has called in turn.
----@param frame tdi.ScriptFrame
-local function cancel_child(frame)
-    local child = frame.child
-    local script = progress.callee(frame.host, child)
-    frame.child = 0
-    while script do
-        local ending, saved = child, progress_of(script, child)
-        child = saved and tonumber(saved.child) or 0
-        script = progress.callee(ending, child)
-        td.despawn(ending)
+--- Ends the script that `caller` has started on `child`, and all that this has called in turn.
+---@param caller number
+---@param child number
+local function cancel(caller, child)
+    local script = progress.callee(caller, child)
+    if script then
+        local saved = progress_of(script, child)
+        local grandchild = saved and tonumber(saved.child) or 0
+        td.despawn(child)
+        cancel(child, grandchild)
     end
 end
 
---- Fills the frame, and marks the script as running.
 ---@param frame tdi.ScriptFrame
+local function cancel_child(frame)
+    cancel(frame.host, frame.child)
+    frame.child = 0
+end
+
+--- Precedes the steps of an entity's script in a system that runs alone.
+---@param script tdi.Script
+---@param entity number
+---@param now number
+---@param heard? tdi.TypeInfo the type of a message that has come
+---@param message? any
+---@param player? integer
+function runner.begin_alone(script, entity, now, heard, message, player)
+    run.owner, run.now, run.real_clock, run.parallel = entity, now, script.real_clock, false
+    run.heard, run.message, run.player = heard or false, message or false, player or false
+    state.fuel = vm.fuel
+    visit(handle, entity)
+    if observe.enabled then
+        observe.script(entity)
+    end
+end
+
+--- The same for a row of a parallel system, whose script has no child.
+---@param script tdi.Script
+---@param entity number
+---@param now number
+function runner.begin_row(script, entity, now)
+    run.owner, run.now, run.real_clock, run.parallel, run.heard = entity, now, script.real_clock, true, false
+end
+
+--- For a script whose entity does not match its `each`.
+---@return tdi.ScriptOutcome
+function runner.stand_still()
+    run.wake, run.listens = 0, 0
+    return "waits"
+end
+
+--- Precedes a call of a script's body: fills its frame, and marks it as running.
+---@param depth integer
+---@param script tdi.Script
+---@param host number
 ---@param saved any a tdi_ScriptProgress *
 ---@return integer point
-local function load(frame, saved)
-    local point = points.find(frame.script, saved, frame.counters)
-    frame.due, frame.child, frame.stopped = saved.due, tonumber(saved.child) --[[@as number]], false
+function runner.enter(depth, script, host, saved)
+    local frame = frames[depth]
+    local point = points.find(script, saved, frame.counters)
+    run.frame, frame.script, frame.host, frame.stopped = frame, script, host, false
+    frame.due, frame.child = saved.due, tonumber(saved.child) --[[@as number]]
     if point and (saved.real_clock == 1) ~= run.real_clock then
         frame.due = frame.due - now_of(handle, not run.real_clock) + run.now
     end
@@ -89,116 +129,23 @@ local function load(frame, saved)
     return point and point.number or 0
 end
 
----@param frame tdi.ScriptFrame
----@param saved any a tdi_ScriptProgress *
----@param point tdi.ResumePoint
-local function save(frame, saved, point)
-    local ids, counters = point.loop_ids, frame.counters
-    if saved.loop_count ~= #ids and not resize_loops(handle, saved, #ids) then
-        vm.raise()
-    end
-    for depth = 1, #ids do
-        local loop = saved.loops[depth - 1]
-        loop.name = ids[depth]
-        loop.at, loop.limit, loop.step = counters[3 * depth - 2], counters[3 * depth - 1], counters[3 * depth]
-    end
-    saved.point, saved.occurrence, saved.context = point.id, point.occurrence, point.context
-    saved.label, saved.version, saved.real_clock = point.label_id, progress.version, run.real_clock and 1 or 0
-    saved.due, saved.child, saved.wake, saved.listens = frame.due, frame.child, run.wake, run.listens
-end
-
---- Runs one script's body until it waits or returns. Removing its component is left to the caller.
+--- Follows it, and saves its place. Removing the component of one that has returned is left to the caller.
 ---@param depth integer
----@param script tdi.Script
----@param host number
----@param saved any a tdi_ScriptProgress *
----@param ... any its component, and those of `each`
----@return tdi.ScriptOutcome outcome
----@return any value
-local function advance(depth, script, host, saved, ...)
+---@param saved any a tdi_ScriptProgress *, or nil if the component has gone meanwhile
+---@return tdi.ScriptOutcome
+function runner.leave(depth, saved)
     local frame = frames[depth]
-    frame.script, frame.host = script, host
-    local point = load(frame, saved)
-    run.frame = frame
-    local value = script.body(machine, point, run.owner, ...)
-    if not run.parallel then
-        saved = progress_of(script, host)
-    end
+    local point = frame.stopped
     if not saved or saved.wake ~= RUNNING then
         cancel_child(frame)
         return "cancelled"
-    elseif frame.stopped then
-        save(frame, saved, frame.stopped)
-        return "waits"
+    elseif not point then
+        return "returned"
     end
-    return "returned", value
-end
-
---- As `advance`, if the entity matches the script's `each`.
----@param depth integer
----@param script tdi.Script
----@param host number
----@param saved any
----@param matches boolean
----@param ... any
----@return tdi.ScriptOutcome outcome
----@return any value
-local function advance_matching(depth, script, host, saved, matches, ...)
-    if not matches then
-        run.wake, run.listens = 0, 0
-        return "waits"
-    end
-    local outcome, value = advance(depth, script, host, saved, script.get(host), ...)
-    return outcome, value
-end
-
----@param depth integer
----@param script tdi.Script
----@param host number
----@return tdi.ScriptOutcome outcome
----@return any value
-local function advance_alone(depth, script, host)
-    local saved, outcome, value = progress_of(script, host), "cancelled", nil
-    if saved and script.columns then
-        outcome, value = advance_matching(depth, script, host, saved, script.columns(run.owner))
-    elseif saved then
-        outcome, value = advance(depth, script, host, saved, script.get(host))
-    end
-    return outcome, value
-end
-
---- Lets an entity's script go on, in a system that runs alone.
----@param script tdi.Script
----@param entity number
----@param now number
----@param heard? tdi.TypeInfo the type of a message that has come
----@param message? any
----@param player? integer
-function runner.resume(script, entity, now, heard, message, player)
-    run.owner, run.now, run.real_clock, run.parallel = entity, now, script.real_clock, false
-    run.heard, run.message, run.player = heard or false, message or false, player or false
-    state.fuel = vm.fuel
-    visit(handle, entity)
-    if observe.enabled then
-        observe.script(entity)
-    end
-    if advance_alone(1, script, entity) == "returned" then
-        td.remove(entity, script.info.handle)
-    end
-end
-
---- The same for a row of a parallel system. The script has no child.
----@param script tdi.Script
----@param entity number
----@param now number
----@param saved any a tdi_ScriptProgress *
----@param ... any its component, and those of `each`
-function runner.resume_row(script, entity, now, saved, ...)
-    run.owner, run.now, run.real_clock, run.parallel = entity, now, script.real_clock, true
-    run.heard = false
-    if advance(1, script, entity, saved, ...) == "returned" then
-        td.remove(entity, script.info.handle)
-    end
+    points.save(point, saved, frame.counters)
+    saved.due, saved.child, saved.real_clock = frame.due, frame.child, run.real_clock and 1 or 0
+    saved.wake, saved.listens = run.wake, run.listens
+    return "waits"
 end
 
 --- Makes an entity that holds a script.
@@ -249,13 +196,8 @@ end
 ---@param depth integer
 ---@return boolean
 local function still_runs(depth)
-    for i = 1, depth do
-        local saved = progress_of(frames[i].script, frames[i].host)
-        if not saved or saved.wake ~= RUNNING then
-            return false
-        end
-    end
-    return true
+    local saved = progress_of(frames[depth].script, frames[depth].host)
+    return saved and saved.wake == RUNNING and (depth == 1 or still_runs(depth - 1))
 end
 
 --- Begins td.wait(seconds). The compiled form of td.wait() passes 0.
@@ -332,7 +274,7 @@ function machine.call_over(number)
     end
     local callee, outcome, value = progress.callee(frame.host, frame.child), "cancelled", nil
     if callee then
-        outcome, value = advance_alone(frame.depth + 1, callee, frame.child)
+        outcome, value = callee.steps.step(frame.depth + 1, frame.child, run.owner)
         run.frame = frame
     end
     if outcome == "waits" then

@@ -5,45 +5,23 @@
 -- for the entities that are in a td.call.
 local declare = require "systems.declare"
 local ffi = require "ffi"
+local make_steps = require "machine.steps"
 local native = require "native"
 local progress = require "machine.progress"
 local read_options = require "systems.options"
-local refs = require "data.refs"
-local runner = require "machine.runner"
 local td = require "td"
 local terms = require "systems.terms"
 local types = require "data.types"
 local vm = require "vm"
 
-local handle, state, cast, resume = vm.handle, vm.state, ffi.cast, runner.resume
+local handle = vm.handle
 local now_of, gather, next_row = native.tdi_script_now, native.tdi_script_gather, native.tdi_script_next_row
-local bytes, progress_pointer = ffi.typeof("uint8_t *"), ffi.typeof("tdi_ScriptProgress *")
 local list = ffi.new("tdi_ScriptList") --[[@as any]]
 
 --- What holds for all the systems of one script.
 local SHARED_OPTIONS = { "stage", "before", "when", "real_clock", "reads", "folds", "subsystem" }
 
 local systems = {}
-
---- The function that gives an entity's values for `each`, after whether it matches.
----@param each tdi.Term[]
----@return function
-local function columns_of(each)
-    local parts, tests, values = {}, { "true" }, {}
-    for i, term in ipairs(each) do
-        local has = string.format("has(entity, parts[%d])", 2 * i)
-        parts[2 * i - 1], parts[2 * i] = term.info.size > 0 and refs.getter(term.info), term.info.handle
-        if not term.optional then
-            tests[#tests + 1] = term.access == "without" and "not " .. has or has
-        end
-        if term.gives then
-            values[#values + 1] = parts[2 * i - 1] and string.format(", (parts[%d](entity))", 2 * i - 1)
-                or ", " .. has .. " or nil"
-        end
-    end
-    return (vm.compile(string.format("local has, parts = ... return function(entity) return %s%s end",
-        table.concat(tests, " and "), table.concat(values)), "script columns", td.has, parts))
-end
 
 --- Declares a system that runs alone, straight after the script's last one.
 ---@param script tdi.Script
@@ -72,10 +50,7 @@ local function resume_all(script, listens, only_callers, heard, message, player)
         list) then
         vm.raise()
     end
-    for i = 0, list.count - 1 do
-        state.row = i
-        resume(script, list.entities[i], now, heard, message, player)
-    end
+    script.steps.resume_list(list, now, heard, message, player)
 end
 
 ---@param script tdi.Script
@@ -88,21 +63,17 @@ local function declare_ticks(script, name, only_callers)
 end
 
 ---@param script tdi.Script
----@param each tdi.Term[]
-local function declare_parallel_ticks(script, each)
+local function declare_parallel_ticks(script)
     local options = {}
     for key, value in pairs(script.options) do
         options[key] = value
     end
     local not_called = terms.value(types.by_id(progress.types.call), "without", false)
     options.each = { td.write(script.info.handle), not_called }
-    for i, term in ipairs(each) do
+    for i, term in ipairs(script.terms) do
         options.each[i + 2] = terms.value(term.info, term.access, term.optional)
     end
-    local system = declare.system(script.name, options, function(entity, s, ...)
-        local saved = cast(progress_pointer, cast(bytes, s.hidden_address) + script.native.offset)
-        runner.resume_row(script, entity, now_of(handle, script.real_clock), saved, s, ...)
-    end)
+    local system = declare.system(script.name, options, script.steps.resume_row)
     function system.next_row(row)
         return (next_row(handle, script.native, script.real_clock, progress.version, row))
     end
@@ -118,7 +89,7 @@ local function declare_handler(script, point)
         if info.role == "command" or not who then
             resume_all(script, listens, false, info, message, who)
         elseif native.tdi_script_listens(handle, progress.types, script.native, who, listens) then
-            resume(script, who, now_of(handle, script.real_clock), info, message)
+            script.steps.resume(who, now_of(handle, script.real_clock), info, message)
         end
     end)
 end
@@ -154,11 +125,12 @@ function systems.declare(script)
                 terms.text(term))
         end
     end
-    script.terms, script.columns = asked.terms, asked.terms[1] and columns_of(asked.terms)
+    script.terms = asked.terms
+    script.steps = make_steps(script)
     if asked.alone then
         declare_ticks(script, script.name, false)
     else
-        declare_parallel_ticks(script, asked.terms)
+        declare_parallel_ticks(script)
         if script.calls then
             declare_ticks(script, script.name .. " calls", true)
         end
