@@ -72,6 +72,7 @@ TEST(wrong_arguments) {
     assert_game_fails(SCRIPT("td.wait_until()"), 3, "td.wait_until has 0 arguments");
     assert_game_fails(SCRIPT("\ntd.wait(-1)"), 4, "the time for td.wait is -1; expected 0 to 1e9 seconds");
     assert_game_fails(SCRIPT("td.wait '1'"), 3, "the time for td.wait is '1'");
+    assert_game_fails(SCRIPT("for _ = 1, {} do\n td.wait() end"), 3, "'for' limit must be a number");
     assert_game_fails(SCRIPT("td.wait(nil)"), 3, "the time for td.wait is nil");
     assert_game_fails(SCRIPT("td.receive(Ping, 0 / 0)"), 3, "the timeout for td.receive is nan");
     assert_game_fails(SCRIPT("td.wait_until(function() end)"), 3, "write the condition itself");

@@ -14,6 +14,9 @@
 //       $at = 0  $0, $1, $2 = $machine.wait_over(1)  if not $0 then return end
 //   end
 //   say(3)
+//
+// A loop that holds a wait is written with gotos from an inner block, which LuaJIT does not take for a loop.
+// It turns once a call at most, as a rule, and LuaJIT would fail to compile it and then all that leads to it.
 #include "host/script/machine/body.h"
 
 #include <stdio.h>
@@ -23,6 +26,7 @@ typedef struct Emitter {
     const tdi_LuaTree *tree;
     const char *prefix;
     tdi_TextBuilder *out;
+    const tdi_LuaNode *next_break;
     int at;    // the source before this byte has been dealt with
     int loops; // counted ones around the current statement
 } Emitter;
@@ -44,11 +48,32 @@ TD_PRINTF(2) static void put(Emitter *emitter, const char *format, ...) {
     tdi_text_append_char(emitter->out, ' ');
 }
 
-static void copy_to(Emitter *emitter, int end) {
+// The first `break` within a node, and after a token, that leaves a loop with a wait.
+static const tdi_LuaNode *find_break(const tdi_LuaNode *node, int after) {
+    if (node->kind == TDI_LUA_BREAK)
+        return node->target->mark && node->first > after ? node : NULL;
+    const tdi_LuaNode *found = NULL;
+    for (const tdi_LuaNode *child = node->child; child && !found; child = child->next)
+        found = child->last > after ? find_break(child, after) : NULL;
+    return found;
+}
+
+static void copy_plainly_to(Emitter *emitter, int end) {
     if (end <= emitter->at)
         return;
     tdi_text_append_n(emitter->out, emitter->tree->source + emitter->at, end - emitter->at);
     emitter->at = end;
+}
+
+static void copy_to(Emitter *emitter, int end) {
+    while (emitter->next_break && tdi_lua_token(emitter->tree, emitter->next_break->first)->start < end) {
+        const tdi_LuaNode *node = emitter->next_break;
+        copy_plainly_to(emitter, tdi_lua_token(emitter->tree, node->first)->start);
+        put(emitter, "goto $after%d", node->target->first);
+        emitter->at = tdi_lua_token(emitter->tree, node->first)->end;
+        emitter->next_break = find_break(emitter->body->function, node->first);
+    }
+    copy_plainly_to(emitter, end);
 }
 
 static void copy_before(Emitter *emitter, int token) {
@@ -143,32 +168,57 @@ static void emit_if(Emitter *emitter, const tdi_LuaNode *statement, const tdi_Lu
     }
 }
 
-static void emit_while(Emitter *emitter, const tdi_LuaNode *loop) {
-    bool during = tdi_is_during(emitter->tree, loop);
-    if (!during) {
-        copy_before(emitter, loop->child->first);
-        put(emitter, "$at ~= 0 or (");
-        copy_through(emitter, loop->child->last);
-        put(emitter, ")");
-    }
+// Follows "::$top:: if CONDITION then".
+static void emit_loop_body(Emitter *emitter, const tdi_LuaNode *loop) {
+    put(emitter, "do");
     emit_block(emitter, loop->last_child);
     copy_through(emitter, loop->last);
+    if (loop->kind == TDI_LUA_FOR)
+        put(emitter, "$i%d = $i%d + $step%d", emitter->loops, emitter->loops, emitter->loops);
+    put(emitter, "goto $top%d end ::$after%d::", loop->first, loop->first);
+}
+
+static void emit_while(Emitter *emitter, const tdi_LuaNode *loop) {
+    bool during = tdi_is_during(emitter->tree, loop);
+    drop(emitter, loop->first, loop->first);
+    put(emitter, "::$top%d:: if %s(", loop->first, during ? "" : "$at ~= 0 or ");
+    drop(emitter, loop->child->last + 1, loop->child->last + 1);
+    put(emitter, ") then");
+    emit_loop_body(emitter, loop);
     if (during)
         put(emitter, "if $at ~= 0 then $at = 0 $machine.leave() end");
+}
+
+static void emit_repeat(Emitter *emitter, const tdi_LuaNode *loop) {
+    const tdi_LuaNode *last = loop->child->last_child;
+    drop(emitter, loop->first, loop->first);
+    put(emitter, "::$top%d:: do", loop->first);
+    emit_block(emitter, loop->child);
+    if (last->kind == TDI_LUA_RETURN && !last->mark) {
+        copy_before(emitter, last->first);
+        put(emitter, "do");
+        copy_through(emitter, last->last);
+        put(emitter, "end");
+    }
+    drop(emitter, loop->last_child->first - 1, loop->last_child->first - 1);
+    put(emitter, "if not (");
+    copy_through(emitter, loop->last);
+    put(emitter, ") then goto $top%d end end ::$after%d::", loop->first, loop->first);
 }
 
 static void emit_for(Emitter *emitter, const tdi_LuaNode *loop) {
     int depth = ++emitter->loops, word_do = loop->last_child->first - 1;
     drop(emitter, loop->first, loop->child->last + 1);
-    put(emitter, "local $from, $limit%d, $step%d if $at == 0 then $from, $limit%d, $step%d =", depth, depth,
-        depth, depth);
+    put(emitter, "local $i%d, $limit%d, $step%d", depth, depth, depth);
+    put(emitter, "if $at == 0 then $i%d, $limit%d, $step%d = $machine.begin_loop(", depth, depth, depth);
     drop(emitter, word_do, word_do);
-    put(emitter, "%s else $from, $limit%d, $step%d = $machine.loop(%d) end",
-        loop->child_count == 4 ? ", 1" : "", depth, depth, depth);
-    put(emitter, "for $i%d = $from, $limit%d, $step%d do", depth, depth, depth);
+    put(emitter, "%s) else $i%d, $limit%d, $step%d = $machine.loop(%d) end",
+        loop->child_count == 4 ? ", 1" : "", depth, depth, depth, depth);
+    put(emitter, "::$top%d:: if $step%d >= 0 and $i%d <= $limit%d or $step%d < 0 and $i%d >= $limit%d then",
+        loop->first, depth, depth, depth, depth, depth, depth);
     put_local(emitter, loop->child);
     put(emitter, "$i%d", depth);
-    emit_block(emitter, loop->last_child);
+    emit_loop_body(emitter, loop);
     emitter->loops--;
 }
 
@@ -179,11 +229,11 @@ static void emit_ipairs(Emitter *emitter, const tdi_LuaNode *loop) {
     put(emitter, "local $limit%d, $step%d, $next, $list, $i%d = 0, 1,", depth, depth, depth);
     drop(emitter, word_do, word_do);
     put(emitter, "if $at ~= 0 then $i%d = $machine.loop(%d) - 1 end", depth, depth);
-    put(emitter, "while true do $0, $1 = $next($list, $i%d) if $0 == nil and $at == 0 then break end", depth);
+    put(emitter, "::$top%d:: $0, $1 = $next($list, $i%d) if $0 or $at ~= 0 then", loop->first, depth);
     put(emitter, "$i%d = $i%d + 1", depth, depth);
     put_local(emitter, loop->child);
     put(emitter, "$i%d, $1", depth);
-    emit_block(emitter, loop->last_child);
+    emit_loop_body(emitter, loop);
     emitter->loops--;
 }
 
@@ -194,6 +244,8 @@ static void emit_compound(Emitter *emitter, const tdi_LuaNode *statement, const 
         emit_if(emitter, statement, call);
     else if (statement->kind == TDI_LUA_WHILE)
         emit_while(emitter, statement);
+    else if (statement->kind == TDI_LUA_REPEAT)
+        emit_repeat(emitter, statement);
     else if (statement->kind == TDI_LUA_FOR)
         emit_for(emitter, statement);
     else if (statement->kind == TDI_LUA_FOR_IN)
@@ -204,8 +256,7 @@ static void emit_compound(Emitter *emitter, const tdi_LuaNode *statement, const 
     put(emitter, "end");
 }
 
-// A statement that holds a point. Each ends in `end` or is the last of its block, so that what follows it is
-// never read as a part of it.
+// A statement that holds a point. Each ends in `end`, so that what follows is never read as a part of it.
 static void emit_marked(Emitter *emitter, const tdi_LuaNode *statement) {
     const tdi_LuaNode *call = tdi_wait_of(emitter->tree, statement);
     switch (statement->kind) {
@@ -232,7 +283,7 @@ static void emit_marked(Emitter *emitter, const tdi_LuaNode *statement) {
     case TDI_LUA_RETURN:
         drop(emitter, statement->first, statement->first);
         emit_wait(emitter, call);
-        put(emitter, "return $1");
+        put(emitter, "do return $1 end");
         break;
     default:
         emit_compound(emitter, statement, call);
@@ -280,7 +331,7 @@ static void emit_block(Emitter *emitter, const tdi_LuaNode *block) {
 }
 
 void tdi_body_emit(const tdi_ScriptBody *body, const char *prefix, int *at, tdi_TextBuilder *out) {
-    Emitter emitter = {body, body->tree, prefix, out, *at};
+    Emitter emitter = {body, body->tree, prefix, out, find_break(body->function, 0), *at};
     const tdi_LuaNode *function = body->function, *parameters = function->child;
     copy_before(&emitter, function->first);
     put(&emitter, "{ body =");

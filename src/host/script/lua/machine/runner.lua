@@ -293,14 +293,36 @@ function machine.leave()
     cancel_child(run.frame)
 end
 
+---@param value any
+---@param what string
+---@return number
+local function loop_number(value, what)
+    local number = type(value) == "string" and vm.env.tonumber(value) or value
+    if type(number) ~= "number" or what == "step" and number ~= number then
+        vm.fail("'for' %s must be a number, not %s", what, vm.show(value))
+    end
+    return number + 0
+end
+
+--- Checks the head of a numeric loop that holds a wait, as Lua would.
+---@param first any
+---@param limit any
+---@param step any
+---@return number first
+---@return number limit
+---@return number step
+function machine.begin_loop(first, limit, step)
+    return loop_number(first, "initial value"), loop_number(limit, "limit"), (loop_number(step, "step"))
+end
+
 --- Hands over the counters of a loop that the script waits in.
 ---@param depth integer
 ---@param at number
----@param limit number|string
----@param step number|string
+---@param limit number
+---@param step number
 function machine.keep_loop(depth, at, limit, step)
     local counters = run.frame.counters
-    counters[3 * depth - 2], counters[3 * depth - 1], counters[3 * depth] = at + 0, limit + 0, step + 0
+    counters[3 * depth - 2], counters[3 * depth - 1], counters[3 * depth] = at, limit, step
 end
 
 ---@param depth integer
