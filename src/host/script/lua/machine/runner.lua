@@ -298,7 +298,7 @@ end
 ---@return number
 local function loop_number(value, what)
     local number = type(value) == "string" and vm.env.tonumber(value) or value
-    if type(number) ~= "number" or what == "step" and number ~= number then
+    if type(number) ~= "number" or number ~= number then
         vm.fail("'for' %s must be a number, not %s", what, vm.show(value))
     end
     return number + 0
