@@ -13,7 +13,7 @@ td.background(function()
     td.clear("#0b0d21")
     td.box(td.vec2(0, 0), td.vec2(15.6, 8.6), "#141838", { corner = 0.4 })
     for x = -7, 7 do
-        for y = -4, 4 do td.circle(td.vec2(x, y), 0.03, "#323a78") end
+        for y = -3, 3 do td.circle(td.vec2(x, y), 0.03, "#323a78") end
     end
 end)
 
