@@ -1,4 +1,4 @@
-if(NOT TANDEM_HOST)
+if(NOT TANDEM_HOST OR NOT TANDEM_VIEW)
   return()
 endif()
 

@@ -73,13 +73,13 @@ static int write_module(const char *folder, int module, int version) {
                         "local Version = td.singleton(\"Version\", { number = -1 })\n"
                         "td.system(\"version\", function() Version.number = %d end)\n",
                         version);
-    tdi_text_append(&text, "return { Kind0, Kind1, Kind2, Kind3, Kind4 }\n");
+    tdi_text_append(&text, "\n-- For sim.lua, which spawns them.\nreturn { Kind0, Kind1, Kind2, Kind3, Kind4 }\n");
     char name[TDI_MAX_PATH];
     tdi_path_format(name, "part%d.lua", module);
     return write_text(folder, name, &text);
 }
 
-int generate_game(const char *folder) {
+int generate_game(const char *folder, int entities) {
     tdi_TextBuilder text = {.allocator = td_system_allocator()};
     int lines = 0;
     tdi_text_append(&text, "local parts = {\n");
@@ -95,8 +95,13 @@ int generate_game(const char *folder) {
                     "        td.add(e, parts[i %% %d + 1][math.floor(i / %d) %% %d + 1])\n"
                     "    end\n"
                     "end)\n",
-                    GENERATED_ENTITIES - 1, MODULES, MODULES, TYPES);
-    return lines + write_text(folder, "sim.lua", &text);
+                    entities - 1, MODULES, MODULES, TYPES);
+    lines += write_text(folder, "sim.lua", &text);
+    tdi_text_append(&text, "local Version = td.type_find(\"Version\")\n"
+                           "td.draw(function()\n"
+                           "    td.text(\"Version \" .. Version.number, 20, 20)\n"
+                           "end)\n");
+    return lines + write_text(folder, "view.lua", &text);
 }
 
 void generate_edit(const char *folder, int version) {

@@ -1,10 +1,8 @@
 // Writes a Lua game of about 5,000 lines: 10 modules, each with 5 components and 10 systems.
 #pragma once
 
-#define GENERATED_ENTITIES 10000
-
 // Returns the number of lines.
-int generate_game(const char *folder);
+int generate_game(const char *folder, int entities);
 
 // Writes one module again, by a temporary file and a rename. In each tick the game sets its singleton
 // `Version`, whose one field is an f64, to `version`.

@@ -1,16 +1,18 @@
 // From saving a file of a running 5,000-line Lua game to the end of the first tick of its new code. The loop
-// is the window's at 60 frames a second, with the watcher, but nothing is drawn.
+// is the window's at 60 frames a second, with the watcher and the view's scripts, but no pixels are rendered.
 #include "generate.h"
 #include "harness.h"
 
 #include "base/platform/clock.h"
 #include "host/reload/reload.h"
+#include "host/run/view/game_view.h"
 #include "tandem/clock.h"
+#include "view/window.h"
 
 #include <stdio.h>
 
-#define SAVES 15
-#define FRAMES_BETWEEN 12
+#define SAVES 11
+#define FRAMES_BETWEEN 15
 #define GIVE_UP_NS 10000000000
 #define TARGET_MS 200
 
@@ -18,12 +20,24 @@ typedef struct Session {
     tdi_Run *run;
     td_Engine *engine;
     tdi_Reloader *reloader;
+    int entities;
     uint64_t load_ns; // of the last poll that reloaded
 } Session;
 
-static bool draw_nothing(const td_Frame *frame, void *user) {
-    (void)frame, (void)user;
-    return true;
+static bool draw(const td_Frame *frame, void *user) {
+    const tdi_Run *run = user;
+    tdi_Window *window = run->user;
+    bool ok = tdi_window_begin_unseen_frame(window) && tdi_game_view_frame(run->game, frame, tdi_window_canvas(window));
+    tdi_window_present(window);
+    return ok;
+}
+
+static bool open_view(tdi_Game *game, td_Engine *engine, tdi_ViewStart start, void *user) {
+    return tdi_game_view_open(game, engine, tdi_window_canvas(user), start);
+}
+
+static void close_view(tdi_Game *game, void *user) {
+    tdi_game_view_close(game, tdi_window_canvas(user));
 }
 
 static void play_frame(Session *session) {
@@ -51,7 +65,7 @@ static double save_and_wait(Session *session, const char *folder, int version) {
     }
     double ms = (double)(bench_ns() - saved) / 1e6;
     const td_World *world = tdi_run_world(session->run);
-    bench_require(td_tick(world) > tick && td_entity_count(world) == GENERATED_ENTITIES,
+    bench_require(td_tick(world) > tick && td_entity_count(world) == session->entities,
                   "the world was not kept");
     return ms;
 }
@@ -62,15 +76,19 @@ static void insert_sorted(double *values, int count, double value) {
     values[count] = value;
 }
 
-static void measure(Bench *bench, const char *folder, int threads) {
+static void measure(Bench *bench, tdi_Window *window, const char *folder, int entities, int threads) {
     tdi_RunOptions options = {folder, .ticks = UINT64_MAX, .threads = threads, .simd = td_simd_best()};
-    Session session = {tdi_run_open(&options)};
-    session.engine = session.run ? tdi_run_create_engine(session.run, draw_nothing) : NULL;
-    session.reloader = session.engine ? tdi_reloader_create(session.run, session.engine, NULL) : NULL;
-    bench_require(session.reloader && td_engine_set_frame_cap(session.engine, 60), "%s", td_error());
+    Session session = {tdi_run_open(&options), .entities = entities};
+    bench_require(session.run, "%s", td_error());
+    session.run->user = window;
+    session.engine = tdi_run_create_engine(session.run, draw);
+    bench_require(session.engine && td_engine_set_frame_cap(session.engine, 60), "%s", td_error());
+    session.reloader = tdi_reloader_create(session.run, session.engine,
+                                           &(tdi_ViewHooks){open_view, NULL, close_view, window});
+    bench_require(session.reloader, "%s", td_error());
     double totals[SAVES], loads[SAVES];
     for (int save = 0; save < SAVES; save++) {
-        insert_sorted(totals, save, save_and_wait(&session, folder, threads * SAVES + save));
+        insert_sorted(totals, save, save_and_wait(&session, folder, save + 1));
         insert_sorted(loads, save, (double)session.load_ns / 1e6);
     }
     bench_limit(bench, "Median", "ms", totals[SAVES / 2], TARGET_MS);
@@ -87,14 +105,20 @@ int main(int argc, char **argv) {
     td_log_redirect(TD_LOG_WARNING, NULL, NULL);
     char folder[TDI_MAX_PATH];
     bench_require(tdi_folder_make_temporary("tandem-reload-", folder), "%s", td_error());
-    int lines = generate_game(folder);
-    for (int threads = 1; threads <= 2; threads++) {
-        const char *name = threads == 1 ? "Save to new code, one thread" : "Save to new code, two threads";
-        if (!bench_workload(bench, name, "ms"))
-            continue;
-        printf("\n== %s (%d lines, %d entities)\n", name, lines, GENERATED_ENTITIES);
-        measure(bench, folder, threads);
-    }
+    tdi_WindowOptions options = tdi_window_defaults();
+    options.offscreen = true;
+    tdi_Window *window = tdi_window_open(&options);
+    bench_require(window, "%s", td_error());
+    for (int entities = 1000; entities <= 10000; entities *= 10)
+        for (int threads = 1; threads <= 2; threads++) {
+            char name[64];
+            snprintf(name, sizeof name, "%d entities, %s", entities, threads == 1 ? "one thread" : "two threads");
+            if (!bench_workload(bench, name, "ms"))
+                continue;
+            printf("\n== %s, %d lines\n", name, generate_game(folder, entities));
+            measure(bench, window, folder, entities, threads);
+        }
+    tdi_window_close(window);
     tdi_folder_remove(folder);
     return bench_end(bench);
 }

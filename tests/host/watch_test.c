@@ -50,7 +50,8 @@ TEST(each_save_is_reported_once_however_it_is_made) {
 
 TEST(files_saved_together_are_reported_together) {
     save_by_rename("a.lua", TEXT);
-    assert_int_equal(reports_in(20), 0);
+    while (!watch.is_waiting && now_ns < 1000000 * MS)
+        assert_int_equal(reports_in(5), 0);
     save_by_rename("b.lua", TEXT);
     assert_int_equal(reports_in(1000), 1);
     assert_true(last.kinds == 3 && last.count == 2);

@@ -6,7 +6,7 @@
 #include "tandem/containers.h"
 
 // How long a changed file must stay as it is.
-#define TDI_WATCH_SETTLE_NS UINT64_C(25000000)
+#define TDI_WATCH_SETTLE_NS UINT64_C(10000000)
 // The same for one that looks unfinished: missing, empty, or much shorter than it was.
 #define TDI_WATCH_PATIENCE_NS UINT64_C(500000000)
 
