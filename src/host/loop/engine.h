@@ -77,6 +77,9 @@ bool tdi_engine_release_commands(td_Engine *engine);
 bool tdi_engine_apply_threading(td_Engine *engine);
 void tdi_engine_stop_threads(td_Engine *engine);
 
+// Has td_engine_pace() leave out the time since it last returned, so that no ticks are owed for it.
+void tdi_engine_skip_time(td_Engine *engine);
+
 // Pauses the engine with this thread's message as its failure, in place of any other.
 void tdi_engine_set_failure(td_Engine *engine);
 // Ends a failure, and with it the pause, unless the engine was paused before.

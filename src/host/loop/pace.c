@@ -53,6 +53,10 @@ bool td_engine_set_frame_cap(td_Engine *engine, int frames) {
     return true;
 }
 
+void tdi_engine_skip_time(td_Engine *engine) {
+    engine->last_frame_ns = engine->frame_due_ns = tdi_clock_ns();
+}
+
 uint64_t td_engine_pace(td_Engine *engine) {
     if (!tdi_engine_check_idle(engine, __func__))
         return 0;

@@ -62,6 +62,7 @@ void tdi_reloader_destroy(tdi_Reloader *reloader) {
     tdi_compiled_free(&unused);
     if (reloader->hooks.close)
         reloader->hooks.close(reloader->run->game, reloader->hooks.user);
+    tdi_game_destroy(reloader->replaced);
     tdi_compiled_free(&reloader->compiled);
     tdi_watch_free(&reloader->watch);
     free(reloader);
@@ -150,6 +151,7 @@ static tdi_ReloadResult conclude(tdi_Reloader *reloader, bool ok) {
         return reloader->is_due ? TDI_RELOAD_NONE : fail(reloader);
     }
     reloader->lua_files = 0;
+    tdi_engine_skip_time(reloader->engine);
     if (reloader->has_loaded)
         announce(reloader);
     reloader->has_loaded = true;
@@ -182,6 +184,8 @@ static tdi_ReloadResult load(tdi_Reloader *reloader) {
 }
 
 tdi_ReloadResult tdi_reloader_poll(tdi_Reloader *reloader, uint64_t now_ns) {
+    tdi_game_destroy(reloader->replaced);
+    reloader->replaced = NULL;
     // A view may require a file at any time.
     reloader->lua_files = tdi_reloader_watch_lua(reloader, reloader->run->game, reloader->lua_files);
     note_saves(reloader, tdi_watch_poll(&reloader->watch, now_ns));

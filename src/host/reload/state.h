@@ -19,6 +19,7 @@ struct tdi_Reloader {
     bool needs_compiling, lacks_file, restarts, has_loaded;
     tdi_BackgroundCompile compile;
     tdi_Compiled compiled; // the latest C that compiled
+    tdi_Game *replaced;    // until the next poll, so that its end does not delay the new code
 
     uint64_t began_ns; // of the load under way, or 0
     const char *saved;

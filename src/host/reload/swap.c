@@ -89,6 +89,34 @@ static bool install(const tdi_Reloader *reloader, tdi_Game *game) {
     return false;
 }
 
+typedef struct Warming {
+    tdi_LuaGame *lua;
+    int worker;
+    tdi_Thread thread;
+} Warming;
+
+static void warm_worker(void *user) {
+    const Warming *warming = user;
+    tdi_lua_prepare_worker(warming->lua, warming->worker);
+}
+
+// The workers that the old code kept busy load the new while the view does. They cannot use the engine's pool,
+// which a view may replace as it opens.
+static bool install_while_warming(const tdi_Reloader *reloader, tdi_Game *game) {
+    const tdi_LuaGame *old = reloader->run->game->lua;
+    Warming warmings[TD_MAX_THREADS];
+    int count = 0;
+    for (int worker = 1; old && game->lua && worker < td_engine_threads(reloader->engine); worker++) {
+        Warming *warming = &warmings[count];
+        *warming = (Warming){game->lua, worker};
+        count += tdi_lua_has_worker(old, worker) && tdi_thread_start(&warming->thread, "load", warm_worker, warming);
+    }
+    bool ok = install(reloader, game);
+    while (count > 0)
+        tdi_thread_join(&warmings[--count].thread);
+    return ok;
+}
+
 bool tdi_reloader_swap_game(tdi_Reloader *reloader, tdi_Manifest *manifest) {
     tdi_Run *run = reloader->run;
     if (!reloader->restarts)
@@ -96,16 +124,17 @@ bool tdi_reloader_swap_game(tdi_Reloader *reloader, tdi_Manifest *manifest) {
     tdi_Game *game = tdi_game_create(manifest, &run->options);
     if (!game)
         return false;
-    bool ok = build(reloader, game) && install(reloader, game);
+    bool ok = build(reloader, game) && install_while_warming(reloader, game);
     watch_keeping_error(reloader, game);
-    tdi_Game *loser = ok ? run->game : game;
-    if (ok) {
-        if (reloader->hooks.close)
-            reloader->hooks.close(loser, reloader->hooks.user);
-        run->game = game;
+    if (!ok) {
+        tdi_game_destroy(game);
+        return false;
     }
-    tdi_game_destroy(loser);
-    return ok;
+    if (reloader->hooks.close)
+        reloader->hooks.close(run->game, reloader->hooks.user);
+    reloader->replaced = run->game;
+    run->game = game;
+    return true;
 }
 
 bool tdi_reloader_swap_view(tdi_Reloader *reloader) {

@@ -29,6 +29,12 @@ bool tdi_lua_declare(tdi_LuaGame *game, td_World *world);
 // Runs the functions that were given to td.start().
 bool tdi_lua_start(tdi_LuaGame *game);
 
+// Whether a worker has needed a VM. Not in a tick.
+bool tdi_lua_has_worker(const tdi_LuaGame *game, int worker);
+
+// Makes a worker's VM ahead of its first use. Any thread, but not in a tick. A failure is left for that use.
+void tdi_lua_prepare_worker(tdi_LuaGame *game, int worker);
+
 // Reads a file of the game, such as "view.lua", and checks its syntax, without running it.
 bool tdi_lua_check_file(tdi_LuaGame *game, const char *name);
 

@@ -23,15 +23,19 @@ function boot.prepare()
         -- LuaJIT corrupts its stack if it runs out of snapshots while it records a call to C that returns a
         -- bool. With this limit, too long a trace is given up at a safe point instead.
         jit.opt.start("maxsnap=60000")
+        -- Declaring runs once, so only its longest loops repay compiling.
+        jit.opt.start("hotloop=2000")
     else
         jit.off()
     end
+    collectgarbage("stop")
     require "systems.observe" -- first, since it may stand in for natives
     require "library.init"
     require_all("api.")
     require_all(host.role .. ".api.")
     require("vm").env.td = require("guards").protect(require "td", "td")
     require "explain"
+    collectgarbage("restart")
 end
 
 --- Runs sim.lua.
@@ -48,6 +52,7 @@ function boot.load()
         require("guards").seal({ vm.env, vm.kept })
         vm.sealed = true
     end
+    jit.opt.start("hotloop=56") -- LuaJIT's default
 end
 
 --- Makes the state of a new game.

@@ -46,6 +46,15 @@ bool tdi_lua_start(tdi_LuaGame *game) {
     return tdi_vm_call(game->workers[0], game->world, "boot", "start", NULL);
 }
 
+bool tdi_lua_has_worker(const tdi_LuaGame *game, int worker) {
+    return game->workers[worker];
+}
+
+void tdi_lua_prepare_worker(tdi_LuaGame *game, int worker) {
+    if (!game->workers[worker])
+        game->workers[worker] = tdi_vm_create(game, TDI_VM_WORKER);
+}
+
 static tdi_Vm *take_spare(tdi_LuaGame *game) {
     tdi_mutex_lock(&game->lock);
     tdi_Vm *vm = game->spares;

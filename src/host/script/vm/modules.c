@@ -1,6 +1,7 @@
 #include "host/script/vm/modules.h"
 
 #include "base/core/bits.h"
+#include "base/core/text.h"
 #include "base/platform/clock.h"
 #include "host/files/embedded.h"
 #include "host/script/vm/game.h"
@@ -8,6 +9,7 @@
 
 #include <lauxlib.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 extern const tdi_Embedded tdi_engine_lua[];
@@ -33,12 +35,45 @@ static void push_module_name(lua_State *lua, const char *file) {
     lua_remove(lua, -2);
 }
 
+// Parsing is most of what a VM takes to boot, so each module's bytecode is kept for the rest of the process.
+typedef struct Bytecode {
+    struct Bytecode *next;
+    const tdi_Embedded *file;
+    tdi_TextBuilder bytes;
+} Bytecode;
+
+static _Atomic(Bytecode *) kept_bytecode;
+
+static int append_bytes(lua_State *lua, const void *bytes, size_t size, void *user) {
+    (void)lua;
+    tdi_text_append_n(user, bytes, size);
+    return 0;
+}
+
+// Of the function on top of the stack. Two threads may keep the same module, which does no harm.
+static void keep_bytecode(lua_State *lua, const tdi_Embedded *file) {
+    tdi_TextBuilder bytes = {.allocator = td_system_allocator()};
+    Bytecode *code = lua_dump(lua, append_bytes, &bytes) == 0 && !bytes.failed ? malloc(sizeof *code) : NULL;
+    if (!code) {
+        tdi_text_free(&bytes);
+        return;
+    }
+    *code = (Bytecode){atomic_load(&kept_bytecode), file, bytes};
+    while (!atomic_compare_exchange_weak(&kept_bytecode, &code->next, code)) {
+    }
+}
+
 static int load_module(lua_State *lua) {
     const tdi_Embedded *file = lua_touserdata(lua, lua_upvalueindex(1));
     const char *name = lua_pushfstring(lua, "=engine/%s", file->name);
-    const char *text = luaL_gsub(lua, file->text, "hidden_", hidden_prefix());
-    if (luaL_loadbufferx(lua, text, strlen(text), name, "t"))
+    const Bytecode *code = atomic_load(&kept_bytecode);
+    while (code && code->file != file)
+        code = code->next;
+    const char *text = code ? code->bytes.data : luaL_gsub(lua, file->text, "hidden_", hidden_prefix());
+    if (luaL_loadbufferx(lua, text, code ? code->bytes.length : strlen(text), name, code ? "b" : "t"))
         return lua_error(lua);
+    if (!code)
+        keep_bytecode(lua, file);
     lua_call(lua, 0, 1);
     return 1;
 }
