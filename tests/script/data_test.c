@@ -1,6 +1,16 @@
-// Types that Lua declares or shares with C, and references over time. The files cases/data_*.lua test the rest.
+// Types that Lua declares or shares with C, and references over time. The files cases/data_*.lua test the
+// rest.
 #include "script/kit.h"
+
+#include "host/script/vm/game.h"
 #include "tandem/tandem.h"
+
+#include <lua.h>
+
+static void random_programs_treat_state_as_tables(void **state) {
+    (void)state;
+    assert_plays_alike(&(GameSetup){.folder = TANDEM_SOURCE_DIR "/tests/script/data_model"}, 6, "");
+}
 
 static void bad_declarations_are_refused(void **state) {
     (void)state;
@@ -50,13 +60,14 @@ static void access_follows_the_declaration(void **state) {
                       "    for i = 1, 300 do if G.l[1] + i > 300 then G.l[1] = 2 end end\n"
                       "end)",
                       3, "add it to `writes`");
-    assert_game_fails("local G = td.state { e = td.entity() }\n"
-                      "td.start(function() G.e = td.spawn({ Velocity = {} }) end)\n"
-                      "td.system('free', function() for _ = 1, 300 do td.get(G.e, td.Velocity).angular = 1 end end)\n"
-                      "td.system('s', { reads = { G, td.Velocity } }, function()\n"
-                      "    td.get(G.e, td.Velocity).angular = 2\n"
-                      "end)",
-                      5, "add it to `writes`");
+    assert_game_fails(
+        "local G = td.state { e = td.entity() }\n"
+        "td.start(function() G.e = td.spawn({ Velocity = {} }) end)\n"
+        "td.system('free', function() for _ = 1, 300 do td.get(G.e, td.Velocity).angular = 1 end end)\n"
+        "td.system('s', { reads = { G, td.Velocity } }, function()\n"
+        "    td.get(G.e, td.Velocity).angular = 2\n"
+        "end)",
+        5, "add it to `writes`");
 }
 
 typedef struct Odd {
@@ -110,26 +121,30 @@ static void lua_shares_a_struct_of_any_layout(void **state) {
 
 static void state_outlives_an_edit(void **state) {
     (void)state;
-    const char *before = "local Item = td.defs('Item', { rope = {}, sword = {} })\n"
+    const char *before = "local Item = td.defs('Item', { cup = {}, rope = {}, sword = {} })\n"
                          "local G = td.state { held = td.ref(Item), bag = td.map_of(td.ref(Item), 0),\n"
-                         "                     loose = td.any(), deep = { n = 0 } }\n"
+                         "                     loose = td.any(), deep = { n = 0 }, lost = td.ref(Item) }\n"
                          "td.start(function()\n"
                          "    G.held, G.bag.rope, G.loose.prize, G.deep.n = Item.sword, 3, Item.rope, 4\n"
+                         "    G.lost, G.bag.cup, G.loose.lost = Item.cup, 1, Item.cup\n"
                          "end)";
-    const char *after = "local Item = td.defs('Item', { axe = {}, rope = {}, shield = {}, sword = {} })\n"
-                        "local Earlier = td.state { held = 5 }\n"
-                        "local G = td.state { held = td.ref(Item), bag = td.map_of(td.ref(Item), 0),\n"
-                        "                     loose = td.any(), deep = { m = 1, n = 0 } }\n"
-                        "td.system('s', function()\n"
-                        "    print(Earlier.held, G.held, G.bag, G.loose.prize, G.deep)\n"
-                        "end)";
+    const char *after =
+        "local Item = td.defs('Item', { axe = {}, rope = {}, shield = {}, sword = {} })\n"
+        "local Earlier = td.state { held = 5 }\n"
+        "local G = td.state { held = td.ref(Item), bag = td.map_of(td.ref(Item), 0),\n"
+        "                     loose = td.any(), deep = { m = 1, n = 0 }, lost = td.ref(Item) }\n"
+        "td.system('s', function()\n"
+        "    print(Earlier.held, G.held, G.bag, G.loose.prize, G.deep, G.lost, G.loose.lost)\n"
+        "end)";
     Game old, edited;
     assert_ok(game_open(&old, &(GameSetup){before}));
     assert_ok(game_open(&edited, &(GameSetup){after, .no_start = true}));
     td_Snapshot *snapshot = td_snapshot_create(old.world);
-    assert_ok(snapshot && td_snapshot_update(snapshot, old.world) && td_world_restore(edited.world, snapshot));
+    assert_ok(snapshot && td_snapshot_update(snapshot, old.world) &&
+              td_world_restore(edited.world, snapshot));
     assert_ok(game_step(&edited, 1));
-    assert_string_equal(game_printed(&edited), "5\tItem.sword\t{rope: 3}\tItem.rope\t{m: 1, n: 4}\n");
+    assert_string_equal(game_printed(&edited),
+                        "5\tItem.sword\t{rope: 3}\tItem.rope\t{m: 1, n: 4}\tnil\tnil\n");
     td_snapshot_destroy(snapshot);
     game_close(&edited);
     game_close(&old);
@@ -199,8 +214,67 @@ static void endless_work_on_collections_ends(void **state) {
                       2, "endless loop");
 }
 
+// Whatever is made, the engine's Lua stays within LuaJIT's limits on one function.
+static void the_widest_record_works(void **state) {
+    (void)state;
+    const char *sim =
+        "local fields, makers = {}, { td.i8, td.u8, td.i16, td.u16, td.i32, td.u32, td.i64, td.u64, td.f32,\n"
+        "    td.f64, td.bool, td.string, td.string_id, td.entity, td.asset, td.any, td.vec2, td.vec3, "
+        "td.vec4,\n"
+        "    td.quat, td.colour, td.list_of(0), td.set_of(0), td.grid_of(0, 1, 1), td.random_stream(1) }\n"
+        "for i = 1, 128 do\n"
+        "    local other = i % 2 == 0 and td.enum('E' .. i, { 'a' }) or { n = i }\n"
+        "    fields[('f'):rep(50) .. i] = makers[129 - i] or other\n"
+        "end\n"
+        "local Wide = td.component('Wide', fields)\n"
+        "td.start(function() td.spawn({ Wide = td.value_init(Wide) }) end)\n"
+        "td.system('s', { each = { td.write(Wide) } }, function(_, wide)\n"
+        "    local count = 0\n"
+        "    for name, value in pairs(td.copy(wide)) do wide[name], count = value, count + 1 end\n"
+        "    print(count, td.value_equal(wide, {}), wide[('f'):rep(50) .. 7].n)\n"
+        "end)";
+    assert_plays_alike(&(GameSetup){sim}, 1, "126\ttrue\t7\n");
+}
+
+static void access_makes_no_garbage(void **state) {
+    (void)state;
+    enum {
+        COUNT = 2000,
+        TICKS = 5
+    };
+    const char *sim =
+        "local T, V = td.Transform, td.Velocity\n"
+        "local Unit = td.component('Unit', { foe = td.entity(), stats = { hp = 0 }, path = { 1, 2 } })\n"
+        "local G = td.state { all = td.list_of(td.entity), board = td.grid_of({ n = 0 }, 2000, 1) }\n"
+        "td.start(function()\n"
+        "    for i = 1, 2000 do\n"
+        "        G.all[i] = td.spawn({ Transform = {}, Velocity = {}, Unit = { foe = G.all[i - 1] } })\n"
+        "    end\n"
+        "    td.get(G.all[1], Unit).foe = G.all[2]\n"
+        "end)\n"
+        "td.system('rows', { each = { td.write(V), td.write(Unit) }, reads = { T, G } }, function(_, v, "
+        "unit)\n"
+        "    v.linear = td.get(unit.foe, T).position + v.linear * G.board[1][1].n\n"
+        "    unit.stats.hp = unit.stats.hp + unit.path[2]\n"
+        "end)\n"
+        "td.system('query', function()\n"
+        "    for _, t, v in td.query(T, V) do t.position = t.position + v.linear * td.dt end\n"
+        "end)\n"
+        "td.system('cells', function() for _, cell in ipairs(G.board[1]) do cell.n = cell.n / 2 end end)";
+    Game game;
+    assert_ok(game_open(&game, &(GameSetup){sim}) && game_step(&game, 20));
+    tdi_Vm *vm = game.lua->workers[0];
+    lua_gc(vm->lua, LUA_GCSTOP, 0);
+    int before = lua_gc(vm->lua, LUA_GCCOUNT, 0);
+    assert_ok(game_step(&game, TICKS));
+    // One vector or reference for each entity would be 32 bytes or more.
+    assert_in_range((lua_gc(vm->lua, LUA_GCCOUNT, 0) - before) * 1024 / (COUNT * TICKS), 0, 15);
+    game_close(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_programs_treat_state_as_tables),
         cmocka_unit_test(bad_declarations_are_refused),
         cmocka_unit_test(access_follows_the_declaration),
         cmocka_unit_test(lua_shares_a_struct_of_any_layout),
@@ -209,6 +283,8 @@ int main(void) {
         cmocka_unit_test(only_writes_count_as_changes),
         cmocka_unit_test(the_log_of_changes_is_bounded),
         cmocka_unit_test(endless_work_on_collections_ends),
+        cmocka_unit_test(the_widest_record_works),
+        cmocka_unit_test(access_makes_no_garbage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -234,6 +234,16 @@ static void read_scalar(Reader *reader, const StoredType *stored, const TypeInfo
     }
 }
 
+// Whether the value that comes next is of an enum, and has a name that the enum has since lost.
+static bool is_lost(const Reader *reader, StoredType *stored, const TypeInfo *type) {
+    uint32_t number;
+    if (stored->kind != KIND_ENUM || type->kind != KIND_ENUM || reader->end - reader->at < 4)
+        return false;
+    match(stored, type);
+    memcpy(&number, reader->at, sizeof number);
+    return number < stored->count && stored->fields[number].match < 0;
+}
+
 static void read_record(Reader *reader, StoredType *stored, const TypeInfo *type, char *value) {
     for (uint32_t i = 0; i < stored->count; i++) {
         if (type)
@@ -280,7 +290,15 @@ static void read_map(Reader *reader, StoredType *stored, const TypeInfo *type, t
     Sequence holder = {0};
     if (type)
         tdi_map_clear(type, map);
+    int lost = 0;
     for (int i = 0; i < count && !reader->failed; i++) {
+        if (type && is_lost(reader, stored->key, type->key)) {
+            tdi_read_values(reader, stored->key, NULL, NULL, 1);
+            if (stored->element)
+                tdi_read_values(reader, stored->element, NULL, NULL, 1);
+            lost++;
+            continue;
+        }
         void *key = type ? tdi_sequence_push(reader->collections, type->key, &holder, NULL) : NULL;
         reader->failed = type && !key;
         tdi_read_values(reader, stored->key, type ? type->key : NULL, key, 1);
@@ -293,10 +311,10 @@ static void read_map(Reader *reader, StoredType *stored, const TypeInfo *type, t
         if (stored->element)
             tdi_read_values(reader, stored->element, type ? type->element : NULL, value, 1);
     }
-    if (type && !reader->failed && map->count < count)
+    if (type && !reader->failed && map->count < count - lost)
         td_log(TD_LOG_WARNING,
                "%d of the keys of a saved %s became equal to others as a %s; the last values were kept",
-               count - map->count, stored->name, type->name);
+               count - lost - map->count, stored->name, type->name);
     if (type)
         tdi_sequence_free(type->key, &holder);
 }
@@ -307,10 +325,10 @@ static void read_value(Reader *reader, StoredType *stored, const TypeInfo *type,
         uint8_t present = 1;
         if (stored->kind == KIND_OPTIONAL)
             tdi_read(reader, &present, 1);
+        StoredType *inner = stored->kind == KIND_OPTIONAL ? stored->element : stored;
         if (into_optional)
-            *tdi_optional_flag(type, value) = present != 0;
-        tdi_read_values(reader, stored->kind == KIND_OPTIONAL ? stored->element : stored,
-                        into_optional ? type->element : type, value, present != 0);
+            *tdi_optional_flag(type, value) = present && !is_lost(reader, inner, type->element);
+        tdi_read_values(reader, inner, into_optional ? type->element : type, value, present != 0);
     } else if (stored->kind <= KIND_ENUM) {
         read_scalar(reader, stored, type, value);
     } else if (stored->kind == KIND_RECORD) {

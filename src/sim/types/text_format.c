@@ -52,7 +52,8 @@ static void format_record(tdi_TextBuilder *text, const TypeInfo *type, const cha
     tdi_text_append_char(text, type->tuple ? '>' : '}');
 }
 
-static void format_elements(tdi_TextBuilder *text, const TypeInfo *element, const void *items, int count, bool names) {
+static void format_elements(tdi_TextBuilder *text, const TypeInfo *element, const void *items, int count,
+                            bool names) {
     tdi_text_append_char(text, '[');
     for (int i = 0; i < count; i++) {
         tdi_text_append(text, i ? ", " : "");
@@ -74,7 +75,8 @@ static void format_sequence(tdi_TextBuilder *text, const TypeInfo *type, const S
         tdi_text_append_char(text, '[');
         for (int first = 0; first < count; first += width) {
             tdi_text_append(text, first ? ", " : "");
-            format_elements(text, type->element, tdi_at(list->items, first, type->element->size), width, names);
+            format_elements(text, type->element, tdi_at(list->items, first, type->element->size), width,
+                            names);
         }
         tdi_text_append_char(text, ']');
     }

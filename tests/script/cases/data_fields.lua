@@ -9,10 +9,11 @@ local G = td.state {
     mood = Mood, temper = Mood("angry"), stats = Stats, boss = Stats { hp = 50 },
     nested = { depth = 1, inner = { name = "x" } },
     kind = td.string_id("tank"), held = td.ref(Item), worn = Item.sword, who = td.entity(),
-    maybe = td.optional_of(td.i32), maybe_not = td.optional_of(false, false), maybe_stats = td.optional_of(Stats),
+    maybe = td.optional_of(td.i32), maybe_not = td.optional_of(false, false),
+    maybe_stats = td.optional_of(Stats),
     dice = td.random_stream(7), primes = { 2, 3, 5 }, slots = td.array_of(td.i32(4), 3),
-    board = td.grid_of(td.u8(1), 3, 2), seen = td.set_of("", { "b", "a" }), bag = td.map_of(td.ref(Item), td.i32),
-    hidden_door = true,
+    board = td.grid_of(td.u8(1), 3, 2), seen = td.set_of("", { "b", "a" }),
+    bag = td.map_of(td.ref(Item), td.i32), hidden_door = true,
 }
 
 local function keys_of(source)
@@ -74,7 +75,8 @@ td.start(function()
     assert(tostring(G.board) == "[[1, 1], [1, 1], [6, 6]]" and tostring(G.primes) == "[2, 3, 5, 7]")
 
     assert(td.value_format(G.boss) == "{hp: 3, speed: 1}" and td.value_format(Mood, "calm") == "calm")
-    assert(td.value_equal(G.boss, td.value_parse(Stats, "{speed: 1}")) and not td.value_equal(Stats, {}, G.boss))
+    assert(td.value_equal(G.boss, td.value_parse(Stats, "{speed: 1}"))
+        and not td.value_equal(Stats, {}, G.boss))
     assert(select(2, td.value_parse(Stats, "{sped: 1}")):find("did you mean 'speed'", 1, true))
     assert(td.value_format(td.type_find("string_id"), "tank"):find("^%$%x+$"))
 

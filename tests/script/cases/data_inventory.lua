@@ -89,7 +89,8 @@ end
 
 local STORY = {
     function(bag)
-        assert(give(bag, Item.herb, 7) == 0 and give(bag, Item.torch, 1) == 0 and give(bag, Item.sword, 2) == 1)
+        assert(give(bag, Item.herb, 7) == 0 and give(bag, Item.torch, 1) == 0
+            and give(bag, Item.sword, 2) == 1)
         assert(contents(bag) == "5 herb, 2 herb, 1 torch, 1 Rusty sword")
         G.quests.healer = { wants = Item.potion, done = false, log = {} }
     end,

@@ -72,7 +72,8 @@ local function first_move(board)
     local trial = td.copy(board)
     for cell = 0, 2 * (SIZE - 1) * (SIZE - 1) - 1 do
         local place = math.floor(cell / 2)
-        local move = { x = place % (SIZE - 1) + 1, y = math.floor(place / (SIZE - 1)) + 1, down = cell % 2 == 1 }
+        local move = { x = place % (SIZE - 1) + 1, y = math.floor(place / (SIZE - 1)) + 1,
+            down = cell % 2 == 1 }
         swap(trial, move)
         if #matches(trial) > 0 then
             return move

@@ -6,14 +6,15 @@ local Spell = td.defs("Spell", { fire = {} })
 local Stats = td.record("Stats", { hp = td.i32(3), tags = td.list_of("") })
 
 local G = td.singleton("G", {
-    i8 = td.i8, u8 = td.u8, i16 = td.i16, u16 = td.u16, i32 = td.i32, u32 = td.u32, i64 = td.i64, u64 = td.u64,
-    f32 = td.f32, f64 = 0, share = td.f32(0, { min = 0, max = 0.1 }), lives = td.i32(1, { min = 1 }),
-    flag = false, name = "", id = td.string_id, who = td.entity, at = td.vec2, turn = td.quat, tint = td.colour,
-    mood = Mood, item = td.ref(Item), maybe = td.optional_of(td.u8), stats = Stats, inner = { deep = { n = 0 } },
+    i8 = td.i8, u8 = td.u8, i16 = td.i16, u16 = td.u16, i32 = td.i32, u32 = td.u32,
+    i64 = td.i64, u64 = td.u64, f32 = td.f32, f64 = 0,
+    share = td.f32(0, { min = 0, max = 0.1 }), lives = td.i32(1, { min = 1 }),
+    flag = false, name = "", id = td.string_id, who = td.entity, mood = Mood, item = td.ref(Item),
+    at = td.vec2, turn = td.quat, tint = td.colour, dice = td.random_stream(1),
+    maybe = td.optional_of(td.u8), stats = Stats, inner = { deep = { n = 0 } },
     scores = td.list_of(td.u8(0, { max = 9 }), { 1, 2, 3 }), bytes = td.list_of(td.u8, { 10 }),
     party = td.list_of(Stats), pair = td.array_of(0, 2), board = td.grid_of(td.u8, 2, 2), seen = td.set_of(0),
     stock = td.map_of("", td.i32), places = td.map_of({ x = 0, y = 0 }, ""), loose = td.any { a = {} },
-    dice = td.random_stream(1),
 })
 
 local NAN, INF = 0 / 0, math.huge
@@ -89,6 +90,8 @@ td.system("records", function()
     refused("Stats has no field 'tag'; did you mean 'tags'?", function() G.stats = { hp = 9, tag = {} } end)
     refused("Stats.tags[2] is 5; expected a string", function() G.stats = { hp = 9, tags = { "a", 5 } } end)
     refused("G.stats is nil; expected a table of its fields", function() G.stats = nil end)
+    local fickle = setmetatable({}, { __index = function() error("a script ran during a store") end })
+    refused("G.tint is a table; expected a colour", function() G.tint = fickle end)
     refused("G.dice is 5; expected a random stream", function() G.dice = 5 end)
     refused("Stats is a record, which cannot be", function() return G.stats + 1 end)
     refused("Stats is no list", function() table.insert(G.stats, 1) end)
@@ -114,7 +117,8 @@ td.system("sequences", function()
     refused("expected at most 67108864", function() G.scores = { [2 ^ 40] = 1 } end)
     refused("G.scores[] is 10", function() td.list_resize(G.scores, 9, 10) end)
     refused("Stats.hp is 0.5", function() table.insert(G.party, { hp = 0.5 }) end)
-    refused("the index in G.pair is 3; expected 1 to 2; an array has a fixed length", function() G.pair[3] = 1 end)
+    refused("the index in G.pair is 3; expected 1 to 2; an array has a fixed length",
+        function() G.pair[3] = 1 end)
     refused("G.pair is given 1 elements; expected 2", function() G.pair = { 1 } end)
     refused("td.grid_resize() changes the size", function() G.board[3] = { 1, 1 } end)
     refused("td.grid_resize() changes the size", function() G.board[1][3] = 1 end)
@@ -138,7 +142,8 @@ td.system("maps", function()
     refused("has no field 'z'", function() G.places[{ x = 1, z = 1 }] = "home" end)
     refused("next() cannot go on from 'rope'", function() return next(G.stock, "rope") end)
     G.places[{ x = 1, y = 2 }] = "home"
-    assert(G.places[{ x = 1, y = 2 }] == "home" and G.places[{ x = 2, y = 1 }] == nil and next(G.places).y == 2)
+    assert(G.places[{ x = 1, y = 2 }] == "home" and G.places[{ x = 2, y = 1 }] == nil
+        and next(G.places).y == 2)
 end)
 
 td.system("any", function()

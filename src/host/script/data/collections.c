@@ -1,4 +1,5 @@
-// The changes that scripts make to collections, each with its entries in the log. Lua has checked the indices.
+// The changes that scripts make to collections, each with its entries in the log. Lua has checked the
+// indices.
 #include "host/script/data/data.h"
 #include "host/script/vm/natives.h"
 
@@ -13,7 +14,8 @@ static const TypeInfo *prepare(const tdi_Vm *vm, td_Type id, void *collection) {
 }
 
 static void log_gone(tdi_Vm *vm, const void *start, size_t size) {
-    tdi_changes_add(vm, (tdi_Change){TDI_CHANGE_GONE, .start = (uintptr_t)start, .size = size, .depth = INT_MAX});
+    tdi_changes_add(vm,
+                    (tdi_Change){TDI_CHANGE_GONE, .start = (uintptr_t)start, .size = size, .depth = INT_MAX});
 }
 
 static tdi_Change relocation(uintptr_t from, size_t size, void *to) {
@@ -124,8 +126,8 @@ static bool tdi_data_permute(tdi_Vm *vm, td_Type type, uint8_t *items, size_t si
             memcpy(items + i * size, old + order[i] * size, size);
         if (i == first || !tdi_is_referenced(item))
             continue;
-        tdi_Change change =
-            tdi_change_at(TDI_CHANGE_GONE, items + first * size, root, entity, offset + (double)(first * size));
+        tdi_Change change = tdi_change_at(TDI_CHANGE_GONE, items + first * size, root, entity,
+                                          offset + (double)(first * size));
         change.size = (i - first) * size;
         change.depth = item->depth;
         tdi_changes_add(vm, change);
@@ -201,7 +203,8 @@ static uint8_t *tdi_data_put(tdi_Vm *vm, td_Type id, void *map, void *key) {
 
 static bool tdi_data_delete(tdi_Vm *vm, td_Type id, void *map, void *key) {
     const TypeInfo *type = prepare(vm, id, map);
-    const void *value = type->element && tdi_is_referenced(type->element) ? tdi_map_get(type, map, key) : NULL;
+    const void *value =
+        type->element && tdi_is_referenced(type->element) ? tdi_map_get(type, map, key) : NULL;
     if (value) {
         tdi_changes_begin(vm, true);
         log_gone(vm, value, type->element->size);

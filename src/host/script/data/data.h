@@ -64,18 +64,18 @@ typedef struct tdi_DataShared {
     int32_t fault;
     uint8_t *key, *value;           // of the entry that was last visited
     _Alignas(8) uint8_t scalar[16]; // for a key that is being looked up
-    bool may_read, may_write;       // the root that was last found, for the rest of the call, without asking again
+    bool may_read, may_write; // the root that was last found, for the rest of the call, without asking again
 } tdi_DataShared;
 
 typedef struct tdi_Data {
     _Alignas(TDI_FALSE_SHARING_RANGE) tdi_Loan loans; // the head of a ring
     tdi_Change *changes;
     int change_count, change_capacity;
-    int32_t row;       // that the changes belong to
-    int recent;        // changes that rules can count, since the epoch `recent_since`
+    int32_t row; // that the changes belong to
+    int recent;  // changes that rules can count, since the epoch `recent_since`
     double recent_since;
-    double dropped;    // the log holds every change after this epoch
-    double forgotten;  // references into collections from before this epoch are void
+    double dropped;   // the log holds every change after this epoch
+    double forgotten; // references into collections from before this epoch are void
     tdi_DataShared shared;
 } tdi_Data;
 

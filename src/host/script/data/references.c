@@ -54,7 +54,8 @@ static void grant(tdi_Vm *vm, td_Type type, bool writing) {
     bool direct = options->jit && !options->explain && world->mode != MODE_OWNER;
     tdi_DataShared *shared = &tdi_data(vm)->shared;
     shared->may_read = direct && (world->access[type] & ACCESS_GET);
-    shared->may_write = direct && writing && (world->access[type] & (ACCESS_GET_MUT | ACCESS_SINGLETON_MUT)) &&
+    shared->may_write = direct && writing &&
+                        (world->access[type] & (ACCESS_GET_MUT | ACCESS_SINGLETON_MUT)) &&
                         !tdi_type(world, type)->marks;
 }
 
@@ -117,8 +118,8 @@ static uint8_t *replay(tdi_Data *data, uint8_t *address, double epoch, int depth
     return address;
 }
 
-// The present address of a reference that was right at `epoch`, or null with `fault` set. `offset` is where it
-// lies in its root, or negative if that is in one of the root's collections.
+// The present address of a reference that was right at `epoch`, or null with `fault` set. `offset` is where
+// it lies in its root, or negative if that is in one of the root's collections.
 static uint8_t *tdi_data_find(tdi_Vm *vm, uint8_t *address, td_Type type, double epoch, double root,
                               double entity, double offset, bool writing) {
     tdi_Data *data = tdi_data(vm);

@@ -22,7 +22,8 @@ uint8_t *tdi_data_borrow(tdi_Vm *vm, td_Type id, const void *from, int count) {
     tdi_Loan *loan = td_allocate(allocator, loan_size(type, count), _Alignof(tdi_Loan));
     uint8_t *values = loan ? (uint8_t *)(loan + 1) : NULL;
     for (int i = 0; values && i < count; i++) {
-        if (!tdi_value_construct(allocator, type, tdi_at(values, i, type->size), from ? from : type->initial)) {
+        if (!tdi_value_construct(allocator, type, tdi_at(values, i, type->size),
+                                 from ? from : type->initial)) {
             tdi_values_destroy(type, values, i);
             td_release(allocator, loan, loan_size(type, count), _Alignof(tdi_Loan));
             values = NULL;
@@ -73,10 +74,10 @@ static void swap(uint8_t *a, uint8_t *b, size_t size) {
     }
 }
 
-// Like tdi_data_move(), for what references may point at: the loan keeps the old value for them. `type` is that
-// of a reference to `place`.
-static void tdi_data_overwrite(tdi_Vm *vm, td_Type type, void *place, void *borrowed, double root, double entity,
-                               double offset) {
+// Like tdi_data_move(), for what references may point at: the loan keeps the old value for them. `type` is
+// that of a reference to `place`.
+static void tdi_data_overwrite(tdi_Vm *vm, td_Type type, void *place, void *borrowed, double root,
+                               double entity, double offset) {
     tdi_Change change = tdi_change_at(TDI_CHANGE_OVERWRITTEN, place, root, entity, offset);
     change.grave = tdi_loan_take(borrowed);
     change.to = borrowed;

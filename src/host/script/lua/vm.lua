@@ -131,7 +131,7 @@ end
 --- td_error(), with C's names spelt as in Lua.
 ---@return string
 function vm.message()
-    return (ffi.string(native.td_error()):gsub("%f[%w_]td_(%l)", "td.%1"))
+    return (ffi.string(native.td_error()):gsub("%f[%w_]td_(%l)", "td.%1"):gsub("(%w)__(%a)", "%1.%2"))
 end
 
 --- Raises td_error(). In a tick a refusal is fatal, since some depend on how the work was split.

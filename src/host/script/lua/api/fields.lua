@@ -234,7 +234,8 @@ function td.array_of(element, length)
     end))
 end
 
---- Rows of equal length, read as `grid[y][x]`. Assigning a table of rows, or `td.grid_resize`, changes its size.
+--- Rows of equal length, read as `grid[y][x]`. Assigning a table of rows, or `td.grid_resize`, changes its
+--- size.
 ---@param cell any an example or a type, whose default they all start as
 ---@param width? integer 0 by default
 ---@param height? integer
@@ -242,7 +243,8 @@ end
 function td.grid_of(cell, width, height)
     if type(width) ~= "nil" or type(height) ~= "nil" then
         arguments.integer(width, "td.grid_of", "width", 0, MAX_ELEMENTS)
-        arguments.integer(height, "td.grid_of", "height", 0, math.floor(MAX_ELEMENTS / math.max(width or 0, 1)))
+        arguments.integer(height, "td.grid_of", "height", 0,
+            math.floor(MAX_ELEMENTS / math.max(width or 0, 1)))
     end
     return (declare.field_type(function(site)
         local inner = declare.resolve(cell, declare.within(site))
@@ -253,14 +255,15 @@ function td.grid_of(cell, width, height)
 end
 
 --- Keys in the order in which they were added. `set[key]` is true or nil.
----@param key any an example or a type: a whole number, boolean, string, enum, entity, string id or `td.ref`, or a
---- record of those
+---@param key any an example or a type: a whole number, boolean, string, enum, entity, string id or
+--- `td.ref`, or a record of those
 ---@param initial? table an array of keys, or a table from keys to true
 ---@return td.FieldType
 function td.set_of(key, initial)
     return (declare.field_type(function(site)
         local keys = declare.resolve(key, declare.within(site, true, true))
-        return (declare.with_default(site, declare.made(native.td_set_of(vm.owner, keys.info.id), site), nil, initial))
+        local info = declare.made(native.td_set_of(vm.owner, keys.info.id), site)
+        return (declare.with_default(site, info, nil, initial))
     end, initial or {}))
 end
 
@@ -278,6 +281,7 @@ function td.map_of(key, value, initial)
     end, initial or {}))
 end
 
-for name in string.gmatch("i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 bool string string_id entity asset any", "%S+") do
-    declare.constructors[td[name]] = true
+for _, constructor in ipairs { td.i8, td.u8, td.i16, td.u16, td.i32, td.u32, td.i64, td.u64, td.f32, td.f64,
+    td.bool, td.string, td.string_id, td.entity, td.asset, td.any } do
+    declare.constructors[constructor] = true
 end

@@ -31,7 +31,8 @@ function td.component(name, fields, options)
     end
     for _, option in ipairs(vm.names(options or {})) do
         if option ~= "track_changes" then
-            vm.fail("td.component has no option %s%s", vm.show(option), vm.choices(option, { "track_changes" }))
+            vm.fail("td.component has no option %s%s", vm.show(option),
+                vm.choices(option, { "track_changes" }))
         end
     end
     local track_changes = options and options.track_changes or false
@@ -131,8 +132,8 @@ function td.enum(name, values)
     return (found or declare.enum(name, values)).handle
 end
 
---- Declares constants and functions by name. A `td.ref` field holds one of the entries, which are also keys for
---- tables, sets and maps. An entry without a `name` gets its key as one.
+--- Declares constants and functions by name. A `td.ref` field holds one of the entries, which are also keys
+--- for tables, sets and maps. An entry without a `name` gets its key as one.
 ---@generic T: table<string, table>
 ---@param name string
 ---@param entries T
@@ -142,7 +143,8 @@ function td.defs(name, entries)
         vm.require_loading("td.defs")
     end
     if type(name) ~= "string" or not string.find(name, "^[%a_][%w_]*$") then
-        vm.fail("td.defs: the name is %s; expected letters, digits and '_', and no digit first", vm.show(name))
+        vm.fail("td.defs: the name is %s; expected letters, digits and '_', and no digit first",
+            vm.show(name))
     elseif defs.by_name[name] or vm.owner and types.find(name) then
         vm.fail("td.defs: the name '%s' is taken", name)
     elseif type(entries) ~= "table" or defs.names[entries] then
@@ -156,7 +158,8 @@ function td.defs(name, entries)
     for _, key in ipairs(vm.names(entries)) do
         local entry, text = entries[key], name .. "." .. key
         if type(entry) ~= "table" or defs.texts[entry] then
-            vm.fail("td.defs: %s is %s; expected a table of its own", text, defs.texts[entry] or vm.show(entry))
+            vm.fail("td.defs: %s is %s; expected a table of its own", text, defs.texts[entry]
+                or vm.show(entry))
         elseif type(rawget(entry, "name")) == "nil" then
             rawset(entry, "name", key)
         end

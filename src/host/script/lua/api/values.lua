@@ -128,8 +128,8 @@ function td.value_parse(value_type, text)
     return value, problem
 end
 
---- Whether two values have the same contents, where `==` asks whether they are the same thing. If the first is
---- a record or collection in the world, the type can be left out.
+--- Whether two values have the same contents, where `==` asks whether they are the same thing. If the first
+--- is a record or collection in the world, the type can be left out.
 ---@param value_type any
 ---@param a any
 ---@param b? any

@@ -43,7 +43,8 @@ function access.read(unit, slot, offset, members)
             .. access.read(unit, slot.element, offset, members)
     end
     local reference = format("%s(a + %d, %s)", unit:constant(slot.reference), offset, members)
-    return format("return (%s(%s))", info.kind == "any" and unit:constant(require("data.any").read) or "", reference)
+    return format("return (%s(%s))", info.kind == "any" and unit:constant(require("data.any").read) or "",
+        reference)
 end
 
 --- Statements that check `v` and assign it to the part at `a + offset`.
@@ -59,8 +60,8 @@ function access.write(unit, slot, offset, find, key, place)
     if slot.info.referenced then
         return find .. format("$overwrite(%s, a + %d, v, %s, %s) ", name, offset, key, place)
     end
-    return scalars.LOCALS .. scalars.check(unit, slot, format("$refusals.value(%s, v, %s)", name, key)) .. find
-        .. scalars.put(slot, offset)
+    local check = scalars.check(unit, slot, format("$refusals.value(%s, v, %s)", name, key))
+    return scalars.LOCALS .. check .. find .. scalars.put(slot, offset)
 end
 
 --- The address of a reference with a stamp.
@@ -96,7 +97,8 @@ function access.kind(slot, name)
         return (values.format(slot.info, kind.address(ref, false)))
     end
     function kind.insert()
-        vm.fail("%s is no list, so it cannot be inserted into or removed from; assign to it instead", slot.label)
+        vm.fail("%s is no list, so it cannot be inserted into or removed from; assign to it instead",
+            slot.label)
     end
     function kind.permute()
         vm.fail("%s is no list, so it cannot be sorted", slot.label)
@@ -134,7 +136,8 @@ end
 local function refuse_operator(a, b)
     local kind = kind_of(a)
     kind = kind and kind.is_reference and kind or kind_of(b) --[[@as table]]
-    vm.fail("%s is a %s, which cannot be called, joined, ordered or used in arithmetic", kind.slot.label, kind.name)
+    vm.fail("%s is a %s, which cannot be called, joined, ordered or used in arithmetic", kind.slot.label,
+        kind.name)
 end
 
 local OPERATORS = { "__add", "__sub", "__mul", "__div", "__mod", "__pow", "__unm", "__concat", "__lt", "__le",

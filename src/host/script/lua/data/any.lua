@@ -1,11 +1,10 @@
 -- td.any(): a plain value that is stored as text.
 --
--- The text is decoded into a tree of tables, which is kept while the text stays the same. A reference to a table
--- in it is a reference to the field, with the table's number in `extra`; 0 is the top. A write changes the tree
--- and encodes all of it again.
+-- The text is decoded into a tree of tables, which is kept while the text stays the same. A reference to a
+-- table in it is a reference to the field, with the table's number in `extra`; 0 is the top. A write changes
+-- the tree and encodes all of it again.
 local access = require "data.access"
 local any_text = require "data.any_text"
-local code = require "data.code"
 local defs = require "data.defs"
 local ffi = require "ffi"
 local guards = require "guards"
@@ -14,9 +13,10 @@ local memory = require "data.memory"
 local native = require "native"
 local order = require "library.order"
 local refusals = require "data.refusals"
+local vectors = require "vectors"
 local vm = require "vm"
 
-local sequence_at, state = code.helpers.tdi_Sequence_at, vm.state
+local header_at, state = memory.header, vm.state
 
 local MOST_KEPT = 4096 -- trees and numbered tables, from one row to the next
 local BYTES_A_TURN = 64
@@ -44,7 +44,7 @@ end
 ---@return string text
 ---@return number identity
 local function text_at(address)
-    local text = ffi.cast(sequence_at, address)
+    local text = header_at(address)
     return ffi.string(text.items, text.count), tonumber(ffi.cast("uintptr_t", text.items)) --[[@as number]]
 end
 
@@ -83,12 +83,19 @@ end
 
 ---@param place string
 ---@param number number
-local function check_number(place, number)
+local function check_finite(place, number)
     if number - number ~= 0 then
         vm.fail("%s is given %s; expected a finite number", place, vm.show(number))
-    elseif number >= 0x1p52 and number < 0x1p53 and native.tdi_data_queues(vm.handle) then
-        vm.fail("%s is given an entity whose spawn has not landed yet, which only a td.entity() field can hold",
-            place)
+    end
+end
+
+---@param place string
+---@param number number
+local function check_number(place, number)
+    check_finite(place, number)
+    if number >= 0x1p52 and number < 0x1p53 and native.tdi_data_queues(vm.handle) then
+        vm.fail("%s is given an entity whose spawn has not landed yet, which only a td.entity() field "
+            .. "can hold", place)
     end
 end
 
@@ -117,16 +124,20 @@ end
 local function accept(place, value, depth)
     local value_type, kind = type(value), vm.kind_of(value)
     if depth > any_text.MAX_DEPTH then
-        vm.fail("%s is given a table that holds itself, or nests more than %d deep", place, any_text.MAX_DEPTH)
+        vm.fail("%s is given a table that holds itself, or nests more than %d deep", place,
+            any_text.MAX_DEPTH)
     elseif value_type == "number" then
         check_number(place, value)
         return value + 0
     elseif kind and kind.plain then
         return (accept(place, kind.plain(value), depth))
     elseif kind and kind.is_vector and any_text.VECTOR_SIZES[kind.name] then
-        for _, part in ipairs(kind.parts) do
-            check_number(place, value[part] * 0)
+        local parts = {}
+        for i, part in ipairs(kind.parts) do
+            parts[i] = value[part] + 0
+            check_finite(place, parts[i])
         end
+        return (vectors[kind.name](unpack(parts)))
     elseif is_node(value) then
         if getmetatable(value) then
             vm.fail("%s is given a table with a metatable, which cannot be stored", place)
@@ -140,9 +151,10 @@ local function accept(place, value, depth)
             node[key] = accept(place, value[key], depth + 1)
         end
         return node
-    elseif value_type ~= "nil" and value_type ~= "boolean" and value_type ~= "string" and value_type ~= "table" then
-        vm.fail("%s is given %s; expected a number, string, boolean, vector or entry of td.defs, or a table of "
-            .. "those", place, vm.show(value))
+    elseif value_type ~= "nil" and value_type ~= "boolean" and value_type ~= "string"
+        and value_type ~= "table" then
+        vm.fail("%s is given %s; expected a number, string, boolean, vector or entry of td.defs, or a table "
+            .. "of those", place, vm.show(value))
     end
     return value
 end

@@ -13,6 +13,16 @@ local MOST_NAMED_CONSTANTS = 16
 
 local code = {}
 
+--- No script may run between finding an address and storing there, as the metamethod of a table would.
+---@param value any
+---@return any
+local function to_colour(value)
+    if type(value) == "table" then
+        value = { rawget(value, 1), rawget(value, 2), rawget(value, 3), rawget(value, 4) }
+    end
+    return (vectors.to_colour(value))
+end
+
 --- Other modules add theirs. A name that starts with "tdi_" is a native, and one that ends with "_at" is the
 --- type of a pointer.
 ---@type table<string, any>
@@ -46,7 +56,7 @@ code.helpers = setmetatable({
     vec4 = vectors.vec4,
     quat = vectors.quat,
     colour = vectors.colour,
-    to_colour = vectors.to_colour,
+    to_colour = to_colour,
 }, {
     __index = function(helpers, name)
         local pointee = string.match(name, "^(.*)_at$")
@@ -118,7 +128,8 @@ end
 ---@param number number
 ---@return string
 function code.number(number)
-    return number == math.huge and "1e999" or number == -math.huge and "-1e999" or string.format("%.17g", number)
+    return number == math.huge and "1e999" or number == -math.huge and "-1e999"
+        or string.format("%.17g", number)
 end
 
 return code

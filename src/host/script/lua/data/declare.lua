@@ -43,7 +43,7 @@ local prototype = newproxy(true)
 local kind = { name = "field type", lua_type = "userdata" }
 getmetatable(prototype).__index = function(_, key)
     return key == "hidden_kind" and kind
-        or vm.fail("this only describes a field, for td.component(), td.state() and the like; it holds no value")
+        or vm.fail("this is no value; it describes a field for td.component(), td.state() and the like")
 end
 getmetatable(prototype).__tostring = function()
     return kind.name
@@ -74,9 +74,25 @@ declare.simple_types = simple_types
 ---@return tdi.TypeInfo
 function declare.made(id, site)
     if id == 0 then
-        vm.fail("%s", site and site.label .. ": " .. string.gsub(vm.message(), "^td%.[%w_]+: ", "") or vm.message())
+        local message = vm.message()
+        vm.fail("%s", site and site.label .. ": " .. string.gsub(message, "^td%.[%w_]+: ", "") or message)
     end
     return (types.by_id(id))
+end
+
+--- The text form of the most common defaults, which need no code to check them.
+---@param name string of the type
+---@param initial any
+---@return string?
+local function plain_text(name, initial)
+    if type(initial) == "number" then
+        local fits = name == "f64" and initial - initial == 0
+            or name == "i32" and math.abs(initial) < 2 ^ 31 and math.floor(initial) == initial
+        return fits and format("%.17g", initial + 0) or nil
+    elseif type(initial) == "string" then
+        return name == "text" and not string.find(initial, '[%z"\\]') and '"' .. initial .. '"' or nil
+    end
+    return name == "bool" and type(initial) == "boolean" and tostring(initial) or nil
 end
 
 --- Checks a default, and puts it into words.
@@ -86,11 +102,11 @@ end
 ---@param initial any nil for the type's own
 ---@return tdi.Resolved
 function declare.with_default(site, info, range, initial)
-    local resolved = { info = info, range = range }
-    if type(initial) ~= "nil" then
-        resolved.text = values.format_value(slots.new(info, range, "the default of " .. site.label), initial)
+    local text = not range and plain_text(info.name, initial) or nil
+    if type(initial) ~= "nil" and not text then
+        text = values.format_value(slots.new(info, range, "the default of " .. site.label), initial)
     end
-    return resolved
+    return { info = info, range = range, text = text }
 end
 
 ---@param info tdi.TypeInfo
@@ -116,7 +132,8 @@ end
 ---@param name string
 ---@return string
 function declare.shorten(name)
-    return #name <= MAX_NAME and name or format("%s_%014x", string.sub(name, 1, MAX_NAME - 15), ids.number_of(name))
+    return #name <= MAX_NAME and name
+        or format("%s_%014x", string.sub(name, 1, MAX_NAME - 15), ids.number_of(name))
 end
 
 --- The site of a collection's elements, or with `is_key` of its keys.
@@ -151,8 +168,8 @@ local function resolve_fields(site, examples)
     table.sort(names)
     for i, name in ipairs(names) do
         if not string.find(name, "^[%a_][%w_]*$") or string.sub(name, 1, 2) == "__" then
-            vm.fail("%s has a field named %s; expected letters, digits and '_', and neither a digit nor '__' first",
-                site.label, vm.show(name))
+            vm.fail("%s has a field named %s; expected letters, digits and '_', and neither a digit nor "
+                .. "'__' first", site.label, vm.show(name))
         end
         fields[i] = declare.resolve(examples[name], { name = site.name .. "__" .. name,
             label = site.label .. "." .. name, depth = site.depth + 1, is_key = site.is_key })
@@ -182,7 +199,7 @@ local function declare_fields(role, name, fields, options)
     local def = record_def(name, 0, array, options.track_changes or false)
     local id = options.declare and options.declare(def)
         or native[role == "value" and "td_record" or "td_" .. role](vm.owner, def)
-    fields.anchor = { array, def } -- they and the strings must outlive the call
+    fields[0] = { array, def } -- they and the strings must outlive the call
     return id
 end
 
@@ -216,7 +233,8 @@ function declare.ref(site, entries, initial)
     local name = defs.names[entries]
     local info = types.find(name) or declare.enum(name, vm.names(entries), site)
     if info.kind ~= "enum" or not defs.texts[info.values[0]] then
-        vm.fail("%s: the definitions named %s share their name with a type; rename one", site.label, vm.show(name))
+        vm.fail("%s: the definitions named %s share their name with a type; rename one", site.label,
+            vm.show(name))
     end
     if not (site.held or site.is_key) then
         info = declare.made(native.td_optional_of(vm.owner, info.id), site)
@@ -252,8 +270,8 @@ local function resolve_table(example, site)
     elseif defs.names[example] then
         return (declare.ref(site, example))
     elseif next(example) == nil then
-        vm.fail("%s is {}, which does not say what it will hold; use td.list_of(example), td.map_of(key, value), "
-            .. "td.set_of(key), or td.any() for any table", site.label)
+        vm.fail("%s is {}, which does not say what it will hold; use td.list_of(example), "
+            .. "td.map_of(key, value), td.set_of(key), or td.any() for any table", site.label)
     elseif type(rawget(example, 1)) == "nil" then
         local name = declare.shorten(site.name)
         return { info = declare.made(declare_fields("value", name, resolve_fields(site, example), {}), site) }
@@ -329,8 +347,8 @@ function declare.begin(caller, name)
         vm.fail("%s: there is already a type named '%s'%s", caller, name, declared[name] and ""
             or format("; to use the engine's or the game's C, call td.type_find('%s')", name))
     elseif not vm.owner and not found then
-        vm.fail("%s: sim.lua has not declared this. State and types belong to the simulation, so declare them "
-            .. "there, or in a module that both halves require%s", caller,
+        vm.fail("%s: sim.lua has not declared this. State and types belong to the simulation, so declare "
+            .. "them there, or in a module that both halves require%s", caller,
             vm.role == "view" and "; the view keeps its own state in plain variables" or "")
     end
     declared[name] = true
@@ -343,7 +361,7 @@ end
 ---@param options tdi.DeclareOptions
 ---@return tdi.TypeInfo
 function declare.record(role, name, examples, options)
-    local caller = options.caller or "td." .. (role == "value" and "record" or role)
+    local caller = options.caller or ("td." .. (role == "value" and "record" or role))
     local found = declare.begin(caller, name)
     if found then
         if found.role ~= role or found.kind ~= "record" then

@@ -3,9 +3,9 @@
 -- A slot's `fill(address, value, slot, key)` writes over an initialised value, and may leave it half written
 -- when it refuses. A record keeps the fields that a table leaves out. Tables are read raw, so no script runs.
 local code = require "data.code"
-local ffi = require "ffi"
 local guards = require "guards"
 local keys = require "data.keys"
+local memory = require "data.memory"
 local native = require "native"
 local refusals = require "data.refusals"
 local scalars = require "data.scalars"
@@ -13,11 +13,12 @@ local slots = require "data.slots"
 local values = require "data.values"
 local vm = require "vm"
 
-local cast, floor, format, next, rawget, type = ffi.cast, math.floor, string.format, next, rawget, type
-local handle, kind_of, sequence_at = vm.handle, vm.kind_of, code.helpers.tdi_Sequence_at
+local floor, format, next, rawget, type = math.floor, string.format, next, rawget, type
+local handle, kind_of, header_at = vm.handle, vm.kind_of, memory.header
 local assign, empty = native.tdi_data_assign, native.tdi_data_empty
 
 local MAX_ELEMENTS = 2 ^ 26
+local NO_KIND = {}
 
 local fill = {}
 
@@ -29,11 +30,11 @@ local fill = {}
 ---@param key any
 ---@return table?
 local function copy_or_convert(address, value, slot, key)
-    local info, kind = slot.info, kind_of(value)
+    local info, kind = slot.info, kind_of(value) or NO_KIND
     local from
-    if kind and kind.stream and info.name == "random" then
+    if kind.stream and info.name == "random" then
         from = kind.stream(value, false)
-    elseif not (kind and kind.plain) then
+    elseif not kind.plain then
         refusals.value(slot, value, key)
     elseif kind.info ~= info or info.kind == "row" or info.private_offset then
         return (kind.plain(value))
@@ -139,7 +140,7 @@ function fillers.list(address, value, slot, key)
         if not native.tdi_data_resize_list(handle, slot.info.id, address, count) then
             vm.raise()
         end
-        fill_elements(cast(sequence_at, address).items, source, count, slot.element)
+        fill_elements(header_at(address).items, source, count, slot.element)
     end
 end
 
@@ -158,7 +159,7 @@ function fillers.grid(address, value, slot, key)
     if not native.tdi_data_resize_grid(handle, slot.info.id, address, width, #rows) then
         vm.raise()
     end
-    local cells, row_size = cast(sequence_at, address).items, width * slot.info.element.size
+    local cells, row_size = header_at(address).items, width * slot.info.element.size
     for y = 1, #rows do
         fill.fixed(cells + (y - 1) * row_size, rows[y], row, y, width)
     end
@@ -212,8 +213,8 @@ function fillers.any(address, value, slot, key)
     require("data.any").fill(address, value, slot, key)
 end
 
--- Each field that is given steps once through the table, so that a key is left only if it is no field. Unlike a
--- loop, that does not end a trace.
+-- Each field that is given steps once through the table, so that a key is left only if it is no field. Unlike
+-- a loop, that does not end a trace.
 local RECORD = [[
 return function(a, source, slot, key)
     if $type(source) ~= "table" then
@@ -233,10 +234,10 @@ local function record_filler(info)
         local slot = slots.of_field(info, field)
         local name = unit:seldom(slot)
         local store = field.type.referenced and format("%s.fill(a + %d, v, %s)", name, field.offset, name)
-            or scalars.check(unit, slot, format("$refusals.value(%s, v)", name)) .. scalars.put(slot, field.offset)
-        fields[#fields + 1] = format(
-            'v = $rawget(source, "%s") if $type(v) ~= "nil" then seen = $next(source, seen) %s end', field.name,
-            store)
+            or scalars.check(unit, slot, format("$refusals.value(%s, v)", name))
+            .. scalars.put(slot, field.offset)
+        fields[#fields + 1] = format('v = $rawget(source, "%s")', field.name)
+        fields[#fields + 1] = format('if $type(v) ~= "nil" then seen = $next(source, seen) %s end', store)
     end
     local text = code.expand(RECORD, { FIELDS = table.concat(fields, "\n"), INFO = unit:seldom(info) })
     return (unit:run(text, info.name))
@@ -247,8 +248,8 @@ end
 local function scalar_filler(slot)
     local unit = code.unit()
     local check = scalars.check(unit, slot, "$refusals.value(slot, v, key)")
-    return (unit:run("return function(a, v, slot, key) " .. scalars.LOCALS .. check .. scalars.put(slot, 0) .. "end",
-        "fill"))
+    local body = scalars.LOCALS .. check .. scalars.put(slot, 0)
+    return (unit:run("return function(a, v, slot, key) " .. body .. "end", "fill"))
 end
 
 --- Slots that differ only in their names share their code.

@@ -22,7 +22,7 @@ local function of_number(number)
         id = new(number)
         known[number] = id
     end
-    return id
+    return id --[[@as td.StringIdValue]]
 end
 ids.of_number = of_number
 

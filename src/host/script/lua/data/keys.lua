@@ -22,8 +22,8 @@ local function rank(key)
     end
 end
 
---- As scripts' `pairs` has them: indices, other numbers, strings, booleans, entries of td.defs and string ids.
---- The rest come last.
+--- As scripts' `pairs` has them: indices, other numbers, strings, booleans, entries of td.defs and string
+--- ids. The rest come last.
 ---@param source table
 ---@param text_of fun(key: any): string orders the rest, or refuses it
 ---@return any[]

@@ -11,7 +11,7 @@ local values = require "data.values"
 local vm = require "vm"
 
 local cast, format, type = ffi.cast, string.format, type
-local handle, shared, state, sequence_at = vm.handle, memory.shared, vm.state, code.helpers.tdi_Sequence_at
+local handle, shared, state, header_at = vm.handle, memory.shared, vm.state, memory.header
 local put, visit = native.tdi_data_put, native.tdi_data_next
 
 local maps = {}
@@ -70,7 +70,8 @@ code.helpers.put_key = maps.put
 ---@return boolean
 function maps.is_member(slot, key, value)
     if type(value) ~= "boolean" and type(value) ~= "nil" then
-        vm.fail("%s[%s] is %s; expected true or nil, since it is a set", slot.label, vm.show(key), vm.show(value))
+        vm.fail("%s[%s] is %s; expected true or nil, since it is a set", slot.label, vm.show(key),
+            vm.show(value))
     end
     return value == true
 end
@@ -115,8 +116,8 @@ end]]
 ---@return table<string, string>
 local function parts_of(unit, slot)
     local stamped = access.STAMPED
-    return { TO_READ = stamped.to_read, TO_WRITE = stamped.to_write, STAMP = stamped.stamp, OWNER = stamped.owner,
-        TYPE = tostring(slot.info.id), KEY_OF = unit:constant(slot.key.key_of) }
+    return { TO_READ = stamped.to_read, TO_WRITE = stamped.to_write, STAMP = stamped.stamp,
+        OWNER = stamped.owner, TYPE = tostring(slot.info.id), KEY_OF = unit:constant(slot.key.key_of) }
 end
 
 ---@param kind table
@@ -144,7 +145,8 @@ local function make_newindex(kind)
     return (access.run(unit, kind, code.expand(NEWINDEX, parts)))
 end
 
---- The first key from a position on, and the position after it. Null entities, which only C can put, are skipped.
+--- The first key from a position on, and the position after it. Null entities, which only C can put, are
+--- skipped.
 ---@param slot tdi.Slot
 ---@param address any
 ---@param position integer
@@ -244,7 +246,7 @@ end
 function maps.define(slot)
     local kind = access.kind(slot, slot.info.kind)
     function kind.length(ref)
-        return cast(sequence_at, access.address(ref, slot, false)).count
+        return header_at(access.address(ref, slot, false)).count
     end
     function kind.pairs(ref)
         return step, begin_loop(kind, ref), nil

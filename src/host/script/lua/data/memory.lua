@@ -13,7 +13,12 @@ local vm = require "vm"
 
 -- data/references.c checks these layouts.
 ffi.cdef [[
-typedef struct tdi_Sequence { uint8_t *items; int32_t count; td_Type type; int32_t width, height; } tdi_Sequence;
+typedef struct tdi_Sequence {
+    uint8_t *items;
+    int32_t count;
+    td_Type type;
+    int32_t width, height;
+} tdi_Sequence;
 typedef struct tdi_TextKey { const char *chars; int32_t count; td_Type type; } tdi_TextKey;
 typedef struct tdi_Column { uint8_t *data; uint8_t between[16]; int64_t stamp; } tdi_Column;
 typedef struct tdi_Table {
@@ -45,11 +50,12 @@ local band, bor, lshift, rshift = bit.band, bit.bor, bit.lshift, bit.rshift
 local abs, floor, min, tonumber = math.abs, math.floor, math.min, tonumber
 local find, handle, state = native.tdi_data_find, vm.handle, vm.state
 
-local shared = native.tdi_data_open(handle)
-if shared == nil then
+local opened = native.tdi_data_open(handle)
+if opened == nil then
     vm.raise()
 end
-local stores = shared.store
+local shared = opened --[[@as any]]
+local stores, sequence_at = shared.store, ffi.typeof("tdi_Sequence *")
 
 --- By type, the last call that was allowed to read or write it without asking C again.
 ---@type table<integer, number>, table<integer, number>
@@ -65,6 +71,13 @@ local memory = {
     MESSAGE = -2,
     shared = shared,
 }
+
+--- A list, grid, set, map or text as a tdi_Sequence. Only a grid has `width` and `height`.
+---@param address any
+---@return any
+function memory.header(address)
+    return (ffi.cast(sequence_at, address))
+end
 
 --- The table and row of an entity. Any number that is no living entity is in table 0, which has no columns.
 ---@param store any
@@ -97,8 +110,8 @@ local function column_of(entity, component)
 end
 memory.column_of = column_of
 
---- The stamp of a new reference into the column. It can be written if the call may write the component and the
---- column is marked as written already. A branch for that would double the paths through every rule.
+--- The stamp of a new reference into the column. It can be written if the call may write the component and
+--- the column is marked as written already. A branch for that would double the paths through every rule.
 ---@param column any
 ---@param component integer
 ---@return number
@@ -131,7 +144,7 @@ local function find_again(ref, type_id, writing)
     elseif writing and shared.root > 0 and shared.may_write then
         may_write[shared.root] = state.call
     end
-    -- LuaJIT forgets what it knew of the members at a call into C, and would allocate the reference to read them.
+    -- LuaJIT forgets the members at a call into C, and would allocate the reference to read them again.
     ref.hidden_address, ref.hidden_stamp = address, state.epoch + (writing and 0 or 0.5)
     ref.hidden_root, ref.hidden_entity, ref.hidden_offset = shared.root, shared.entity, shared.offset
     return true

@@ -1,4 +1,4 @@
--- References to records. Indexing is a chain of tests on the field's name, which a trace does not have to make.
+-- References to records. Indexing is a chain of tests on the field's name, which a trace folds away.
 local access = require "data.access"
 local code = require "data.code"
 local ffi = require "ffi"
@@ -13,7 +13,7 @@ local records = {}
 
 ---@param info tdi.TypeInfo
 ---@param key any
----@return function method of a random stream
+---@return function? method of a random stream
 function code.helpers.other_field(info, key)
     local methods = info.name == "random" and streams.methods or {}
     return methods[key] or refusals.field(info, key, vm.names(methods))
@@ -24,8 +24,8 @@ end
 ---@return function
 local function make_index(kind, flavour)
     local unit, info = code.unit(), kind.info
-    local lines = { 'return function(r, k) if $rawequal(k, "hidden_kind") then return @kind end', flavour.to_read,
-        "local a = r.hidden_address" }
+    local lines = { 'return function(r, k) if $rawequal(k, "hidden_kind") then return @kind end',
+        flavour.to_read, "local a = r.hidden_address" }
     for _, field in ipairs(info.fields) do
         local members = format("%s, %s, %s + %d", flavour.stamp, flavour.owner, flavour.offset, field.offset)
         lines[#lines + 1] = format('if k == "%s" then %s end', field.name,

@@ -65,7 +65,8 @@ end
 ---@type table<tdi.TypeInfo, function>
 local getters = {}
 
---- A function from an entity to a reference to its component, or nil. It is writable where the system may write.
+--- A function from an entity to a reference to its component, or nil. It is writable where the system may
+--- write.
 ---@param info tdi.TypeInfo
 ---@return fun(entity: any): any
 function refs.getter(info)
@@ -100,8 +101,8 @@ local CURSORS = {
     message = cursor_flavour(memory.MESSAGE, refusals.MESSAGE),
 }
 
---- A reference without a stamp, for memory that stays where it is during a call. A loop sets its `address` for
---- each row, before a script sees it.
+--- A reference without a stamp, for memory that stays where it is during a call. A loop sets its `address`
+--- for each row, before a script sees it.
 ---@param info tdi.TypeInfo
 ---@param mode "read"|"write"|"message"
 ---@return any

@@ -80,7 +80,8 @@ local function expected(slot, value)
         return (defs.by_name[info.name] and "an entry of " or "a value of ") .. info.label
             .. vm.choices(value, info.names)
     elseif info.kind ~= "vector" then
-        return info.name == "random" and "a random stream" or EXPECTED[info.kind] or expected_number(slot, value)
+        return info.name == "random" and "a random stream" or EXPECTED[info.kind]
+            or expected_number(slot, value)
     elseif kind and kind.name == info.name then
         return slot.range and "finite parts of " .. range_text(slot.range.least, slot.range.most)
             or "finite parts that fit an f32"
@@ -148,10 +149,11 @@ end
 
 -- In the order of tdi_Fault in data/data.h.
 local FAULTS = {
-    "was kept past its " .. (vm.role == "view" and "frame" or "system") .. "; get it again, or keep a td.copy()",
+    "was kept past its " .. (vm.role == "view" and "frame" or "system")
+        .. "; get it again, or keep a td.copy()",
     "is to an entity that has been despawned, or has lost the component",
     "is into a component that has since been removed or replaced; get it again",
-    "is to an element that has moved or gone; get it again, or take a td.copy() before changing the collection",
+    "is to an element that has moved or gone; get it again, or take a td.copy() before the change",
     "was made before " .. (vm.role == "test" and "the world was stepped, or " or "")
         .. "a function of the game's C was called; get it again",
     "was last used over half a million changes ago; get it again",

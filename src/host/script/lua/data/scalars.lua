@@ -68,7 +68,8 @@ function scalars.read(unit, slot, offset)
         for i = 1, info.count do
             parts[i] = format("parts[%d]", offset / 4 + i - 1)
         end
-        return format("local parts = $cast($float_at, a) return ($%s(%s))", info.name, table.concat(parts, ", "))
+        return format("local parts = $cast($float_at, a) return ($%s(%s))", info.name,
+            table.concat(parts, ", "))
     elseif kind == "text" then
         return format("local text = $cast($tdi_Sequence_at, a + %d) ", offset)
             .. "return ($string_at_address(text.items, text.count))"
@@ -121,7 +122,8 @@ end
 local function check_vector(slot, refuse)
     local info, sizes, each = slot.info, {}, {}
     local source = info.name == "colour" and "$to_colour(v)" or "v"
-    local text = format("do local vector = %s if not $istype($%s, vector) then %s end ", source, info.name, refuse)
+    local text = format("do local vector = %s if not $istype($%s, vector) then %s end ", source, info.name,
+        refuse)
     for i, field in ipairs(info.fields) do
         text = text .. format("%s = vector.hidden_%s ", PARTS[i], field.name)
         sizes[i], each[i] = format("$abs(%s)", PARTS[i]), within(PARTS[i], field.type, slot.range)
@@ -145,7 +147,8 @@ function scalars.check(unit, slot, refuse)
     elseif kind == "vector" then
         return check_vector(slot, refuse)
     elseif kind == "bool" or kind == "text" then
-        return format(unless, format('$type(v) == "%s"', kind == "bool" and "boolean" or "string")) .. "x = v "
+        return format(unless, format('$type(v) == "%s"', kind == "bool" and "boolean" or "string"))
+            .. "x = v "
     elseif kind == "enum" then
         return format("x = %s[v] ", unit:constant(info.numbers)) .. format(unless, "x")
     elseif kind == "string_id" then
@@ -171,8 +174,8 @@ function scalars.put(slot, offset)
     local info, kind = slot.info, slot.info.kind
     if kind == "optional" then
         local flag = offset + info.element.size
-        return format("if present then %s a[%d] = 1 else a[%d] = 0 end ", scalars.put(slot.element, offset), flag,
-            flag)
+        return format("if present then %s a[%d] = 1 else a[%d] = 0 end ", scalars.put(slot.element, offset),
+            flag, flag)
     elseif kind == "vector" then
         local text = "do local parts = $cast($float_at, a) "
         for i = 1, info.count do

@@ -10,8 +10,8 @@ local slots = require "data.slots"
 local values = require "data.values"
 local vm = require "vm"
 
-local cast, floor, format, type = ffi.cast, math.floor, string.format, type
-local handle, remove, sequence_at = vm.handle, native.tdi_data_remove, code.helpers.tdi_Sequence_at
+local floor, format, type = math.floor, string.format, type
+local handle, remove, header_at = vm.handle, native.tdi_data_remove, memory.header
 local STAMPED = access.STAMPED
 
 local sequences = {}
@@ -28,9 +28,11 @@ local function layout_of(info)
         layout.COUNT = HEADER .. ".count"
     elseif info.kind == "grid" then
         layout.COUNT, layout.SIZE = HEADER .. ".height", HEADER .. ".width * " .. size
+    elseif info.kind == "row" then
+        layout.ITEMS, layout.COUNT = "r.hidden_address", "r.hidden_extra"
     else
-        layout.ITEMS, layout.OFFSET = "r.hidden_address", "r.hidden_offset + (k - 1) * " .. size
-        layout.COUNT = info.kind == "row" and "r.hidden_extra" or tostring(info.count)
+        layout.ITEMS, layout.COUNT = "r.hidden_address", tostring(info.count)
+        layout.OFFSET = "r.hidden_offset + (k - 1) * " .. size
     end
     layout.TO_READ, layout.TO_WRITE = STAMPED.to_read, STAMPED.to_write
     return layout
@@ -77,7 +79,8 @@ local function check_index(kind, index, last)
     if type(index) == "number" and index >= 1 and index <= last and floor(index) == index then
         return
     end
-    local hint = kind.info.kind == "list" and "" or kind.info.kind == "array" and "; an array has a fixed length"
+    local hint = kind.info.kind == "list" and ""
+        or kind.info.kind == "array" and "; an array has a fixed length"
         or "; td.grid_resize() changes the size of a grid"
     vm.fail("the index in %s is %s%s%s", kind.slot.label, vm.show(index),
         last == 0 and ", but it is empty" or last == 1 and "; expected 1" or "; expected 1 to " .. last, hint)
@@ -98,7 +101,8 @@ function code.helpers.clear_element(kind, ref, index, count)
     elseif type(index) ~= "number" or index >= 1 and index < count then
         check_index(kind, index, count)
         if not slots.takes_nil(kind.slot.element) then
-            vm.fail("%s[%d] is set to nil, which would leave a hole; use table.remove()", kind.slot.label, index)
+            vm.fail("%s[%d] is set to nil, which would leave a hole; use table.remove()", kind.slot.label,
+                index)
         end
         return true
     end
@@ -145,7 +149,8 @@ local function make_newindex(kind)
     local unit, layout, element = code.unit(), layout_of(kind.info), kind.slot.element
     local is_list = kind.info.kind == "list"
     layout.GROW, layout.LAST = is_list and GROW or "", is_list and "count + 1" or "count"
-    layout.WRITE = kind.info.kind == "grid" and format("$overwrite_row(@slot.element, a, v, k, %s.width)", HEADER)
+    layout.WRITE = kind.info.kind == "grid"
+        and format("$overwrite_row(@slot.element, a, v, k, %s.width)", HEADER)
         or access.write(unit, element, 0, "", "k", STAMPED.owner .. ", " .. layout.OFFSET)
     return (access.run(unit, kind, code.expand(NEWINDEX, layout)))
 end
@@ -186,7 +191,7 @@ local function elements_of(kind, ref, writing)
     if info.kind == "array" or info.kind == "row" then
         return address, info.kind == "row" and ref.hidden_extra or info.count, info.element.size
     end
-    local header = cast(sequence_at, address)
+    local header = header_at(address)
     if info.kind == "grid" then
         return header.items, header.height, header.width * info.element.size
     end

@@ -31,7 +31,8 @@ local lazy_members = {
 ---@param held boolean?
 ---@return tdi.Slot
 function slots.new(info, range, label, held)
-    return setmetatable({ info = info, range = range or false, label = label, held = held or false }, lazy_members)
+    return setmetatable({ info = info, range = range or false, label = label, held = held or false },
+        lazy_members)
 end
 
 ---@type table<tdi.TypeInfo|tdi.Field, tdi.Slot>

@@ -188,8 +188,8 @@ end
 
 ---@class tdi.DeclareOptions
 ---@field track_changes boolean?
----@field private integer? the type of a field named "__progress", which scripts cannot see
----@field declare (fun(def: ffi.cdata*): integer)? makes the call to C, in place of td_component() and the like
+---@field ["private"] integer? the type of a field named "__progress", which scripts cannot see
+---@field declare (fun(def: ffi.cdata*): integer)? calls C, in place of td_component() and the like
 ---@field caller string? for messages; "td." and the role by default
 
 --- Declares a record in the first VM, and finds it in the others. The role "value" is also called "record".

@@ -11,7 +11,7 @@ local vm = require "vm"
 
 local cast, handle, kind_of, shared = ffi.cast, vm.handle, vm.kind_of, memory.shared
 local borrow, give_back, move = native.tdi_data_borrow, native.tdi_data_give_back, native.tdi_data_move
-local overwrite, sequence_at = native.tdi_data_overwrite, code.helpers.tdi_Sequence_at
+local overwrite, header_at = native.tdi_data_overwrite, memory.header
 
 local values = {}
 
@@ -87,14 +87,15 @@ function values.storer(info, range, label)
     end
     local unit = code.unit()
     local check = scalars.check(unit, slot, "$refusals.value(" .. unit:seldom(slot) .. ", v)")
-    return (unit:run("return function(a, v) " .. scalars.LOCALS .. check .. scalars.put(slot, 0) .. "end", "store"))
+    return (unit:run("return function(a, v) " .. scalars.LOCALS .. check .. scalars.put(slot, 0) .. "end",
+        "store"))
 end
 
 ---@type table<tdi.TypeInfo, function>
 local patchers = {}
 
---- A function that sets the fields that a table gives, also within nested records, or all those of a reference.
---- No reference may point into the address, and a refusal may leave some fields set.
+--- A function that sets the fields that a table gives, also within nested records, or all those of a
+--- reference. No reference may point into the address, and a refusal may leave some fields set.
 ---@param info tdi.TypeInfo
 ---@return fun(address: any, source: any)
 function values.patcher(info)
@@ -131,7 +132,7 @@ values.plain_elements = plain_elements
 local function plain_entries(slot, address)
     local copy, info = {}, slot.info
     guards.note_holes(copy)
-    guards.spend(cast(sequence_at, address).count)
+    guards.spend(header_at(address).count)
     local position = native.tdi_data_next(handle, info.id, address, 0)
     while position ~= 0 do
         local key_address, value_address = shared.key, shared.value
@@ -165,13 +166,13 @@ function plain(slot, address)
     elseif kind == "array" then
         return (plain_elements(slot.element, address, info.count))
     elseif kind == "list" then
-        local list = cast(sequence_at, address)
+        local list = header_at(address)
         return (plain_elements(slot.element, list.items, list.count))
     elseif kind == "grid" then
-        local grid = cast(sequence_at, address)
+        local grid = header_at(address)
         for y = 1, grid.height do
-            copy[y] = plain_elements(slot.element.element, grid.items + (y - 1) * grid.width * info.element.size,
-                grid.width)
+            local row = grid.items + (y - 1) * grid.width * info.element.size
+            copy[y] = plain_elements(slot.element.element, row, grid.width)
         end
     else
         return (plain_entries(slot, address))
