@@ -41,7 +41,7 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
     return hash;
 }
 
-static void programs_give_the_pinned_hash_in_every_way(void **state) {
+static void programs_give_the_pinned_hash(void **state) {
     (void)state;
     uint64_t hash = 0xcbf29ce484222325ULL;
     for (uint32_t seed = 0; seed < PINNED_SEEDS; seed += SEEDS_A_GAME) {
@@ -49,17 +49,15 @@ static void programs_give_the_pinned_hash_in_every_way(void **state) {
         Game game;
         assert_ok(game_open(&game, &(GameSetup){sim.data}) && game_step(&game, TICKS));
         hash = hash_text(hash, game_printed(&game));
-        assert_plays_alike(&(GameSetup){sim.data}, TICKS, game_printed(&game));
         game_close(&game);
         tdi_text_free(&sim);
     }
     assert_int_equal(hash, PINNED_HASH);
 }
 
-static void more_programs_play_alike(void **state) {
+static void programs_play_alike_in_every_way(void **state) {
     (void)state;
-    uint32_t first = setting("TANDEM_LUA_SEED", PINNED_SEEDS),
-             count = setting("TANDEM_LUA_SEEDS", SEEDS_A_GAME);
+    uint32_t first = setting("TANDEM_LUA_SEED", 0), count = setting("TANDEM_LUA_SEEDS", 2 * SEEDS_A_GAME);
     for (uint32_t done = 0; done < count; done += SEEDS_A_GAME) {
         tdi_TextBuilder sim = game_of(first + done, SEEDS_A_GAME);
         assert_plays_alike(&(GameSetup){sim.data}, TICKS, NULL);
@@ -93,8 +91,8 @@ int main(int count, char **arguments) {
         return 0;
     }
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(programs_give_the_pinned_hash_in_every_way),
-        cmocka_unit_test(more_programs_play_alike),
+        cmocka_unit_test(programs_give_the_pinned_hash),
+        cmocka_unit_test(programs_play_alike_in_every_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,6 +40,7 @@ end
 local for_scripts = {
     built = borders.built,
     counted = borders.counted,
+    fail = vm.fail,
     global = stores.global,
     held = operators.held,
     is_vector = stores.is_vector,
@@ -48,6 +49,7 @@ local for_scripts = {
     place = stores.place,
     plain = operators.plain,
     power = operators.power,
+    range = require "guards.ranges",
     sealed = stores.sealed,
     step = operators.step,
     store = stores.store,

@@ -6,6 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#if defined(__x86_64__)
+#define HAS_INTEGERS false
+#else
+#define HAS_INTEGERS true
+#endif
+
 void tdi_emit_rest(tdi_LuaWriter *writer, const tdi_LuaNode *node, int first, const tdi_LuaNode *child) {
     for (; child; child = child->next) {
         tdi_emit_tokens(writer, first, child->first);
@@ -18,6 +24,44 @@ void tdi_emit_rest(tdi_LuaWriter *writer, const tdi_LuaNode *node, int first, co
 // Whether it has a local that says if this call began after sealing. The file's own variables need none.
 static bool records_sealing(const tdi_LuaFunction *function) {
     return function->parent && function->has_shared_locals;
+}
+
+// Whether it is a small whole number by its form alone.
+static bool is_surely_whole(const tdi_LuaTree *tree, const tdi_LuaNode *node) {
+    if (node->kind == TDI_LUA_UNARY)
+        return tdi_lua_operator(tree, node) == '-' && is_surely_whole(tree, node->child);
+    if (node->kind != TDI_LUA_NUMBER)
+        return false;
+    int whole = tdi_lua_token(tree, node->first)->whole;
+    return whole >= 0 && whole < 1000000000;
+}
+
+// Where LuaJIT keeps integers apart from other numbers, it miscompiles a numeric `for` that counts now in the
+// one and now in the other. Such a loop goes through an iterator, which costs its function one more local.
+static bool needs_iterator(const tdi_LuaWriter *writer, const tdi_LuaNode *loop) {
+    if (!HAS_INTEGERS || loop->kind != TDI_LUA_FOR)
+        return false;
+    const tdi_LuaNode *function = loop;
+    while (function->kind != TDI_LUA_FUNCTION)
+        function = function->parent;
+    bool is_whole = true;
+    for (const tdi_LuaNode *part = loop->child->next; part != loop->last_child; part = part->next)
+        is_whole = is_whole && is_surely_whole(writer->tree, part);
+    return !is_whole && function->function->most_locals <= TDI_LUA_MAX_LOCALS * 3 / 4;
+}
+
+static void write_iterated_loop(tdi_LuaWriter *writer, const tdi_LuaNode *loop) {
+    const tdi_LuaNode *name = loop->child, *body = loop->last_child;
+    tdi_emit(writer, "for %t,", 0);
+    tdi_emit_tokens(writer, name->first, name->last + 1);
+    tdi_emit(writer, " in %g(", TDI_GUARD_RANGE);
+    for (const tdi_LuaNode *part = name->next; part != body; part = part->next) {
+        tdi_emit_node(writer, part);
+        tdi_emit(writer, part->next == body ? ")" : ",");
+    }
+    tdi_emit_tokens(writer, body->first - 1, body->first);
+    tdi_emit(writer, " if not %t then %g(%k)end ", 0, TDI_GUARD_FAIL, name->first);
+    tdi_emit_rest(writer, loop, body->first, body);
 }
 
 // Every function spends, since a metamethod can recurse without a call in sight.
@@ -113,6 +157,8 @@ void tdi_emit_node(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
     default:
         if (tdi_is_query_loop(writer, node))
             tdi_emit_query_loop(writer, node);
+        else if (needs_iterator(writer, node))
+            write_iterated_loop(writer, node);
         else
             tdi_emit_rest(writer, node, node->first, node->child);
     }

@@ -10,6 +10,9 @@ local check_store, length, spend = guards.check_store, guards.length, guards.spe
 
 local MOST_RESULTS = 7900
 
+-- On arm64, a loop whose limit is at the very end of 32 bits may be miscompiled.
+local LAST_POSITION = 2 ^ 31 - 2
+
 local library = { sort = require "library.sort" }
 
 ---@param source any
@@ -96,7 +99,7 @@ function library.concat(list, separator, first, last)
     first = first == nil and 1 or integer(first, 3, "table.concat")
     last = last == nil and length(list) or integer(last, 4, "table.concat")
     local parts, count = {}, 0
-    for i = first, last do
+    for i = first, math.min(last, LAST_POSITION) do
         local value = element(list, kind, i)
         if type(value) == "number" then
             value = value + 0
