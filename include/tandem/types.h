@@ -124,7 +124,8 @@ TD_API td_Type td_grid_of(td_World *world, td_Type cell);
 TD_API td_Type td_set_of(td_World *world, td_Type key);
 TD_API td_Type td_map_of(td_World *world, td_Type key, td_Type value);
 
-/// The type of that name, or 0 with a message that lists the names.
+/// The type of that name, or 0 with a message that lists the names. The engine's are named like
+/// "td.Velocity", so a game may have a Velocity of its own; where it has none, "Velocity" finds the engine's.
 TD_API td_Type td_type_find(const td_World *world, const char *name);
 /// Null for an unknown type.
 TD_API const char *td_type_name(const td_World *world, td_Type type);

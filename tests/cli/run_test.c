@@ -99,7 +99,7 @@ TEST(a_refusal_in_the_view_is_reported_once) {
     const char *output =
         tandem(0, "run", scratch, "--headless", "--ticks", "5", "--screenshot", IN_SCRATCH("a.png"));
     const char *warning =
-        strstr(output, "a call in td_game_frame() was refused: the past does not hold Transform");
+        strstr(output, "a call in td_game_frame() was refused: the past does not hold td.Transform");
     assert_ok(warning);
     assert_null(strstr(warning + 1, "a call in"));
 }

@@ -15,11 +15,11 @@
 typedef enum Kind {
     APPLE,
     BAG,
-    CHILDREN,
     MARK,
     MOOD,
-    PARENT,
     SACK,
+    CHILDREN,
+    PARENT,
     TRANSFORM,
     WORLD_TRANSFORM,
     ZEST,

@@ -18,7 +18,7 @@ static void bad_declarations_are_refused(void **state) {
         {"td.component(5)", "td.component: the name is 5"},
         {"td.component('A b')", "the name is 'A b'; expected up to 63 letters"},
         {"td.component('A'); td.message('A')", "already a type named 'A'"},
-        {"td.component('Transform')", "call td.type_find('Transform')"},
+        {"td.component('vec2')", "call td.type_find('vec2')"},
         {"td.component('A', 5)", "the fields of A are 5"},
         {"td.component('A', { 1, 2 })", "A has a key that is no name"},
         {"td.component('A', { ['a b'] = 1 })", "A has a field named 'a b'"},

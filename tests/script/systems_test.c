@@ -34,6 +34,15 @@ TEST(parallel_systems_print_in_serial_order) {
     tdi_text_free(&expected);
 }
 
+TEST(a_game_may_take_the_name_of_a_built_in_type) {
+    assert_plays_alike(&(GameSetup){"local Velocity = td.component('Velocity', { dx = 1 })\n"
+                                    "td.start(function() td.spawn { Velocity = { dx = 2 }, Transform = {},\n"
+                                    "  [td.Velocity] = { linear = td.vec2(60, 0) } } end)\n"
+                                    "td.system('s', { each = { Velocity, td.Transform } },\n"
+                                    "  function(_, own, at) print(own.dx, td.round(at.position.x)) end)"},
+                       2, "2\t0\n2\t1\n");
+}
+
 TEST(mistakes_in_a_declaration_name_their_line) {
     static const char *const cases[][2] = {
         {"td.system(function() end)", "it needs a name first"},
@@ -53,6 +62,7 @@ TEST(mistakes_in_a_declaration_name_their_line) {
         {"td.prefab('Rat', { Helth = {} })", "did you mean 'Health'?"},
         {"td.prefab('Rat', { Health = { hq = 1 } })", "did you mean 'hp'?"},
         {"td.prefab('Bta')", "did you mean 'Bat'?"},
+        {"td.component('Transform', { x = 0 })", "has meant the engine's td.Transform"},
         {"td.spawn(Bat)", "td.start"},
         {"for _ in td.query(Health) do end", "td.start"},
         {"td.system('s', function() td.system('t', print) end)", "only while sim.lua loads"},
@@ -72,7 +82,7 @@ TEST(mistakes_in_a_rule_name_their_line) {
         {"each = Health, reads = Health", "td.get(e, Health).hp = 1", "outside its own rows"},
         {"each = Health", "td.send(e, Damage)", "add it to `sends`"},
         {"each = Health", "pcall(td.send, e, Damage)", "add it to `sends`"},
-        {"each = Health", "for _ in td.query(td.Transform) do end", "it reads Transform"},
+        {"each = Health", "for _ in td.query(td.Transform) do end", "it reads td.Transform"},
         {"each = Health", "td.fold(Game, 'kills', 1)", "add td.sum(Game, 'kills')"},
         {"each = Health", "td.add(e, td.Parent)", "td.set_parent"},
         {"", "td.send(Damage, { amount = 0.5 })", "Damage.amount"},
@@ -209,6 +219,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_line_is_a_game),
         cmocka_unit_test(parallel_systems_print_in_serial_order),
+        cmocka_unit_test(a_game_may_take_the_name_of_a_built_in_type),
         cmocka_unit_test(mistakes_in_a_declaration_name_their_line),
         cmocka_unit_test(mistakes_in_a_rule_name_their_line),
         cmocka_unit_test(a_failed_tick_is_undone_and_the_vm_goes_on),

@@ -228,10 +228,10 @@ TEST(misuse_is_refused) {
     assert_refused(td_nearest(world, td_vec2(0, INFINITY), 1, 0, 0), "the point is <0, inf>");
     assert_refused(td_nearest(world, origin, 1, SCORE, 0), "Score is a singleton; expected a component");
     assert_refused(td_near(world, origin, 1, 0, NULL, 3) >= 0, "`entities` is null");
-    assert_refused(td_nearest(td_past_latest(past), origin, 1, 0, 0), "the past does not hold Transform");
+    assert_refused(td_nearest(td_past_latest(past), origin, 1, 0, 0), "the past does not hold td.Transform");
     td_spawn(world, MONSTER);
     add_system(world, "ask", ask, .each = {td_with(HEALTH)});
-    assert_tick_fails(world, "it reads Transform, which it has not declared");
+    assert_tick_fails(world, "it reads td.Transform, which it has not declared");
     td_past_destroy(past);
     td_world_destroy(world);
 }

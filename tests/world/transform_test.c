@@ -143,7 +143,7 @@ TEST(the_past_is_read_only_and_holds_what_was_asked_for) {
     td_World *latest = (td_World *)td_past_latest(past);
     assert_true(td_has(latest, entity, HEALTH));
     assert_refused(td_get(latest, entity, HEALTH), "the past does not hold Health");
-    assert_refused(td_past_blend(past, &entity, 1, 0, &(td_Transform){0}), "does not hold Transform");
+    assert_refused(td_past_blend(past, &entity, 1, 0, &(td_Transform){0}), "does not hold td.Transform");
     assert_refused(td_past_watch(past, PING), "Ping is a message");
     assert_ok(td_past_watch(past, HEALTH) && td_past_watch(past, SCORE) && td_past_publish(past));
     assert_true(hp_of(latest, entity) == 3 && hp_of(td_past_previous(past), entity) == 3 &&

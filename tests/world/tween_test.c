@@ -221,7 +221,7 @@ TEST(misuse_is_refused_and_changes_nothing) {
     uint64_t hash = td_world_hash(world);
     assert_refused(tween(world, e, TD_TRANSFORM, "positon"), "did you mean 'position'?");
     assert_refused(tween(world, e, TD_TRANSFORM, "position.z"), "vec2 has no field 'z'");
-    assert_refused(tween(world, e, TD_TRANSFORM, NULL), "the field of Transform is null");
+    assert_refused(tween(world, e, TD_TRANSFORM, NULL), "the field of td.Transform is null");
     assert_refused(tween(world, 0, SCORE, "last"), "Score.last is of the type entity; expected a number");
     assert_refused(tween(world, e, TD_TRANSFORM3, "rotation"), "is of the type quat");
     assert_refused(tween(world, e, TD_WORLD_TRANSFORM, "angle"), "kept by the engine");

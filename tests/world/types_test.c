@@ -256,7 +256,7 @@ TEST(a_wrong_description_is_refused_with_its_cause) {
     assert_ok(declare_one(world, 4, a, none));
     assert_int_equal(td_list_of(world, TD_I32), td_list_of(world, TD_I32));
     assert_int_equal(td_type_find(world, "Hit"), TD_HIT);
-    assert_string_equal(td_type_name(world, TD_PLAYER_LEFT), "PlayerLeft");
+    assert_string_equal(td_type_name(world, TD_PLAYER_LEFT), "td.PlayerLeft");
     assert_int_equal(td_type_size(world, TD_TRANSFORM3), sizeof(td_Transform3));
     td_world_destroy(world);
 }

@@ -10,6 +10,10 @@
 #define MAX_NAME 63
 #define MAX_ENUM_NAMES 4096
 
+// Of the engine's components, messages and enums. No game's name has a '.', so those that a later release
+// adds cannot clash with a game's own, in its code or in its saves.
+#define BUILTIN_PREFIX "td."
+
 const char *tdi_role_name(Role role) {
     static const char *const names[] = {"a plain type", "a component", "a singleton", "a message",
                                         "an event",     "a command",   "a task"};
@@ -23,6 +27,19 @@ const TypeInfo *tdi_schema_find(const Schema *schema, const char *name) {
     return NULL;
 }
 
+static const char *short_name(const TypeInfo *type) {
+    bool prefixed = type->id > TD_TEXT && type->id < FIRST_DEALT_TYPE;
+    return type->name + (prefixed ? strlen(BUILTIN_PREFIX) : 0);
+}
+
+const TypeInfo *tdi_schema_find_as_written(const Schema *schema, const char *name) {
+    const TypeInfo *type = tdi_schema_find(schema, name);
+    for (td_Type id = TD_TEXT + 1; !type && id < FIRST_DEALT_TYPE && schema->types[id]; id++)
+        if (strcmp(short_name(schema->types[id]), name) == 0)
+            type = schema->types[id];
+    return type;
+}
+
 typedef struct Choices {
     const Schema *schema;
     unsigned roles;
@@ -32,7 +49,7 @@ static const char *choice_at(const void *user, int index) {
     const Choices *choices = user;
     const TypeInfo *type = choices->schema->types[index];
     bool named = type && !type->hidden && type->kind <= KIND_RECORD;
-    return named && (choices->roles >> type->role & 1) ? type->name : NULL;
+    return named && (choices->roles >> type->role & 1) ? short_name(type) : NULL;
 }
 
 bool tdi_schema_add_choices(const Schema *schema, const char *wrong, unsigned roles) {
@@ -56,7 +73,14 @@ bool tdi_check_name(const char *what, const char *name) {
 }
 
 TypeInfo *tdi_schema_add(Schema *schema, const TypeInfo *draft) {
-    if (tdi_schema_find(schema, draft->name)) {
+    bool builtin = schema->next_builtin && !draft->hidden && draft->kind <= KIND_RECORD;
+    char prefixed[sizeof BUILTIN_PREFIX + MAX_NAME];
+    const char *full_name = draft->name;
+    if (builtin && schema->next_builtin > TD_TEXT) {
+        snprintf(prefixed, sizeof prefixed, BUILTIN_PREFIX "%s", draft->name);
+        full_name = prefixed;
+    }
+    if (tdi_schema_find(schema, full_name)) {
         td_error_set("there is already a type named '%s'", draft->name);
         return NULL;
     }
@@ -66,13 +90,12 @@ TypeInfo *tdi_schema_add(Schema *schema, const TypeInfo *draft) {
         return NULL;
     }
     TypeInfo *type = td_allocate(schema->allocator, sizeof *type, _Alignof(TypeInfo));
-    const char *name = type ? tdi_schema_keep_text(schema, draft->name) : NULL;
+    const char *name = type ? tdi_schema_keep_text(schema, full_name) : NULL;
     void *initial = name ? td_allocate(schema->allocator, draft->size + 1, 16) : NULL;
     if (!initial)
         return NULL;
     *type = *draft;
     type->name = name;
-    bool builtin = schema->next_builtin && !draft->hidden && draft->kind <= KIND_RECORD;
     type->id = builtin ? schema->next_builtin++ : schema->end++;
     if (draft->initial) {
         memcpy(initial, draft->initial, draft->size);

@@ -110,6 +110,9 @@ static inline const TypeInfo *tdi_schema_type(const Schema *schema, td_Type id) 
 
 const TypeInfo *tdi_schema_find(const Schema *schema, const char *name);
 
+// Also finds "td.Transform" as "Transform", unless the game has a type of that name.
+const TypeInfo *tdi_schema_find_as_written(const Schema *schema, const char *name);
+
 // Adds the names of the public types that have one of the roles (a bit each) to the error message.
 bool tdi_schema_add_choices(const Schema *schema, const char *wrong, unsigned roles);
 

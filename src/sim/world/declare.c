@@ -160,7 +160,7 @@ td_Type td_type_find(const td_World *world, const char *name) {
     if (!TDI_GIVEN(world) || !TDI_GIVEN(name))
         return 0;
     const Schema *schema = &world->foundation->schema;
-    const TypeInfo *type = tdi_schema_find(schema, name);
+    const TypeInfo *type = tdi_schema_find_as_written(schema, name);
     if (type && !type->hidden)
         return type->id;
     td_error_set("unknown type '%s'", name);

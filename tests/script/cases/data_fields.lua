@@ -38,7 +38,7 @@ td.start(function()
     assert(keys_of(G.seen) == "b a" and keys_of(G.stats) == "hp speed" and type(G.stats) == "table")
     local twin = td.random_stream(7)
     assert(G.dice:int(1, 1000) == twin:int(1, 1000) and G.dice:int(1, 1000) == twin:int(1, 1000))
-    assert(td.type_name(G) == "sim__G" and td.type_find("Stats") == Stats and td.type_name(td.Hit) == "Hit")
+    assert(td.type_name(G) == "sim__G" and td.type_find("Stats") == Stats and td.type_name(td.Hit) == "td.Hit")
 end)
 
 td.start(function()

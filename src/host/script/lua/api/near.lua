@@ -18,7 +18,7 @@ local still_near = native.tdi_lua_still_near
 --- So that an endless loop of searches ends in good time. Each entity that is listed takes one more.
 local SEARCH_FUEL = 10
 
-local TRANSFORM = assert(types.find("Transform")).id
+local TRANSFORM = assert(types.find("td.Transform")).id
 
 --- Checks the arguments that both functions take.
 ---@param where string

@@ -145,7 +145,7 @@ function td.defs(name, entries)
     if type(name) ~= "string" or not string.find(name, "^[%a_][%w_]*$") then
         vm.fail("td.defs: the name is %s; expected letters, digits and '_', and no digit first",
             vm.show(name))
-    elseif defs.by_name[name] or vm.owner and types.find(name) then
+    elseif defs.by_name[name] or vm.owner and (types.find(name) or types.taken_as_builtin[name]) then
         vm.fail("td.defs: the name '%s' is taken", name)
     elseif type(entries) ~= "table" or defs.names[entries] then
         vm.fail("td.defs: the entries of %s are %s; expected a new table of tables", name, vm.show(entries))
@@ -177,7 +177,7 @@ function td.type_find(name)
     if type(name) ~= "string" then
         vm.fail("td.type_find: the name is %s; expected a string", vm.show(name))
     end
-    local info = types.find(name)
+    local info = types.find_as_written(name)
     if not info then
         native.td_type_find(vm.state.world, (string.gsub(name, "%z", "?")))
         vm.fail("td.type_find: %s", vm.message())

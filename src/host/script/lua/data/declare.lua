@@ -345,7 +345,10 @@ function declare.begin(caller, name)
     local found = types.find(name)
     if vm.owner and found then
         vm.fail("%s: there is already a type named '%s'%s", caller, name, declared[name] and ""
-            or format("; to use the engine's or the game's C, call td.type_find('%s')", name))
+            or format("; to use that one, call td.type_find('%s')", name))
+    elseif vm.owner and types.taken_as_builtin[name] then
+        vm.fail("%s: further up, '%s' has meant the engine's td.%s; declare the game's own before that",
+            caller, name, name)
     elseif not vm.owner and not found then
         vm.fail("%s: sim.lua has not declared this. State and types belong to the simulation, so declare "
             .. "them there, or in a module that both halves require%s", caller,

@@ -178,12 +178,29 @@ function types.builtins()
         builtins = {}
         for id = 1, FIRST_DEALT_TYPE - 1 do
             local info = types.by_id(id)
-            if info and string.find(info.name, "^%u") then
-                builtins[info.name] = info
+            if info and string.sub(info.name, 1, 3) == "td." then
+                builtins[string.sub(info.name, 4)] = info
             end
         end
     end
     return builtins
+end
+
+--- The names by which a script has reached a built-in type. It is too late for the game to take one of them,
+--- since the other VMs would find the game's type there.
+---@type table<string, boolean>
+types.taken_as_builtin = {}
+
+--- The game's type of that name, or else the engine's.
+---@param name string
+---@return tdi.TypeInfo?
+function types.find_as_written(name)
+    local own = types.find(name)
+    local builtin = not own and types.builtins()[name] or nil
+    if builtin then
+        types.taken_as_builtin[name] = true
+    end
+    return own or builtin
 end
 
 ---@class tdi.DeclareOptions

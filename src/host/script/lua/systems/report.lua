@@ -81,14 +81,14 @@ local function add_own_access(found, note)
     if writing then
         found.each[#found.each + 1] = { info = note.info, access = "write", optional = true, gives = true }
     else
-        found.reads[terms.type_text(note.info)] = true
+        found.reads[note.info.name] = true
     end
 end
 
 ---@param found tdi.Declaration
 ---@param note tdi.Note
 local function add_note(found, note)
-    local name = note.info and terms.type_text(note.info) or ""
+    local name = note.info and note.info.name or ""
     if note.kind == "read_own" or note.kind == "write_own" then
         add_own_access(found, note)
     elseif note.kind == "read" or note.kind == "send" then
@@ -112,7 +112,7 @@ end
 local function drop_each(found)
     for _, term in ipairs(found.each) do
         if term.access ~= "with" and term.access ~= "without" then
-            found[term.access == "write" and "writes" or "reads"][terms.type_text(term.info)] = true
+            found[term.access == "write" and "writes" or "reads"][term.info.name] = true
         end
     end
     found.each = {}
@@ -122,7 +122,7 @@ end
 ---@param found tdi.Declaration
 ---@return string
 local function declaration_text(system, found)
-    local parts, each = { system.on and "on = " .. terms.type_text(system.on) }, {}
+    local parts, each = { system.on and "on = " .. system.on.name }, {}
     for i, term in ipairs(found.each) do
         each[i] = terms.text(term)
     end

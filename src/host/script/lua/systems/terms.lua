@@ -17,18 +17,11 @@ local terms = {
 ---@type table<string, userdata>
 local made = {}
 
---- How a script would write a type.
----@param info tdi.TypeInfo
----@return string
-function terms.type_text(info)
-    return (info.id < 64 and "td." or "") .. info.name
-end
-
 --- How a script would write a term.
 ---@param term tdi.Term
 ---@return string
 function terms.text(term)
-    local text = terms.type_text(term.info)
+    local text = term.info.name
     text = term.access == "read" and text or "td." .. term.access .. "(" .. text .. ")"
     return term.optional and "td.optional(" .. text .. ")" or text
 end
