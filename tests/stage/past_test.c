@@ -296,7 +296,7 @@ TEST(the_view_hears_why_its_world_is_new) {
 }
 
 // The interpreter would make vectors for every circle, so this also shows that the loops are compiled. One
-// vector a circle would be 640 KB.
+// vector a circle would be 640 KB a frame, which the collector cannot hide for six frames in a row.
 TEST(ten_thousand_circles_make_no_garbage) {
     open_game(
         "local Dot = td.component('Dot', { radius = 0.01 })\n"
@@ -314,12 +314,12 @@ TEST(ten_thousand_circles_make_no_garbage) {
         "    dots()\n"
         "    smooth_dots()\n"
         "    local made = collectgarbage('count') - before\n"
-        "    if made >= 0 and made < 20 then print('little') end\n"
+        "    if td.tick() >= 4 then print(made < 50 and 'little' or made) end\n"
         "end)",
         NULL);
-    for (int i = 0; i < 8; i++)
+    for (int i = 0; i < 10; i++)
         run_frame(1);
-    assert_contains(take_printed(), "little;little;little;");
+    assert_string_equal(take_printed(), "little;little;little;little;little;little;");
     assert_int_equal(td_canvas_counts(screen).drawn, 20000);
 }
 
