@@ -18,6 +18,6 @@ add_test(NAME proof_pong COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:
 tandem_test_plays_games(proof_pong)
 
 if(TANDEM_VIEW)
-  add_test(NAME proof_readme COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/readme.sh $<TARGET_FILE:tandem>)
-  tandem_test_plays_games(proof_readme)
+  add_test(NAME proof_manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh $<TARGET_FILE:tandem>)
+  tandem_test_plays_games(proof_manual)
 endif()
