@@ -7,6 +7,7 @@
     "local Health = td.component('Health', { hp = 3 }) "                    \
     "local Enemy = td.component('Enemy') "                                  \
     "local Game = td.singleton('Game', { kills = 0, hero = td.entity() }) " \
+    "local Level = td.state { time = 0 } "                                  \
     "local Damage = td.message('Damage') "                                  \
     "local Bat = td.prefab('Bat', { td.Transform, Health, Enemy }) "        \
     "td.start(function() Game.hero = td.spawn { td.Transform, Health } td.spawn_many(Bat, 1000) end)\n"
@@ -54,6 +55,7 @@ TEST(each_obstacle_has_its_line) {
         {"{}", "Game.kills = td.get(Game.hero, Health).hp\ntd.spawn(Bat)",
          "beside other systems:\n    { reads = { Health }, writes = { Game } }\n  sim.lua:4: its spawn would "
          "take"},
+        {"{}", "Level.time = 1", "{ writes = { Level } }"},
         {"{ when = function() return false end }", "", "It was never called."},
         {"{ each = Health }", "", "No Lua system runs alone."},
     };

@@ -1,9 +1,11 @@
 -- Writes the function that C calls for each batch of a system. Each system gets its own, since LuaJIT
 -- compiles a loop for the function that it saw it call.
+local c = require "generated.c"
 local ffi = require "ffi"
 local refs = require "data.refs"
 local running = require "systems.running"
 local td = require "td"
+local types = require "data.types"
 local vm = require "vm"
 
 local format, concat = string.format, table.concat
@@ -96,6 +98,19 @@ local function add_terms(code, system)
     end
 end
 
+--- Finds the declared singletons before the loop, or the first entity of each batch would call C for them.
+---@param code tdi.DriverCode
+---@param system tdi.System
+local function find_singletons(code, system)
+    for i = 0, c.TD_MAX_DECLARED - 1 do
+        local info = types.by_id(system.def.reads[i])
+        if info and info.role == "singleton" then
+            local singleton = add_part(code, info.handle)
+            code.before[#code.before + 1] = format("%s.hidden_kind.address(%s, false)", singleton, singleton)
+        end
+    end
+end
+
 ---@param code tdi.DriverCode
 ---@param system tdi.System
 ---@return string
@@ -111,6 +126,7 @@ local function body_of(code, system)
         if system.alone or system.on then
             return format("local entities, row = batch.entities, 0\n%s\nfn(%s)", each, arguments)
         end
+        find_singletons(code, system)
         return format(system.next_row and SPARSE_LOOP or LOOP, vm.fuel, each, arguments)
     elseif not system.on then
         return "fn()"
@@ -128,6 +144,6 @@ return function(system, fn)
     local body = body_of(code, system)
     local text = format(TEMPLATE, concat(code.locals, "\n"), concat(code.before, "\n") .. "\n" .. body)
     return vm.compile(text, "driver", fn, system, running, td, vm.state, ffi.cast, ffi.typeof("intptr_t"),
-        ffi.typeof("uint8_t *"),
-        ffi.typeof("const int64_t *"), system.on and refs.cursor(system.on, "message"), code.parts)
+        ffi.typeof("uint8_t *"), ffi.typeof("const int64_t *"),
+        system.on and refs.cursor(system.on, "message"), code.parts)
 end

@@ -88,7 +88,8 @@ end
 ---@param found tdi.Declaration
 ---@param note tdi.Note
 local function add_note(found, note)
-    local name = note.info and note.info.name or ""
+    -- A td.state() is named after its module and its variable.
+    local name = note.info and string.gsub(note.info.name, "^.+__", "") or ""
     if note.kind == "read_own" or note.kind == "write_own" then
         add_own_access(found, note)
     elseif note.kind == "read" or note.kind == "send" then
