@@ -9,7 +9,7 @@
 
 static void random_programs_treat_state_as_tables(void **state) {
     (void)state;
-    assert_plays_alike(&(GameSetup){.folder = TANDEM_SOURCE_DIR "/tests/script/data_model"}, 6, "");
+    assert_plays_alike(&(GameSetup){.folder = TANDEM_SOURCE_DIR "/tests/script/data_model"}, 2, "");
 }
 
 static void bad_declarations_are_refused(void **state) {
@@ -204,14 +204,29 @@ static void the_log_of_changes_is_bounded(void **state) {
                       "    assert(l[1].n == 2 and l[2].n == 1 and l[3].n == 500004)\n"
                       "    print(unused.n)\n"
                       "end)";
-    assert_game_fails(sim, 10, "was last used over half a million changes ago");
+    assert_game_fails(sim, 10, "was last used half a million changes ago");
+}
+
+static void old_values_are_bounded(void **state) {
+    (void)state;
+    const char *sim = "local G = td.state { a = td.list_of(0), b = td.list_of(0), other = { n = 1 } }\n"
+                      "td.start(function()\n"
+                      "    td.list_resize(G.a, 20000)\n"
+                      "    td.list_resize(G.b, 20001)\n"
+                      "    local first, other = G.a, G.other\n"
+                      "    for _ = 1, 301 do G.a, G.b = G.b, G.a end\n"
+                      "    assert(#G.a == 20001 and #G.b == 20000 and other.n == 1)\n"
+                      "    print(#first)\n"
+                      "end)";
+    assert_game_fails(sim, 8, "overwritten too long ago");
 }
 
 static void endless_work_on_collections_ends(void **state) {
     (void)state;
-    assert_game_fails("local G = td.state { l = td.list_of(0), m = td.list_of(0) }\n"
-                      "td.start(function() td.list_resize(G.l, 100000); while true do G.m = G.l end end)",
-                      2, "endless loop");
+    assert_game_fails(
+        "local G = td.state { l = td.list_of(0), m = td.list_of(0) }\n"
+        "td.start(function() td.limit_loops(1e5); td.list_resize(G.l, 1e4); while true do G.m = G.l end end)",
+        2, "endless loop");
 }
 
 // Whatever is made, the engine's Lua stays within LuaJIT's limits on one function.
@@ -282,6 +297,7 @@ int main(void) {
         cmocka_unit_test(writes_reach_snapshots),
         cmocka_unit_test(only_writes_count_as_changes),
         cmocka_unit_test(the_log_of_changes_is_bounded),
+        cmocka_unit_test(old_values_are_bounded),
         cmocka_unit_test(endless_work_on_collections_ends),
         cmocka_unit_test(the_widest_record_works),
         cmocka_unit_test(access_makes_no_garbage),

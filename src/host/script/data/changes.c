@@ -3,38 +3,69 @@
 
 #include <limits.h>
 
-// A reference outlives at least this many changes without being used, and fewer than twice as many.
+// A reference outlives about so many changes without being used, and an overwritten value at least so many
+// bytes of others.
 #define REMEMBERED_CHANGES 500000
+#define REMEMBERED_BYTES (32 << 20)
 
-void tdi_changes_drop(tdi_Vm *vm, double epoch) {
+// Ends the old values of the changes up to and including that epoch, and returns the number of those changes.
+static int decay(tdi_Vm *vm, double epoch) {
     tdi_Data *data = tdi_data(vm);
     int count = 0;
     for (; count < data->change_count && data->changes[count].epoch <= epoch; count++) {
-        data->dropped = data->changes[count].epoch;
-        if (data->changes[count].grave)
-            tdi_loan_end(vm, data->changes[count].grave);
+        tdi_Change *change = &data->changes[count];
+        if (change->grave) {
+            tdi_loan_end(vm, change->grave);
+            data->decayed = change->epoch;
+        }
+        change->grave = NULL;
     }
+    return count;
+}
+
+void tdi_changes_drop(tdi_Vm *vm, double epoch) {
+    tdi_Data *data = tdi_data(vm);
+    int count = decay(vm, epoch);
+    if (!count)
+        return;
+    data->dropped = data->changes[count - 1].epoch;
     data->change_count -= count;
-    if (count)
-        memmove(data->changes, data->changes + count, data->change_count * sizeof(tdi_Change));
+    memmove(data->changes, data->changes + count, data->change_count * sizeof(tdi_Change));
+}
+
+// Rules keep nothing from one row to the next, so no limit depends on where a batch begins.
+static void follow_rows(tdi_Vm *vm) {
+    tdi_Data *data = tdi_data(vm);
+    if (data->row == vm->state.row || vm->role > TDI_VM_WORKER)
+        return;
+    tdi_changes_drop(vm, vm->state.epoch);
+    data->row = vm->state.row;
+    data->recent_changes.used = data->recent_graves.used = 0;
+}
+
+// Returns the epoch up to which things are to be forgotten, or 0.
+static double fill_window(tdi_Window *window, size_t amount, size_t limit, double epoch) {
+    double expired = window->used >= limit ? window->since : 0;
+    if (window->used >= limit || !window->used)
+        *window = (tdi_Window){epoch};
+    window->used += amount;
+    return expired;
+}
+
+void tdi_changes_make_room(tdi_Vm *vm, size_t bytes) {
+    follow_rows(vm);
+    decay(vm, fill_window(&tdi_data(vm)->recent_graves, bytes, REMEMBERED_BYTES, vm->state.epoch));
 }
 
 void tdi_changes_begin(tdi_Vm *vm, bool visible) {
+    follow_rows(vm);
     tdi_Data *data = tdi_data(vm);
-    tdi_VmState *state = &vm->state;
-    // Rules keep nothing from one row to the next, so nothing here depends on where a batch begins.
-    if (data->row != state->row && vm->role <= TDI_VM_WORKER) {
-        tdi_changes_drop(vm, state->epoch);
-        data->row = state->row;
-        data->recent = 0;
+    double epoch = ++vm->state.epoch;
+    double expired = visible ? fill_window(&data->recent_changes, 1, REMEMBERED_CHANGES, epoch) : 0;
+    if (expired > data->dropped) {
+        tdi_changes_drop(vm, expired);
+        data->dropped = expired; // whatever the log held, since some of that depends on capacities
     }
-    if (visible && data->recent == REMEMBERED_CHANGES) {
-        tdi_changes_drop(vm, data->recent_since);
-        data->recent = 0;
-    }
-    if (visible && data->recent++ == 0)
-        data->recent_since = state->epoch;
-    state->epoch++;
 }
 
 void tdi_changes_add(tdi_Vm *vm, tdi_Change change) {
@@ -46,7 +77,7 @@ void tdi_changes_add(tdi_Vm *vm, tdi_Change change) {
         return;
     }
     tdi_changes_drop(vm, change.epoch);
-    data->dropped = change.epoch;
+    data->dropped = data->decayed = change.epoch;
     if (change.grave)
         tdi_loan_end(vm, change.grave);
     tdi_escalate(&vm->world);

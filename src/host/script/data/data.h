@@ -27,6 +27,7 @@ typedef enum tdi_Fault {
     TDI_FAULT_READ_ROW,
     TDI_FAULT_MESSAGE,
     TDI_FAULT_OVERWRITTEN,
+    TDI_FAULT_DECAYED,
 } tdi_Fault;
 
 // Values outside the world, which follow this header.
@@ -67,14 +68,21 @@ typedef struct tdi_DataShared {
     bool may_read, may_write; // the root that was last found, for the rest of the call, without asking again
 } tdi_DataShared;
 
+// Limits how much is remembered: when a window is full, what came before it is forgotten and a new one
+// begins.
+typedef struct tdi_Window {
+    double since; // an epoch
+    size_t used;
+} tdi_Window;
+
 typedef struct tdi_Data {
     _Alignas(TDI_FALSE_SHARING_RANGE) tdi_Loan loans; // the head of a ring
     tdi_Change *changes;
     int change_count, change_capacity;
     int32_t row; // that the changes belong to
-    int recent;  // changes that rules can count, since the epoch `recent_since`
-    double recent_since;
+    tdi_Window recent_changes, recent_graves;
     double dropped;   // the log holds every change after this epoch
+    double decayed;   // and the old values of those after this one
     double forgotten; // references into collections from before this epoch are void
     tdi_DataShared shared;
 } tdi_Data;
@@ -111,6 +119,9 @@ void tdi_loan_end(const tdi_Vm *vm, tdi_Loan *loan);
 // Starts an epoch for the changes that are logged next. `visible` says whether rules could know that they
 // happen, as they cannot know when a collection runs out of room.
 void tdi_changes_begin(tdi_Vm *vm, bool visible);
+
+// Precedes tdi_changes_begin() for a change that keeps an old value of about this size.
+void tdi_changes_make_room(tdi_Vm *vm, size_t bytes);
 
 // Where memory runs out the call is refused, and all references are void.
 void tdi_changes_add(tdi_Vm *vm, tdi_Change change);

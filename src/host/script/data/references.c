@@ -20,7 +20,7 @@ static void end_call(tdi_Vm *vm) {
     tdi_Data *data = tdi_data(vm);
     while (data->loans.next != &data->loans)
         tdi_data_give_back(vm, data->loans.next + 1);
-    data->recent = 0;
+    data->recent_changes.used = data->recent_graves.used = 0;
     if (!data->changes)
         return;
     tdi_changes_drop(vm, INFINITY);
@@ -139,14 +139,13 @@ static uint8_t *tdi_data_find(tdi_Vm *vm, uint8_t *address, td_Type type, double
             return owner;
         address = in_place ? owner + (size_t)offset : address;
     }
-    if (root == TDI_ROOT_OVERWRITTEN) {
-        if (entity <= data->dropped)
-            return fault(data, TDI_FAULT_TOO_OLD);
-    } else if (offset < 0 && epoch < data->forgotten) {
-        return fault(data, TDI_FAULT_FORGOTTEN);
-    } else {
+    if (root != TDI_ROOT_OVERWRITTEN) {
+        if (offset < 0 && epoch < data->forgotten)
+            return fault(data, TDI_FAULT_FORGOTTEN);
         address = replay(data, address, epoch, tdi_type(&vm->world, type)->depth);
     }
+    if (found->root == TDI_ROOT_OVERWRITTEN && found->entity <= data->decayed)
+        return fault(data, TDI_FAULT_DECAYED);
     if (!address || !writing || found->root >= 0)
         return address;
     if (found->root == TDI_ROOT_OVERWRITTEN)

@@ -5,7 +5,8 @@
 #include "host/script/vm/natives.h"
 #include "sim/types/text_form.h"
 
-#define BYTES_A_TURN 256 // of a loop
+#define BYTES_A_TURN 256  // of a loop
+#define BYTES_AN_ENTRY 64 // of a set or map, besides its value
 
 void tdi_data_spend(tdi_Vm *vm, size_t bytes) {
     int64_t left = vm->state.fuel - (int64_t)(bytes / BYTES_A_TURN);
@@ -66,6 +67,26 @@ void tdi_data_move(tdi_Vm *vm, void *place, void *borrowed) {
     release(vm, loan);
 }
 
+// Roughly the bytes of `count` values and their collections. Capacities are not state, so they play no part.
+static size_t bulk(const TypeInfo *type, const uint8_t *values, int count) {
+    size_t bytes = (size_t)count * type->size;
+    for (const uint8_t *value = values; type->owns && count--; value += type->size) {
+        if (type->kind == KIND_RECORD) {
+            for (const Field *field = type->fields; field < type->fields + type->count; field++)
+                bytes += bulk(field->type, value + field->offset, field->type->owns);
+        } else if (type->kind == KIND_OPTIONAL || type->kind == KIND_ARRAY) {
+            bytes += bulk(type->element, value,
+                          type->kind == KIND_ARRAY ? type->count : *tdi_optional_flag(type, value));
+        } else if (type->key) {
+            for (td_MapCursor entry = {0}; tdi_map_next(type, (const td_Map *)value, &entry);)
+                bytes += BYTES_AN_ENTRY + (type->element ? bulk(type->element, entry.value, 1) : 0);
+        } else {
+            bytes += bulk(type->element, ((const Sequence *)value)->items, ((const Sequence *)value)->count);
+        }
+    }
+    return bytes;
+}
+
 static void swap(uint8_t *a, uint8_t *b, size_t size) {
     for (size_t i = 0; i < size; i++) {
         uint8_t byte = a[i];
@@ -84,31 +105,17 @@ static void tdi_data_overwrite(tdi_Vm *vm, td_Type type, void *place, void *borr
     change.size = (size_t)change.grave->count * change.grave->type->size;
     change.depth = tdi_type(&vm->world, type)->depth;
     swap(place, borrowed, change.size);
+    tdi_changes_make_room(vm, bulk(change.grave->type, borrowed, change.grave->count));
     tdi_changes_begin(vm, true);
     tdi_changes_add_contents(vm, TDI_CHANGE_OVERWRITTEN, change.grave->type, borrowed, change.grave->count);
     tdi_changes_add(vm, change);
-}
-
-// Roughly the bytes that a copy touches.
-static size_t bulk(const TypeInfo *type, const uint8_t *value) {
-    size_t bytes = type->size;
-    if (type->owns && type->kind == KIND_RECORD) {
-        for (const Field *field = type->fields; field < type->fields + type->count; field++)
-            bytes += bulk(field->type, value + field->offset);
-    } else if (type->kind == KIND_SET || type->kind == KIND_MAP) {
-        bytes += (size_t)((const td_Map *)value)->count * BYTES_A_TURN;
-    } else if (type->kind == KIND_TEXT || type->kind >= KIND_LIST) {
-        const Sequence *sequence = (const Sequence *)value;
-        bytes += (size_t)sequence->count * (type->element->owns ? BYTES_A_TURN : type->element->size);
-    }
-    return bytes;
 }
 
 // For a `place` that no reference points into. Null stands for the default.
 static bool tdi_data_assign(tdi_Vm *vm, td_Type id, void *place, const void *from) {
     const TypeInfo *type = tdi_type(&vm->world, id);
     from = from ? from : type->initial;
-    tdi_data_spend(vm, bulk(type, from));
+    tdi_data_spend(vm, bulk(type, from, 1));
     return place == from || tdi_value_assign(tdi_data_allocator(vm), type, place, from) ||
            tdi_escalate(&vm->world);
 }

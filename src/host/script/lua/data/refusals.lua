@@ -156,10 +156,11 @@ local FAULTS = {
     "is to an element that has moved or gone; get it again, or take a td.copy() before the change",
     "was made before " .. (vm.role == "test" and "the world was stepped, or " or "")
         .. "a function of the game's C was called; get it again",
-    "was last used over half a million changes ago; get it again",
+    "was last used half a million changes ago; get it again",
     "cannot be written, since the system only reads it; put the component in td.write() in `each`",
     "cannot be written, since messages and events are read-only; change a td.copy() of it",
     "is to a value that has since been overwritten, so it can be read but not written; get it again",
+    "is to a value that was overwritten too long ago to be read; keep a td.copy() of it",
 }
 
 --- A reference that cannot be used.
