@@ -19,7 +19,7 @@ function boot.prepare()
         jit.opt.start("-fuse", "-narrow")
         -- Every field access is an inlined function with guards, so traces are longer than in plain Lua.
         jit.opt.start("maxtrace=16000", "maxmcode=16384", "sizemcode=512", "maxrecord=16000",
-            "maxirconst=2000", "maxside=400", "loopunroll=60")
+            "maxirconst=2000", "maxside=400", "loopunroll=20")
         -- LuaJIT corrupts its stack if it runs out of snapshots while it records a call to C that returns a
         -- bool. With this limit, too long a trace is given up at a safe point instead.
         jit.opt.start("maxsnap=60000")
