@@ -73,7 +73,8 @@ static int write_module(const char *folder, int module, int version) {
                         "local Version = td.singleton(\"Version\", { number = -1 })\n"
                         "td.system(\"version\", function() Version.number = %d end)\n",
                         version);
-    tdi_text_append(&text, "\n-- For sim.lua, which spawns them.\nreturn { Kind0, Kind1, Kind2, Kind3, Kind4 }\n");
+    tdi_text_append(&text,
+                    "\n-- For sim.lua, which spawns them.\nreturn { Kind0, Kind1, Kind2, Kind3, Kind4 }\n");
     char name[TDI_MAX_PATH];
     tdi_path_format(name, "part%d.lua", module);
     return write_text(folder, name, &text);

@@ -27,7 +27,8 @@ typedef struct Session {
 static bool draw(const td_Frame *frame, void *user) {
     const tdi_Run *run = user;
     tdi_Window *window = run->user;
-    bool ok = tdi_window_begin_unseen_frame(window) && tdi_game_view_frame(run->game, frame, tdi_window_canvas(window));
+    bool ok = tdi_window_begin_unseen_frame(window) &&
+              tdi_game_view_frame(run->game, frame, tdi_window_canvas(window));
     tdi_window_present(window);
     return ok;
 }
@@ -112,7 +113,8 @@ int main(int argc, char **argv) {
     for (int entities = 1000; entities <= 10000; entities *= 10)
         for (int threads = 1; threads <= 2; threads++) {
             char name[64];
-            snprintf(name, sizeof name, "%d entities, %s", entities, threads == 1 ? "one thread" : "two threads");
+            snprintf(name, sizeof name, "%d entities, %s", entities,
+                     threads == 1 ? "one thread" : "two threads");
             if (!bench_workload(bench, name, "ms"))
                 continue;
             printf("\n== %s, %d lines\n", name, generate_game(folder, entities));

@@ -128,10 +128,12 @@ TEST(the_simulation_cannot_use_the_view) {
         play(1),
         "'zoom' is defined neither by the engine nor by the files that game.json lists under \"sim\"");
 #if TANDEM_HAS_VIEW
-    assert_contains(tandem(1, "run", scratch), "the simulation uses 'zoom', which belongs to the view's");
+    const char *drawing[] = {"run", scratch,        "--headless",        "--ticks",
+                             "1",   "--screenshot", IN_SCRATCH("a.png"), NULL};
+    assert_contains(run_tandem(1, drawing), "the simulation uses 'zoom', which belongs to the view's");
     write_game("<stdlib.h>", "");
     put_text("game.json", "{\"c\": {\"sim\": [\"sim.c\"], \"view\": [\"view.c\"]}}");
-    assert_contains(tandem(1, "run", scratch), "no file under \"view\" defines td_game_frame()");
+    assert_contains(run_tandem(1, drawing), "no file under \"view\" defines td_game_frame()");
 #endif
 }
 

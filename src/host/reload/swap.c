@@ -100,8 +100,8 @@ static void warm_worker(void *user) {
     tdi_lua_prepare_worker(warming->lua, warming->worker);
 }
 
-// The workers that the old code kept busy load the new while the view does. They cannot use the engine's pool,
-// which a view may replace as it opens.
+// The workers that the old code kept busy load the new while the view does. They cannot use the engine's
+// pool, which a view may replace as it opens.
 static bool install_while_warming(const tdi_Reloader *reloader, tdi_Game *game) {
     const tdi_LuaGame *old = reloader->run->game->lua;
     Warming warmings[TD_MAX_THREADS];
@@ -109,7 +109,8 @@ static bool install_while_warming(const tdi_Reloader *reloader, tdi_Game *game) 
     for (int worker = 1; old && game->lua && worker < td_engine_threads(reloader->engine); worker++) {
         Warming *warming = &warmings[count];
         *warming = (Warming){game->lua, worker};
-        count += tdi_lua_has_worker(old, worker) && tdi_thread_start(&warming->thread, "load", warm_worker, warming);
+        count += tdi_lua_has_worker(old, worker) &&
+                 tdi_thread_start(&warming->thread, "load", warm_worker, warming);
     }
     bool ok = install(reloader, game);
     while (count > 0)
