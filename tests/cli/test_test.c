@@ -95,6 +95,19 @@ TEST(no_tests_and_a_broken_game_are_failures) {
     assert_contains(tandem(1, "test", scratch), "sim.lua:3: broken");
 }
 
+TEST(a_case_starts_and_reads_scripts) {
+    put_text("sim.lua", "return td.script('Count', { n = 0 }, function(e, s)\n"
+                        "    for i = 1, 3 do s.n = i td.wait(0.1) end\n"
+                        "end)");
+    put_text("tests/a.lua", "local Count = require 'sim'\n"
+                            "td.test('counts', function(t)\n"
+                            "    local e = td.run(Count)\n"
+                            "    t.step(7) t.equal(td.get(e, Count), { n = 2 })\n"
+                            "    t.equal(t.step_until(function() return not td.alive(e) end), 12)\n"
+                            "end)");
+    assert_contains(tandem(0, "test", scratch), "1 passed, 0 failed");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_test_api_passes_its_own_tests),
@@ -103,6 +116,7 @@ int main(void) {
         SCRATCH_TEST(a_bad_declaration_fails_its_file),
         SCRATCH_TEST(a_case_plays_as_a_run_with_its_seed_does),
         SCRATCH_TEST(a_game_in_c_is_tested_in_lua),
+        SCRATCH_TEST(a_case_starts_and_reads_scripts),
         SCRATCH_TEST(no_tests_and_a_broken_game_are_failures),
     };
     return cmocka_run_group_tests(tests, isolate, end_isolation);

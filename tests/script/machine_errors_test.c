@@ -105,7 +105,7 @@ TEST(a_parallel_script_keeps_to_its_declaration) {
 }
 
 TEST(nothing_runs_for_ever) {
-    assert_game_fails(SCRIPT("while true do td.wait_until(true) end"), 3, "endless loop");
+    assert_game_fails(SCRIPT("while true do if s.n > 0 then td.wait() end end"), 3, "endless loop");
     assert_game_fails("local S\n"
                       "S = td.script('S', {}, function()\n"
                       "    td.call(S)\n"

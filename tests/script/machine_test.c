@@ -29,8 +29,9 @@ TEST(its_progress_is_not_among_its_fields) {
     assert_prints("start(td.script('S', { wake = 1, point = 2 }, function(e, s)\n"
                   "    for i = 1, 1 do td.wait() end\n"
                   "    for key, value in pairs(s) do say(key, value) end\n"
+                  "    say(s)\n"
                   "end))\n",
-                  3, "2\tpoint\t2\n2\twake\t1\n");
+                  3, "2\tpoint\t2\n2\twake\t1\n2\t{point: 2, wake: 1}\n");
 }
 
 TEST(adding_it_again_starts_it_again_also_from_inside) {
@@ -113,6 +114,41 @@ TEST(waits_follow_the_game_clock_unless_they_ask_for_the_real_one) {
         "start(td.script('Real', {}, { real_clock = true }, function() td.wait(0.1) say('real') end))\n"
         "at(3, function() td.clock_set_scale(0) end) at(10, function() td.clock_set_scale(0.5) end)\n",
         30, "7\treal\n18\tgame\n");
+}
+
+TEST(a_condition_counts_at_once_but_not_twice_running) {
+    assert_prints("start(td.script('S', {}, function()\n"
+                  "    td.wait_until(true) say('at once')\n"
+                  "    for _, page in ipairs { 'a', 'b' } do td.wait_until(td.tick() % 3 == 0) say(page) end\n"
+                  "end))\n",
+                  9, "1\tat once\n3\ta\n6\tb\n");
+}
+
+TEST(it_takes_its_place_among_systems) {
+    assert_prints("td.system('a', function() if td.tick() == 4 then say('a') G.flag = true end end)\n"
+                  "local function body(_, s) say(s.name) end\n"
+                  "local When = td.script('When', { name = 'when' }, { reads = G, alone = true,\n"
+                  "    when = function() return G.flag end, stage = 'post_update' }, body)\n"
+                  "local Early = td.script('Early', {}, { before = 'a' }, function()\n"
+                  "    td.receive(Ping) say('early')\n"
+                  "end)\n"
+                  "start(When) start(Early) at(4, function() td.send(Ping) end)\n",
+                  6, "4\tearly\n4\ta\n4\twhen\n");
+}
+
+TEST(explain_gives_a_declaration_without_what_it_calls) {
+    Game game;
+    const char *sim = "local Hp, Score = td.component('Hp', { n = 0 }), td.singleton('Score', { n = 0 })\n"
+                      "local Win = td.script('Win', { by = 1 }, function(e, s) Score.n = s.by end)\n"
+                      "td.script('S', { n = 0 }, { each = Hp, alone = true }, function(e, s, hp)\n"
+                      "    s.n = 1 td.call(Win) hp.n = s.n\n"
+                      "end)\n"
+                      "td.start(function() td.spawn { S = {}, Hp = {} } end)\n";
+    assert_ok(game_open(&game, &(GameSetup){sim, .explain = true}) && game_step(&game, 2));
+    tdi_lua_explain(game.lua);
+    assert_contains(game_printed(&game), "on every core:\n    { each = { td.write(Hp) } }\n");
+    assert_null(strstr(game_printed(&game), "orphans"));
+    game_close(&game);
 }
 
 TEST(messages_come_one_by_one_and_only_to_their_target) {
@@ -200,6 +236,9 @@ int main(void) {
         cmocka_unit_test(a_callee_that_is_declared_later_hears_messages),
         cmocka_unit_test(waits_do_not_drift),
         cmocka_unit_test(waits_follow_the_game_clock_unless_they_ask_for_the_real_one),
+        cmocka_unit_test(a_condition_counts_at_once_but_not_twice_running),
+        cmocka_unit_test(it_takes_its_place_among_systems),
+        cmocka_unit_test(explain_gives_a_declaration_without_what_it_calls),
         cmocka_unit_test(messages_come_one_by_one_and_only_to_their_target),
         cmocka_unit_test(a_command_comes_with_its_player),
         cmocka_unit_test(with_each_it_runs_in_parallel_or_alone),

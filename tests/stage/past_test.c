@@ -323,11 +323,22 @@ TEST(ten_thousand_circles_make_no_garbage) {
     assert_int_equal(td_canvas_counts(screen).drawn, 20000);
 }
 
+TEST(a_called_script_can_be_read) {
+    open_game("local Ask = td.script('Ask', { line = '' }, function() print('ran') td.wait(9) end)\n"
+              "local Talk = td.script('Talk', {}, function() td.call(Ask, { line = 'Deal?' }) end)\n"
+              "td.start(function() td.run(Talk) end)\n"
+              "td.draw(function() for _, ask in td.query(Ask) do print(ask.line, ask) end end)",
+              NULL);
+    show(2);
+    assert_string_equal(take_printed(), "ran;Deal?\t{line: \"Deal?\"};");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(the_first_game_plays),
         STAGE_TEST(loading_is_heard_once_and_hooks_run_only_in_the_view),
         STAGE_TEST(the_past_holds_whatever_is_first_read_late),
+        STAGE_TEST(a_called_script_can_be_read),
         STAGE_TEST(a_write_points_to_commands),
         STAGE_TEST(rules_cannot_draw),
         STAGE_TEST(rules_know_every_name_of_the_view),

@@ -80,7 +80,8 @@ local function begin_wait(scope)
         call, twin = "td.wait(" .. time[1] .. ")", "wait(%s, " .. time[2] .. ")"
     elseif kind == 3 and random(2) == 1 then
         local test = condition(scope, true) .. " or td.tick() % 7 == 0"
-        call, twin = "td.wait_until(\n" .. test .. ")", "wait_until(%s, function() return " .. test .. " end)"
+        call = "td.wait_until(\n" .. test .. ")"
+        twin = "wait_until(%s, function() return " .. test .. " end, '" .. test .. "')"
     elseif kind <= 4 then
         local message, timed = pick({ "Ping", "Pong" }), time[1] ~= ""
         call = "td.receive(" .. message .. (timed and ", " .. time[1] or "") .. ")"

@@ -76,9 +76,11 @@ function reference.play(text, ticks)
         end)
     end
 
-    function env.wait_until(guards, holds)
+    function env.wait_until(guards, holds, condition)
         return block(guards, function()
-            return holds()
+            local over = holds() and running.passed ~= condition
+            running.passed = over and condition or running.passed
+            return over
         end)
     end
 
@@ -99,6 +101,7 @@ function reference.play(text, ticks)
     -- A parallel script hands over to a system that runs alone, which looks at its loops first.
     function env.call(guards, script, fields)
         local left = running.parallel and failed(guards)
+        running.passed = not running.parallel and running.passed
         running.parallel = false
         if left then
             return nil, left
@@ -137,7 +140,7 @@ function reference.play(text, ticks)
     local function resume(entity, letter)
         running, entity.letter, entity.listens = entity, letter, false
         entity.parallel = entity.script.parallel and not letter and not entity.in_call
-        entity.in_call = false
+        entity.in_call, entity.passed = false, false
         entity.done = entity.go_on()
     end
 

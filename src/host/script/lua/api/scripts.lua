@@ -117,6 +117,7 @@ function td.wait(seconds)
 end
 
 --- In a script: waits until the condition holds. The expression is evaluated at once, and again each tick.
+--- The same condition is not taken twice running in one tick, so one press of a key ends one wait.
 ---@param condition any
 function td.wait_until(condition)
     refuse("wait_until", condition)

@@ -94,6 +94,9 @@ function access.kind(slot, name)
         return (values.plain_at(slot, kind.address(ref, false)))
     end
     function kind.format(ref)
+        if slot.info.private_offset then -- a copy has the default there, which is easy to leave out
+            return (string.gsub(values.format_value(slot, ref), "^{__progress: %b{},? ?", "{"))
+        end
         return (values.format(slot.info, kind.address(ref, false)))
     end
     function kind.insert()

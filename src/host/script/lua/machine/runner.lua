@@ -45,6 +45,8 @@ local run = {
     parallel = false,
     wake = 0,
     listens = 0,
+    --- The text of the td.wait_until that was passed last.
+    passed = "",
     --- The type of the message that has come and has not been taken, its value, and who sent it.
     ---@type tdi.TypeInfo|false
     heard = false,
@@ -56,6 +58,14 @@ local run = {
 
 local machine = {}
 local runner = { machine = machine }
+
+--- Keeps from --explain what a script need not declare: the engine's own steps, and the scripts that it calls.
+---@param muted boolean
+local function mute(muted)
+    if observe.enabled then
+        observe.muted = muted
+    end
+end
 
 --- Ends the script that `caller` has started on `child`, and all that this has called in turn.
 ---@param caller number
@@ -86,7 +96,7 @@ end
 function runner.begin_alone(script, entity, now, heard, message, player)
     run.owner, run.now, run.real_clock, run.parallel = entity, now, script.real_clock, false
     run.heard, run.message, run.player = heard or false, message or false, player or false
-    state.fuel = vm.fuel
+    run.passed, state.fuel = "", vm.fuel
     visit(handle, entity)
     if observe.enabled then
         observe.script(entity)
@@ -99,6 +109,7 @@ end
 ---@param now number
 function runner.begin_row(script, entity, now)
     run.owner, run.now, run.real_clock, run.parallel, run.heard = entity, now, script.real_clock, true, false
+    run.passed = ""
 end
 
 --- For a script whose entity does not match its `each`.
@@ -123,6 +134,7 @@ function runner.enter(depth, script, host, saved)
         frame.due = frame.due - now_of(handle, not run.real_clock) + run.now
     end
     saved.wake = RUNNING
+    mute(depth > 1)
     if frame.child ~= 0 and not (point and point.kind == "call") then
         cancel_child(frame)
     end
@@ -136,6 +148,7 @@ end
 function runner.leave(depth, saved)
     local frame = frames[depth]
     local point = frame.stopped
+    mute(true)
     if not saved or saved.wake ~= RUNNING then
         cancel_child(frame)
         return "cancelled"
@@ -222,12 +235,18 @@ function runner.check_condition(what, condition)
     end
 end
 
+--- The same condition is not taken twice running, so that one press of a key turns one page.
 ---@param number integer
 ---@param condition any
 ---@return boolean over
 function machine.wait_until_over(number, condition)
     runner.check_condition("td.wait_until", condition)
-    return condition and true or stop(number, 0, 0)
+    local text = run.frame.script.points[number].text
+    if not condition or text == run.passed then
+        return (stop(number, 0, 0))
+    end
+    run.passed = text
+    return true
 end
 
 --- Begins td.receive. The resume point knows the message.
@@ -260,6 +279,7 @@ function machine.call(script, fields)
         vm.fail("td.call is nested more than %d deep, which looks like an endless recursion", MAX_DEPTH)
     end
     if run.parallel or still_runs(frame.depth) then
+        mute(true)
         frame.child = runner.spawn("td.call", script, fields, frame)
     end
 end
@@ -285,6 +305,7 @@ function machine.call_over(number)
         value = td.copy(value) -- it may be a part of the callee's fields, which end here
     end
     cancel_child(frame)
+    mute(frame.depth > 1)
     return still_runs(frame.depth) or stop(number, 0, 0), value
 end
 

@@ -8,6 +8,7 @@ local state = vm.state
 
 local observe = {
     enabled = host.explain and vm.deterministic,
+    muted = false,
 }
 
 ---@type tdi.System?
@@ -26,7 +27,7 @@ local noted = {}
 ---@param id? integer|string
 function observe.note(kind, id)
     local system = watched
-    if system and watched_call == state.call then
+    if system and watched_call == state.call and not observe.muted then
         local what = id and kind .. " " .. id or kind
         if not noted[system][what] then
             noted[system][what] = true
@@ -78,7 +79,7 @@ function observe.driver(system, driver)
     noted[system] = noted[system] or {}
     return function()
         local batch = state.batch
-        watched, watched_call, first_loop = system, state.call, nil
+        watched, watched_call, first_loop, observe.muted = system, state.call, nil, false
         own = batch ~= nil and batch.entities ~= nil and tonumber(batch.entities[0]) or nil
         if batch ~= nil then
             observe.note("ran")
