@@ -117,11 +117,12 @@ TEST(waits_follow_the_game_clock_unless_they_ask_for_the_real_one) {
 }
 
 TEST(a_condition_counts_at_once_but_not_twice_running) {
-    assert_prints("start(td.script('S', {}, function()\n"
-                  "    td.wait_until(true) say('at once')\n"
-                  "    for _, page in ipairs { 'a', 'b' } do td.wait_until(td.tick() % 3 == 0) say(page) end\n"
-                  "end))\n",
-                  9, "1\tat once\n3\ta\n6\tb\n");
+    assert_prints(
+        "start(td.script('S', {}, function()\n"
+        "    td.wait_until(true) say('at once')\n"
+        "    for _, page in ipairs { 'a', 'b' } do td.wait_until(td.tick() % 3 == 0) say(page) end\n"
+        "end))\n",
+        9, "1\tat once\n3\ta\n6\tb\n");
 }
 
 TEST(it_takes_its_place_among_systems) {

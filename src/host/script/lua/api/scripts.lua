@@ -79,6 +79,7 @@ function td.script(name, fields, options, fn)
     end
     local compiled = compiled_form(name, fn)
     check_options(name, options)
+    ---@cast options -nil
     progress.prepare()
     local info = types.declare("component", name, fields, { private = progress.types.progress })
     local id = progress.id(name)
