@@ -1,7 +1,8 @@
 -- ticks: 400
 -- A dialogue tree, played as a cut-scene while the game is paused. The player picks 1, 2, 2 and then 3.
 local Pick = td.message("Pick", { option = td.i32(1) })
-local G = td.state { scene = td.entity(), said = td.list_of(""), picks = td.list_of(0, { 1, 2, 2, 3 }), gold = 12,
+local G = td.state { scene = td.entity(), said = td.list_of(""), picks = td.list_of(0, { 1, 2, 2, 3 }),
+    gold = 12,
     ropes = 0, ended = 0 }
 
 local TREE = {

@@ -59,7 +59,8 @@ local run = {
 local machine = {}
 local runner = { machine = machine }
 
---- Keeps from --explain what a script need not declare: the engine's own steps, and the scripts that it calls.
+--- Keeps from --explain what a script need not declare: the engine's own steps, and the scripts that it
+--- calls.
 ---@param muted boolean
 local function mute(muted)
     if observe.enabled then

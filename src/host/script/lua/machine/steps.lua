@@ -1,5 +1,5 @@
--- Writes the functions that call one script's body. Each script gets its own, since LuaJIT compiles a call for
--- the function that it saw, and cannot return into a function that takes `...`.
+-- Writes the functions that call one script's body. Each script gets its own, since LuaJIT compiles a call
+-- for the function that it saw, and cannot return into a function that takes `...`.
 local ffi = require "ffi"
 local native = require "native"
 local progress = require "machine.progress"
@@ -54,9 +54,10 @@ end
 return { step = step, resume = resume, resume_list = resume_list, resume_row = resume_row }
 ]]
 
---- `resume` lets an entity's script go on in a system that runs alone, maybe with a message that has come: its
---- type, its value and its player. `resume_list` does so for a tdi_ScriptList, and `resume_row` is the function
---- of a parallel system. `step` runs the body once, for the script of `entity` or one that this has called.
+--- `resume` lets an entity's script go on in a system that runs alone, maybe with a message that has come:
+--- its type, its value and its player. `resume_list` does so for a tdi_ScriptList, and `resume_row` is the
+--- function of a parallel system. `step` runs the body once, for the script of `entity` or one that this has
+--- called.
 ---@class tdi.ScriptSteps
 ---@field step fun(depth: integer, host: number, entity: number): tdi.ScriptOutcome, any
 ---@field resume fun(entity: number, now: number, heard?: tdi.TypeInfo, message?: any, player?: integer)
@@ -75,10 +76,12 @@ return function(script)
         end
         if term.gives then
             given[#given + 1] = ", column" .. i
-            fetched[#given] = has_fields and format(", (parts[%d](entity))", 2 * i - 1) or ", " .. has .. " or nil"
+            fetched[#given] = has_fields and format(", (parts[%d](entity))", 2 * i - 1) or ", " .. has
+                .. " or nil"
         end
     end
     local text = format(TEMPLATE, concat(tests, " and "), concat(fetched), concat(given), concat(given))
-    return (vm.compile(text, "script", script, parts, refs.getter(script.info), runner, progress.of, td, vm.state,
+    return (vm.compile(text, "script", script, parts, refs.getter(script.info), runner, progress.of, td,
+        vm.state,
         ffi.cast, ffi.typeof("tdi_ScriptProgress *"), native.tdi_script_now, vm.handle))
 end
