@@ -136,6 +136,13 @@ TEST(a_lost_call_is_cancelled) {
         &(Edit){INNER SCRIPT("td.call(Inner)"), INNER SCRIPT("say(td.entity_count())"), 9, "10\t1\n", "top"});
 }
 
+#define PARALLEL(body) "local S = td.script('S', {}, { reads = td.Transform }, function() " body " end)\n"
+
+TEST(a_parallel_script_may_lose_its_only_call) {
+    check(&(Edit){INNER PARALLEL("td.call(Inner)"), INNER PARALLEL("td.wait() say(td.entity_count())"), 9,
+                  "11\t1\n", "top"});
+}
+
 TEST(a_sleeping_caller_notices_an_edit_to_its_callee) {
     check(
         &(Edit){"local C = td.script('C', {}, function() td.wait(60) end)\n" SCRIPT("td.call(C) say('back')"),
@@ -164,6 +171,7 @@ int main(void) {
         cmocka_unit_test(a_label_that_needs_a_local_is_not_used),
         cmocka_unit_test(a_new_loop_around_the_wait_starts_it_again),
         cmocka_unit_test(a_lost_call_is_cancelled),
+        cmocka_unit_test(a_parallel_script_may_lose_its_only_call),
         cmocka_unit_test(a_sleeping_caller_notices_an_edit_to_its_callee),
         cmocka_unit_test(many_entities_on_many_threads_warn_once),
     };

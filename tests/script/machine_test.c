@@ -204,6 +204,19 @@ TEST(with_each_it_runs_in_parallel_or_alone) {
     assert_prints(COUNTERS("alone = true"), 40, "20\t63600\n40\t63706\n");
 }
 
+TEST(it_folds_wherever_it_goes_on) {
+    assert_prints("local Sum = td.singleton('Sum', { n = 0 })\n"
+                  "local Rest = td.script('Rest', {}, function() td.wait() end)\n"
+                  "td.script('S', {}, { folds = td.sum(Sum, 'n') }, function()\n"
+                  "    td.fold(Sum, 'n', 1) td.call(Rest)\n"
+                  "    td.fold(Sum, 'n', 10) td.receive(Ping)\n"
+                  "    td.fold(Sum, 'n', 100)\n"
+                  "end)\n"
+                  "td.start(function() for _ = 1, 3 do td.spawn { S = {} } end end)\n"
+                  "at(4, function() td.send(Ping) end) at(5, function() say(Sum.n) end)\n",
+                  5, "5\t333\n");
+}
+
 TEST(aliases_and_functions_from_elsewhere_work) {
     assert_prints("local wait, script = td.wait, td.script\n"
                   "local function once(e, s) say(s.n) end\n"
@@ -243,6 +256,7 @@ int main(void) {
         cmocka_unit_test(messages_come_one_by_one_and_only_to_their_target),
         cmocka_unit_test(a_command_comes_with_its_player),
         cmocka_unit_test(with_each_it_runs_in_parallel_or_alone),
+        cmocka_unit_test(it_folds_wherever_it_goes_on),
         cmocka_unit_test(aliases_and_functions_from_elsewhere_work),
         cmocka_unit_test(other_vms_load_it_and_run_nothing),
     };

@@ -2,8 +2,7 @@
 -- A dialogue tree, played as a cut-scene while the game is paused. The player picks 1, 2, 2 and then 3.
 local Pick = td.message("Pick", { option = td.i32(1) })
 local G = td.state { scene = td.entity(), said = td.list_of(""), picks = td.list_of(0, { 1, 2, 2, 3 }),
-    gold = 12,
-    ropes = 0, ended = 0 }
+    gold = 12, ropes = 0, ended = 0 }
 
 local TREE = {
     greet = { lines = { "Welcome, traveller.", "Cold night." }, next = "menu" },

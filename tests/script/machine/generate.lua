@@ -204,8 +204,7 @@ compound["repeat"] = function(scope)
     write("repeat do ")
     loop_body(scope)
     write(pick({ " end local again = more(s) until not again", " end until not more(s)",
-        " end break until false",
-        " end if s.a > 1 then break end return 3; until false" }))
+        " end break until false", " end if s.a > 1 then break end return 3; until false" }))
 end
 
 compound["for"] = function(scope)

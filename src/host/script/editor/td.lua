@@ -244,7 +244,8 @@ function td.list_of(element, initial) end
 ---@return td.FieldType
 function td.array_of(element, length) end
 
----Rows of equal length, read as `grid[y][x]`. Assigning a table of rows, or `td.grid_resize`, changes its size.
+---Rows of equal length, read as `grid[y][x]`. Assigning a table of rows, or `td.grid_resize`, changes its
+---size.
 ---@param cell any an example or a type, whose default they all start as
 ---@param width? integer 0 by default
 ---@param height? integer
@@ -586,6 +587,7 @@ function td.run(script, fields) end
 function td.wait(seconds) end
 
 ---In a script: waits until the condition holds. The expression is evaluated at once, and again each tick.
+---The same condition is not taken twice running in one tick, so one press of a key ends one wait.
 ---@param condition any
 function td.wait_until(condition) end
 
@@ -802,8 +804,8 @@ function td.state(fields) end
 ---@return td.Type
 function td.enum(name, values) end
 
----Declares constants and functions by name. A `td.ref` field holds one of the entries, which are also keys for
----tables, sets and maps. An entry without a `name` gets its key as one.
+---Declares constants and functions by name. A `td.ref` field holds one of the entries, which are also keys
+---for tables, sets and maps. An entry without a `name` gets its key as one.
 ---@generic T: table<string, table>
 ---@param name string
 ---@param entries T
@@ -858,8 +860,8 @@ function td.value_format(value_type, value) end
 ---@return string? problem
 function td.value_parse(value_type, text) end
 
----Whether two values have the same contents, where `==` asks whether they are the same thing. If the first is
----a record or collection in the world, the type can be left out.
+---Whether two values have the same contents, where `==` asks whether they are the same thing. If the first
+---is a record or collection in the world, the type can be left out.
 ---@param value_type any
 ---@param a any
 ---@param b? any

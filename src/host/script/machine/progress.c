@@ -177,17 +177,18 @@ static bool tdi_script_gather(tdi_Vm *vm, const tdi_ScriptTypes *types, const td
     return true;
 }
 
-// In a parallel system whose first term is the script: the first row from `row` that has something to do and
-// is in no td.call, or else the batch's count.
-static int tdi_script_next_row(tdi_Vm *vm, const tdi_ScriptInfo *script, bool real_clock, double version,
-                               int row) {
+// In a parallel system whose first term is the script: the first row from `row` that has something to do, or
+// else the batch's count. Rows in a td.call are left to another system, unless an edit has left it no
+// `calls`.
+static int tdi_script_next_row(tdi_Vm *vm, const tdi_ScriptInfo *script, bool real_clock, bool calls,
+                               double version, int row) {
     const td_Batch *batch = vm->state.batch;
     size_t stride = tdi_type(&vm->world, script->type)->size;
     double now = tdi_script_now(vm, real_clock);
     const char *first = (const char *)batch->source.columns[0] + script->offset;
     for (uint64_t current = (uint64_t)version; row < batch->count; row++) {
         const ScriptProgress *progress = (const ScriptProgress *)(first + row * stride);
-        if (is_due(progress, now, current) && !progress->child)
+        if (is_due(progress, now, current) && !(calls && progress->child))
             break;
     }
     return row;
@@ -269,7 +270,7 @@ TDI_NATIVES(scripts) = {
     TDI_NATIVE(double, tdi_script_spawn, tdi_Vm *, const tdi_ScriptTypes *, double, double, double),
     TDI_NATIVE(bool, tdi_script_gather, tdi_Vm *, const tdi_ScriptTypes *, const tdi_ScriptInfo *, double,
                double, double, bool, tdi_ScriptList *),
-    TDI_NATIVE(int, tdi_script_next_row, tdi_Vm *, const tdi_ScriptInfo *, bool, double, int),
+    TDI_NATIVE(int, tdi_script_next_row, tdi_Vm *, const tdi_ScriptInfo *, bool, bool, double, int),
     TDI_NATIVE(bool, tdi_script_listens, tdi_Vm *, const tdi_ScriptTypes *, const tdi_ScriptInfo *, double,
                double),
     TDI_NATIVE(bool, tdi_script_gather_orphans, tdi_Vm *, const tdi_ScriptTypes *, const tdi_ScriptInfo *,

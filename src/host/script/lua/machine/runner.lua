@@ -59,8 +59,7 @@ local run = {
 local machine = {}
 local runner = { machine = machine }
 
---- Keeps from --explain what a script need not declare: the engine's own steps, and the scripts that it
---- calls.
+--- Keeps from --explain what a script need not declare: the engine's own steps, and its callees.
 ---@param muted boolean
 local function mute(muted)
     if observe.enabled then
@@ -83,7 +82,9 @@ end
 
 ---@param frame tdi.ScriptFrame
 local function cancel_child(frame)
-    cancel(frame.host, frame.child)
+    if not run.parallel then -- which may not touch it, and leaves it to the search for orphans
+        cancel(frame.host, frame.child)
+    end
     frame.child = 0
 end
 
@@ -104,7 +105,7 @@ function runner.begin_alone(script, entity, now, heard, message, player)
     end
 end
 
---- The same for a row of a parallel system, whose script has no child.
+--- The same for a row of a parallel system, which never runs a called script.
 ---@param script tdi.Script
 ---@param entity number
 ---@param now number

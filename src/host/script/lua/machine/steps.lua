@@ -76,12 +76,11 @@ return function(script)
         end
         if term.gives then
             given[#given + 1] = ", column" .. i
-            fetched[#given] = has_fields and format(", (parts[%d](entity))", 2 * i - 1) or ", " .. has
-                .. " or nil"
+            fetched[#given] = has_fields and format(", (parts[%d](entity))", 2 * i - 1)
+                or ", " .. has .. " or nil"
         end
     end
     local text = format(TEMPLATE, concat(tests, " and "), concat(fetched), concat(given), concat(given))
     return (vm.compile(text, "script", script, parts, refs.getter(script.info), runner, progress.of, td,
-        vm.state,
-        ffi.cast, ffi.typeof("tdi_ScriptProgress *"), native.tdi_script_now, vm.handle))
+        vm.state, ffi.cast, ffi.typeof("tdi_ScriptProgress *"), native.tdi_script_now, vm.handle))
 end

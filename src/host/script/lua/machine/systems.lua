@@ -75,7 +75,7 @@ local function declare_parallel_ticks(script)
     end
     local system = declare.system(script.name, options, script.steps.resume_row)
     function system.next_row(row)
-        return (next_row(handle, script.native, script.real_clock, progress.version, row))
+        return (next_row(handle, script.native, script.real_clock, script.calls, progress.version, row))
     end
     script.last_system = script.name
 end
