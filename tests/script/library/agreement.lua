@@ -177,7 +177,8 @@ end
 try("format", string.format, "%c%c %s %s", 65, 98.5, nil, false)
 try("format", string.format, ("%d"):rep(30), ("x"):rep(30):byte(1, -1))
 
-for _, text in ipairs { "10", " 10 ", "-ff", "+7", "0x1F", "z", "1e2", "1.5", "", " ", "1 1", "0x", "-", ".5" } do
+local NUMERALS = { "10", " 10 ", "-ff", "+7", "0x1F", "z", "1e2", "1.5", "", " ", "1 1", "0x", "-", ".5" }
+for _, text in ipairs(NUMERALS) do
     try("tonumber", tonumber, text)
     for _, base in ipairs { 1, 2, 8, 10, 16, 36, 37 } do
         try("tonumber", tonumber, text, base)

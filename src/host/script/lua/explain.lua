@@ -16,7 +16,7 @@ local explain = {}
 ---@field level integer
 ---@field func function
 ---@field name? string
----@field is_lost boolean LuaJIT forgets where the innermost frame of a dead coroutine was, if it raised itself
+---@field is_lost boolean LuaJIT forgets where a dead coroutine's innermost frame was, if that raised
 
 --- The calls in scripts, innermost first.
 ---@param thread thread

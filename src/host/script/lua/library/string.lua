@@ -99,9 +99,9 @@ function library.char(...)
     if count == 1 then
         return (character(..., 1))
     end
-    local parts = { ... }
+    local codes, parts = { ... }, {}
     for i = 1, count do
-        parts[i] = character(parts[i], i)
+        parts[i] = character(codes[i], i)
     end
     return (table.concat(parts))
 end
