@@ -10,8 +10,12 @@
 
 #include <stdio.h>
 
-// Of what the first PINNED_SEEDS programs print. It changes only with the grammar or the meaning of Lua.
+// Of what the first PINNED_SEEDS programs print, and the sweep. Only the grammar or Lua's meaning changes
+// them.
 #define PINNED_HASH 0x35a87d21168fba87ULL
+#define PINNED_SWEEP_HASH 0x40e97096935b1751ULL
+
+#define EMPTY_HASH 0xcbf29ce484222325ULL
 
 enum {
     PINNED_SEEDS = 60,
@@ -43,7 +47,7 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 
 static void programs_give_the_pinned_hash(void **state) {
     (void)state;
-    uint64_t hash = 0xcbf29ce484222325ULL;
+    uint64_t hash = EMPTY_HASH;
     for (uint32_t seed = 0; seed < PINNED_SEEDS; seed += SEEDS_A_GAME) {
         tdi_TextBuilder sim = game_of(seed, SEEDS_A_GAME);
         Game game;
@@ -53,6 +57,19 @@ static void programs_give_the_pinned_hash(void **state) {
         tdi_text_free(&sim);
     }
     assert_int_equal(hash, PINNED_HASH);
+}
+
+static void every_operation_gives_the_pinned_hash_on_awkward_numbers(void **state) {
+    (void)state;
+    tdi_TextBuilder sim = {.allocator = td_system_allocator()};
+    write_sweep_game(&sim);
+    for (int no_jit = 0; no_jit < 2; no_jit++) {
+        Game game;
+        assert_ok(game_open(&game, &(GameSetup){sim.data, .no_jit = no_jit}) && game_step(&game, 1));
+        assert_int_equal(hash_text(EMPTY_HASH, game_printed(&game)), PINNED_SWEEP_HASH);
+        game_close(&game);
+    }
+    tdi_text_free(&sim);
 }
 
 static void programs_play_alike_in_every_way(void **state) {
@@ -92,6 +109,7 @@ int main(int count, char **arguments) {
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(programs_give_the_pinned_hash),
+        cmocka_unit_test(every_operation_gives_the_pinned_hash_on_awkward_numbers),
         cmocka_unit_test(programs_play_alike_in_every_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -37,7 +37,7 @@ static void assert_reported(const Mistake *mistakes, int count, bool also_withou
     int wrong = 0;
     for (int i = 0; i < count; i++) {
         char sim[1000];
-        snprintf(sim, sizeof sim, "%s\ntd.system('rule', function()\n%s\nend)",
+        snprintf(sim, sizeof sim, "%s\ntd.system('rule', function() td.limit_loops(1e6)\n%s\nend)",
                  mistakes[i].before ? mistakes[i].before : "", mistakes[i].code);
         for (int no_jit = 0; no_jit <= also_without_jit; no_jit++) {
             if (!plays(sim, no_jit) && strncmp(td_error(), "sim.lua:3: ", strlen("sim.lua:3: ")) == 0 &&

@@ -230,3 +230,34 @@ void write_random_game(tdi_TextBuilder *out, uint32_t first_seed, int count) {
     }
     tdi_text_append(out, RULES);
 }
+
+static void write_sweep(tdi_TextBuilder *out, uint64_t seed, const char *form) {
+    tdi_text_printf(out,
+                    "programs[%d] = function(x, notes)\n"
+                    "    local s, u, list, map, alias = 'a1', '2.5', {1, 2.5, 3}, {a = 1}, {}\n"
+                    "    for i, a in ipairs(x > 0 and AWKWARD or {}) do for j, b in ipairs(AWKWARD) do\n"
+                    "        local c, d = b, a note(notes, ",
+                    (int)seed);
+    for (int operand = 0; *form; form++) {
+        char part[3] = {*form};
+        if (*form == '$')
+            part[1] = *++form;
+        expand(out, &seed, strcmp(part, "$n") == 0 ? VARIABLES[operand++ % 4] : part, 0, 0);
+    }
+    tdi_text_append(out, ")\n    end end\nend\n");
+}
+
+void write_sweep_game(tdi_TextBuilder *out) {
+    tdi_text_append(out, PRELUDE);
+    tdi_text_append(out, "local AWKWARD = {");
+    for (const char *const *constant = CONSTANTS; *constant; constant++)
+        tdi_text_printf(out, "%s, ", *constant);
+    tdi_text_append(out, "}\n");
+    uint64_t seed = 0;
+    for (const char *const *form = NUMBERS; *form; form++)
+        write_sweep(out, seed++, *form);
+    write_sweep(out, seed++, "($n .. '') .. tostring($n)");
+    write_sweep(out, seed++, "('%a %d'):format($n, tame($n)) .. ('hello'):sub(real($n), real($n))");
+    write_sweep(out, seed, "(select(2, pcall(risky, $n + $n)))");
+    tdi_text_append(out, RULES);
+}

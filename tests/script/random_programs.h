@@ -7,3 +7,7 @@
 // entities, folds all that the program computed into a component, and prints "SEED DIGEST" from there. The
 // text depends on nothing but the arguments.
 void write_random_game(tdi_TextBuilder *out, uint32_t first_seed, int count);
+
+// The same, but with one program for each operator and library call, which tries all pairs of awkward
+// numbers.
+void write_sweep_game(tdi_TextBuilder *out);
