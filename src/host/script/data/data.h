@@ -106,7 +106,7 @@ static inline bool tdi_is_referenced(const TypeInfo *type) {
 void tdi_data_spend(tdi_Vm *vm, size_t bytes);
 
 // `count` copies of `from`, or defaults, which last until they are given back or the call ends.
-uint8_t *tdi_data_borrow(tdi_Vm *vm, td_Type type, const void *from, int count);
+uint8_t *tdi_data_borrow(tdi_Vm *vm, td_Type id, const void *from, int count);
 void tdi_data_give_back(tdi_Vm *vm, void *values);
 
 // Ends the value at `place`, and moves a borrowed one there.
