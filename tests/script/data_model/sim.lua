@@ -3,7 +3,7 @@
 -- data_test.c plays a few ticks; for a long run, give `tandem run --headless` any --seed and --ticks.
 local shapes = require "shapes"
 
-local STEPS, KEPT = 120, 12
+local STEPS, KEPT = 60, 12
 local WORLD, is_table, make, part_of = shapes.WORLD, shapes.is_table, shapes.make, shapes.part_of
 local random = math.random
 
@@ -82,7 +82,9 @@ end
 function Run:check_kept(kept)
     local readable, problem = pcall(td.copy, kept.ref)
     if not readable then
-        assert(kept.fate ~= "live" and kept.fate ~= "old" and problem:find("moved or gone"), problem)
+        -- An old table of a td.any() is reached through its field, which may move.
+        local lasts = kept.fate == "live" or kept.fate == "old" and kept.shape.kind ~= "any"
+        assert(not lasts and problem:find("moved or gone"), problem)
         kept.fate = "gone"
         return
     end
@@ -274,12 +276,13 @@ function actions.clear(run, shape, ref, model)
 end
 
 function actions.keep(run, shape, ref, model)
-    run.kept[math.min(random(KEPT), #run.kept + 1)] = { shape = shape, ref = ref, model = model,
-        fate = "live" }
+    local kept = { shape = shape, ref = ref, model = model, fate = "live" }
+    run.kept[math.min(random(KEPT), #run.kept + 1)] = kept
+    return kept
 end
 
 local ACTIONS = { "assign", "assign", "swap", "add", "add", "insert", "remove", "sort", "filter", "clear",
-    "keep", "keep", "keep" }
+    "keep" }
 
 local function play(top, disturb)
     local run = setmetatable({ orders = {}, kept = {} }, Run)
@@ -290,7 +293,18 @@ local function play(top, disturb)
     run.top = { shape = WORLD, ref = top, model = run:clone(WORLD, start) }
     for _ = 1, STEPS do
         local shape, ref, model = run:wander()
-        actions[ACTIONS[random(#ACTIONS)]](run, shape, ref, model)
+        for _ = 1, 3 do
+            -- A reference to a part of what is about to change is the most likely to go wrong.
+            local key = run:any_key(shape, model)
+            local part = key ~= nil and is_table(model[key])
+                and actions.keep(run, part_of(shape, key), ref[key], model[key])
+            actions[ACTIONS[random(#ACTIONS)]](run, shape, ref, model)
+            if part then
+                run:check_kept(part)
+                assert(part.fate ~= "live" or not rawequal(model[key], part.model) or part.ref == ref[key],
+                    "a reference has not followed its value")
+            end
+        end
         if shape ~= WORLD and random(3) == 1 then
             run:compare(shape, ref, model)
         end
