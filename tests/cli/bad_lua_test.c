@@ -37,6 +37,7 @@ static const struct {
     {"local kept " EACH("td.write(Health)", "kept = kept or health; kept.hp = 1"), "'kept'"},
     {ALONE("local health = td.get(G.hero, Health); td.despawn(G.hero); health.hp = 1"), "Health"},
     {"while true do end", "endless loop"},
+    {ALONE("local s = '' while true do s = s .. 'x' end"), "endless loop"},
     {ALONE("repeat until false"), "endless loop"},
     {ALONE("::again:: goto again"), "endless loop"},
     {ALONE("while true do pcall(function() while true do end end) end"), "endless loop"},

@@ -42,6 +42,20 @@ TEST(the_observed_declaration_is_enough_to_go_parallel) {
     assert_int_equal(hash_with(alone, rule), hash_with(declared, rule));
 }
 
+TEST(helpers_reach_the_own_entity_alike_on_every_core) {
+    static const char rule[] =
+        "health.hp = health.hp * 2 td.get(e, Health).hp = td.get(e, Health).hp + e % 7\n"
+        "assert(td.get(e, Health) == health and td.get(e, td.Transform).scale.x == 1)";
+    static const char declared[] = "{ each = { td.write(Health), td.Transform } }";
+    Game game;
+    explain(&game, "{ each = { Health, td.Transform }, alone = true }", rule);
+    assert_contains(game_printed(&game), declared);
+    uint64_t hash = td_world_hash(game.world);
+    game_close(&game);
+    assert_int_equal(hash_with(declared, rule), hash);
+    assert_int_equal(hash_with("{ each = { td.write(Health), td.Transform }, reads = Health }", rule), hash);
+}
+
 TEST(each_obstacle_has_its_line) {
     static const char *const cases[][3] = {
         {"{ each = Health, alone = true }", "local _ = health.hp\nGame.kills = Game.kills + 1",
@@ -56,6 +70,11 @@ TEST(each_obstacle_has_its_line) {
          "beside other systems:\n    { reads = { Health }, writes = { Game } }\n  sim.lua:4: its spawn would "
          "take"},
         {"{}", "Level.time = 1", "{ writes = { Level } }"},
+        {"{ each = Enemy, alone = true }", "local bat = td.spawn(Bat)\ntd.get(bat, Health).hp = 1",
+         "sim.lua:4: it uses an entity that it has just spawned"},
+        {"{ each = { Health, Enemy }, alone = true }", "health.hp =\ntd.get(Game.hero, Health).hp",
+         "sim.lua:4: it would see the Health of other entities as it was before"},
+        {"{}", "for _, h in td.query(Health) do h.hp = 1 break end", "sim.lua:3: the body of this loop"},
         {"{ when = function() return false end }", "", "It was never called."},
         {"{ each = Health }", "", "No Lua system runs alone."},
     };
@@ -109,6 +128,7 @@ TEST(a_system_that_falls_out_of_the_jit_is_named_once) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_observed_declaration_is_enough_to_go_parallel),
+        cmocka_unit_test(helpers_reach_the_own_entity_alike_on_every_core),
         cmocka_unit_test(each_obstacle_has_its_line),
         cmocka_unit_test(a_system_that_falls_out_of_the_jit_is_named_once),
     };

@@ -80,6 +80,7 @@ TEST(mistakes_in_a_rule_name_their_line) {
         {"each = Health", "local _ = Game.kills", "it reads Game, which it has not declared"},
         {"each = Health, reads = Game", "Game.kills = 1", "folds"},
         {"each = Health, reads = Health", "td.get(e, Health).hp = 1", "outside its own rows"},
+        {"each = Health", "td.get(e, Health).hp = 1", "td.write"},
         {"each = Health", "td.send(e, Damage)", "add it to `sends`"},
         {"each = Health", "pcall(td.send, e, Damage)", "add it to `sends`"},
         {"each = Health", "for _ in td.query(td.Transform) do end", "it reads td.Transform"},

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define MAX_RULE_SECONDS 3
+
 static void end_world(tdi_Game *game) {
     tdi_script_free(game->script);
     td_world_destroy(game->world);
@@ -83,6 +85,7 @@ bool tdi_game_declare_lua(tdi_Game *game, const tdi_RunOptions *options) {
     lua.folder = manifest->folder;
     lua.jit = !options->no_jit;
     lua.explain = options->explain;
+    lua.max_seconds = options->no_jit ? 10 * MAX_RULE_SECONDS : MAX_RULE_SECONDS;
     lua.max_memory = manifest->lua_memory;
     for (int i = 0; i < manifest->action_count; i++)
         lua.action_axes[i] = axes[manifest->actions[i].shape];

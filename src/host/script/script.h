@@ -9,6 +9,7 @@ typedef struct tdi_LuaOptions {
     bool jit;           // default true
     bool explain;       // watch what the systems that run alone touch, for tdi_lua_explain()
     size_t max_memory;  // bytes, of each VM; default 256 MiB
+    int max_seconds;    // of one call of a rule that has not raised its limit on loops; default 0, for any
     // By action number, the parts of its value: 0 for a button (the default), 1 for an axis, 2 for a vector.
     uint8_t action_axes[TD_MAX_ACTIONS];
 } tdi_LuaOptions;

@@ -2,6 +2,7 @@
 #include "host/script/data/data.h"
 #include "host/script/vm/game.h"
 #include "host/script/vm/natives.h"
+#include "sim/world/query.h"
 
 #include <math.h>
 
@@ -59,7 +60,33 @@ static void grant(tdi_Vm *vm, td_Type type, bool writing) {
                         !tdi_type(world, type)->marks;
 }
 
+// A parallel system that asks for a component of its own entity, and has a term for it, gets that row. So a
+// helper that takes an entity works as it does in a system that runs alone.
+static uint8_t *own_row(tdi_Vm *vm, td_Type type, double entity) {
+    const td_Batch *batch = vm->state.batch;
+    if (vm->world.mode != MODE_EACH || (vm->world.access[type] & ACCESS_GET) ||
+        batch->entities[vm->state.row] != tdi_entity_from_lua(entity))
+        return NULL;
+    const td_Term *terms = batch->source.terms;
+    for (int i = 0; i < TD_MAX_TERMS && terms[i].type; i++) {
+        if (terms[i].type != type || !tdi_term_has_column(terms[i]))
+            continue;
+        uint8_t *column = batch->source.columns[i];
+        tdi_DataShared *shared = &tdi_data(vm)->shared;
+        shared->root = terms[i].access == TD_WRITE ? TDI_ROOT_WRITTEN_ROW : TDI_ROOT_READ_ROW;
+        shared->may_read = shared->may_write = false;
+        return column ? column + (size_t)vm->state.row * tdi_type(&vm->world, type)->size : NULL;
+    }
+    return NULL;
+}
+
+// Leaves what the value lies in, which is mostly `type`, in the shared `root`.
 static uint8_t *tdi_data_root(tdi_Vm *vm, td_Type type, double entity, bool writing) {
+    tdi_DataShared *shared = &tdi_data(vm)->shared;
+    shared->root = type;
+    uint8_t *row = own_row(vm, type, entity);
+    if (shared->root <= 0)
+        return row;
     uint8_t *value = tdi_vm_root(vm, type, entity, writing);
     if (!vm->state.refused)
         grant(vm, type, writing);

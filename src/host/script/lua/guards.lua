@@ -10,6 +10,10 @@ local vm = require "vm"
 
 local length, state = operators.length, vm.state
 
+-- The clock is looked at when the fuel, modulo the first, comes to the second: not in a call's first turns.
+local band, BETWEEN_LOOKS = bit.band, 512
+local LOOK = band(vm.fuel, BETWEEN_LOOKS - 1)
+
 local guards = {
     built = borders.built,
     check_store = stores.check_store,
@@ -26,6 +30,8 @@ function guards.spend(turns)
     local fuel = state.fuel - turns
     if fuel < 0 then
         vm.out_of_fuel()
+    elseif band(LOOK - fuel, BETWEEN_LOOKS - 1) < turns then
+        vm.check_time()
     end
     state.fuel = fuel
 end
@@ -62,6 +68,8 @@ function for_scripts.spend()
     state.fuel = fuel
     if fuel < 0 then
         vm.out_of_fuel()
+    elseif band(fuel, BETWEEN_LOOKS - 1) == LOOK then
+        vm.check_time()
     end
 end
 

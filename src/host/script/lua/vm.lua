@@ -121,11 +121,21 @@ function vm.limit_loops(limit)
     raised.call, raised.row, raised.limit = state.call, state.row, limit
 end
 
+local TOO_LONG = "this has run too long, and looks like an endless loop or recursion. If it is only long, as a "
+    .. "level generator may be, call td.limit_loops() first; "
+
 function vm.out_of_fuel()
     state.fuel = 0
-    vm.fatal("this has run too long, and looks like an endless loop or recursion. If it is only long, as a "
-        .. "level generator may be, call td.limit_loops() first; the limit is %d turns and calls",
-            loop_limit())
+    vm.fatal(TOO_LONG .. "the limit is %d turns and calls", loop_limit())
+end
+
+local overtime = native.tdi_vm_overtime
+
+--- For every few hundred turns: see vm/overtime.c.
+function vm.check_time()
+    if overtime(vm.handle) ~= 0 and (raised.call ~= state.call or raised.row ~= state.row) then
+        vm.fatal(TOO_LONG .. "until then a call may take a few seconds at most")
+    end
 end
 
 --- td_error(), with C's names spelt as in Lua.

@@ -5,6 +5,7 @@
 // clang-format off
 #define LISTS(LIST) \
     LIST(vm) \
+    LIST(overtime) \
     LIST(features) \
     LIST(library) \
     LIST(data_types) \

@@ -32,6 +32,13 @@ typedef struct tdi_VmState {
     double next_spawn, spawn_end; // the provisional handles that Lua may deal to the spawns that it stages
 } tdi_VmState;
 
+// Of one call of a rule: see overtime.c.
+typedef struct tdi_Stopwatch {
+    double call;
+    int32_t row;
+    uint64_t last_ns, total_ns;
+} tdi_Stopwatch;
+
 typedef struct tdi_Vm tdi_Vm;
 struct lua_Debug;
 
@@ -55,6 +62,8 @@ struct tdi_Vm {
         void (*function)(struct lua_State *lua, struct lua_Debug *event);
         int mask, count;
     } usual_hook; // while vm/memory.c has its own in place
+
+    tdi_Stopwatch stopwatch;
 
     td_Random random;
     double random_call;

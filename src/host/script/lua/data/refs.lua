@@ -53,6 +53,9 @@ return function(entity)
         if $state.refused then $raise() end
         if $shared.may_read then $may_read[TYPE] = $state.call end
         if a == nil then return nil end
+        if $shared.root <= 0 then
+            return (NEW(a, $state.epoch - 0.5 * $shared.root, $shared.root, 0, 0))
+        end
     end
     return (NEW(a, stamp, TYPE, entity, 0))
 end]]

@@ -65,6 +65,9 @@ local function pass_on(effect)
     if system ~= running.NONE and not effect.borrows then
         system.staged[effect] = action == "send" or action == "emit" or changes and not system.alone
     end
+    if observe.enabled and action == "spawn" and system.alone and system ~= running.NONE then
+        observe.spawn(result)
+    end
     if observe.enabled and (changes or action == "send") then
         observe.note(changes and "change" or "send", changes and action or effect.info.id)
     end

@@ -313,7 +313,9 @@ end
 
 --- Leaves a wait because the condition of td.during has failed.
 function machine.leave()
+    mute(true)
     cancel_child(run.frame)
+    mute(run.frame.depth > 1)
 end
 
 ---@param value any

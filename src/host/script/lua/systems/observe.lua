@@ -20,6 +20,9 @@ local own
 --- The cursor of that loop, or true once it has ended.
 ---@type table|true|nil
 local first_loop
+--- The entities that the running call has spawned.
+---@type table<number, boolean>
+local spawned = {}
 ---@type table<tdi.System, table<string, boolean>>
 local noted = {}
 
@@ -63,6 +66,11 @@ function observe.visit(cursor, entity)
     end
 end
 
+---@param entity number
+function observe.spawn(entity)
+    spawned[entity] = not observe.muted
+end
+
 --- The system of a td.script has come to an entity.
 ---@param entity number
 function observe.script(entity)
@@ -80,6 +88,7 @@ function observe.driver(system, driver)
     return function()
         local batch = state.batch
         watched, watched_call, first_loop, observe.muted = system, state.call, nil, false
+        spawned = next(spawned) and {} or spawned
         own = batch ~= nil and batch.entities ~= nil and tonumber(batch.entities[0]) or nil
         if batch ~= nil then
             observe.note("ran")
@@ -93,7 +102,11 @@ end
 ---@param writing boolean
 local function note_access(type_id, entity, writing)
     local kind = writing and "write" or "read"
-    observe.note(entity == own and kind .. "_own" or kind, type_id)
+    if spawned[entity] then
+        observe.note("use_spawned")
+    else
+        observe.note(entity == own and kind .. "_own" or kind, type_id)
+    end
 end
 
 -- With --explain, every way from Lua to a component or singleton passes one of these two.

@@ -67,6 +67,8 @@ end
 ---@field sends table<string, boolean>
 ---@field obstacles string[]
 ---@field remarks string[]
+---@field written_elsewhere table<tdi.TypeInfo, boolean> on an entity that it was not visiting
+---@field stays_alone boolean? no declaration would do
 
 ---@param found tdi.Declaration
 ---@param note tdi.Note
@@ -78,9 +80,9 @@ local function add_own_access(found, note)
             return
         end
     end
-    if writing then
+    if writing and not found.written_elsewhere[note.info] then
         found.each[#found.each + 1] = { info = note.info, access = "write", optional = true, gives = true }
-    else
+    elseif not writing then
         found.reads[note.info.name] = true
     end
 end
@@ -101,10 +103,33 @@ local function add_note(found, note)
             or "%s: it writes the %s of another entity; send that entity a message", note.where, name)
     elseif note.kind == "second_loop" then
         found.obstacles[#found.obstacles + 1] = note.where .. ": it has a second loop; make each a system"
+    elseif note.kind == "use_spawned" then
+        found.stays_alone = true
+        found.obstacles[#found.obstacles + 1] = note.where
+            .. ": it uses an entity that it has just spawned; give td.spawn the values instead"
     elseif note.kind == "change" then
         found.remarks[#found.remarks + 1] =
-            format("%s: its %s would take effect at the end of the stage, not at "
-            .. "once", note.where, note.text)
+            format("%s: its %s would take effect at the end of the stage, not at once", note.where, note.text)
+    end
+end
+
+--- What else would be different on every core.
+---@param system tdi.System
+---@param found tdi.Declaration
+---@param notes tdi.Note[]
+local function add_differences(system, found, notes)
+    local written = {}
+    for _, term in ipairs(found.each) do
+        written[term.info] = term.access == "write"
+    end
+    for _, note in ipairs(notes) do
+        if note.kind == "read" and written[note.info] then
+            found.remarks[#found.remarks + 1] = format("%s: it would see the %s of other entities as it was "
+                .. "before the system began", note.where, note.info.name)
+        elseif note.kind == "loop" and not system.terms[1] then
+            found.remarks[#found.remarks + 1] = note.where .. ": the body of this loop would become the "
+                .. "function, so no turn may depend on another, as by `break` or a running total"
+        end
     end
 end
 
@@ -143,7 +168,12 @@ end
 ---@return string[]
 local function lines_for(system, notes)
     local found = { each = terms_of(system, notes), reads = {}, writes = {}, sends = {}, obstacles = {},
-        remarks = {} }
+        remarks = {}, written_elsewhere = {} }
+    for _, note in ipairs(notes) do
+        if note.kind == "write" then
+            found.written_elsewhere[note.info] = true
+        end
+    end
     for _, note in ipairs(notes) do
         if not (system.script and note.info == system.script.info) then
             add_note(found, note)
@@ -152,15 +182,18 @@ local function lines_for(system, notes)
     local visits, blocked = found.each[1] ~= nil or system.script, found.obstacles[1] ~= nil
     if visits and blocked and not system.terms[1] and not system.script then
         drop_each(found)
+    elseif visits and not blocked then
+        add_differences(system, found, notes)
     end
-    if not (found.each[1] or next(found.reads) or next(found.writes) or next(found.sends)) then
+    if not (blocked or found.each[1] or next(found.reads) or next(found.writes) or next(found.sends)) then
         return { "  It touched no component or singleton." }
     end
-    local verdict = not visits and "With this it would run beside other systems:"
-        or not blocked and "With this it would run on every core:"
-        or "It was seen to need:"
+    local stuck = visits and blocked or found.stays_alone
+    local verdict = stuck and "It was seen to need:"
+        or visits and "With this it would run on every core:"
+        or "With this it would run beside other systems:"
     local lines = { "  " .. verdict, "    " .. declaration_text(system, found) }
-    if visits and blocked then
+    if stuck then
         lines[3] = "  What keeps it from running on every core:"
         for _, obstacle in ipairs(found.obstacles) do
             lines[#lines + 1] = "    " .. obstacle
