@@ -53,6 +53,7 @@ end
 compiles("sum = sum + i % 7 + 1 / i + i ^ 2 + i ^ 0.5 + i ^ 1.5 + #SPEEDS + half(i)")
 compiles("thing.n = thing.n + 1 thing.pos.x = i list[1] = i")
 compiles("add(i)")
+compiles("local at = SPEEDS[1] list[at] = SPEEDS[list[at] % 3 + 1]")
 compiles("local pair = { i, sum, half(i) } pair[1] = 2 sum = pair[1] + pair[3]")
 compiles("local point = {} point.x = i point.y = 2 sum = point.x + point.y")
 compiles("body.pos.y = i body.pos = body.pos / 2 sum = sum + body.pos.y")

@@ -71,6 +71,7 @@ void tdi_changes_begin(tdi_Vm *vm, bool visible) {
 void tdi_changes_add(tdi_Vm *vm, tdi_Change change) {
     tdi_Data *data = tdi_data(vm);
     change.epoch = vm->state.epoch;
+    data->shared.relocations += change.kind == TDI_CHANGE_RELOCATED;
     if (tdi_reserve(vm->world.foundation->general, &data->changes, &data->change_capacity, data->change_count,
                     data->change_count + 1, sizeof change)) {
         data->changes[data->change_count++] = change;

@@ -62,6 +62,7 @@ typedef struct tdi_Change {
 typedef struct tdi_DataShared {
     Store *const *store;
     double root, entity, offset; // of the reference that was last found
+    double relocations;          // how many have been logged
     int32_t fault;
     uint8_t *key, *value;           // of the entry that was last visited
     _Alignas(8) uint8_t scalar[16]; // for a key that is being looked up

@@ -50,6 +50,7 @@ local for_scripts = {
     global = stores.global,
     held = operators.held,
     is_vector = stores.is_vector,
+    key = require "guards.keys",
     length = length,
     modulo = operators.modulo,
     place = stores.place,

@@ -62,6 +62,14 @@ local function define(name, c_type, column_type, columns, apply)
         end
         return "{" .. table.concat(texts, ", ") .. "}"
     end
+    local keys = setmetatable({}, { __mode = "v" })
+    function kind.key(m)
+        local text = tostring(m)
+        local key = keys[text] or new(m)
+        keys[text] = key
+        return key
+    end
+    kind.order = meta.__tostring
 
     require("lazy").methods(methods, "generated.maths")
     refuse.complete(meta)

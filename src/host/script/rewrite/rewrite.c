@@ -123,8 +123,12 @@ void tdi_emit_node(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
     const char *guard_end = loop_guard_end(writer, node);
     if (node->last >= node->first && node->kind != TDI_LUA_BLOCK)
         tdi_emit_line_of(writer, node->first);
-    if (guard_end)
+    if (guard_end) {
         tdi_emit(writer, "%g(", TDI_GUARD_STEP);
+    } else if (tdi_key_is_guarded(writer->tree, node)) {
+        tdi_emit(writer, "%g(", TDI_GUARD_KEY);
+        guard_end = ")";
+    }
     switch (node->kind) {
     case TDI_LUA_BLOCK:
         write_block(writer, node);

@@ -19,7 +19,8 @@ enum {
 // An object or a key of a target.
 typedef struct Operand {
     const tdi_LuaNode *node;
-    int temporary; // or -1 if its one token can be written again
+    int temporary;   // or -1 if its one token can be written again
+    bool is_raw_key; // it has yet to pass the guard for keys
 } Operand;
 
 static bool is_guarded(const tdi_LuaNode *target) {
@@ -59,8 +60,8 @@ static Operand operand(const tdi_LuaTree *tree, const tdi_LuaNode *node, const t
     bool is_constant =
         inner->kind == TDI_LUA_WORD || inner->kind == TDI_LUA_NUMBER || tdi_is_short_string(tree, inner);
     if ((is_key && is_constant) || (tdi_is_repeatable(inner) && !is_among(inner, targets)))
-        return (Operand){inner, -1};
-    return (Operand){node, number};
+        return (Operand){inner, -1, tdi_key_is_guarded(tree, node)};
+    return (Operand){node, number, false};
 }
 
 static void write_operand(tdi_LuaWriter *writer, Operand operand) {
@@ -87,9 +88,9 @@ static void write_index(tdi_LuaWriter *writer, Operand object, Operand key) {
     } else {
         write_operand(writer, object);
     }
-    tdi_emit(writer, "[");
+    tdi_emit(writer, key.is_raw_key ? "[%g(" : "[", TDI_GUARD_KEY);
     write_operand(writer, key);
-    tdi_emit(writer, "]");
+    tdi_emit(writer, key.is_raw_key ? ")]" : "]");
 }
 
 static void write_store(tdi_LuaWriter *writer, const tdi_LuaNode *target, Operand object, Operand key,
@@ -282,7 +283,7 @@ void tdi_emit_named_function(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
         tdi_emit(writer, "do local %t=", OBJECT);
         write_path(writer, object);
         tdi_emit(writer, ";if %g(%t,\"%k\",true,%q)then", TDI_GUARD_STORE, OBJECT, target->last, target);
-        write_index(writer, (Operand){object, OBJECT}, (Operand){target->last_child, -1});
+        write_index(writer, (Operand){object, OBJECT, false}, (Operand){target->last_child, -1, false});
         tdi_emit(writer, "=nil end function %t", OBJECT);
         tdi_emit_rest(writer, node, object->last + 1, node->last_child);
         tdi_emit(writer, "end");

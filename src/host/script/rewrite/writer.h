@@ -20,6 +20,7 @@ typedef enum tdi_Guard {
     TDI_GUARD_RESULTS,
     TDI_GUARD_FLAT,
     TDI_GUARD_ANY_KEY,
+    TDI_GUARD_KEY,
     TDI_GUARD_STORE,
     TDI_GUARD_IS_VECTOR,
     TDI_GUARD_WITH,
@@ -73,6 +74,9 @@ bool tdi_table_is_guarded(const tdi_LuaTree *tree, const tdi_LuaNode *table);
 // Writes an expression that is never evaluated, and from which LuaJIT takes the name that `node` would have
 // in an error: it looks for the nearest instruction that could have set the value, whatever the jumps.
 void tdi_emit_decoy(tdi_LuaWriter *writer, const tdi_LuaNode *node);
+
+// keys.c. Whether a node is the key of an index or a constructor, and may be a vector or a reference.
+bool tdi_key_is_guarded(const tdi_LuaTree *tree, const tdi_LuaNode *node);
 
 // calls.c
 void tdi_note_definitions(tdi_LuaWriter *writer, const tdi_LuaNode *node);

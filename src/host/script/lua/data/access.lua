@@ -1,5 +1,6 @@
 -- What records and collections share: their ctypes, and the code that reads and writes one of their parts.
 local ffi = require "ffi"
+local identities = require "data.identities"
 local memory = require "data.memory"
 local scalars = require "data.scalars"
 local values = require "data.values"
@@ -106,7 +107,7 @@ function access.kind(slot, name)
     function kind.permute()
         vm.fail("%s is no list, so it cannot be sorted", slot.label)
     end
-    kind.remove = kind.insert
+    kind.remove, kind.key, kind.order = kind.insert, identities.key, identities.order
     return kind
 end
 

@@ -39,6 +39,7 @@ typedef struct tdi_Store {
 typedef struct tdi_DataShared {
     tdi_Store **store;
     double root, entity, offset;
+    double relocations;
     int32_t fault;
     uint8_t *key, *value;
     uint8_t scalar[16];
@@ -69,6 +70,7 @@ local memory = {
     WRITTEN_ROW = 0,
     READ_ROW = -1,
     MESSAGE = -2,
+    OVERWRITTEN = -3,
     shared = shared,
 }
 

@@ -173,6 +173,7 @@ function refusals.reference(slot, fault)
     vm.fail("this reference to %s %s", slot.label, FAULTS[fault])
 end
 
-refusals.FORGOTTEN, refusals.READ_ROW, refusals.MESSAGE, refusals.OVERWRITTEN = 5, 7, 8, 9
+refusals.FORGOTTEN, refusals.TOO_OLD, refusals.READ_ROW, refusals.MESSAGE = 5, 6, 7, 8
+refusals.OVERWRITTEN = 9
 
 return refusals

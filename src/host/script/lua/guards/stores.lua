@@ -1,5 +1,6 @@
 -- Keeps state out of the VM: after sealing, scripts may not change what was made while they loaded.
 local borders = require "guards.borders"
+local key_of = require "guards.keys"
 local vm = require "vm"
 
 local getmetatable, rawget, type = debug.getmetatable, rawget, type
@@ -74,7 +75,7 @@ end
 local function handler_of(t, key)
     local meta = getmetatable(t)
     local handler = meta and rawget(meta, "__newindex")
-    if handler and type(rawget(t, key)) == "nil" then
+    if handler and type(rawget(t, key_of(key))) == "nil" then
         return handler
     end
     return nil

@@ -1,6 +1,7 @@
 -- Metatables, and the functions that go round them.
 local checks = require "library.checks"
 local guards = require "guards"
+local key_of = require "guards.keys"
 local vm = require "vm"
 
 local getmetatable, setmetatable, true_metatable = getmetatable, setmetatable, debug.getmetatable
@@ -91,7 +92,7 @@ function metatables.rawget(source, key)
     if check_table(source, 1, "rawget") then
         return source[key]
     end
-    return (rawget(source, key))
+    return (rawget(source, key_of(key)))
 end
 
 ---@param target any
@@ -103,7 +104,7 @@ function metatables.rawset(target, key, value)
         target[key] = value
     else
         check_store(target, key, value, "rawset")
-        rawset(target, key, value)
+        rawset(target, key_of(key), value)
     end
     return target
 end

@@ -3,6 +3,7 @@
 local checks = require "library.checks"
 local guards = require "guards"
 local identity = require "library.identity"
+local key_of = require "guards.keys"
 local vm = require "vm"
 
 local floor, huge, next, rawget, sort, type = math.floor, math.huge, next, rawget, table.sort, type
@@ -44,7 +45,8 @@ end
 ---@param problem string
 local function refuse_keys(problem)
     vm.fail("cannot go through a table that has %s, since their order would differ from run to run; use "
-        .. "numbers, strings, entities or td.defs entries as keys, or keep the objects in a list", problem)
+        .. "numbers, strings, vectors, entities or td.defs entries as keys, or keep the objects in a list",
+        problem)
 end
 
 --- What a key of rank OTHER is sorted by.
@@ -267,7 +269,7 @@ function order.next(source, key)
     elseif key == nil and rawget(source, 1) == nil and not is_frozen(source) then
         key, value = first_of(source)
     else
-        key, value = step(source, key)
+        key, value = step(source, key_of(key))
     end
     if key == nil then
         return nil

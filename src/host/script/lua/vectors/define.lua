@@ -9,7 +9,7 @@ local vm = require "vm"
 
 -- What is between backticks is repeated for each part, with $ for its name and without the last comma.
 local TEMPLATE = [[
-local new, istype, methods, kind, refuse, to_text = ...
+local new, istype, methods, kind, refuse, to_text, bytes_of, size = ...
 local type, meta = type, {}
 function meta.__index(v, key)
     `if key == "$" then return v.hidden_$ end`
@@ -57,6 +57,19 @@ function kind.with(v, key, number)
     else refuse.part(key, number) end
     return (new(`$,`))
 end
+local keys, scratch = setmetatable({}, { __mode = "v" }), new()
+function kind.key(v)
+    `local $ = v.hidden_$ + 0`
+    `if $ ~= $ then return $ end`
+    `scratch.hidden_$ = $`
+    local bytes = bytes_of(scratch, size)
+    local key = keys[bytes]
+    if not key then
+        key = new(`$,`)
+        keys[bytes] = key
+    end
+    return key
+end
 return meta
 ]]
 
@@ -81,6 +94,28 @@ end
 local function to_text(x, y, z, w)
     return "<" .. part_text(x) .. ", " .. part_text(y) .. (z and ", " .. part_text(z) or "")
         .. (w and ", " .. part_text(w) or "") .. ">"
+end
+
+local SIGN = ffi.cast("uint64_t", 0x1p62) * 2
+local both = ffi.new("union { double number; uint64_t bits; }") --[[@as any]]
+
+---@type table<any, string>
+local orders = setmetatable({}, { __mode = "k" })
+
+---A text that sorts vectors of one type by their first part, then by their second, and so on.
+---@param key any
+---@return string
+local function order(key)
+    if not orders[key] then
+        local kind = key.hidden_kind
+        local text = kind.name
+        for _, part in ipairs(kind.parts) do
+            both.number = math.abs(key[part])
+            text = text .. " " .. bit.tohex(key[part] < 0 and bit.bnot(both.bits) - SIGN or both.bits + SIGN)
+        end
+        orders[key] = text
+    end
+    return orders[key]
 end
 
 ---Splits at each `mark`. Patterns would double the time that this module takes to load.
@@ -118,6 +153,7 @@ end
 -- They run too briefly to repay compiling.
 jit.off(split)
 jit.off(expand)
+jit.off(order)
 
 ---@param name string as scripts know it, such as "vec2"
 ---@param parts string[]
@@ -126,11 +162,12 @@ jit.off(expand)
 ---@return any methods a table to be filled
 return function(name, parts, product)
     local methods = {}
-    local kind = { name = name, lua_type = "userdata", is_vector = true, parts = parts }
+    local kind = { name = name, lua_type = "userdata", is_vector = true, parts = parts, order = order }
     local refuse = require("vectors.refusals")(name, parts, methods)
     ffi.cdef("struct td_" .. name .. "_value { double hidden_" .. table.concat(parts, ", hidden_") .. "; };")
     local new = ffi.typeof("struct td_" .. name .. "_value")
-    local meta = vm.compile(expand(parts), name, new, ffi.istype, methods, kind, refuse, to_text)
+    local meta = vm.compile(expand(parts), name, new, ffi.istype, methods, kind, refuse, to_text, ffi.string,
+        ffi.sizeof(new))
     if product then
         local scale = meta.__mul
         meta.__mul = function(a, b)

@@ -1,0 +1,16 @@
+-- LuaJIT finds a cdata key by its address, so equal vectors, or two references to one record, would be
+-- different keys. A kind that has `key(value)` gives one object for all values that are equal.
+local type = type
+
+--- What stands for a script's value as the key of a table.
+---@param key any
+---@return any
+return function(key)
+    if type(key) == "cdata" then
+        local shared = key.hidden_kind.key
+        if shared then
+            return (shared(key))
+        end
+    end
+    return key
+end
