@@ -7,6 +7,13 @@ find_library(JANSSON_LIBRARY jansson REQUIRED)
 find_path(LUAJIT_INCLUDE_DIR luajit.h PATH_SUFFIXES luajit-2.1 REQUIRED)
 find_library(LUAJIT_LIBRARY luajit-5.1 REQUIRED)
 
+# Later versions are numbered by date, and Debian 12's luajit2 is OpenResty's branch of January 2023.
+file(STRINGS ${LUAJIT_INCLUDE_DIR}/luajit.h luajit_marks REGEX "define.*(OPENRESTY_LUAJIT|LuaJIT 2\\.1\\.[1-9])")
+if(NOT luajit_marks)
+  message(FATAL_ERROR "This LuaJIT is too old: before 2023 it miscompiles code that games run. "
+    "On Debian 12, install libluajit2-5.1-dev.")
+endif()
+
 tandem_layer(host)
 tandem_use_xxhash(tandem_host)
 target_include_directories(tandem_host SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR} ${LUAJIT_INCLUDE_DIR})

@@ -28,7 +28,7 @@ open_private_apt() {
 # Each of the next two makes build/libraries/TARGET, which appears only when it is whole.
 
 fetch_arm64_libraries() {
-    local package packages=(libjansson4 libjansson-dev libcmocka0 libcmocka-dev libluajit-5.1-{2,dev})
+    local package packages=(libjansson4 libjansson-dev libcmocka0 libcmocka-dev "lib$luajit-5.1-"{2,dev})
     say "unpacking ${packages[*]} for arm64 into build/libraries/arm64"
     open_private_apt deb
     private_apt download "${packages[@]}"

@@ -1,11 +1,15 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that the commands of ./dev need, and their installation.
 
-engine_packages=(gcc libc6-dev binutils cmake ninja-build pkg-config libjansson-dev libxxhash-dev libluajit-5.1-dev)
+# Debian 12's plain LuaJIT, of March 2022, miscompiles `next` on x86-64 and loops on arm64. Its luajit2 has the fixes.
+luajit=luajit
+grep -qsx VERSION_CODENAME=bookworm /etc/os-release && luajit=luajit2
+
+engine_packages=(gcc libc6-dev binutils cmake ninja-build pkg-config libjansson-dev libxxhash-dev "lib$luajit-5.1-dev")
 view_packages=(libsdl2-dev libepoxy-dev libpng-dev libgl1 libegl1 libgl1-mesa-dri)
-test_packages=(libcmocka-dev libmpfr-dev luajit locales xvfb xauth xdotool)
+test_packages=(libcmocka-dev libmpfr-dev "$luajit" locales xvfb xauth xdotool)
 all_test_packages=("${engine_packages[@]}" "${view_packages[@]}" "${test_packages[@]}")
-lua_lint_packages=(lua-check luajit)
+lua_lint_packages=(lua-check "$luajit")
 bench_packages=(g++ libtbb-dev libchipmunk-dev)
 lint_packages=(clang clang-format clang-tidy shellcheck mingw-w64-x86-64-dev libomp-dev)
 arm64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)

@@ -121,8 +121,8 @@ function vm.limit_loops(limit)
     raised.call, raised.row, raised.limit = state.call, state.row, limit
 end
 
-local TOO_LONG = "this has run too long, and looks like an endless loop or recursion. If it is only long, as a "
-    .. "level generator may be, call td.limit_loops() first; "
+local TOO_LONG = "this has run too long, and looks like an endless loop or recursion. If it is only long, "
+    .. "as a level generator may be, call td.limit_loops() first; "
 
 function vm.out_of_fuel()
     state.fuel = 0

@@ -1,4 +1,4 @@
-// When an allocation is refused, LuaJIT of 2022 may write its message over a live frame of the stack. So one
+// When an allocation is refused, LuaJIT may write its message over a live frame of the stack. So one
 // that passes the limit is granted, and sets a hook, which looks into it at the script's next instruction.
 // Compiled code runs no hooks, but returns to the interpreter in each cycle of the collector.
 #include "host/script/vm/memory.h"
