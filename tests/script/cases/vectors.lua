@@ -8,6 +8,7 @@ end
 local function operators()
     local a, b = vec2(3, 4), vec2(1, -2)
     assert(a.x == 3 and a.y == 4)
+    assert(vec2(0.1, 2.3) == vec2(0.100000001, 2.3) and vec2(0.1, 2.3) ~= vec2(0.1, 2.3000003))
     assert(a + b == vec2(4, 2) and a - b == vec2(2, 6) and -a == vec2(-3, -4))
     assert(a * 2 == vec2(6, 8) and 2 * a == vec2(6, 8) and a * b == vec2(3, -8))
     assert(a / 2 == vec2(1.5, 2) and 12 / a == vec2(4, 3) and a / b == vec2(3, -2))

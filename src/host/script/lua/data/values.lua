@@ -202,6 +202,7 @@ function values.format(info, address)
     end
     local text = slots.of(TEXT).read(buffer)
     give_back(handle, buffer)
+    guards.spend(math.floor(#text / 4))
     return text
 end
 

@@ -18,9 +18,11 @@ function meta.__index(v, key)
     if method == nil then refuse.key(key) end
     return method
 end
+local cast, float, tonumber = require("ffi").cast, require("ffi").typeof("float"), tonumber
+-- As the world would store them, so that a field equals what was assigned to it.
 function meta.__eq(a, b)
     if not (istype(new, a) and istype(new, b)) then return false end
-    `if a.hidden_$ ~= b.hidden_$ then return false end`
+    `if tonumber(cast(float, a.hidden_$)) ~= tonumber(cast(float, b.hidden_$)) then return false end`
     return true
 end
 function meta.__add(a, b)
