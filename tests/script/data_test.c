@@ -12,6 +12,21 @@ static void random_programs_treat_state_as_tables(void **state) {
     assert_plays_alike(&(GameSetup){.folder = TANDEM_SOURCE_DIR "/tests/script/data_model"}, 2, "");
 }
 
+// A rule's fuel bounds its work, so this would be refused if each write cost as much as the whole value.
+static void a_write_to_an_any_costs_what_is_written(void **state) {
+    (void)state;
+    assert_plays_alike(&(GameSetup){.sim = "local G = td.state { q = td.any() }\n"
+                                           "td.system('s', function()\n"
+                                           "    for i = 1, 4000 do G.q[#G.q + 1] = { x = i, hp = 3 } end\n"
+                                           "    for _, p in ipairs(G.q) do p.x = p.x * 10 end\n"
+                                           "    print(#G.q, td.copy(G).q[4000].x)\n"
+                                           "end)"},
+                       1, "4000\t40000\n");
+    assert_game_fails("local G = td.state { l = td.any() }\n"
+                      "td.system('s', function() while true do G.l[#G.l + 1] = 1 end end)",
+                      2, "loop");
+}
+
 static void bad_declarations_are_refused(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -290,6 +305,7 @@ static void access_makes_no_garbage(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_programs_treat_state_as_tables),
+        cmocka_unit_test(a_write_to_an_any_costs_what_is_written),
         cmocka_unit_test(bad_declarations_are_refused),
         cmocka_unit_test(access_follows_the_declaration),
         cmocka_unit_test(lua_shares_a_struct_of_any_layout),

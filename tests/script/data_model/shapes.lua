@@ -58,10 +58,18 @@ local WORLD = record {
     seen = set(int), words = set(text), loose = LOOSE, notes = list(LOOSE),
 }
 
+local LOOSE_WORLD = record { first = LOOSE, second = LOOSE, third = LOOSE, notes = list(LOOSE) }
+
 local IS_ITEM = { [Item.axe] = true, [Item.bow] = true, [Item.cup] = true }
 
 local function is_table(value)
     return type(value) == "table" and not IS_ITEM[value]
+end
+
+-- Mostly small indices, so that holes open and close.
+local function loose_key()
+    local shape = ({ int, real, text, flag, item })[random(10)]
+    return not shape and random(0, 6) or shape and shape.make()
 end
 
 local function make_loose(depth)
@@ -73,7 +81,7 @@ local function make_loose(depth)
         value[i] = make_loose(depth + 1)
     end
     for _ = 1, random(0, 2) do
-        value[text.make()] = make_loose(depth + 1)
+        value[loose_key()] = make_loose(depth + 1)
     end
     return value
 end
@@ -109,6 +117,7 @@ local function part_of(shape, key)
 end
 
 return {
-    WORLD = WORLD, is_table = is_table, make = make, part_of = part_of,
-    crate = crate, sortable = { [real] = true, [int] = true, [text] = true, [crate] = true },
+    WORLD = WORLD, is_table = is_table, make = make, part_of = part_of, loose_key = loose_key,
+    LOOSE_WORLD = LOOSE_WORLD, crate = crate,
+    sortable = { [real] = true, [int] = true, [text] = true, [crate] = true },
 }

@@ -5,10 +5,11 @@ local shapes = require "shapes"
 
 local STEPS, KEPT = 60, 12
 local WORLD, is_table, make, part_of = shapes.WORLD, shapes.is_table, shapes.make, shapes.part_of
-local random = math.random
+local LOOSE_WORLD, random = shapes.LOOSE_WORLD, math.random
 
 local G = td.singleton("Everything", WORLD.example)
 local Holder = td.component("Holder", WORLD.example)
+local Loose = td.component("Loose", LOOSE_WORLD.example)
 local Marker = td.component("Marker")
 
 -- One program. `orders` has the keys of each model of a set or map, in the order in which they were added.
@@ -148,6 +149,18 @@ function actions.assign(run, shape, ref, model)
     end
 end
 
+function actions.poke(run, shape, ref, model)
+    for _ = 1, shape.kind == "any" and random(4) or 0 do
+        local key = shapes.loose_key()
+        if random(2) == 1 then
+            run:assign(shape, ref, model, key)
+        else
+            ref[key] = nil
+            run:set_model(shape, model, key, nil)
+        end
+    end
+end
+
 function actions.swap(run, shape, ref, model)
     local a, b = run:any_key(shape, model), run:any_key(shape, model)
     if a == nil or shape.fields then
@@ -231,7 +244,13 @@ end
 
 function actions.sort(run, shape, ref, model)
     local element = shape.element
-    if not shape.key and shapes.sortable[element] then
+    if shape.kind == "any" then
+        local function by_type(a, b)
+            return (is_table(a) and "" or type(a)) < (is_table(b) and "" or type(b))
+        end
+        table.sort(ref, by_type)
+        table.sort(model, by_type)
+    elseif not shape.key and shapes.sortable[element] then
         local function before(a, b)
             if element == shapes.crate then
                 return a.name < b.name
@@ -282,15 +301,24 @@ function actions.keep(run, shape, ref, model)
 end
 
 local ACTIONS = { "assign", "assign", "swap", "add", "add", "insert", "remove", "sort", "filter", "clear",
-    "keep" }
+    "keep", "poke" }
 
-local function play(top, disturb)
+-- Reads of a td.any() may come from a cache. C must see the text that encoding the model afresh gives.
+function Run:check_stored()
+    local ref, model = self.top.ref, self.top.model
+    if self.top.shape == WORLD then -- whose models of maps lack the order of the keys
+        ref, model = ref.notes, model.notes
+    end
+    assert(td.value_equal(ref, model), "what is stored differs")
+end
+
+local function play(whole, top, disturb)
     local run = setmetatable({ orders = {}, kept = {} }, Run)
-    local start = make(WORLD)
-    for _, name in ipairs(WORLD.names) do
+    local start = make(whole)
+    for _, name in ipairs(whole.names) do
         top[name] = start[name]
     end
-    run.top = { shape = WORLD, ref = top, model = run:clone(WORLD, start) }
+    run.top = { shape = whole, ref = top, model = run:clone(whole, start) }
     for _ = 1, STEPS do
         local shape, ref, model = run:wander()
         for _ = 1, 3 do
@@ -305,8 +333,11 @@ local function play(top, disturb)
                     "a reference has not followed its value")
             end
         end
-        if shape ~= WORLD and random(3) == 1 then
+        if shape ~= whole and random(3) == 1 then
             run:compare(shape, ref, model)
+        end
+        if whole == LOOSE_WORLD then
+            run:check_stored()
         end
         if disturb and random(10) == 1 then
             disturb()
@@ -315,24 +346,25 @@ local function play(top, disturb)
             run:check_kept(run.kept[random(#run.kept)])
         end
     end
-    run:compare(WORLD, top, run.top.model)
+    run:compare(whole, top, run.top.model)
+    run:check_stored()
     for _, kept in ipairs(run.kept) do
         run:check_kept(kept)
     end
 end
 
 td.start(function()
-    td.spawn({ Holder = {} })
-    td.spawn({ Holder = {} })
+    td.spawn({ Holder = {}, Loose = {} })
+    td.spawn({ Holder = {}, Loose = {} })
 end)
 
 td.system("singleton", function()
-    play(G)
+    play(WORLD, G)
 end)
 
 td.system("moving_component", function()
     local earlier, e = td.spawn({ Holder = {} }), td.spawn({ Holder = {} })
-    play(td.get(e, Holder), function()
+    play(WORLD, td.get(e, Holder), function()
         td.despawn(earlier)
         earlier = td.spawn({ Holder = {} })
         if td.has(e, Marker) then
@@ -346,5 +378,9 @@ td.system("moving_component", function()
 end)
 
 td.system("rows", { each = { td.write(Holder) } }, function(_, holder)
-    play(holder)
+    play(WORLD, holder)
+end)
+
+td.system("loose_rows", { each = { td.write(Loose) } }, function(_, loose)
+    play(LOOSE_WORLD, loose)
 end)

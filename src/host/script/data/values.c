@@ -129,6 +129,31 @@ static bool tdi_data_set_text(tdi_Vm *vm, void *place, const char *chars, size_t
            tdi_escalate(&vm->world);
 }
 
+// Replaces `removed` bytes of a text, and of a `copy` of it that has room for the result. It spends no fuel.
+static bool tdi_data_splice_text(tdi_Vm *vm, void *place, char *copy, int at, int removed, const char *chars,
+                                 size_t length) {
+    const TypeInfo *type = tdi_type(&vm->world, TD_TEXT);
+    Sequence *text = place;
+    size_t tail = (size_t)(text->count - at - removed);
+    if (length != (size_t)removed)
+        memmove(copy + at + length, copy + at + removed, tail);
+    memcpy(copy + at, chars, length);
+    size_t count = (size_t)at + length + tail;
+    if (!text->type) {
+        tdi_value_disown(type, text);
+        at = 0;
+    } else if (length == (size_t)removed) {
+        memcpy((char *)text->items + at, chars, length);
+        return true;
+    }
+    return tdi_sequence_splice_text(tdi_data_allocator(vm), type, text, at, copy + at, count - (size_t)at) ||
+           tdi_escalate(&vm->world);
+}
+
+static bool tdi_data_same_bytes(const void *a, const void *b, size_t size) {
+    return !size || !memcmp(a, b, size);
+}
+
 static bool tdi_data_equal(tdi_Vm *vm, td_Type type, const void *a, const void *b) {
     return tdi_value_equal(tdi_type(&vm->world, type), a, b);
 }
@@ -170,6 +195,8 @@ TDI_NATIVES(data_values) = {
     TDI_NATIVE(void, tdi_data_overwrite, tdi_Vm *, td_Type, void *, void *, double, double, double),
     TDI_NATIVE(bool, tdi_data_assign, tdi_Vm *, td_Type, void *, const void *),
     TDI_NATIVE(bool, tdi_data_set_text, tdi_Vm *, void *, const char *, size_t),
+    TDI_NATIVE(bool, tdi_data_splice_text, tdi_Vm *, void *, char *, int, int, const char *, size_t),
+    TDI_NATIVE(bool, tdi_data_same_bytes, const void *, const void *, size_t),
     TDI_NATIVE(bool, tdi_data_equal, tdi_Vm *, td_Type, const void *, const void *),
     TDI_NATIVE(bool, tdi_data_format, tdi_Vm *, td_Type, const void *, void *),
     TDI_NATIVE(bool, tdi_data_parse, tdi_Vm *, td_Type, const char *, void *),

@@ -2,8 +2,9 @@
 --
 -- The text is decoded into a tree of tables, which is kept while the text stays the same. A reference to a
 -- table in it is a reference to the field, with the table's number in `extra`; 0 is the top. A write changes
--- the tree and encodes all of it again.
+-- the tree and the text together (any_edits.lua), so all else in the engine sees an ordinary text.
 local access = require "data.access"
+local any_edits = require "data.any_edits"
 local any_text = require "data.any_text"
 local defs = require "data.defs"
 local ffi = require "ffi"
@@ -16,15 +17,22 @@ local refusals = require "data.refusals"
 local vectors = require "vectors"
 local vm = require "vm"
 
-local header_at, state = memory.header, vm.state
+local header_at, is_node, state = memory.header, any_text.is_node, vm.state
+local same_bytes = native.tdi_data_same_bytes
 
 local MOST_KEPT = 4096 -- trees and numbered tables, from one row to the next
-local BYTES_A_TURN = 64
+local COMPARED_BYTES_A_TURN, ENCODED_BYTES_A_TURN = 8192, 8
 
 local any = {}
 
 ---@class tdi.AnyTree
----@field text string?
+---@field bytes any a copy of the text
+---@field size integer
+---@field room integer in `bytes`
+---@field epoch number in which a reference last found the text to be the same
+---@field row integer
+---@field layout tdi.AnyLayout|false that of the top, from the first edit on
+---@field address any of the field, during an edit
 ---@field top any
 ---@field nodes table<integer, table> those that scripts have seen
 ---@field numbers table<table, integer>
@@ -34,24 +42,30 @@ local any = {}
 local trees = {}
 local kept, last_number, last_call, last_row = 0, 0, 0, 0
 
----@param value any
----@return boolean
-local function is_node(value)
-    return type(value) == "table" and not defs.texts[value]
-end
-
 ---@param address any
----@return string text
----@return number identity
-local function text_at(address)
-    local text = header_at(address)
-    return ffi.string(text.items, text.count), tonumber(ffi.cast("uintptr_t", text.items)) --[[@as number]]
+---@return number
+local function identity_at(address)
+    return (tonumber(ffi.cast("uintptr_t", header_at(address).items))) --[[@as number]]
 end
 
 ---@param slot tdi.Slot
----@param address any
+---@param header any
 ---@return tdi.AnyTree
-local function tree_at(slot, address)
+local function decode(slot, header)
+    local size = header.count
+    local bytes = ffi.new("char[?]", size)
+    ffi.copy(bytes, header.items, size)
+    return { bytes = bytes, size = size, room = size, epoch = -1, row = 0, layout = false, nodes = {},
+        numbers = {}, top = any_text.decode(ffi.string(bytes, size), slot.label) }
+end
+
+--- A text that a reference points at is only replaced or freed in a new epoch, so within one it is compared
+--- once. Fuel is taken as if it were compared each time, since epochs also follow capacities.
+---@param slot tdi.Slot
+---@param address any
+---@param referenced boolean
+---@return tdi.AnyTree
+local function tree_at(slot, address, referenced)
     -- No script holds a reference from an earlier row, so forgetting is invisible here.
     if state.call ~= last_call or state.row ~= last_row and vm.deterministic then
         last_call, last_row = state.call, state.row
@@ -59,25 +73,26 @@ local function tree_at(slot, address)
             trees, kept = {}, 0
         end
     end
-    local text, identity = text_at(address)
-    guards.spend(math.floor(#text / (16 * BYTES_A_TURN)))
-    local tree = trees[identity]
-    if not tree or tree.text ~= text then
-        tree = { text = text, top = any_text.decode(text, slot.label), nodes = {}, numbers = {} }
+    local header, identity = header_at(address), identity_at(address)
+    local tree, size = trees[identity], header.count
+    guards.spend(1 + math.floor(size / COMPARED_BYTES_A_TURN))
+    if referenced and tree and tree.epoch == state.epoch and tree.row == state.row then
+        return tree
+    elseif not (tree and tree.size == size and same_bytes(tree.bytes, header.items, size)) then
+        tree = decode(slot, header)
         trees[identity], kept = tree, kept + 1
+    end
+    if referenced then
+        tree.epoch, tree.row = state.epoch, state.row
     end
     return tree
 end
 
----@param address any
 ---@param value any
----@return string text
-local function store(address, value)
+---@return string
+local function encode(value)
     local text = any_text.encode(value)
-    guards.spend(math.floor(#text / BYTES_A_TURN))
-    if not native.tdi_data_set_text(vm.handle, address, text, #text) then
-        vm.raise()
-    end
+    guards.spend(math.floor(#text / ENCODED_BYTES_A_TURN))
     return text
 end
 
@@ -143,9 +158,7 @@ local function accept(place, value, depth)
             vm.fail("%s is given a table with a metatable, which cannot be stored", place)
         end
         local node = {}
-        for _, key in ipairs(keys.sorted(value, function(key)
-            return vm.show(key)
-        end)) do
+        for _, key in ipairs(keys.sorted(value, vm.show)) do
             guards.spend(1)
             check_key(place, key)
             node[key] = accept(place, value[key], depth + 1)
@@ -164,7 +177,10 @@ end
 ---@param slot tdi.Slot
 ---@param key any
 function any.fill(address, value, slot, key)
-    store(address, accept(refusals.place(slot, key), value, 0))
+    local text = encode(accept(refusals.place(slot, key), value, 0))
+    if not native.tdi_data_set_text(vm.handle, address, text, #text) then
+        vm.raise()
+    end
 end
 
 ---@param value any
@@ -186,14 +202,14 @@ end
 ---@param address any
 ---@return any
 function any.plain(slot, address)
-    return (copy_of(tree_at(slot, address).top))
+    return (copy_of(tree_at(slot, address, false).top))
 end
 
 --- What reading the field gives.
 ---@param ref any to the top
 ---@return any
 function any.read(ref)
-    local top = tree_at(ref.hidden_kind.slot, ref.hidden_address).top
+    local top = tree_at(ref.hidden_kind.slot, ref.hidden_address, true).top
     return is_node(top) and ref or top
 end
 
@@ -203,7 +219,7 @@ end
 ---@return tdi.AnyTree tree
 local function node_of(ref, writing)
     local slot, number = ref.hidden_kind.slot, ref.hidden_extra
-    local tree = tree_at(slot, access.address(ref, slot, writing))
+    local tree = tree_at(slot, access.address(ref, slot, writing), true)
     local node = number == 0 and tree.top or tree.nodes[number]
     if not is_node(node) then
         refusals.reference(slot, refusals.FORGOTTEN)
@@ -211,34 +227,33 @@ local function node_of(ref, writing)
     return node, tree
 end
 
---- How deep a table lies, or nil if it is no longer in the tree.
----@param within any
----@param node table
----@return integer?
-local function depth_of(within, node)
-    if rawequal(within, node) then
-        return 0
-    end
-    for _, part in next, is_node(within) and within or {} do
-        local depth = depth_of(part, node)
-        if depth then
-            return depth + 1
-        end
-    end
+--- Takes a tree out of those that are kept, so that an error cannot leave it there half changed.
+---@param tree tdi.AnyTree
+local function begin_edit(tree)
+    trees[identity_at(tree.address)] = nil
 end
 
---- Stores the tree after `edit` has changed a table. That may raise an error only before it changes anything.
+---@param tree tdi.AnyTree
+local function end_edit(tree)
+    trees[identity_at(tree.address)] = tree
+end
+
 ---@param ref any
----@param edit fun(node: table, place: string, depth: integer): any
----@return any result of `edit`
-local function change(ref, edit)
+---@return table node
+---@return tdi.AnyTree tree
+---@return string place
+---@return integer depth of the node's values
+local function node_to_edit(ref)
     local slot, node, tree = ref.hidden_kind.slot, node_of(ref, true)
-    local depth = depth_of(tree.top, node) or refusals.reference(slot, refusals.OVERWRITTEN)
-    local result, address = edit(node, slot.label, depth + 1), ref.hidden_address
-    trees[select(2, text_at(address))] = nil
-    tree.text = store(address, tree.top)
-    trees[select(2, text_at(address))] = tree
-    return result
+    tree.address = ref.hidden_address
+    if not tree.layout then
+        begin_edit(tree)
+        any_edits.lay_out(tree)
+        end_edit(tree)
+    end
+    local depth = any_edits.depth_of(tree, getmetatable(node))
+        or refusals.reference(slot, refusals.OVERWRITTEN)
+    return node, tree, slot.label, depth + 1
 end
 
 ---@param ref any
@@ -263,12 +278,14 @@ end
 local function newindex(ref, key, value)
     local kind = vm.kind_of(value)
     local source = kind and kind.is_part and node_of(value, false)
-    change(ref, function(node, place, depth)
-        check_key(place, key)
-        if not (source and rawequal(source, node[key])) then
-            node[key] = accept(place, value, depth)
-        end
-    end)
+    local node, tree, place, depth = node_to_edit(ref)
+    check_key(place, key)
+    if not (source and rawequal(source, node[key])) then
+        local copy = accept(place, value, depth)
+        begin_edit(tree)
+        any_edits.set(tree, node, key, copy)
+        end_edit(tree)
+    end
 end
 
 ---@param place string
@@ -284,38 +301,41 @@ end
 ---@param position integer
 ---@param value any
 local function insert(ref, position, value)
-    change(ref, function(node, place, depth)
-        local count, copy = any_text.length(node), accept(place, value, depth)
-        check_position(place, position, count + 1)
-        table.move(node, position, count, position + 1)
-        node[position] = copy
-    end)
+    local node, tree, place, depth = node_to_edit(ref)
+    local copy = accept(place, value, depth)
+    check_position(place, position, any_text.length(node) + 1)
+    begin_edit(tree)
+    any_edits.insert(tree, node, position, copy)
+    end_edit(tree)
 end
 
 ---@param ref any
 ---@param position integer
 ---@return any
 local function remove(ref, position)
-    return (change(ref, function(node, place)
-        local count, removed = any_text.length(node), copy_of(node[position])
-        check_position(place, position, count)
-        table.move(node, position + 1, count + 1, position)
-        return removed
-    end))
+    local node, tree, place = node_to_edit(ref)
+    check_position(place, position, any_text.length(node))
+    local removed = copy_of(node[position])
+    begin_edit(tree)
+    any_edits.remove(tree, node, position)
+    end_edit(tree)
+    return removed
 end
 
 ---@param ref any
 ---@param from integer[]
 local function permute(ref, from)
-    change(ref, function(node, place)
-        local old = table.move(node, 1, any_text.length(node), 1, {})
-        if #old ~= #from then
-            vm.fail("a table of %s changed its length while it was being sorted", place)
-        end
-        for i = 1, #from do
-            node[i] = old[from[i]]
-        end
-    end)
+    local node, tree, place = node_to_edit(ref)
+    local old = table.move(node, 1, any_text.length(node), 1, {})
+    if #old ~= #from then
+        vm.fail("a table of %s changed its length while it was being sorted", place)
+    end
+    begin_edit(tree)
+    for i = 1, #from do
+        node[i] = old[from[i]]
+    end
+    any_edits.rewrite(tree, node)
+    end_edit(tree)
 end
 
 ---@param ref any
@@ -345,7 +365,7 @@ function any.define(slot)
         return (copy_of((node_of(ref, false))))
     end
     function kind.format(ref)
-        return (any_text.encode((node_of(ref, false))))
+        return (encode((node_of(ref, false))))
     end
     function kind.is_part(ref)
         return ref.hidden_extra ~= 0

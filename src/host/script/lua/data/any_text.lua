@@ -5,22 +5,71 @@ local keys = require "data.keys"
 local vectors = require "vectors"
 local vm = require "vm"
 
-local format, match = string.format, string.match
+local find, format, match = string.find, string.format, string.match
 
 local any_text = { MAX_DEPTH = 64 }
 
 local VECTOR_SIZES = { vec2 = 2, vec3 = 3, vec4 = 4, quat = 4, colour = 4 }
 any_text.VECTOR_SIZES = VECTOR_SIZES
 
---- The number of elements before the first nil.
+--- Where a table's entries are in the text: first its elements, then the rest in the order of their keys. It
+--- is kept as the table's metatable. Until the first edit there is none, or one that has only `length`.
+---@class tdi.AnyLayout
+---@field length integer the number of elements before the first nil
+---@field count integer of entries
+---@field size integer of the table's text
+---@field keys any[] of the entries after the elements
+---@field sizes integer[] of each entry, with the comma or brace after it
+---@field parts (tdi.AnyLayout|false)[] of each entry's value
+---@field parent tdi.AnyLayout|false
+---@field position integer in the parent
+---@field last_position integer an entry whose offset is known
+---@field last_offset integer
+
+--- Whether it is a table of the value's own, unlike an entry of td.defs.
+---@param value any
+---@return boolean
+local function is_node(value)
+    return type(value) == "table" and not defs.texts[value]
+end
+any_text.is_node = is_node
+
+---@param key any
+---@param length integer
+---@return boolean
+local function is_index(key, length)
+    return type(key) == "number" and key >= 1 and key <= length and key == math.floor(key)
+end
+any_text.is_index = is_index
+
 ---@param node table
 ---@return integer
-function any_text.length(node)
+local function count_elements(node)
     local count = 0
     while type(node[count + 1]) ~= "nil" do
         count = count + 1
     end
     return count
+end
+
+--- The number of elements before the first nil.
+---@param node table
+---@return integer
+function any_text.length(node)
+    if not getmetatable(node) then
+        setmetatable(node, { length = count_elements(node) })
+    end
+    return getmetatable(node).length
+end
+
+---@param layout tdi.AnyLayout
+---@param position integer
+---@param part tdi.AnyLayout|false that of the entry's value
+function any_text.adopt(layout, position, part)
+    layout.parts[position] = part
+    if part then
+        part.parent, part.position = layout, position
+    end
 end
 
 ---@param number number
@@ -33,56 +82,66 @@ end
 ---@param text string
 ---@return string
 local function quoted(text)
-    return '"' .. string.gsub(text, '["\\]', "\\%0") .. '"'
+    local plain = not (find(text, '"', 1, true) or find(text, "\\", 1, true))
+    return '"' .. (plain and text or string.gsub(text, '["\\]', "\\%0")) .. '"'
 end
 
----@param value any
----@param pieces string[]
-local function write(value, pieces)
-    local text
+---@param value any no table of the value's own
+---@return string
+local function scalar_text(value)
     if type(value) == "number" then
-        text = number_text(value)
+        return (number_text(value))
     elseif type(value) == "string" then
-        text = quoted(value)
+        return (quoted(value))
     elseif defs.texts[value] then
-        text = "@" .. quoted(defs.texts[value])
+        return "@" .. quoted(defs.texts[value])
     elseif type(value) == "cdata" then
         local kind, parts = value.hidden_kind, {}
         for i, part in ipairs(kind.parts) do
             parts[i] = number_text(value[part])
         end
-        text = kind.name .. "(" .. table.concat(parts, ",") .. ")"
-    elseif type(value) == "table" then
-        local length = any_text.length(value)
-        pieces[#pieces + 1] = "{"
-        for index = 1, length do
-            write(value[index], pieces)
-            pieces[#pieces + 1] = ","
-        end
-        for _, key in ipairs(keys.sorted(value, tostring)) do
-            if type(key) ~= "number" or key < 1 or key > length or key ~= math.floor(key) then
-                write(key, pieces)
-                pieces[#pieces + 1] = "="
-                write(value[key], pieces)
-                pieces[#pieces + 1] = ","
-            end
-        end
-        if pieces[#pieces] == "," then
-            pieces[#pieces] = nil
-        end
-        text = "}"
-    else
-        text = tostring(value)
+        return kind.name .. "(" .. table.concat(parts, ",") .. ")"
     end
-    pieces[#pieces + 1] = text
+    return (tostring(value))
+end
+
+---@param node table
+---@param lay_out boolean?
+---@return string
+local function table_text(node, lay_out)
+    local length, named = count_elements(node), {}
+    for key in next, node do
+        if not is_index(key, length) then
+            named[key] = true
+        end
+    end
+    local names = next(named) ~= nil and keys.sorted(named, tostring) or named
+    local count, entries = length + #names, {}
+    local layout = lay_out and { length = length, count = count, size = 0, keys = names, sizes = {},
+        parts = {}, parent = false, position = 0, last_position = 1, last_offset = 1 }
+    for position = 1, count do
+        local key = position <= length and position or names[position - length]
+        local value = node[key]
+        local text = any_text.encode(value, lay_out)
+        entries[position] = position <= length and text or scalar_text(key) .. "=" .. text
+        if layout then
+            layout.sizes[position] = #entries[position] + 1
+            any_text.adopt(layout, position, is_node(value) and getmetatable(value))
+        end
+    end
+    local text = "{" .. table.concat(entries, ",") .. "}"
+    if layout then
+        layout.size = #text
+        setmetatable(node, layout)
+    end
+    return text
 end
 
 ---@param value any one that any.lua has accepted
+---@param lay_out boolean? whether its tables get new layouts
 ---@return string
-function any_text.encode(value)
-    local pieces = {}
-    write(value, pieces)
-    return (table.concat(pieces))
+function any_text.encode(value, lay_out)
+    return is_node(value) and table_text(value, lay_out) or scalar_text(value)
 end
 
 --- The text may come from a save or from C, so it is not trusted.

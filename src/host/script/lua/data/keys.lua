@@ -45,4 +45,23 @@ function keys.sorted(source, text_of)
     return sorted
 end
 
+--- Where a key is, or belongs, in a list from `keys.sorted`. All must have a rank.
+---@param sorted any[]
+---@param count integer
+---@param key any
+---@return integer
+function keys.position(sorted, count, key)
+    local low, high, key_rank, key_order = 1, count + 1, rank(key)
+    while low < high do
+        local middle = math.floor((low + high) / 2)
+        local other_rank, other_order = rank(sorted[middle])
+        if other_rank < key_rank or other_rank == key_rank and other_order < key_order then
+            low = middle + 1
+        else
+            high = middle
+        end
+    end
+    return low
+end
+
 return keys
