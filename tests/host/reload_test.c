@@ -1,5 +1,6 @@
 #include "live.h"
 
+#include "tandem/debug.h"
 #include "tandem/messages.h"
 
 // Prints how often it has been called, times `STEP`, before what the arguments give.
@@ -115,6 +116,23 @@ TEST(a_failed_tick_goes_on_from_the_last_good_one) {
     save_by_rename("sim.lua", COUNTER(1, ", td.tick()"));
     expect_one_load();
     assert_string_equal(next_frame(), "3\t3");
+}
+
+TEST(debug_shapes_stay_if_the_tick_after_a_reload_fails) {
+    begin_with(COUNTER(1, ", td.debug_text('count ' .. G.count, td.vec2(1, 2))"));
+    next_frame();
+    next_frame();
+    save_by_rename("sim.lua", COUNTER(1, ", error('broken')"));
+    expect_one_load();
+    next_frame();
+    assert_contains(td_engine_failure(live.engine), "broken");
+    td_DebugShapes debug = td_debug_shapes(live_world());
+    assert_int_equal(debug.count, 1);
+    assert_string_equal(debug.shapes[0].text, "count 2");
+    save_by_rename("sim.lua", COUNTER(1, ""));
+    expect_one_load();
+    next_frame();
+    assert_int_equal(td_debug_shapes(live_world()).count, 0);
 }
 
 TEST(a_fix_for_the_first_tick_starts_again) {
@@ -239,6 +257,7 @@ int main(void) {
         LIVE_TEST(a_failed_load_pauses_until_it_is_fixed),
         LIVE_TEST(a_game_that_never_loaded_starts_once_it_is_fixed),
         LIVE_TEST(a_failed_tick_goes_on_from_the_last_good_one),
+        LIVE_TEST(debug_shapes_stay_if_the_tick_after_a_reload_fails),
         LIVE_TEST(a_fix_for_the_first_tick_starts_again),
         LIVE_TEST(a_restart_is_a_new_game),
         LIVE_TEST(keys_and_the_pause_are_kept),

@@ -31,6 +31,10 @@ bool tdi_carry_world(td_World *from, td_World *to) {
     td_snapshot_destroy(snapshot);
     if (!restored)
         return td_error_set("the world cannot be carried over to the new code: %s", td_error());
+    Remarks *remarks = &to->sim->remarks;
+    remarks->shown_version++;
+    if (!tdi_debug_copy(&remarks->shown, &from->sim->remarks.shown))
+        return false;
     const Journal *journal = &from->sim->journal;
     int first = journal->entry_count ? journal->entries[journal->entry_count - 1].commands_end : 0;
     for (int i = first; i < journal->command_count; i++)

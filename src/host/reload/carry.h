@@ -3,5 +3,5 @@
 
 #include "tandem/world.h"
 
-// Migrates by name, as a save does, and brings along the commands that wait for the next tick.
+// Migrates by name, as a save does. The debug shapes and the commands that wait for the next tick come along.
 bool tdi_carry_world(td_World *from, td_World *to);
