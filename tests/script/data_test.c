@@ -27,6 +27,24 @@ static void a_write_to_an_any_costs_what_is_written(void **state) {
                       2, "loop");
 }
 
+static void count_line(td_LogLevel level, const char *line, void *user) {
+    (void)level, (void)line;
+    ++*(int *)user;
+}
+
+static void a_dead_owner_is_an_error_without_a_warning(void **state) {
+    (void)state;
+    int warnings = 0;
+    td_log_redirect(TD_LOG_WARNING, count_line, &warnings);
+    assert_game_fails("local A = td.component('A', { n = 0 })\n"
+                      "td.system('s', function()\n"
+                      "    local e = td.spawn { A = {} } local a = td.get(e, A) td.despawn(e) a.n = 1\n"
+                      "end)",
+                      3, "has been despawned");
+    td_log_redirect(TD_LOG_INFO, NULL, NULL);
+    assert_int_equal(warnings, 0);
+}
+
 static void bad_declarations_are_refused(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -306,6 +324,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_programs_treat_state_as_tables),
         cmocka_unit_test(a_write_to_an_any_costs_what_is_written),
+        cmocka_unit_test(a_dead_owner_is_an_error_without_a_warning),
         cmocka_unit_test(bad_declarations_are_refused),
         cmocka_unit_test(access_follows_the_declaration),
         cmocka_unit_test(lua_shares_a_struct_of_any_layout),
