@@ -45,6 +45,19 @@ TEST(adding_it_again_starts_it_again_also_from_inside) {
                   20, "1\ttop\n3\ttop\n7\ttop\n13\tend\n");
 }
 
+#define AGAIN(OPTIONS)                                                \
+    "local S\n"                                                       \
+    "S = td.script('S', { n = 1 }, { " OPTIONS " }, function(e, s)\n" \
+    "    say(s.n) td.wait()\n"                                        \
+    "    if s.n < 3 then td.add(e, S, { n = s.n + 1 }) end\n"         \
+    "end)\n"                                                          \
+    "start(S) at(8, function() say(td.has(G.e, S)) end)\n"
+
+TEST(it_may_add_itself_again_and_return) {
+    assert_prints(AGAIN("alone = true"), 9, "1\t1\n3\t2\n5\t3\n8\tfalse\n");
+    assert_prints(AGAIN("sends = { Ping }"), 9, "1\t1\n3\t2\n5\t3\n8\tfalse\n");
+}
+
 TEST(a_copy_of_its_fields_starts_from_the_top) {
     assert_prints(
         "local S = td.script('S', { n = 0 }, function(e, s) s.n = s.n + 1 say(s.n) td.wait(9) end)\n"
@@ -242,6 +255,7 @@ int main(void) {
         cmocka_unit_test(it_starts_by_add_spawn_and_prefab_and_is_removed_when_it_returns),
         cmocka_unit_test(its_progress_is_not_among_its_fields),
         cmocka_unit_test(adding_it_again_starts_it_again_also_from_inside),
+        cmocka_unit_test(it_may_add_itself_again_and_return),
         cmocka_unit_test(a_copy_of_its_fields_starts_from_the_top),
         cmocka_unit_test(removing_or_despawning_cancels_what_it_called),
         cmocka_unit_test(a_callee_may_despawn_its_callers_entity),

@@ -88,6 +88,8 @@ makers["add 2"] = function(shape)
         local added = effect.write(entity_of(entity, "td.add", "entity"), 0, ...) ~= 0
         if added and running.system.alone then
             refs.forget(entity, effect.info)
+        elseif effect.info == running.script.info and entity == running.script.entity then
+            running.script.added_again = true
         end
         return added
     end

@@ -5,13 +5,14 @@ local native = require "native"
 local progress = require "machine.progress"
 local refs = require "data.refs"
 local runner = require "machine.runner"
+local running = require "systems.running"
 local td = require "td"
 local vm = require "vm"
 
 local format, concat = string.format, table.concat
 
 local TEMPLATE = [[
-local script, parts, get, runner, progress_of, td, state, cast, pointer, now_of, handle = ...
+local script, parts, get, runner, progress_of, td, state, cast, pointer, now_of, handle, current = ...
 local body, machine, enter, leave = script.body, runner.machine, runner.enter, runner.leave
 local begin_alone, begin_row, has = runner.begin_alone, runner.begin_row, td.has
 local component, offset, real_clock = script.info.handle, script.native.offset, script.real_clock
@@ -45,8 +46,9 @@ end
 local function resume_row(entity, s%s)
     local saved = cast(pointer, s.hidden_address + offset)
     begin_row(script, entity, now_of(handle, real_clock))
+    current.info, current.entity, current.added_again = script.info, entity, false
     body(machine, enter(1, script, entity, saved), entity, s%s)
-    if leave(1, saved) == "returned" then
+    if leave(1, saved) == "returned" and not current.added_again then
         td.remove(entity, component)
     end
 end
@@ -82,5 +84,6 @@ return function(script)
     end
     local text = format(TEMPLATE, concat(tests, " and "), concat(fetched), concat(given), concat(given))
     return (vm.compile(text, "script", script, parts, refs.getter(script.info), runner, progress.of, td,
-        vm.state, ffi.cast, ffi.typeof("tdi_ScriptProgress *"), native.tdi_script_now, vm.handle))
+        vm.state, ffi.cast, ffi.typeof("tdi_ScriptProgress *"), native.tdi_script_now, vm.handle,
+        running.script))
 end

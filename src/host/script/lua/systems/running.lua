@@ -8,6 +8,9 @@ local running = {
     --- Every system, in the order of declaration.
     ---@type tdi.System[]
     declared = {},
+    --- The parallel script that ran last, and whether it has queued an add of itself since it went on.
+    ---@type { info: tdi.TypeInfo|false, entity: number, added_again: boolean }
+    script = { info = false, entity = 0, added_again = false },
 }
 
 --- Each way into the VM that may reach a script sets it.
