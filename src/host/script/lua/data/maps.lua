@@ -5,6 +5,7 @@ local ffi = require "ffi"
 local guards = require "guards"
 local memory = require "data.memory"
 local native = require "native"
+local new_table = require "table.new"
 local refusals = require "data.refusals"
 local scalars = require "data.scalars"
 local values = require "data.values"
@@ -153,30 +154,32 @@ end
 ---@return any key
 ---@return integer position
 local function key_from(slot, address, position)
-    local key
-    repeat
-        position = visit(handle, slot.info.id, address, position)
-        if position == 0 then
-            return nil, 0
-        end
-        key = values.plain_at(slot.key, shared.key)
-    until type(key) ~= "nil"
+    position = visit(handle, slot.info.id, address, position)
+    if position == 0 then
+        return nil, 0
+    end
+    local key = values.plain_at(slot.key, shared.key)
+    if type(key) == "nil" then
+        return key_from(slot, address, position)
+    end
     return key, position
 end
 
+--- It has no loop, so that it becomes part of the trace of the script's.
 ---@param loop { ref: any, keys: any[], index: integer }
 ---@return any key
 ---@return any value
 local function step(loop)
-    while loop.index < #loop.keys do
-        loop.index = loop.index + 1
-        local key = loop.keys[loop.index]
-        local value = loop.ref[key]
-        if type(value) ~= "nil" then
-            return key, value
-        end
+    loop.index = loop.index + 1
+    local key = loop.keys[loop.index]
+    if type(key) == "nil" then
+        return nil
     end
-    return nil
+    local value = loop.ref[key]
+    if type(value) == "nil" then
+        return step(loop)
+    end
+    return key, value
 end
 
 --- `pairs` goes over the keys that there were when it began. A position would not do: adding a key may close
@@ -185,7 +188,7 @@ end
 ---@param ref any
 ---@return table loop
 local function begin_loop(kind, ref)
-    local loop, address = { ref = ref, keys = {}, index = 0 }, kind.address(ref, false)
+    local loop, address = { ref = ref, keys = new_table(4, 0), index = 0 }, kind.address(ref, false)
     local key, position = key_from(kind.slot, address, 0)
     while position ~= 0 do
         loop.keys[#loop.keys + 1] = key

@@ -69,14 +69,14 @@ local function add_iteration(kind)
                 refusals.field(info, key)
             end
         end
-        while name do
-            local value = ref[name]
-            if type(value) ~= "nil" then
-                return name, value
-            end
-            name = after[name]
+        if not name then
+            return nil
         end
-        return nil
+        local value = ref[name]
+        if type(value) == "nil" then
+            return kind.next(ref, name) -- a loop here would be a trace of its own for every caller
+        end
+        return name, value
     end
     function kind.pairs(ref)
         return kind.next, ref, nil

@@ -5,6 +5,7 @@ local ffi = require "ffi"
 local fill = require "data.fill"
 local memory = require "data.memory"
 local native = require "native"
+local new_table = require "table.new"
 local scalars = require "data.scalars"
 local slots = require "data.slots"
 local values = require "data.values"
@@ -203,7 +204,7 @@ end
 ---@param order integer[]
 local function permute(kind, ref, order)
     local items, count, size = elements_of(kind, ref, true)
-    local from, taken = ffi.new("int32_t[?]", count), {}
+    local from, taken = ffi.new("int32_t[?]", count), new_table(count, 0)
     for i = 1, count do
         local index = order[i]
         if #order ~= count or taken[index] then
@@ -267,14 +268,14 @@ function sequences.define(slot)
             check_index(kind, index, kind.length(ref))
         end
         local following, count = (index or 0) + 1, kind.length(ref)
-        while following <= count do
+        if following <= count then
             local value = ref[following]
             if type(value) ~= "nil" then
                 return following, value
             elseif following < 1 then
                 check_index(kind, index, count)
             end
-            following = following + 1
+            return kind.next(ref, following)
         end
         return nil
     end

@@ -24,6 +24,10 @@ local traversals = setmetatable({}, { __mode = "k" })
 ---@type table<table, { first: any, after: table }>
 local chains = setmetatable({}, { __mode = "k" })
 
+--- For larger tables: their keys as they were last sorted, and from the second time on, the set of those.
+---@type table<table, { keys: any[], has: table? }?>
+local last_orders = setmetatable({}, { __mode = "k" })
+
 --- Makes a constant table a key that can be sorted.
 ---@param value table
 ---@param text string unique to it, and the same in every VM
@@ -92,6 +96,45 @@ local function sort_few(keys, count)
     end
 end
 
+--- Sorts all the keys of a table, which are numbers and strings. Only those that are new since the last time
+--- are compared, so a search that goes through its open set at each step does not sort it at each step.
+---@param source table
+---@param keys any[]
+---@param count integer
+---@param less? function
+local function sort_all(source, keys, count, less)
+    local last = last_orders[source]
+    if not last then
+        sort(keys, less)
+        last_orders[source] = { keys = keys }
+        return
+    end
+    last_orders[source] = nil -- in case memory runs out half way
+    local old, has, added, added_count = last.keys, last.has or {}, {}, 0
+    for i = 1, last.has and 0 or #old do
+        has[old[i]] = true
+    end
+    for i = 1, count do
+        if not has[keys[i]] then
+            added_count = added_count + 1
+            added[added_count], has[keys[i]] = keys[i], true
+        end
+    end
+    sort(added, less)
+    local next_old, next_added, filled = 1, 1, 0
+    while old[next_old] or added[next_added] do
+        local key, new_key = old[next_old], added[next_added]
+        if not key or new_key and precedes(new_key, key) then
+            filled, next_added, keys[filled + 1] = filled + 1, next_added + 1, new_key
+        elseif type(rawget(source, key)) ~= "nil" then
+            filled, next_old, keys[filled + 1] = filled + 1, next_old + 1, key
+        else
+            next_old, has[key] = next_old + 1, nil
+        end
+    end
+    last.keys, last.has, last_orders[source] = keys, has, last
+end
+
 --- The keys that follow `after`, or all for nil, in order.
 ---@param source table
 ---@param after any
@@ -114,7 +157,11 @@ local function keys_after(source, after)
         sort_few(keys, count)
     else
         local alike = ranks == 2 ^ INDEX or ranks == 2 ^ NUMBER or ranks == 2 ^ STRING
-        sort(keys, not alike and precedes or nil)
+        if after == nil and ranks < 2 ^ OTHER then
+            sort_all(source, keys, count, not alike and precedes or nil)
+        else
+            sort(keys, not alike and precedes or nil)
+        end
     end
     if ranks >= 2 ^ OTHER then
         local later

@@ -14,14 +14,28 @@ local function ascending(a, b)
     return a < b
 end
 
+--- With `values`, the items are positions in that. A closure would do the same, and not be compiled.
+---@param a any
+---@param b any
+---@param less tdi.Less
+---@param values? any[]
+---@return any
+local function precedes(a, b, less, values)
+    if values then
+        a, b = values[a], values[b]
+    end
+    return (less(a, b))
+end
+
 ---@param items any[]
 ---@param first integer
 ---@param last integer
 ---@param less tdi.Less
-local function sort_run(items, first, last, less)
+---@param values? any[]
+local function sort_run(items, first, last, less, values)
     for i = first + 1, last do
         local item, place = items[i], i
-        while place > first and less(item, items[place - 1]) do
+        while place > first and precedes(item, items[place - 1], less, values) do
             items[place] = items[place - 1]
             place = place - 1
         end
@@ -36,10 +50,11 @@ end
 ---@param middle integer
 ---@param last integer
 ---@param less tdi.Less
-local function merge(from, to, first, middle, last, less)
+---@param values? any[]
+local function merge(from, to, first, middle, last, less, values)
     local left, right = first, middle + 1
     for i = first, last do
-        if left > middle or right <= last and less(from[right], from[left]) then
+        if left > middle or right <= last and precedes(from[right], from[left], less, values) then
             to[i], right = from[right], right + 1
         else
             to[i], left = from[left], left + 1
@@ -50,18 +65,23 @@ end
 ---@param items any[] used up
 ---@param count integer
 ---@param less tdi.Less
+---@param values? any[]
 ---@return any[]
-local function sorted(items, count, less)
+local function sorted(items, count, less, values)
     guards.spend(count)
-    for first = 1, count, RUN do
-        sort_run(items, first, lesser(first + RUN - 1, count), less)
+    if count <= RUN then
+        sort_run(items, 1, count, less, values)
+        return items
     end
-    local spare, width = count > RUN and new_table(count, 0) or items, RUN
+    for first = 1, count, RUN do
+        sort_run(items, first, lesser(first + RUN - 1, count), less, values)
+    end
+    local spare, width = new_table(count, 0), RUN
     while width < count do
         guards.spend(math.floor(count / 4))
         for first = 1, count, 2 * width do
             local middle = lesser(first + width - 1, count)
-            merge(items, spare, first, middle, lesser(middle + width, count), less)
+            merge(items, spare, first, middle, lesser(middle + width, count), less, values)
         end
         items, spare, width = spare, items, 2 * width
     end
@@ -77,9 +97,7 @@ local function sort_collection(list, kind, less)
     for i = 1, count do
         values[i], positions[i] = list[i], i
     end
-    kind.permute(list, sorted(positions, count, function(a, b)
-        return less(values[a], values[b])
-    end))
+    kind.permute(list, sorted(positions, count, less, values))
 end
 
 ---@param list any
