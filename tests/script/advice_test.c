@@ -100,7 +100,7 @@ static void assert_warns(const char *rule, const char *warning) {
     tdi_TextBuilder lines = {.allocator = td_system_allocator()};
     td_log_redirect(TD_LOG_INFO, keep_line, &lines);
     Game game;
-    bool played = game_open(&game, &(GameSetup){sim}) && game_step(&game, 130);
+    bool played = game_open(&game, &(GameSetup){sim}) && game_step(&game, 190);
     td_log_redirect(TD_LOG_INFO, NULL, NULL);
     assert_ok(played);
     if (warning) {
@@ -116,13 +116,50 @@ static void assert_warns(const char *rule, const char *warning) {
 TEST(a_system_that_falls_out_of_the_jit_is_named_once) {
     if (!TD_DEVELOPMENT)
         skip();
-    assert_warns("local step = 1\nlocal function add() health.hp = health.hp + step end\nadd()",
-                 "sim.lua:4: system 'think' is not compiled, which makes it up to 100 times slower: it makes "
-                 "a function");
+    assert_warns(
+        "local step = 1\nlocal function add() health.hp = health.hp + step end\nadd()",
+        "sim.lua:4: system 'think' is not fully compiled, which can make it many times slower: it makes "
+        "a function");
+    assert_warns(
+        "health.hp = 0\nfor _ in ('a b'):gmatch('%a') do health.hp = health.hp + 1 end",
+        "sim.lua:4: system 'think' is not fully compiled, which can make it many times slower: LuaJIT "
+        "does not compile this call of `gmatch`");
     assert_warns("td.send(e, Damage) end) td.system('h', { on = Damage, each = Health }, function()", NULL);
     assert_warns("end) td.system('loop', function() for _, h in td.query(Health) do h.hp = h.hp + 1 end",
                  NULL);
     assert_warns("for i = 1, 3 do health.hp = health.hp + (e % 2 == 0 and i or 1) end", NULL);
+}
+
+TEST(going_through_state_and_sorting_it_are_compiled) {
+    if (!TD_DEVELOPMENT)
+        skip();
+    static const char *const rules[] = {
+        "for _, v in pairs(bag.stats) do bag.sum = bag.sum + v end",
+        "for k, v in pairs(bag.counts) do bag.counts[k] = v + 1 end",
+        "bag.items[1] = math.random() table.sort(bag.items)",
+    };
+    for (int i = 0; i < TD_COUNT(rules); i++) {
+        char rule[1024];
+        snprintf(rule, sizeof rule,
+                 "end) local Bag = td.component('Bag', { sum = 0, stats = { a = 1, b = 2, c = 3 }, "
+                 "counts = td.map_of('', 0, { a = 1, b = 2 }), items = { 1, 2, 3, 4 } }) "
+                 "local Sack = td.prefab('Sack', { Bag }) "
+                 "td.system('fill', function() if td.tick() == 1 then td.spawn_many(Sack, 1000) end end) "
+                 "td.system('use', { each = td.write(Bag) }, function(_, bag) %s",
+                 rules[i]);
+        assert_warns(rule, NULL);
+    }
+}
+
+// The closure gets the system blacklisted, and is gone long before the warning would come.
+TEST(a_system_that_was_slow_for_a_while_is_compiled_again) {
+    if (!TD_DEVELOPMENT)
+        skip();
+    assert_warns("end) "
+                 "local function slowly(x) return (function() return x end)() end "
+                 "td.system('t', { each = td.write(Health) }, function(_, h) "
+                 "for _ = 1, 4 do h.hp = td.tick() < 70 and slowly(h.hp) or h.hp + 1 end",
+                 NULL);
 }
 
 int main(void) {
@@ -131,6 +168,8 @@ int main(void) {
         cmocka_unit_test(helpers_reach_the_own_entity_alike_on_every_core),
         cmocka_unit_test(each_obstacle_has_its_line),
         cmocka_unit_test(a_system_that_falls_out_of_the_jit_is_named_once),
+        cmocka_unit_test(going_through_state_and_sorting_it_are_compiled),
+        cmocka_unit_test(a_system_that_was_slow_for_a_while_is_compiled_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,8 @@
 #define WINDOW_TICKS 30
 // About 500 entities of a small rule that makes a closure.
 #define SLOW_SAMPLES 10
+// How often a slow system is compiled anew before the warning.
+#define FRESH_STARTS 2
 
 static void take_sample(lua_State *lua, lua_Debug *event) {
     (void)event;
@@ -29,11 +31,22 @@ void tdi_lua_watch_interpreter(tdi_Vm *vm) {
 void tdi_lua_judge_speed(tdi_Vm *vm, tdi_LuaSystem *system, const td_World *world) {
     uint64_t window = tdi_clock(world)->tick / WINDOW_TICKS, last = atomic_exchange(&system->window, window);
     if (window != last)
-        atomic_store(&system->was_slow,
-                     atomic_exchange(&system->samples, 0) >= SLOW_SAMPLES && window == last + 1);
+        atomic_store(&system->was_slow, atomic_exchange(&system->samples, 0) >= SLOW_SAMPLES &&
+                                            window == last + 1 &&
+                                            window != atomic_load(&system->fresh_window));
     int samples = atomic_fetch_add(&system->samples, vm->samples) + vm->samples;
     vm->samples = 0;
-    if (samples >= SLOW_SAMPLES && atomic_load(&system->was_slow) &&
-        !atomic_exchange(&system->reported, true))
-        tdi_vm_call(vm, NULL, "systems.slow", "report", NULL);
+    if (samples >= SLOW_SAMPLES && atomic_exchange(&system->was_slow, false)) {
+        int verdicts = atomic_fetch_add(&system->verdicts, 1);
+        if (verdicts < FRESH_STARTS)
+            atomic_store(&system->fresh_window, window + 1);
+        else if (verdicts == FRESH_STARTS)
+            tdi_vm_call(vm, NULL, "systems.slow", "report", NULL);
+    }
+    // Each VM has its own code. One fresh start serves all the systems that are found slow in a window.
+    uint64_t fresh_window = atomic_load(&system->fresh_window);
+    if (fresh_window == window + 1 && vm->fresh_window != fresh_window) {
+        vm->fresh_window = fresh_window;
+        tdi_vm_call(vm, NULL, "systems.traces", "start_afresh", NULL);
+    }
 }

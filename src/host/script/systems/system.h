@@ -18,9 +18,9 @@ typedef struct tdi_LuaSystem {
     atomic_bool spawns; // it has queued a spawn before
 
     // How much of it the interpreter has run: see slow.c.
-    atomic_int samples;
-    atomic_uint_least64_t window;
-    atomic_bool was_slow, reported;
+    atomic_int samples, verdicts;
+    atomic_uint_least64_t window, fresh_window; // the latter follows the one of its last fresh start
+    atomic_bool was_slow;
 
     tdi_Observation *observations;
     int observation_count, observation_capacity;
@@ -31,5 +31,6 @@ void tdi_lua_free_systems(tdi_LuaGame *game);
 // Starts counting the instructions that a VM interprets.
 void tdi_lua_watch_interpreter(tdi_Vm *vm);
 
-// After a call in which the interpreter was sampled: warns, once, if the system keeps running there.
+// After a call in which the interpreter was sampled: if the system keeps running there, has it compiled
+// anew, and in the end warns, once.
 void tdi_lua_judge_speed(tdi_Vm *vm, tdi_LuaSystem *system, const td_World *world);

@@ -52,6 +52,7 @@ struct tdi_Vm {
     struct tdi_LuaSystem *system; // the running one
     int samples;                  // of the interpreter, during it
     uint64_t entries;             // calls of systems since the last sample
+    uint64_t fresh_window;        // see systems/slow.c
 
     struct lua_State *lua, *thread; // calls run on `thread`, whose stack survives an error
     void *(*allocate)(void *heap, void *block, size_t old_size, size_t size);

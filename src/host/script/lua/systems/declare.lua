@@ -4,7 +4,7 @@ local native = require "native"
 local observe = require "systems.observe"
 local read_options = require "systems.options"
 local running = require "systems.running"
-local slow = require "systems.slow"
+local traces = require "systems.traces"
 local vm = require "vm"
 
 local entries = vm.entries
@@ -34,7 +34,7 @@ function declare.system(name, options, fn)
     end
     running.declared[#running.declared + 1] = system
     entries[entry] = function()
-        slow.watch()
+        traces.watch()
         entries[entry] = observe.driver(system, make_driver(system, fn))
         return entries[entry]()
     end

@@ -5,13 +5,14 @@ local ffi = require "ffi"
 local refs = require "data.refs"
 local running = require "systems.running"
 local td = require "td"
+local traces = require "systems.traces"
 local types = require "data.types"
 local vm = require "vm"
 
 local format, concat = string.format, table.concat
 
 local TEMPLATE = [[
-local fn, system, running, td, state, cast, address, bytes, handles, message, parts = ...
+local fn, system, running, td, state, cast, address, bytes, handles, message, anchor, parts = ...
 local tonumber = tonumber
 local function number_of(pointer) return (tonumber(cast(address, pointer))) end
 %s
@@ -22,23 +23,29 @@ return function()
 end
 ]]
 
--- Addresses enter the loop as numbers: a pointer would be boxed, once for each batch.
+-- Addresses enter the loop as numbers: a pointer would be boxed, once for each batch. Negative rows are the
+-- empty turns that systems/traces.lua may ask for.
 local LOOP = [[
-    local entities, last = number_of(batch.entities), batch.count - 1
-    batch = nil
-    for row = 0, last do
-        state.row, state.fuel = row, %d
-        %s
-        fn(%s)
+    local entities, first, last = number_of(batch.entities), anchor.first_row, batch.count - 1
+    batch, anchor.first_row = nil, 0
+    for row = first, last do
+        if row >= 0 then
+            state.row, state.fuel = row, %d
+            %s
+            fn(%s)
+        end
     end]]
 
 local SPARSE_LOOP = [[
-    local entities, row = cast(handles, batch.entities), system.next_row(0)
+    local entities, row = cast(handles, batch.entities), anchor.first_row
+    row, anchor.first_row = row < 0 and row or system.next_row(0), 0
     while row < batch.count do
-        state.row, state.fuel = row, %d
-        %s
-        fn(%s)
-        row = system.next_row(row + 1)
+        if row >= 0 then
+            state.row, state.fuel = row, %d
+            %s
+            fn(%s)
+        end
+        row = row < -1 and row + 1 or system.next_row(row + 1)
     end]]
 
 --- Lists of source text, and the values that it names part1, part2 and so on.
@@ -143,7 +150,10 @@ return function(system, fn)
     local code = { parts = {}, locals = {}, before = {}, each = {}, arguments = {} }
     local body = body_of(code, system)
     local text = format(TEMPLATE, concat(code.locals, "\n"), concat(code.before, "\n") .. "\n" .. body)
-    return vm.compile(text, "driver", fn, system, running, td, vm.state, ffi.cast, ffi.typeof("intptr_t"),
-        ffi.typeof("uint8_t *"), ffi.typeof("const int64_t *"),
-        system.on and refs.cursor(system.on, "message"), code.parts)
+    local anchor = { first_row = 0, failures = 0 }
+    local driver = vm.compile(text, "driver", fn, system, running, td, vm.state, ffi.cast,
+        ffi.typeof("intptr_t"), ffi.typeof("uint8_t *"), ffi.typeof("const int64_t *"),
+        system.on and refs.cursor(system.on, "message"), anchor, code.parts)
+    traces.anchors[driver] = anchor
+    return driver
 end

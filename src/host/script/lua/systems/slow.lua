@@ -4,24 +4,19 @@ local util = require "jit.util"
 local native = require "native"
 local vm = require "vm"
 
+local getinfo = debug.getinfo
+
 local slow = {}
 
--- LuaJIT's numbers for why it gave a trace up. Those from LEFT_LOOP on, and the others that are left out
--- here, are part of compiling any program.
-local TOO_LONG, TOO_DEEP, TOO_MANY_EXITS, BLACKLISTED, RETRY, BYTECODE, LEFT_LOOP, INNER_LOOP = 2, 3, 4, 5,
-    6, 7, 8, 9
-local ROUTINE = { [0] = true, true, [BLACKLISTED] = true, [RETRY] = true, [LEFT_LOOP] = true, [INNER_LOOP] =
-    true }
-local REASONS = {
+-- LuaJIT's numbers for why it gave a trace up. The others also occur in programs that compile well.
+local TOO_LONG, TOO_DEEP, BYTECODE, RECURSION, BUILT_IN = 2, 3, 7, 13, 15
+local OF_THE_PATH = {
     [TOO_LONG] = "one path through it is too long to compile; split it into several systems",
     [TOO_DEEP] = "its calls nest too deeply to compile",
-    [TOO_MANY_EXITS] = "one path through it has too many tests to compile; split it into several systems",
-    [10] = "it has a short inner loop that could not be unrolled",
-    [13] = "it is recursive",
 }
-local CLOSURE = "it makes a function each time; define that function once, outside the system"
+local OF_THE_PLACE = { [BYTECODE] = true, [RECURSION] = true, [BUILT_IN] = true }
 
---- By system, and then by "place: reason", how often compiling was given up.
+--- By system, and then by "place\0reason", how often compiling was given up.
 ---@type table<tdi.System, table<string, integer>>
 local failures = {}
 
@@ -37,54 +32,84 @@ local function makes_closure()
     return function() return value end
 end
 
---- The bytecodes that make a closure, and that end the life of the variables that one holds.
-local CLOSURE_CODES = { [opcode(makes_closure, 2)] = true, [opcode(makes_closure, 3)] = true }
+---@param ... any
+---@return any ...
+local function passes_on(...)
+    return ...
+end
 
----@param number any
+local CLOSURE = "it makes a function each time; define that function once, outside the system"
+local BYTECODES = {
+    [opcode(makes_closure, 2)] = CLOSURE,
+    [opcode(makes_closure, 3)] = CLOSURE, -- ends the life of the variables that a closure holds
+    [opcode(passes_on, 1)] = "LuaJIT does not compile this use of `...`; pass a list, or name the arguments",
+}
+
+---@param number integer
 ---@param detail any
 ---@return string
-local function reason_for(number, detail)
-    if number == BYTECODE and CLOSURE_CODES[detail] then
-        return CLOSURE
-    elseif number == BYTECODE then
-        return "it uses a construct that LuaJIT does not compile, such as `...` passed on to a table"
-    end
-    return REASONS[number] or "it calls something that LuaJIT does not compile"
+local function fault_of_script(number, detail)
+    return number == RECURSION and "LuaJIT does not compile this recursion"
+        or number == BYTECODE and BYTECODES[detail] or "LuaJIT does not compile something on this line"
 end
 
----@param event string
+--- What the innermost script has asked of the engine.
+---@return string
+local function engine_call()
+    local level, in_any = 1, false
+    local source = getinfo(level, "S").source
+    while source:byte() ~= 64 do
+        in_any = in_any or string.find(source, "=engine/data/any", 1, true) ~= nil
+        level = level + 1
+        source = getinfo(level, "S").source
+    end
+    local callee = getinfo(level - 1, "n")
+    if in_any then
+        return callee.name == "__newindex" and "a write to a td.any" or "this use of a td.any"
+    elseif callee.namewhat == "metamethod" then
+        return callee.name == "__newindex" and "an assignment on this line" or "an expression on this line"
+    elseif callee.name == "(for generator)" then
+        return "this loop's iterator"
+    end
+    local named = callee.namewhat == "global" or callee.namewhat == "field" or callee.namewhat == "method"
+    return named and "this call of `" .. callee.name .. "`" or "a call on this line"
+end
+
+--- Runs on top of the stack on which a trace has failed.
+---@param fn function the innermost
 ---@param number any
 ---@param detail any
-local function note_trace(event, _, _, _, number, detail)
-    if event == "abort" and not ROUTINE[number] then
-        local system = running.system
-        local text = (vm.where() or system.where) .. "\0" .. reason_for(number, detail)
-        failures[system] = failures[system] or {}
-        failures[system][text] = (failures[system][text] or 0) + 1
+function slow.note_failure(fn, number, detail)
+    local where = (OF_THE_PATH[number] or OF_THE_PLACE[number]) and vm.where()
+    if not where then
+        return
     end
+    local reason = OF_THE_PATH[number]
+        or getinfo(fn, "S").source:byte() == 64 and fault_of_script(number, detail)
+        or "LuaJIT does not compile " .. engine_call()
+    local system = running.system
+    local text = (OF_THE_PATH[number] and system.where or where) .. "\0" .. reason
+    failures[system] = failures[system] or {}
+    failures[system][text] = (failures[system][text] or 0) + 1
 end
 
-local watching = false
-
-function slow.watch()
-    if not watching then
-        watching = true
-        rawget(jit, "attach")(note_trace, "trace")
-    end
+--- Which also drops those of the code that runs only while a game warms up.
+function slow.forget_failures()
+    failures = {}
 end
 
 --- Warns of the system that ran last.
 function slow.report()
     local system = running.system
-    local counts, most = failures[system] or {}, 2
-    local text = system.where .. "\0it has more paths than LuaJIT will compile; split it into several systems"
+    local counts, most = failures[system] or {}, 0
+    local text = system.where .. "\0the cause is not known"
     for _, candidate in ipairs(vm.names(counts)) do
         if counts[candidate] > most then
             text, most = candidate, counts[candidate]
         end
     end
     local where, reason = string.match(text, "^(.*)%z(.*)$")
-    vm.warn(string.format("%s/%s: system '%s' is not compiled, which makes it up to 100 times slower: %s",
+    vm.warn(string.format("%s/%s: system '%s' is not fully compiled, which can make it many times slower: %s",
         require("ffi").string(native.tdi_vm_folder(vm.handle)), where, system.name, reason))
 end
 
