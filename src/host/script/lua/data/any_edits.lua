@@ -10,7 +10,7 @@ local floor, getmetatable, move, spend = math.floor, getmetatable, table.move, g
 local splice_text = native.tdi_data_splice_text
 
 -- Fuel follows from the value and the change, never from what happens to be cached.
-local TURNS_AN_EDIT, WRITTEN_BYTES_A_TURN, MOVED_BYTES_A_TURN, SHIFTS_A_TURN = 20, 4, 1024, 4
+local TURNS_AN_EDIT, WRITTEN_BYTES_A_TURN, MOVED_BYTES_A_TURN, SHIFTS_A_TURN = 40, 2, 1024, 4
 
 local edits = {}
 
