@@ -38,6 +38,23 @@ TEST(waits_in_the_wrong_place_in_a_script) {
     assert_game_fails(SCRIPT("td.script('T', {}, function() end)"), 3, "inside another script");
 }
 
+TEST(a_list_that_would_be_made_again_after_each_wait) {
+    assert_game_fails(SCRIPT("for _ in ipairs(enemies()) do\n td.wait() end"), 3, "use ipairs(s.list)");
+    assert_game_fails(SCRIPT("for _ in ipairs { 1,\n math.random() } do td.wait() end"), 4, "made again");
+    assert_game_fails(SCRIPT("for _ in ipairs(td.get(s.dice:int(1, 2), Idle)) do td.wait() end"), 3,
+                      "made again");
+    assert_plays(SCRIPT("for _ in ipairs { td.vec2(1, 2), td.get(e, Idle) } do td.wait() end"));
+    assert_plays(SCRIPT("for _ in ipairs { function() print() end } do td.wait() end"));
+    assert_plays(SCRIPT("for _ in ipairs { math.random() } do s.n = 1 end td.wait()"));
+}
+
+TEST(more_than_one_result) {
+    assert_game_fails(SCRIPT("if s.n > 0 then\n return 1, 2 end"), 4, "a script can return only one");
+    assert_game_fails(SCRIPT("local a, b = td.call(Idle)"), 3, "td.call gives only one");
+    assert_game_fails(SCRIPT("s.n, s.n = td.call(Idle)"), 3, "td.call gives only one");
+    assert_plays(SCRIPT("local function two() return 1, 2 end two() local a, b = td.receive(Ping, 0)"));
+}
+
 TEST(locals_that_live_across_a_wait) {
     assert_game_fails(SCRIPT("local goal = 1\ntd.wait(1)\nprint(goal)"), 4,
                       "the local 'goal' is needed on line 5 after this td.wait has waited");
@@ -116,7 +133,7 @@ TEST(nothing_runs_for_ever) {
 
 TEST(lines_stay_where_they_were) {
     assert_game_fails(
-        SCRIPT("for\ni\n=\n1,\n2\ndo local\na,\nb =\ntd\n.call(\r\nIdle, {\n}); ({})[ [[\nn]] ] =\n"
+        SCRIPT("for\ni\n=\n1,\n2\ndo local\na,\nb =\ntd\n.receive(\r\nPing, 0\n); ({})[ [[\nn]] ] =\n"
                "td.call(Idle) end\nerror('here')"),
         17, "here");
 }
@@ -125,6 +142,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(waits_outside_a_script),
         cmocka_unit_test(waits_in_the_wrong_place_in_a_script),
+        cmocka_unit_test(a_list_that_would_be_made_again_after_each_wait),
+        cmocka_unit_test(more_than_one_result),
         cmocka_unit_test(locals_that_live_across_a_wait),
         cmocka_unit_test(locals_that_do_not_are_fine),
         cmocka_unit_test(wrong_arguments),

@@ -75,6 +75,51 @@ static bool is_ipairs(const tdi_LuaTree *tree, const tdi_LuaNode *loop) {
            tdi_lua_is_global(tree, tdi_lua_resolve(call->child), "ipairs");
 }
 
+// The first call that may give something else each time that it is made, or null.
+static const tdi_LuaNode *unsteady_call(const tdi_LuaTree *tree, const tdi_LuaNode *node) {
+    static const char *const steady[] = {"get", "id", "vec2", "vec3", "vec4", "quat", "colour"};
+    if (node->kind == TDI_LUA_CALL || node->kind == TDI_LUA_METHOD) {
+        const tdi_LuaNode *word =
+            node->kind == TDI_LUA_CALL ? tdi_lua_engine_function(tree, node->child) : NULL;
+        bool is_steady = false;
+        for (int i = 0; word && i < TD_COUNT(steady); i++)
+            is_steady |= tdi_lua_token_is(tree, word->first, steady[i]);
+        if (!is_steady)
+            return node;
+    }
+    const tdi_LuaNode *found = NULL;
+    for (const tdi_LuaNode *part = node->child; part && !found && node->kind != TDI_LUA_FUNCTION;
+         part = part->next)
+        found = unsteady_call(tree, part);
+    return found;
+}
+
+static bool check_waiting_loop(const tdi_LuaTree *tree, const tdi_LuaNode *loop) {
+    if (!is_ipairs(tree, loop))
+        return tdi_lua_error(tree, loop->first,
+                             "this loop waits, but its iterator cannot be kept while a script waits; use "
+                             "ipairs or a numeric for, over a list in s or a constant one");
+    const tdi_LuaNode *list = loop->child->next->child->child->next;
+    const tdi_LuaNode *call = list ? unsteady_call(tree, list) : NULL;
+    return !call || tdi_lua_error(tree, call->first,
+                                  "this call would be made again after each wait in the loop, and might give "
+                                  "another list; store the list in a field first, and use ipairs(s.list)");
+}
+
+static bool check_results(const tdi_LuaTree *tree, const tdi_LuaNode *statement, const tdi_LuaNode *wait) {
+    if (statement->kind == TDI_LUA_RETURN && statement->child_count > 1)
+        return tdi_lua_error(tree, statement->first,
+                             "this returns %d values, but a script can return only one; put them in a table",
+                             statement->child_count);
+    bool assigns = statement->kind == TDI_LUA_LOCAL || statement->kind == TDI_LUA_ASSIGN;
+    if (assigns && kind_of_call(tree, wait) == TDI_WAIT_CALL && statement->child->child_count > 1)
+        return tdi_lua_error(
+            tree, statement->first,
+            "this takes %d values, but td.call gives only one; let the script return a table",
+            statement->child->child_count);
+    return true;
+}
+
 // Sets each mark to whether there is a wait within.
 static bool mark_waits(const tdi_ScriptBody *body, tdi_LuaNode *block) {
     const tdi_LuaTree *tree = body->tree;
@@ -83,7 +128,7 @@ static bool mark_waits(const tdi_ScriptBody *body, tdi_LuaNode *block) {
         statement->mark = call != NULL;
         if (tdi_is_during(tree, statement))
             call = statement->child;
-        if (call && !check_arguments(body, call))
+        if ((call && !check_arguments(body, call)) || !check_results(tree, statement, call))
             return false;
         if (call)
             call->mark = 1;
@@ -94,10 +139,8 @@ static bool mark_waits(const tdi_ScriptBody *body, tdi_LuaNode *block) {
                 return false;
             statement->mark |= part->mark;
         }
-        if (statement->mark && statement->kind == TDI_LUA_FOR_IN && !is_ipairs(tree, statement))
-            return tdi_lua_error(tree, statement->first,
-                                 "this loop waits, but its iterator cannot be kept while a script waits; use "
-                                 "ipairs or a numeric for, over a list in s or a constant one");
+        if (statement->mark && statement->kind == TDI_LUA_FOR_IN && !check_waiting_loop(tree, statement))
+            return false;
         block->mark |= statement->mark;
     }
     return true;
