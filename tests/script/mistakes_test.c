@@ -124,7 +124,7 @@ static void a_bad_argument_is_named(void **state) {
         {"local x = 0 for _ = 1, x / x do end", "'for' limit is NaN"},
         {"coroutine.yield()", "use td.script"},
         {"error()", "an error was raised with nil instead of a message"},
-        {"error({code = 1})", "raised with a table"},
+        {"error({code = 1})", "raised with a table { code = 1 } instead"},
         {"error({message = 'no gold'})", "no gold"},
         {"error(setmetatable({}, {__tostring = function() return 'mine' end}))", "mine"},
         {"error(setmetatable({}, {__tostring = function() while true do end end}))", "raised with a table"},
@@ -132,6 +132,51 @@ static void a_bad_argument_is_named(void **state) {
         {"assert(false)", "assertion failed!"},
     };
     assert_reported(mistakes, TD_COUNT(mistakes), false);
+}
+
+static void a_misuse_of_the_world_says_what_to_write(void **state) {
+    (void)state;
+    static const char *const types =
+        "local Health = td.component('Health', {hp = 0}) "
+        "local G = td.state {list = {{n = 1}, {n = 2}}, moods = td.set_of(td.enum('Mood', {'calm'}))}";
+    const Mistake mistakes[] = {
+        {"td.spawn {Transfrom = {}}",
+         "td.spawn: there is no component 'Transfrom'; did you mean 'Transform'?"},
+        {"local t = {Helth = {}} td.spawn(t)", "no component 'Helth'; did you mean 'Health'?", types},
+        {"td.spawn {Shape = {colour = 'gld'}}", "did you mean 'gold'?"},
+        {"td.get(td.spawn(), Helth)", "did you mean 'Health'?", types},
+        {"td.get(td.spawn(), Health).hp = 1", "td.get gives nil for an entity that", types},
+        {"local h = td.get(nil, Health) h.hp = 1", "td.get gives nil for an entity that", types},
+        {"td.after(1, function() end)", "td.after: expected a message, not a function. A function cannot"},
+        {"local function move(dt) return dt * 2 end move()", "the time step is td.dt"},
+        {"table.sort(G.list)", "has no order; compare its parts", types},
+        {"local x = G.moods.clam", "did you mean 'calm'?", types},
+    };
+    assert_reported(mistakes, TD_COUNT(mistakes), false);
+}
+
+static void a_parallel_system_is_told_what_it_cannot_do(void **state) {
+    (void)state;
+    static const Mistake mistakes[] = {
+        {"u.n = td.spawn {Unit = {}}", "Unit.n is given an entity whose spawn has not landed yet"},
+        {"for _ = 1, 9 do u.e = td.spawn {Unit = {}} end u.n = u.e", "declare it with td.entity()"},
+        {"u.wide = td.spawn()", "declare it with td.entity()"},
+        {"td.spawn {Unit = {n = td.spawn()}}", "declare it with td.entity()"},
+        {"local n = td.get(td.spawn {Unit = {}}, Unit).n", "that includes what it has just spawned"},
+        {"td.get(e, td.Transform).angle = 1", "put td.write(td.Transform) in `each`"},
+        {"u.e = td.spawn() u.n = u.e + 1000 u.wide = 2 ^ 52 + 2 ^ 51", "no error"},
+    };
+    for (int i = 0; i < TD_COUNT(mistakes); i++) {
+        char sim[1000];
+        snprintf(sim, sizeof sim,
+                 "local Unit = td.component('Unit', {n = 0, wide = td.i64(), e = td.entity()})\n"
+                 "td.start(function() td.spawn {Unit = {}, Transform = {}} end)\n"
+                 "td.system('rule', {each = {td.write(Unit)}, reads = {Unit}}, function(e, u)\n%s\nend)",
+                 mistakes[i].code);
+        plays(sim, false);
+        if (!strstr(td_error(), mistakes[i].part))
+            fail_msg("%s: %s", mistakes[i].code, td_error());
+    }
 }
 
 static void the_library_hides_no_state(void **state) {
@@ -184,6 +229,15 @@ static void nothing_hangs_and_no_limit_can_be_caught(void **state) {
     assert_reported(mistakes, TD_COUNT(mistakes), true);
 }
 
+static void print_shows_every_digit_of_an_entity(void **state) {
+    (void)state;
+    Game game;
+    assert_ok(game_open(&game, &(GameSetup){"td.system('rule', function() print(2 ^ 52 + 1, 2 ^ 60) end)"}));
+    assert_ok(game_step(&game, 1));
+    assert_non_null(strstr(game_printed(&game), "4503599627370497\t1.1529215046068e+18"));
+    game_close(&game);
+}
+
 static void the_traceback_lists_the_scripts_calls(void **state) {
     (void)state;
     assert_false(plays("local function compare(a, b)\n"
@@ -221,8 +275,11 @@ int main(void) {
         cmocka_unit_test(a_misspelt_name_gets_a_suggestion),
         cmocka_unit_test(what_is_missing_says_why),
         cmocka_unit_test(a_bad_argument_is_named),
+        cmocka_unit_test(print_shows_every_digit_of_an_entity),
         cmocka_unit_test(the_traceback_lists_the_scripts_calls),
         cmocka_unit_test(a_caught_message_names_only_the_script),
+        cmocka_unit_test(a_misuse_of_the_world_says_what_to_write),
+        cmocka_unit_test(a_parallel_system_is_told_what_it_cannot_do),
         cmocka_unit_test(the_library_hides_no_state),
         cmocka_unit_test(nothing_hangs_and_no_limit_can_be_caught),
     };

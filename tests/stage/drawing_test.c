@@ -258,6 +258,7 @@ TEST(bad_arguments_name_their_line) {
         {"td.text('a', 0, 0, { align = 'middle' })", "left, right"},
         {"td.text_measure('a', { size = -1 })", "td.text_measure: "},
         {"td.set_blend('plus')", "add, over"},
+        {"td.set_camera(v(0, 0), 0)", "td.set_camera((td.pose(e)))"},
         {"td.set_camera(v(0, 0), v(0, 9))", "td.set_camera: "},
         {"td.sprite('hero.png', v(0, 0), v(1, 1))", "as td.texture_load() gives"},
         {"td.texture_create(2, 2, 'rgba')", "has 4 bytes; expected 16"},

@@ -126,6 +126,7 @@ static void claim_handles(Call *call) {
     call->spawning_rows = call->batch.entities;
     call->next_spawn = PROVISIONAL_BIT | time << 46 | (uint64_t)call->system->position << 36;
     call->next_spawn += each ? rows_before(call) * share : 0;
+    call->first_spawn = call->next_spawn;
     call->spawn_end = call->next_spawn + (each ? call->batch.count : 1) * share;
 }
 

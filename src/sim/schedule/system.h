@@ -86,7 +86,7 @@ struct Call {
 
     // The provisional handles that are left to the batch that last spawned; none while `spawn_end` is 0.
     const td_Entity *spawning_rows;
-    td_Entity next_spawn, spawn_end;
+    td_Entity first_spawn, next_spawn, spawn_end;
 };
 
 // A message for a handler.

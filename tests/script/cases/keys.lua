@@ -132,5 +132,64 @@ td.system("rows", { each = { td.write(Unit) } }, function(_, unit)
 end)
 
 td.system("rows and td.get", { each = { Unit }, reads = { Unit } }, function(entity, unit)
-    assert(({ [unit] = true })[td.get(entity, Unit)] and ({ [td.get(entity, Unit).stats] = true })[unit.stats])
+    assert(({ [unit] = true })[td.get(entity, Unit)])
+    assert(({ [td.get(entity, Unit).stats] = true })[unit.stats])
+end)
+
+td.system("written rows and td.get", { each = { td.write(Unit) } }, function(entity, unit)
+    assert(({ [unit] = true })[td.get(entity, Unit)])
+end)
+
+-- `==` is the reference: after any changes, two usable references are one key exactly if they are equal.
+td.system("random changes", function()
+    local random, entities, held, seen, hits = math.random, {}, {}, {}, 0
+    G.list, G.map = { {} }, {}
+    local function any_unit()
+        return td.get(entities[random(#entities)], Unit)
+    end
+    local function spawn()
+        entities[#entities + 1] = td.spawn { Unit = { bag = { {}, {} } } }
+    end
+    local changes = {
+        spawn,
+        function() table.insert(G.list, {}) end,
+        function() table.insert(G.list, random(#G.list), {}) end,
+        function() G.list[random(#G.list)] = {} end,
+        function() G.list[random(#G.list)].inner = {} end,
+        function() G.map[random(40)] = random(3) > 1 and {} or nil end,
+        function() G.one = {} end,
+        function() table.insert(any_unit().bag, {}) end,
+        function() any_unit().bag = { {} } end,
+        function() any_unit().stats = {} end,
+        function() td.add(entities[random(#entities)], Extra) end,
+        function() spawn() td.despawn(table.remove(entities, random(#entities))) end,
+    }
+    local sources = {
+        function() return G.list[random(#G.list)] end,
+        function() return G.list[random(#G.list)].inner end,
+        function() return G.map[random(40)] or G.one end,
+        function() return G.one.inner end,
+        function() return any_unit().bag[1] end,
+        function() return any_unit().bag end,
+        function() return any_unit().stats end,
+        any_unit,
+    }
+    spawn()
+    for _ = 1, 300 do
+        changes[random(#changes)]()
+        local ref = random(3) == 1 and held[random(#held + 1)] or sources[random(#sources)]()
+        if pcall(tostring, ref) then
+            local expected
+            for i = #held, 1, -1 do
+                expected = held[i] == ref and i or expected
+            end
+            assert(seen[ref] == expected)
+            held[#held + 1], hits = ref, hits + (expected and 1 or 0)
+            seen[ref] = expected or #held
+        end
+    end
+    assert(hits > 20)
+    for _, entity in ipairs(entities) do
+        td.despawn(entity)
+    end
 end)

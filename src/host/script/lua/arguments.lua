@@ -120,13 +120,8 @@ end
 function arguments.colour(value, where, name)
     local colour = to_colour(value)
     if colour then return colour end
-    local suggestion = ""
-    if type(value) == "string" then
-        local names = vm.names(require "vectors.colour_names")
-        suggestion = vm.choices(value:lower(), names):match("^; did you mean .-%?") or ""
-    end
     vm.fail("%s: '%s' must be a colour, a CSS name like 'gold', '#rrggbb' or {r, g, b}, not %s%s", where,
-        name, vm.show(value), suggestion)
+        name, vm.show(value), vectors.colour_suggestion(value))
     return value
 end
 

@@ -6,7 +6,7 @@ local vm = require "vm"
 
 local find, format, match, sub = string.find, string.format, string.match, string.sub
 
-local DEEPEST_SEARCH, MOST_LINES, LONGEST_CAUSE = 300, 8, 1400
+local DEEPEST_SEARCH, MOST_LINES, MOST_FIELDS, LONGEST_CAUSE = 300, 8, 8, 1400
 
 local explain = {}
 
@@ -61,6 +61,18 @@ local function traceback(frames)
     return #frames > 1 and table.concat(lines) .. (repeated and "\n    and more" or "") or ""
 end
 
+--- " { code = 1 }", with the first few fields that have names, or nothing.
+---@param value any
+---@return string
+local function describe_fields(value)
+    local fields = {}
+    for i, name in ipairs(type(value) == "table" and vm.names(value) or {}) do
+        fields[i] = i <= MOST_FIELDS and sub(name, 1, 60) .. " = " .. vm.show(rawget(value, name))
+            or i == MOST_FIELDS + 1 and "..." or nil
+    end
+    return fields[1] and " { " .. table.concat(fields, ", ") .. " }" or ""
+end
+
 --- A script's `__tostring` may fail, or never end, so it runs apart and with its own fuel.
 ---@param value any
 ---@return string
@@ -77,7 +89,7 @@ local function describe_value(value)
             return value.message
         end
     end
-    return "an error was raised with " .. vm.show(value) .. " instead of a message"
+    return "an error was raised with " .. vm.show(value) .. describe_fields(value) .. " instead of a message"
 end
 
 --- Splits off "file:line: ". LuaJIT shortens a long name to "...end".

@@ -18,6 +18,7 @@ local guards = {
     built = borders.built,
     check_store = stores.check_store,
     is_frozen = stores.is_frozen,
+    last_item = borders.last_item,
     metatables = stores.metatables,
     note_holes = borders.note_holes,
     protect = stores.protect,

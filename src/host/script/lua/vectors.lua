@@ -73,6 +73,13 @@ local function to_colour(value)
     return nil
 end
 
+---@param value any that is no colour
+---@return string hint "; did you mean 'gold'?", or nothing
+local function colour_suggestion(value)
+    return type(value) == "string" and vm.choices(value:lower(), vm.names(colour_names)):match("^; did .-%?")
+        or ""
+end
+
 return {
     vec2 = vec2,
     vec3 = vec3,
@@ -80,6 +87,7 @@ return {
     quat = quat,
     colour = colour,
     to_colour = to_colour,
+    colour_suggestion = colour_suggestion,
     methods = {
         vec2 = vec2_methods,
         vec3 = vec3_methods,

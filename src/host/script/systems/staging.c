@@ -107,7 +107,17 @@ static double tdi_lua_flush(tdi_Vm *vm, bool spawns) {
     return result;
 }
 
+// Whether the number is the provisional handle of one of the running batch's spawns, staged or passed on.
+static bool tdi_lua_has_spawned(tdi_Vm *vm, double number) {
+    const Call *call = vm->world.mode == MODE_EACH || vm->world.mode == MODE_ONCE ? vm->world.call : NULL;
+    if (!call || !call->spawn_end || call->spawning_rows != call->batch.entities)
+        return false;
+    return number >= (double)call->first_spawn &&
+           (number < (double)call->next_spawn || (vm->state.spawn_end && number < vm->state.next_spawn));
+}
+
 TDI_NATIVES(staging) = {
+    TDI_NATIVE(bool, tdi_lua_has_spawned, tdi_Vm *, double),
     TDI_NATIVE(double, tdi_lua_flush, tdi_Vm *, bool),
     {0},
 };

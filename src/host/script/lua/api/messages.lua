@@ -65,7 +65,7 @@ td.send_after = timed("send_after")
 
 --- Short for `td.send_after`: `td.after(3, e, Heal, { amount = 5 })`.
 ---@type fun(seconds: number, target: any, message?: any, fields?: table)
-td.after = td.send_after
+td.after = timed("after")
 
 --- Sends a message again and again, at most once a tick, until it is cancelled or the target is dead.
 ---@type fun(seconds: number, target: any, message?: any, fields?: table)

@@ -20,7 +20,9 @@ local getters = {}
 local function getter_of(component)
     local info = types.of(component)
     if not info or info.role ~= "component" then
-        vm.fail("td.get: the type is %s; expected a component%s", info and info.label or vm.show(component),
+        vm.fail("td.get: the type is %s; expected a component%s", info and info.label
+            or component == nil and "nil (is its name misspelt, or declared further down?)"
+            or vm.show(component),
             info and info.role == "singleton" and ". A singleton is read and written as it is" or "")
     end
     getters[component] = refs.getter(info --[[@as tdi.TypeInfo]])

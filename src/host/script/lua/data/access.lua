@@ -140,12 +140,19 @@ end
 local function refuse_operator(a, b)
     local kind = kind_of(a)
     kind = kind and kind.is_reference and kind or kind_of(b) --[[@as table]]
-    vm.fail("%s is a %s, which cannot be called, joined, ordered or used in arithmetic", kind.slot.label,
-        kind.name)
+    vm.fail("a %s of %s cannot be called, joined or used in arithmetic", kind.name, kind.slot.label)
 end
 
-local OPERATORS = { "__add", "__sub", "__mul", "__div", "__mod", "__pow", "__unm", "__concat", "__lt", "__le",
-    "__call" }
+---@param a any
+---@param b any
+local function refuse_order(a, b)
+    local kind = kind_of(a)
+    kind = kind and kind.is_reference and kind or kind_of(b) --[[@as table]]
+    vm.fail("a %s of %s has no order; compare its parts, as in table.sort(list, function(a, b) return "
+        .. "a.hp < b.hp end)", kind.name, kind.slot.label)
+end
+
+local OPERATORS = { "__add", "__sub", "__mul", "__div", "__mod", "__pow", "__unm", "__concat", "__call" }
 
 ---@type table<string, boolean>
 local tags = {}
@@ -182,6 +189,7 @@ function access.define(kind, members, make_index, make_newindex)
     for _, operator in ipairs(OPERATORS) do
         meta[operator] = refuse_operator
     end
+    meta.__lt, meta.__le = refuse_order, refuse_order
     return (ffi.metatype("struct " .. tag, meta))
 end
 

@@ -40,8 +40,8 @@ local function group_of(info)
         groups, call, row = {}, state.call, state.row
         count = vm.deterministic and 0 or count
     end
-    groups[info] = groups[info]
-        or { keys = {}, by_address = {}, by_place = {}, relocations = shared.relocations, epoch = state.epoch }
+    groups[info] = groups[info] or { keys = {}, by_address = {}, by_place = {},
+        relocations = shared.relocations, epoch = state.epoch }
     return groups[info]
 end
 
@@ -169,7 +169,8 @@ end
 ---@param key any
 ---@return string
 function identities.order(key)
-    return serials[key] and format("reference %016d", serials[key]) or "singleton " .. key.hidden_kind.info.name
+    local serial = serials[key]
+    return serial and format("reference %016d", serial) or "singleton " .. key.hidden_kind.info.name
 end
 
 return identities

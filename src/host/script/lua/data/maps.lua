@@ -19,14 +19,12 @@ local maps = {}
 
 code.helpers.key_buffer = cast("uint8_t *", shared.scalar)
 
---- As in a table, nil and a number that cannot be a key are just not there. Anything else is a mistake.
+--- As in a table, what cannot be a key is just not there. But a name that an enum lacks is a mistake.
 ---@param slot tdi.Slot
 ---@param key any
 ---@param storing boolean
 function code.helpers.no_key(slot, key, storing)
-    local kind = slot.info.kind
-    local numbered = kind == "signed" or kind == "unsigned" or kind == "entity" or kind == "asset"
-    if storing or not (type(key) == "nil" or type(key) == "number" and numbered) then
+    if storing or slot.info.kind == "enum" and type(key) == "string" then
         refusals.value(slot, key)
     end
 end
@@ -37,7 +35,7 @@ end
 function maps.make_key_of(slot)
     if slot.info.referenced then
         return function(key, storing)
-            return (storing or type(key) ~= "nil") and values.build(slot, key) or nil
+            return (storing or type(key) == "table" or vm.kind_of(key)) and values.build(slot, key) or nil
         end
     end
     local unit = code.unit()

@@ -1,5 +1,7 @@
 -- What scripts are told when they misuse state. Every function here raises an error, except `place`.
 local defs = require "data.defs"
+local native = require "native"
+local vectors = require "vectors"
 local vm = require "vm"
 
 local format = string.format
@@ -87,6 +89,7 @@ local function expected(slot, value)
             or "finite parts that fit an f32"
     end
     return info.name == "colour" and "a colour, a name such as 'gold', '#rrggbb' or {r, g, b}"
+        .. vectors.colour_suggestion(value)
         or format("a %s, as td.%s() makes", info.name, info.name)
 end
 
@@ -95,6 +98,10 @@ end
 ---@param value any
 ---@param key any
 function refusals.value(slot, value, key)
+    if type(value) == "number" and native.tdi_lua_has_spawned(vm.handle, value) then
+        vm.fail("%s is given an entity whose spawn has not landed yet, which only an entity field can hold; "
+            .. "declare it with td.entity()", refusals.place(slot, key))
+    end
     vm.fail("%s is %s; expected %s", refusals.place(slot, key), show(value), expected(slot, value))
 end
 

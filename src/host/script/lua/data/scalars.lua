@@ -116,6 +116,18 @@ local function within(name, info, range)
         .. (most < math.huge and format(" and %s <= %s", name, number(most)) or "")
 end
 
+--- The condition on `v` for 64 bits, where a provisional handle would fit, and never be replaced.
+---@param info tdi.TypeInfo
+---@param range tdi.Range?
+---@return string
+local function without_new_entities(info, range)
+    local fits, is_honest = within("v", info, range), "not $tdi_lua_has_spawned($handle, v)"
+    if info.kind == "float" and not range then
+        return format("($abs(v) < 0x1p52 or %s and %s)", fits, is_honest)
+    end
+    return format("%s and (v < 0x1p52 or %s)", fits, is_honest)
+end
+
 ---@param slot tdi.Slot
 ---@param refuse string
 ---@return string
@@ -157,7 +169,7 @@ function scalars.check(unit, slot, refuse)
     local null = (kind == "entity" or kind == "asset") and not slot.held
         and 'elseif $type(v) == "nil" then x = 0 ' or ""
     local condition = kind == "entity" and "v >= 0x1p32 and v < 0x1p53 and $floor(v) == v"
-        or within("v", info, slot.range)
+        or info.size == 8 and without_new_entities(info, slot.range) or within("v", info, slot.range)
     local other = refuse
     if info.size == 8 and kind ~= "float" and kind ~= "entity" then
         other = format("x = $parse_wide(v, %s) ", tostring(kind == "signed"))

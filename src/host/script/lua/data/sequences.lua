@@ -45,7 +45,7 @@ end
 function code.helpers.other_index(kind, key)
     if rawequal(key, "hidden_kind") then
         return kind
-    elseif type(key) ~= "nil" then
+    elseif type(key) ~= "nil" and not rawequal(key, "n") then -- libraries ask for `t.n or #t`
         vm.fail("%s is indexed with %s; expected a number, since it is a %s", kind.slot.label, vm.show(key),
             kind.name)
     end

@@ -18,13 +18,14 @@ local calls = {
 ---@param action string
 ---@param role string
 ---@param shape tdi.Shape
+---@param where string? the function, unless it is named after the action
 ---@return fun(value: any): tdi.Effect
-local function effects_by_type(action, role, shape)
+local function effects_by_type(action, role, shape, where)
     local effects = {}
     return function(value)
         local effect = effects[value]
         if not effect then
-            local info = expect.type(value, "td." .. action, role)
+            local info = expect.type(value, where or ("td." .. action), role)
             effect = staging.effect(action, 0, { { action = action, info = info, shape = shape } })
             effects[value] = effect
         end
@@ -118,11 +119,12 @@ local AMOUNTS = {
     send_at = function(value, where) return (integer(value, where, "tick", 0, 2 ^ 53)) end,
     request = function(value, where) return (integer(value, where, "delay", 1, 2 ^ 30)) end,
 }
+AMOUNTS.after = AMOUNTS.send_after
 
 for name, amount_of in pairs(AMOUNTS) do
-    local where = "td." .. name
+    local where, action = "td." .. name, name == "after" and "send_after" or name
     makers[name .. " 3"] = function(shape)
-        local effect_for = effects_by_type(name, name == "request" and "task" or "message", shape)
+        local effect_for = effects_by_type(action, name == "request" and "task" or "message", shape, where)
         return function(amount, target, what, ...)
             effect_for(what).write(entity_of(target, where, "target"), amount_of(amount, where), ...)
         end
@@ -134,6 +136,5 @@ for name, amount_of in pairs(AMOUNTS) do
         end
     end
 end
-makers["after 2"], makers["after 3"] = makers["send_after 2"], makers["send_after 3"]
 
 return calls

@@ -1,4 +1,5 @@
 -- Prefabs, and the tables that list an entity's components.
+local c = require "generated.c"
 local expect = require "systems.expect"
 local types = require "data.types"
 local vm = require "vm"
@@ -36,11 +37,27 @@ function prefabs.number(value, where)
     return number
 end
 
+---@param name string
+---@param where string
+local function refuse_name(name, where)
+    local names = {}
+    for id = 1, c.TD_MAX_TYPES - 1 do
+        local info = types.by_id(id)
+        if info and info.role == "component" then
+            names[string.gsub(info.name, "^td%.", "")] = true
+        end
+    end
+    vm.fail("%s: there is no component %s%s", where, vm.show(name), vm.choices(name, vm.names(names)))
+end
+
 ---@param key any a component or its name
 ---@param where string
 ---@return tdi.TypeInfo
 function prefabs.component(key, where)
-    return expect.type(type(key) == "string" and require("td").type_find(key) or key, where, "component")
+    if type(key) == "string" then
+        key = (types.find_as_written(key) or refuse_name(key, where)).handle
+    end
+    return expect.type(key, where, "component")
 end
 
 ---@param count integer

@@ -2,6 +2,7 @@
 local absent = require "library.absent"
 local ffi = require "ffi"
 local native = require "native"
+local running = require "systems.running"
 local vm = require "vm"
 
 local find, gmatch, gsub, match = string.find, string.gmatch, string.gsub, string.match
@@ -184,6 +185,38 @@ local function about_nil(cause, thread, frame)
     return method and find(code, '[")]%s*:' .. method) and suggest(method, fields_of("") or {}) or nil
 end
 
+--- Whether the nil in a message is the result of td.get: on that line, or by way of the local that it names.
+---@param cause string
+---@param frame tdi.Frame
+---@return boolean
+local function is_from_get(cause, frame)
+    if find(cause, "^attempt to index a nil value") then
+        return find(code_of(frame.file, frame.line), "td%.get%b()[.[]") ~= nil
+    end
+    local name = match(cause, "^attempt to index local '([%w_]+)' %(a nil value%)")
+    for line = name and frame.line or 0, math.max(1, frame.line - 200), -1 do
+        local value = match(code_of(frame.file, line), "%f[%w_.]" .. name .. "%s*=%s*([^=].*)")
+        if value then
+            return find(value, "^td%.get%(") ~= nil
+        end
+    end
+    return false
+end
+
+--- For a nil that is no misspelling.
+---@param cause string
+---@param frame tdi.Frame
+---@return string?
+local function about_engine_nil(cause, frame)
+    if is_from_get(cause, frame) then
+        return "; td.get gives nil for an entity that is nil, is dead or lacks the component"
+            .. (running.system.alone and "" or ". In a system that does not run alone, that includes what it "
+                .. "has just spawned or added: give the values to td.spawn or td.add")
+    elseif find(cause, "'dt' (a nil value)", 1, true) then
+        return "; the time step is td.dt, and is not passed to a system"
+    end
+end
+
 --- The list of files is the machine's, so a script that catches the error does not see this.
 ---@param name string
 ---@return string?
@@ -234,8 +267,14 @@ function hints.for_cause(cause, thread, frame)
     if module then
         return (about_module(module))
     end
+    local undeclared = match(cause, "it reads (%S+), which it has not declared; add it to `reads`$")
+    if undeclared and frame and find(code_of(frame.file, frame.line), "td%.get") then
+        return ". To change it instead, put td.write(" .. undeclared .. ") in `each` if it is this entity's; "
+            .. "for another's, send a message or make the system `alone`"
+    end
     local is_about_nil = find(cause, "%f[%w]nil%f[%W]") and not find(cause, "did you mean", 1, true)
-    return frame and is_about_nil and about_nil(cause, thread, frame) or nil
+    return frame and is_about_nil and (about_engine_nil(cause, frame) or about_nil(cause, thread, frame))
+        or nil
 end
 
 return hints

@@ -16,6 +16,10 @@ borders.end_trace = end_trace
 ---@type table<table, integer>
 local checked = setmetatable({}, { __mode = "k" })
 
+--- For each table whose constructor may have left a hole, the number of its items.
+---@type table<table, integer>
+local listed = setmetatable({}, { __mode = "k" })
+
 local open_count = 0
 
 --- Notes that a table may have holes anywhere.
@@ -68,7 +72,7 @@ function borders.built(t, count, is_open)
         or count > 3 and type(t[3]) == "nil" or count > 4 and type(t[4]) == "nil"
         or count > 5 and type(t[5]) == "nil" or count > 6 and type(t[6]) == "nil"
         or count > 7 and type(t[7]) == "nil" or count > 8 and type(t[8]) == "nil" then
-        note_holes(t)
+        checked[t], listed[t] = 0, count
     end
     return t
 end
@@ -112,6 +116,22 @@ function borders.length(t)
     end
     checked[t] = count
     return count
+end
+
+--- Where `unpack` ends. It goes past holes among a constructor's items, so that `{ ... }` keeps arguments.
+---@param t table
+---@return integer
+function borders.last_item(t)
+    local length, last = borders.length(t), listed[t]
+    if not last or last <= length then
+        return length
+    elseif type(rawget(t, last)) == "nil" then
+        end_trace()
+        while last > length and type(rawget(t, last)) == "nil" do
+            last = last - 1
+        end
+    end
+    return last
 end
 
 return borders

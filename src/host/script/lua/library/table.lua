@@ -7,6 +7,7 @@ local vm = require "vm"
 local concat, rawget, rawset, select, type, unpack = table.concat, rawget, rawset, select, type, unpack
 local check_table, integer = checks.table, checks.integer
 local check_store, length, spend = guards.check_store, guards.length, guards.spend
+local last_item = guards.last_item
 
 local MOST_RESULTS = 7900
 
@@ -128,7 +129,7 @@ end
 function library.unpack(list, first, last)
     local kind = check_table(list, 1, "unpack")
     first = first == nil and 1 or integer(first, 2, "unpack")
-    last = last == nil and length(list) or integer(last, 3, "unpack")
+    last = last == nil and (kind and length or last_item)(list) or integer(last, 3, "unpack")
     local count = last - first + 1
     if count <= 0 then
         return

@@ -80,11 +80,19 @@ function text.tonumber(value, base)
     return (parse_whole(checks.text(value, 1, "tonumber"), base))
 end
 
+--- An entity may have 16 digits, of which `tostring` keeps 14.
+---@param value any
+---@return string
+local function printed(value)
+    local may_be_entity = type(value) == "number" and value >= 1e14 and value < 0x1p53 and value % 1 == 0
+    return may_be_entity and format("%.0f", value) or text.tostring(value)
+end
+
 ---@param ... any
 function text.print(...)
     local parts = { ... }
     for i = 1, select("#", ...) do
-        parts[i] = text.tostring(parts[i])
+        parts[i] = printed(parts[i])
     end
     local line = table.concat(parts, "\t")
     -- Dear enough that an endless loop of them is stopped before it has filled the memory.

@@ -2,6 +2,9 @@
 local types = require "data.types"
 local vm = require "vm"
 
+local NO_CALLBACKS = ". A function cannot be saved: declare a td.message and handle it with td.on, or "
+    .. "td.wait in a td.script"
+
 local expect = {}
 
 ---@param value any
@@ -24,8 +27,9 @@ end
 function expect.type(value, where, role, other_role)
     local info = types.of(value)
     if not info or (info.role ~= role and info.role ~= other_role) then
-        vm.fail("%s: expected %s %s%s, not %s", where, role == "event" and "an" or "a", role,
-            other_role and " or " .. other_role or "", describe(value))
+        vm.fail("%s: expected %s %s%s, not %s%s", where, role == "event" and "an" or "a", role,
+            other_role and " or " .. other_role or "", describe(value),
+            role == "message" and type(value) == "function" and NO_CALLBACKS or "")
     end
     return info --[[@as tdi.TypeInfo]]
 end

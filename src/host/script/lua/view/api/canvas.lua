@@ -29,6 +29,10 @@ end
 function td.set_camera(centre, size, angle)
     local where = "td.set_camera"
     local _, old_size, old_angle = td.camera()
+    if type(size) == "number" then
+        vm.fail("%s: 'size' must be a vec2, not %s. If that is the angle which td.pose also returns, leave "
+            .. "it out with brackets: td.set_camera((td.pose(e)))", where, vm.show(size))
+    end
     centre, size = arguments.vec2(centre, where, "centre"), arguments.vec2(size or old_size, where, "size")
     angle = arguments.float(angle or old_angle, where, "angle")
     if not native.tdi_view_set_camera(handle, centre.x, centre.y, size.x, size.y, angle) then
