@@ -31,6 +31,11 @@ td.system("vectors", function()
     assert(rawget(WALLS, vec2(1, 1)) == "wall" and WALLS[vec2(0 / zero, 1)] == nil)
     assert(not pcall(function() ({})[vec2(0 / zero, 1)] = true end))
 
+    local thirds = { [vec2(1 / 3, 0)] = true }
+    G.at = vec2(1 / 3, 0)
+    assert(thirds[G.at] and next(thirds) == G.at)
+    G.at = vec2(1, 1)
+
     local counts = {}
     for i = 0, 19999 do
         local at = vec2(i % 50, math.floor(i / 50) % 40)
@@ -77,7 +82,8 @@ td.system("references", function()
     local old, last = G.list[5], G.list[200]
     G.list[5], G.list[200] = { n = 5 }, nil
     G.list[200] = { n = 200 }
-    assert(seen[G.list[5]] == nil and seen[old] == 5 and seen[G.list[200]] == nil)
+    assert(seen[G.list[5]] == nil and seen[G.list[200]] == nil)
+    assert(select(2, pcall(function() return seen[old] end)):find("overwritten, so it cannot be a key"))
     assert(select(2, pcall(function() return seen[last] end)):find("has moved or gone"))
 
     local visited, order = {}, {}
@@ -140,7 +146,7 @@ td.system("written rows and td.get", { each = { td.write(Unit) } }, function(ent
     assert(({ [unit] = true })[td.get(entity, Unit)])
 end)
 
--- `==` is the reference: after any changes, two usable references are one key exactly if they are equal.
+-- `==` is the reference: after any changes, two references are one key exactly if they are equal.
 td.system("random changes", function()
     local random, entities, held, seen, hits = math.random, {}, {}, {}, 0
     G.list, G.map = { {} }, {}
@@ -152,6 +158,11 @@ td.system("random changes", function()
     end
     local changes = {
         spawn,
+        function()
+            local entity = entities[random(#entities)]
+            td.remove(entity, Unit)
+            td.add(entity, Unit, { bag = { {} } })
+        end,
         function() table.insert(G.list, {}) end,
         function() table.insert(G.list, random(#G.list), {}) end,
         function() G.list[random(#G.list)] = {} end,
@@ -178,7 +189,7 @@ td.system("random changes", function()
     for _ = 1, 300 do
         changes[random(#changes)]()
         local ref = random(3) == 1 and held[random(#held + 1)] or sources[random(#sources)]()
-        if pcall(tostring, ref) then
+        if pcall(rawget, seen, ref) then
             local expected
             for i = #held, 1, -1 do
                 expected = held[i] == ref and i or expected

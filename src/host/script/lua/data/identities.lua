@@ -1,7 +1,8 @@
 -- References as keys of plain tables: one private reference stands for all that are to the same thing.
 --
--- An address or a place only suggests a candidate, which counts if it is equal. So the result does not depend
--- on where memory is, or on when it moved.
+-- Each key has a tracker, a second reference that is found again whenever memory may have moved. Scripts
+-- never see it, since when that happens depends on capacities. An address or a place only suggests a tracker,
+-- which counts if it is equal.
 local borders = require "guards.borders"
 local ffi = require "ffi"
 local memory = require "data.memory"
@@ -15,11 +16,10 @@ local identities = {}
 
 --- The keys of one type in the running call of a rule.
 ---@class tdi.KeyGroup
----@field keys any[]
----@field by_address table
+---@field keys table by tracker
+---@field by_address table trackers
 ---@field by_place table<string, any> those that move with their entity, which the log does not follow
 ---@field relocations number when `by_address` was last made
----@field epoch number likewise
 
 ---@type table<tdi.TypeInfo, tdi.KeyGroup>
 local groups = {}
@@ -40,8 +40,8 @@ local function group_of(info)
         groups, call, row = {}, state.call, state.row
         count = vm.deterministic and 0 or count
     end
-    groups[info] = groups[info] or { keys = {}, by_address = {}, by_place = {},
-        relocations = shared.relocations, epoch = state.epoch }
+    groups[info] = groups[info]
+        or { keys = {}, by_address = {}, by_place = {}, relocations = shared.relocations }
     return groups[info]
 end
 
@@ -65,12 +65,13 @@ local function place_of(ref, kind)
         kind.is_part and ref.hidden_extra or 0))
 end
 
---- Whether a key has become too old depends on when memory moved, so that must not pass for a miss.
----@param key any
+--- Whether a tracker has become too old depends on when memory moved, so that must not pass for a miss.
+---@param tracker any
 ---@return boolean
-local function is_found(key)
-    local kind = key.hidden_kind
-    if kind.is_cursor or key.hidden_stamp >= state.epoch or memory.find_again(key, kind.info.id, false) then
+local function is_found(tracker)
+    local kind = tracker.hidden_kind
+    if kind.is_cursor or tracker.hidden_stamp >= state.epoch
+        or memory.find_again(tracker, kind.info.id, false) then
         return true
     elseif shared.fault == refusals.TOO_OLD then
         vm.fatal("a reference to %s became a key half a million changes ago, and can no longer be told from "
@@ -80,54 +81,45 @@ local function is_found(key)
     return false
 end
 
----@param key any
+---@param tracker any
 ---@param ref any
----@return any key or else false or nil
-local function if_equal(key, ref)
-    return key and is_found(key) and key == ref and key
+---@return any tracker or else false or nil
+local function if_equal(tracker, ref)
+    return tracker and is_found(tracker) and tracker == ref and tracker
 end
 
+--- Trackers that are found never share an address, so their order does not matter.
 ---@param group tdi.KeyGroup
 local function follow_moves(group)
     borders.end_trace()
-    local keys, by_address = {}, {}
-    for _, key in ipairs(group.keys) do
-        if is_found(key) then
-            keys[#keys + 1], by_address[address_of(key, key.hidden_kind)] = key, key
+    group.by_address, group.relocations = {}, shared.relocations
+    for tracker in next, group.keys do
+        if is_found(tracker) then
+            group.by_address[address_of(tracker, tracker.hidden_kind)] = tracker
+        elseif not place_of(tracker, tracker.hidden_kind) then -- a component may be added again
+            group.keys[tracker] = nil
         end
     end
-    group.keys, group.by_address = keys, by_address
-    group.relocations, group.epoch = shared.relocations, state.epoch
-end
-
---- Whether the key for it may be filed under an address that it has left.
----@param ref any
----@param group tdi.KeyGroup
----@return boolean
-local function may_have_moved(ref, group)
-    if ref.hidden_root == memory.OVERWRITTEN then
-        return group.epoch ~= state.epoch
-    end
-    return ref.hidden_offset < 0 and group.relocations ~= shared.relocations
 end
 
 ---@param ref any
 ---@param place string?
 ---@param group tdi.KeyGroup
----@return any key
+---@return any tracker
 local function add(ref, place, group)
-    local key = place and lasting[place]
-    if key and key.hidden_stamp < state.call and ffi.istype(key, ref) then
+    local copy = ffi.typeof(ref)
+    local tracker, key = copy(ref), place and lasting[place]
+    if key and not group.by_place[place] and ffi.istype(copy, key) then
         ffi.copy(key, ref, ffi.sizeof(ref) --[[@as integer]])
     else
-        key, count = ffi.typeof(ref)(ref), count + 1
+        key, count = copy(ref), count + 1
         serials[key] = count
     end
-    group.keys[#group.keys + 1] = key
+    group.keys[tracker] = key
     if place then
-        group.by_place[place], lasting[place] = key, not vm.deterministic and key or nil
+        group.by_place[place], lasting[place] = tracker, not vm.deterministic and key or nil
     end
-    return key
+    return tracker
 end
 
 ---@param ref any
@@ -148,21 +140,24 @@ function identities.key(ref)
         return ref
     end
     kind.address(ref, false)
+    if not kind.is_cursor and ref.hidden_root == memory.OVERWRITTEN then
+        vm.fail("this reference to %s is to a value that has since been overwritten, so it cannot be a key; "
+            .. "get it again", kind.slot.label)
+    end
     local group, address = group_of(kind.info), address_of(ref, kind)
-    local key = if_equal(group.by_address[address], ref)
-    if key then
-        return key
+    local tracker = if_equal(group.by_address[address], ref)
+    if not tracker then
+        local place = place_of(ref, kind)
+        if place then
+            tracker = if_equal(group.by_place[place], ref)
+        elseif group.relocations ~= shared.relocations then
+            follow_moves(group)
+            tracker = if_equal(group.by_address[address], ref)
+        end
+        tracker = tracker or add(ref, place, group)
+        group.by_address[address] = tracker
     end
-    local place = place_of(ref, kind)
-    if place then
-        key = if_equal(group.by_place[place], ref)
-    elseif not kind.is_cursor and may_have_moved(ref, group) then
-        follow_moves(group)
-        key = if_equal(group.by_address[address], ref)
-    end
-    key = key or add(ref, place, group)
-    group.by_address[address] = key
-    return key
+    return group.keys[tracker]
 end
 
 --- The `order` of every kind of reference.

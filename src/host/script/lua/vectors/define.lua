@@ -61,7 +61,7 @@ function kind.with(v, key, number)
 end
 local keys, scratch = setmetatable({}, { __mode = "v" }), new()
 function kind.key(v)
-    `local $ = v.hidden_$ + 0`
+    `local $ = tonumber(cast(float, v.hidden_$)) + 0`
     `if $ ~= $ then return $ end`
     `scratch.hidden_$ = $`
     local bytes = bytes_of(scratch, size)
