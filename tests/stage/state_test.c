@@ -13,6 +13,21 @@ TEST(the_view_reads_collections_and_names) {
     assert_string_equal(take_printed(), "[{n: 1}, {n: 2}, {n: 2}]\ttank\t3;");
 }
 
+TEST(a_component_stays_the_same_key_from_frame_to_frame) {
+    open_game("local Unit = td.component('Unit', { hp = 1 })\n"
+              "td.system('breed', function() td.spawn { Unit = {} } end)\n"
+              "return Unit",
+              "local Unit, seen = require 'sim', {}\n"
+              "td.draw(function()\n"
+              "    for _, unit in td.query(Unit) do seen[unit] = true end\n"
+              "    local count = 0\n"
+              "    for unit in pairs(seen) do count = count + unit.hp end\n"
+              "    if td.tick() == 4 then print(count) end\n"
+              "end)");
+    show(4);
+    assert_string_equal(take_printed(), "4;");
+}
+
 TEST(the_view_neither_keeps_nor_makes_state) {
     assert_fails(SIM,
                  "local G, kept = require 'sim'\n"
@@ -28,6 +43,7 @@ TEST(the_view_neither_keeps_nor_makes_state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(the_view_reads_collections_and_names),
+        STAGE_TEST(a_component_stays_the_same_key_from_frame_to_frame),
         STAGE_TEST(the_view_neither_keeps_nor_makes_state),
     };
     return cmocka_run_group_tests(tests, open_canvas, close_canvas);
