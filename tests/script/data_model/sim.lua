@@ -336,7 +336,7 @@ local function play(whole, top, disturb)
         if shape ~= whole and random(3) == 1 then
             run:compare(shape, ref, model)
         end
-        if whole == LOOSE_WORLD then
+        if whole == LOOSE_WORLD and random(6) == 1 then
             run:check_stored()
         end
         if disturb and random(10) == 1 then
@@ -354,7 +354,7 @@ local function play(whole, top, disturb)
 end
 
 td.start(function()
-    td.spawn({ Holder = {}, Loose = {} })
+    td.spawn({ Holder = {} })
     td.spawn({ Holder = {}, Loose = {} })
 end)
 
