@@ -56,7 +56,7 @@ build_windows_libraries() {
 
 dev_arm64() {
     need "${engine_packages[@]}" "${arm64_packages[@]}" locales
-    [[ -d build/libraries/arm64/usr/include/luajit-2.1 ]] || fetch_arm64_libraries
+    [[ -d build/libraries/arm64/usr/share/doc/lib$luajit-5.1-dev ]] || fetch_arm64_libraries
     configure arm64 --toolchain cmake/arm64.cmake -DCMAKE_FIND_ROOT_PATH="$PWD/build/libraries/arm64" \
         -DTANDEM_VIEW=OFF
     run_tests arm64 "$@"

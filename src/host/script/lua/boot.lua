@@ -17,6 +17,11 @@ function boot.prepare()
     if host.jit then
         -- Fused multiply-adds and narrowing to integers give other bits than the interpreter does.
         jit.opt.start("-fuse", "-narrow")
+        -- Lifting a check of bounds out of a loop can lose it.
+        jit.opt.start("-abc")
+        -- A trace that was recorded while an upvalue was open stores to it without telling the collector,
+        -- which would then free the value. So each collection runs from start to end in one step.
+        collectgarbage("setstepmul", 0)
         -- Every field access is an inlined function with guards, so traces are longer than in plain Lua.
         jit.opt.start("maxtrace=16000", "maxmcode=16384", "sizemcode=512", "maxrecord=16000",
             "maxirconst=2000", "maxside=400", "loopunroll=20")

@@ -75,6 +75,16 @@ function for_scripts.spend()
     end
 end
 
+local box = { name = "content" }
+
+--- Gives a new table back by a way that a trace cannot follow, so that it really reads the fields.
+---@param t table
+---@return table t
+function for_scripts.opaque(t)
+    box.content = t
+    return box[box.name]
+end
+
 ---@param ... any
 ---@return any ...
 function for_scripts.results(...)

@@ -35,7 +35,7 @@ static bool is_plain(const tdi_LuaTree *tree, const tdi_LuaNode *node, int steps
 
 bool tdi_key_is_guarded(const tdi_LuaTree *tree, const tdi_LuaNode *node) {
     const tdi_LuaNode *user = node->parent;
-    bool is_key = user && ((user->kind == TDI_LUA_INDEX && node == user->last_child) ||
-                           (user->kind == TDI_LUA_PAIR && node == user->child));
-    return is_key && !is_plain(tree, node, 0);
+    if (user && user->kind == TDI_LUA_PAIR && node == user->child)
+        return node->kind != TDI_LUA_WORD && node->kind != TDI_LUA_STRING && node->kind != TDI_LUA_NUMBER;
+    return user && user->kind == TDI_LUA_INDEX && node == user->last_child && !is_plain(tree, node, 0);
 }

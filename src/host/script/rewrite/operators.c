@@ -165,13 +165,17 @@ static Constructor survey(const tdi_LuaTree *tree, const tdi_LuaNode *table) {
     return found;
 }
 
-bool tdi_table_is_guarded(const tdi_LuaTree *tree, const tdi_LuaNode *table) {
+static bool may_have_hole(const tdi_LuaTree *tree, const tdi_LuaNode *table) {
     Constructor found = survey(tree, table);
     return found.has_any_key || found.may_have_gap || found.is_open;
 }
 
-void tdi_emit_table(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
-    if (!tdi_table_is_guarded(writer->tree, node)) {
+bool tdi_table_is_guarded(const tdi_LuaTree *tree, const tdi_LuaNode *table) {
+    return may_have_hole(tree, table) || tdi_table_is_hidden(table);
+}
+
+static void write_table(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
+    if (!may_have_hole(writer->tree, node)) {
         tdi_emit_rest(writer, node, node->first, node->child);
         return;
     }
@@ -193,4 +197,13 @@ void tdi_emit_table(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
         tdi_emit(writer, ")");
     else
         tdi_emit(writer, found.is_open ? ",%d,true)" : ",%d)", found.items - found.is_open);
+}
+
+void tdi_emit_table(tdi_LuaWriter *writer, const tdi_LuaNode *node) {
+    bool is_hidden = tdi_table_is_hidden(node);
+    if (is_hidden)
+        tdi_emit(writer, "%g(", TDI_GUARD_OPAQUE);
+    write_table(writer, node);
+    if (is_hidden)
+        tdi_emit(writer, ")");
 }

@@ -208,6 +208,7 @@ bool tdi_rewrite(const char *name, const char *source, size_t size, tdi_TextBuil
     tdi_LuaWriter writer = {.tree = &tree, .text = {.allocator = out->allocator}};
     choose_prefix(&writer, size);
     tdi_note_definitions(&writer, tree.root);
+    tdi_note_passed_variables(tree.root);
     write_file(&writer);
     if (writer.needs_room) {
         writer.is_roomy = true;

@@ -81,6 +81,7 @@ typedef struct tdi_LuaVariable {
     bool is_assigned;       // anywhere, after its declaration
     bool is_captured;       // an inner function uses it
     bool is_assigned_above; // an inner function assigns it
+    bool is_passed;         // it is used other than by indexing it; only the rewriter works this out
     int mark;               // zero, and free for a pass to use
 } tdi_LuaVariable;
 

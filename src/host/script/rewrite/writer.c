@@ -12,7 +12,7 @@ static const char *const guard_names[TDI_GUARD_COUNT] = {
     [TDI_GUARD_STORE] = "store",     [TDI_GUARD_IS_VECTOR] = "is_vector", [TDI_GUARD_WITH] = "with",
     [TDI_GUARD_PLACE] = "place",     [TDI_GUARD_GLOBAL] = "global",       [TDI_GUARD_UPVALUE] = "upvalue",
     [TDI_GUARD_SEALED] = "sealed",   [TDI_GUARD_RANGE] = "range",         [TDI_GUARD_FAIL] = "fail",
-    [TDI_GUARD_KEY] = "key",
+    [TDI_GUARD_KEY] = "key",         [TDI_GUARD_OPAQUE] = "opaque",
 };
 
 // Most pieces are a few bytes, for which a call into the builder would be most of the work.

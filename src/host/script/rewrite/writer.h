@@ -17,6 +17,7 @@ typedef enum tdi_Guard {
     TDI_GUARD_LENGTH,
     TDI_GUARD_BUILT,
     TDI_GUARD_COUNTED,
+    TDI_GUARD_OPAQUE,
     TDI_GUARD_RESULTS,
     TDI_GUARD_FLAT,
     TDI_GUARD_ANY_KEY,
@@ -68,15 +69,20 @@ void tdi_emit_binary(tdi_LuaWriter *writer, const tdi_LuaNode *node);
 void tdi_emit_unary(tdi_LuaWriter *writer, const tdi_LuaNode *node);
 void tdi_emit_table(tdi_LuaWriter *writer, const tdi_LuaNode *node);
 
-// Whether a constructor may leave a hole, and so becomes the argument of a guard.
+// Whether a constructor becomes the argument of a guard.
 bool tdi_table_is_guarded(const tdi_LuaTree *tree, const tdi_LuaNode *table);
 
 // Writes an expression that is never evaluated, and from which LuaJIT takes the name that `node` would have
 // in an error: it looks for the nearest instruction that could have set the value, whatever the jumps.
 void tdi_emit_decoy(tdi_LuaWriter *writer, const tdi_LuaNode *node);
 
-// keys.c. Whether a node is the key of an index or a constructor, and may be a vector or a reference.
+// keys.c. Whether a node is the key of an index or a constructor, and may be a vector, a reference, or
+// NaN that no other guard sees.
 bool tdi_key_is_guarded(const tdi_LuaTree *tree, const tdi_LuaNode *node);
+
+// templates.c. The first must have seen the tree before the second is asked.
+void tdi_note_passed_variables(const tdi_LuaNode *node);
+bool tdi_table_is_hidden(const tdi_LuaNode *table);
 
 // calls.c
 void tdi_note_definitions(tdi_LuaWriter *writer, const tdi_LuaNode *node);

@@ -50,6 +50,9 @@ end
 ---@param value any
 local function note(t, key, value)
     if type(key) == "number" then
+        if key ~= key then
+            borders.end_trace() -- compiled code would store under NaN, which the interpreter refuses
+        end
         note_store(t, key, value)
     elseif type(key) == "string" and key == "__mode" and type(value) == "string" and stores.metatables[t]
         and vm.deterministic then
@@ -114,7 +117,8 @@ local function store(t, key, value, text, is_new)
             return false
         end
     end
-    if not is_new and frozen[t] then
+    -- A table that gets a new key must be allocated: a side trace would add that key once for each store.
+    if (not is_new or type(rawget(t, key)) == "nil") and frozen[t] then
         refuse_table(t, value, "cannot assign to " .. text)
     end
     note(t, key, value)
