@@ -56,6 +56,7 @@ print(count > 0 and count .. " files" or "SKIPPED: this machine has no Lua files
 
 if lister_source then
     local subject = kit.load_plain(lister_source, _G)
+    jit.off(subject, true) -- compiling would change its bytecode
     local expected = listing(subject(), subject)
     assert(#expected > 1000 and listing(kit.load(lister_source, _G)(), subject) == expected)
 end
