@@ -1,9 +1,10 @@
 // The rewriter against plain LuaJIT. TANDEM_REWRITE_SEEDS=FIRST-LAST sets the seeds, for a long run.
 #include "rewrite/engine_lua.h"
+#include "script/kit.h"
 
 static const char *seeds_or(const char *usual) {
     const char *seeds = getenv("TANDEM_REWRITE_SEEDS");
-    return seeds ? seeds : usual;
+    return seeds ? seeds : IS_EMULATED ? "1-10" : usual;
 }
 
 TEST(random_programs_do_the_same_on_the_same_lines) {

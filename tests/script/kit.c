@@ -81,7 +81,7 @@ const char *game_printed(const Game *game) {
 uint64_t assert_plays_alike(const GameSetup *setup, int ticks, const char *printed) {
     uint64_t hash = 0;
     char *first_printed = NULL;
-    for (int way = 0; way < 4; way++) {
+    for (int way = 0; way < 4; way += IS_EMULATED ? 3 : 1) {
         GameSetup variant = *setup;
         variant.threads = way & 1 ? 3 : 1;
         variant.no_jit = way & 2;

@@ -7,6 +7,9 @@
 #include "base/platform/file.h"
 #include "host/script/script.h"
 
+// Under qemu each trace that LuaJIT compiles is some fifty times dearer, so tests take smaller samples there.
+static const bool IS_EMULATED = TANDEM_EMULATED;
+
 // Zero is the default of every member.
 typedef struct GameSetup {
     const char *sim;          // the text of sim.lua
@@ -38,7 +41,8 @@ void game_close(Game *game);
 const char *game_printed(const Game *game);
 
 // Plays it with the JIT on and off, on 1 and 3 threads. None may fail, and all must give the same hash, which
-// is returned, and print the same. If `printed` is not null, they must print that.
+// is returned, and print the same. If `printed` is not null, they must print that. An emulator plays only
+// two of the four ways.
 uint64_t assert_plays_alike(const GameSetup *setup, int ticks, const char *printed);
 
 // The game must fail within 100 ticks, with a message that holds "sim.lua:LINE:" and `part`.

@@ -116,7 +116,8 @@ TEST(random_scripts_do_what_coroutines_do) {
     lua_pushstring(lua, FOLDER);
     lua_pushcfunction(lua, compile);
     call_lua(lua, 2, 0);
-    int first = setting("TANDEM_SCRIPT_SEED", 1), count = setting("TANDEM_SCRIPT_SEEDS", 6), lines = 0;
+    int first = setting("TANDEM_SCRIPT_SEED", 1), lines = 0;
+    int count = setting("TANDEM_SCRIPT_SEEDS", IS_EMULATED ? 1 : 6);
     for (int seed = first; seed < first + count; seed++)
         lines += play_seed(lua, seed);
     lua_getfield(lua, 1, "refused");
