@@ -56,7 +56,6 @@ print(count > 0 and count .. " files" or "SKIPPED: this machine has no Lua files
 
 if lister_source then
     local subject = kit.load_plain(lister_source, _G)
-    jit.off(subject, true) -- compiling would change its bytecode
-    local expected = listing(subject(), subject)
+    local expected = listing(kit.load_plain(lister_source, _G)(), subject) -- running changes bytecode
     assert(#expected > 1000 and listing(kit.load(lister_source, _G)(), subject) == expected)
 end
