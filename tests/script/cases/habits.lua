@@ -36,6 +36,29 @@ td.system("keys of another type", function()
     assert((G.snake.n or #G.snake) == #G.snake)
 end)
 
+local Kind = td.defs("Kind", { orc = { hp = 3 } })
+local Body = td.component("Body", { hp = 0, speed = 0, at = td.vec2(0, 0) })
+local Base = { speed = 2, fly = print }
+Base.__index = Base
+local Bat = setmetatable({ hp = 10 }, Base)
+Bat.__index = Bat
+
+td.system("objects and templates", function()
+    local body = td.get(td.spawn { Body = setmetatable({ hp = 5 }, Bat) }, Body)
+    assert(body.hp == 5 and body.speed == 2)
+
+    local orc = td.copy(Kind.orc)
+    orc.hp = 1
+    assert(Kind.orc.hp == 3 and td.copy({ kind = Kind.orc }).kind == Kind.orc)
+
+    body.at = { x = 1, y = 2 }
+    assert(body.at == td.vec2(1, 2))
+    assert(td.get(td.spawn { Body = { at = { x = 3, y = 4 } } }, Body).at == td.vec2(3, 4))
+    for _, wrong in ipairs { { x = 1 }, { x = 1, y = 2, z = 3 }, { x = 1, y = "2" }, { x = 1, y = 1e99 } } do
+        assert(not pcall(function() body.at = wrong end))
+    end
+end)
+
 td.system("examples", function()
     local head = td.copy(G.snake[1])
     table.insert(G.snake, 1, { x = head.x + 1 })

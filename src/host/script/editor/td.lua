@@ -834,8 +834,8 @@ function td.get(entity, component) end
 ---@type fun(entity: td.Entity?, component: any): any
 td.get_mut = nil
 
----A deep copy as plain tables, of a record or collection in the world or of a table. Other values, and
----entries of `td.defs`, are returned as they are.
+---A deep copy as plain tables, of a record or collection in the world or of a table, such as an entry of
+---`td.defs`. Other values, and entries that lie within it, are kept as they are.
 ---@generic T
 ---@param value T
 ---@return T

@@ -50,7 +50,7 @@ local function copy(value, depth)
     local kind = vm.kind_of(value)
     if kind and kind.plain then
         return (kind.plain(value))
-    elseif type(value) ~= "table" or defs.texts[value] or defs.names[value] then
+    elseif type(value) ~= "table" or depth > 0 and (defs.texts[value] or defs.names[value]) then
         return value
     elseif depth == MAX_COPY_DEPTH then
         vm.fail("td.copy: the table holds itself, or nests more than %d deep", MAX_COPY_DEPTH)
@@ -64,8 +64,8 @@ local function copy(value, depth)
     return result
 end
 
---- A deep copy as plain tables, of a record or collection in the world or of a table. Other values, and
---- entries of `td.defs`, are returned as they are.
+--- A deep copy as plain tables, of a record or collection in the world or of a table, such as an entry of
+--- `td.defs`. Other values, and entries that lie within it, are kept as they are.
 ---@generic T
 ---@param value T
 ---@return T

@@ -16,8 +16,9 @@ local vm = require "vm"
 local floor, format, next, rawget, type = math.floor, string.format, next, rawget, type
 local handle, kind_of, header_at = vm.handle, vm.kind_of, memory.header
 local assign, empty = native.tdi_data_assign, native.tdi_data_empty
+local metatable_of = debug.getmetatable
 
-local MAX_ELEMENTS = 2 ^ 26
+local MAX_ELEMENTS, MAX_ANCESTORS = 2 ^ 26, 100
 local NO_KIND = {}
 
 local fill = {}
@@ -213,6 +214,31 @@ function fillers.any(address, value, slot, key)
     require("data.any").fill(address, value, slot, key)
 end
 
+--- An object's own keys, and the fields that it inherits from `__index` tables.
+---@param source table
+---@param info tdi.TypeInfo
+---@return table
+function code.helpers.with_inherited(source, info)
+    local flat = {}
+    for key, value in next, source do
+        flat[key] = value
+    end
+    for _ = 1, MAX_ANCESTORS do
+        local metatable = metatable_of(source)
+        source = guards.metatables[metatable] and rawget(metatable, "__index")
+        if type(source) ~= "table" then
+            break
+        end
+        for _, field in ipairs(info.fields) do
+            if type(flat[field.name]) == "nil" then
+                flat[field.name] = rawget(source, field.name)
+            end
+        end
+    end
+    return flat
+end
+code.helpers.metatable_of = metatable_of
+
 -- Each field that is given steps once through the table, so that a key is left only if it is no field. Unlike
 -- a loop, that does not end a trace.
 local RECORD = [[
@@ -220,6 +246,8 @@ return function(a, source, slot, key)
     if $type(source) ~= "table" then
         source = $copy_or_convert(a, source, slot, key)
         if not source then return end
+    elseif $metatable_of(source) then
+        source = $with_inherited(source, INFO)
     end
     local v, seen
     FIELDS

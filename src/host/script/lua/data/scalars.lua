@@ -128,14 +128,33 @@ local function without_new_entities(info, range)
     return format("%s and (v < 0x1p52 or %s)", fits, is_honest)
 end
 
+--- A vector from the like of { x = 1, y = 2 }, which has all of its parts and nothing else.
+---@param new any the vector's ctype
+---@param source any
+---@return any vector or nil
+function code.helpers.from_parts(new, source)
+    if type(source) ~= "table" then
+        return nil
+    end
+    local names, numbers, key = new().hidden_kind.parts, {}, nil
+    for i = 1, #names do
+        numbers[i] = rawget(source, names[i])
+        if type(numbers[i]) ~= "number" then
+            return nil
+        end
+        key = next(source, key)
+    end
+    return type((next(source, key))) == "nil" and new(unpack(numbers)) or nil
+end
+
 ---@param slot tdi.Slot
 ---@param refuse string
 ---@return string
 local function check_vector(slot, refuse)
     local info, sizes, each = slot.info, {}, {}
     local source = info.name == "colour" and "$to_colour(v)" or "v"
-    local text = format("do local vector = %s if not $istype($%s, vector) then %s end ", source, info.name,
-        refuse)
+    local text = format("do local vector = %s if not $istype($%s, vector) then vector = $from_parts($%s, v) "
+        .. "if not vector then %s end end ", source, info.name, info.name, refuse)
     for i, field in ipairs(info.fields) do
         text = text .. format("%s = vector.hidden_%s ", PARTS[i], field.name)
         sizes[i], each[i] = format("$abs(%s)", PARTS[i]), within(PARTS[i], field.type, slot.range)
