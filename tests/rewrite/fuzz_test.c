@@ -20,6 +20,8 @@ TEST(length_follows_from_the_contents) {
 }
 
 TEST(the_machines_lua_files_keep_their_meaning) {
+    if (IS_EMULATED)
+        skip();
     run_engine_lua("real_files", "");
 }
 

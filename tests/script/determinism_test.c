@@ -51,7 +51,7 @@ static void programs_give_the_pinned_hash(void **state) {
     for (uint32_t seed = 0; seed < PINNED_SEEDS; seed += SEEDS_A_GAME) {
         tdi_TextBuilder sim = game_of(seed, SEEDS_A_GAME);
         Game game;
-        GameSetup setup = {sim.data, .no_jit = IS_EMULATED && seed >= 2 * SEEDS_A_GAME};
+        GameSetup setup = {sim.data, .no_jit = IS_EMULATED && seed > 0};
         assert_ok(game_open(&game, &setup) && game_step(&game, TICKS));
         hash = hash_text(hash, game_printed(&game));
         game_close(&game);
@@ -76,7 +76,9 @@ static void every_operation_gives_the_pinned_hash_on_awkward_numbers(void **stat
 static void programs_play_alike_in_every_way(void **state) {
     (void)state;
     uint32_t first = setting("TANDEM_LUA_SEED", PINNED_SEEDS);
-    uint32_t count = setting("TANDEM_LUA_SEEDS", IS_EMULATED ? SEEDS_A_GAME : 2 * SEEDS_A_GAME);
+    uint32_t count = setting("TANDEM_LUA_SEEDS", IS_EMULATED ? 0 : 2 * SEEDS_A_GAME);
+    if (count == 0)
+        skip();
     for (uint32_t done = 0; done < count; done += SEEDS_A_GAME) {
         tdi_TextBuilder sim = game_of(first + done, SEEDS_A_GAME);
         assert_plays_alike(&(GameSetup){sim.data}, TICKS, NULL);

@@ -38,6 +38,7 @@ local function refuses_nan_as_a_key()
         for i = 1, 300 do
             t[keys[i]] = i
         end
+        return t
     end))
     assert(not pcall(function()
         local t
@@ -49,7 +50,7 @@ local function refuses_nan_as_a_key()
 end
 
 local function adds_a_key_once()
-    local sum, last = 0, {}
+    local sum, last = 0, nil
     for i = 1, 600 do
         local t = {}
         t.key = 1
@@ -58,13 +59,15 @@ local function adds_a_key_once()
         end
         t.key = 2
         if i > 200 then
-            last, sum = t, sum + t.key
+            last = t
+            sum = sum + t.key
         end
     end
-    for _, value in pairs(last) do
-        sum = sum + value
+    local keys = 0
+    for _ in pairs(last or {}) do
+        keys = keys + 1
     end
-    assert(sum == 401 * 2)
+    assert(sum == 400 * 2 and keys == 1)
 end
 
 local function keeps_the_value_of_an_upvalue_that_has_closed()
