@@ -1,5 +1,6 @@
 // Plays each file of cases/ as a sim.lua. A case checks itself with `assert`, and runs for 10 ticks unless it
-// has a line "-- ticks: N". An argument chooses the cases whose names hold it.
+// has a line "-- ticks: N". An argument chooses the cases whose names hold it. An emulator only
+// interprets a case, unless it has a line "-- compiled on every CPU".
 #include "script/kit.h"
 
 #define CASES TANDEM_SOURCE_DIR "/tests/script/cases"
@@ -11,8 +12,14 @@ static void play_case(void **state) {
     char *text = tdi_file_read(path, NULL);
     assert_ok(text);
     const char *ticks = strstr(text, "-- ticks: ");
-    assert_plays_alike(&(GameSetup){text}, ticks ? (int)strtol(ticks + strlen("-- ticks: "), NULL, 10) : 10,
-                       NULL);
+    int count = ticks ? (int)strtol(ticks + strlen("-- ticks: "), NULL, 10) : 10;
+    if (!IS_EMULATED || strstr(text, "-- compiled on every CPU")) {
+        assert_plays_alike(&(GameSetup){text}, count, NULL);
+    } else {
+        Game game;
+        assert_ok(game_open(&game, &(GameSetup){text, .no_jit = true}) && game_step(&game, count));
+        game_close(&game);
+    }
     free(text);
 }
 

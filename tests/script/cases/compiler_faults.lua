@@ -1,4 +1,5 @@
 -- ticks: 1
+-- compiled on every CPU
 -- Programs that LuaJIT of January 2023 compiles wrongly, unless the engine prevents it.
 
 local function reads_a_rehashed_item()

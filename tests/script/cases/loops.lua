@@ -1,4 +1,5 @@
 -- ticks: 2
+-- compiled on every CPU
 -- A numeric `for` whose bounds are whole in some calls and not in others turns as the same `while` does.
 local POOLS = {
     { 3, -1.5 }, { 1, 3, 2.5, 1e10, 2 }, { -1.5, 6, 0.5, 7 }, { 2147483647, 7, 1 }, { -3, 6 / 2, 1, -1 },
