@@ -75,6 +75,7 @@ function for_scripts.spend()
     end
 end
 
+---@type table<string, any>
 local box = { name = "content" }
 
 --- Gives a new table back by a way that a trace cannot follow, so that it really reads the fields.
