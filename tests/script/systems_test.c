@@ -209,7 +209,8 @@ TEST(math_random_is_the_stream_that_c_gets) {
     assert_ok(game_open(&in_lua, &(GameSetup){sim, .seed = 9}) && game_step(&in_c, 3) &&
               game_step(&in_lua, 3));
     td_Batch batch;
-    assert_ok(td_query_next(in_lua.world, &(td_Query){{td_read(type)}}, &batch));
+    td_Query query = {{td_read(type)}};
+    assert_ok(td_query_next(in_lua.world, &query, &batch));
     const float *draws = td_column(&batch, type);
     assert_true(draws[1] == draw_in_c && draws[0] != draws[1]);
     game_close(&in_c);
