@@ -131,8 +131,8 @@ tdi_LuaFile tdi_lua_file(tdi_LuaGame *game, int index) {
 
 // Scripts know their files by relative names, so that a message that they catch is the same on any machine.
 bool tdi_lua_place_error(tdi_LuaGame *game) {
-    for (int i = 0; tdi_lua_file(game, i).name; i++) {
-        const char *name = tdi_lua_file(game, i).name;
+    const char *name;
+    for (int i = 0; (name = tdi_lua_file(game, i).name); i++) {
         if (strncmp(td_error(), name, strlen(name)) == 0 && td_error()[strlen(name)] == ':')
             return td_error_set("%s/%s", game->options.folder, td_error());
     }
