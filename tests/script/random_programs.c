@@ -216,7 +216,7 @@ static void expand(tdi_TextBuilder *out, uint64_t *counter, const char *form, in
         bool is_statement = symbol->letter == 'T', is_value = symbol->leaves && !is_statement;
         bool ends =
             is_statement ? blocks_left == 0 : is_value && (depth_left == 0 || !draw_below(counter, 4));
-        const char *chosen = pick(counter, ends ? symbol->leaves : symbol->forms);
+        const char *chosen = pick(counter, ends && symbol->leaves ? symbol->leaves : symbol->forms);
         expand(out, counter, chosen, blocks_left - is_statement, depth_left - (is_value && !ends));
     }
 }
