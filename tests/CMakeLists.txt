@@ -34,10 +34,10 @@ function(tandem_tests)
   endforeach()
 endfunction()
 
-# Has a test's games compiled as the engine was, and cached inside the build folder.
+# Has a test's games compiled as the engine was, and what they cache and save kept inside the build folder.
 function(tandem_test_plays_games test)
   set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT CC=${CMAKE_C_COMPILER} XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
-    ${TANDEM_DRAWING_ENVIRONMENT})
+    XDG_DATA_HOME=${PROJECT_BINARY_DIR}/data ${TANDEM_DRAWING_ENVIRONMENT})
   set_tests_properties(${test} PROPERTIES TIMEOUT 600)
 endfunction()
 

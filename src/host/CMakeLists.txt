@@ -4,6 +4,8 @@ endif()
 
 find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_path(LUAJIT_INCLUDE_DIR luajit.h PATH_SUFFIXES luajit-2.1 REQUIRED)
 find_library(LUAJIT_LIBRARY luajit-5.1 REQUIRED)
 
@@ -16,15 +18,15 @@ endif()
 
 tandem_layer(host)
 tandem_use_xxhash(tandem_host)
-target_include_directories(tandem_host SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR} ${LUAJIT_INCLUDE_DIR})
-target_link_libraries(tandem_host PUBLIC tandem_sim PRIVATE ${JANSSON_LIBRARY} ${LUAJIT_LIBRARY} m)
+target_include_directories(tandem_host SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR} ${LUAJIT_INCLUDE_DIR})
+target_link_libraries(tandem_host PUBLIC tandem_sim PRIVATE ${JANSSON_LIBRARY} ${ZSTD_LIBRARY} ${LUAJIT_LIBRARY} m)
 tandem_embed(tandem_host tdi_engine_lua ${CMAKE_CURRENT_SOURCE_DIR}/script/lua)
 target_compile_definitions(tandem_host PRIVATE TANDEM_HAS_VIEW=$<BOOL:${TANDEM_VIEW}>)
 
 if(TANDEM_VIEW)
   target_link_libraries(tandem_host PUBLIC tandem_view)
 else()
-  file(GLOB view_sources run/view/*.c script/view/*.c)
+  file(GLOB view_sources */view/*.c)
   set_source_files_properties(${view_sources} PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 

@@ -9,7 +9,7 @@ static const tdi_Manifest manifest = {.action_count = 2,
 
 static void play_to(tdi_Script *script, uint64_t tick) {
     while (td_tick(rig.world) < tick)
-        assert_ok(tdi_script_play(script, rig.world) && td_world_step(rig.world));
+        assert_ok(tdi_script_play(script, rig.world, td_tick(rig.world) + 1) && td_world_step(rig.world));
 }
 
 TEST(each_line_lands_on_its_tick) {
@@ -94,7 +94,8 @@ TEST(a_decimal_comma_changes_nothing) {
 TEST(random_play_presses_and_releases_in_turn) {
     rig_open(60, NULL);
     for (int tick = 0; tick < 1000; tick++) {
-        assert_ok(tdi_random_play(&manifest, 5, rig.world) && td_world_step(rig.world));
+        assert_ok(tdi_random_play(&manifest, 5, rig.world, td_tick(rig.world) + 1) &&
+                  td_world_step(rig.world));
         assert_int_equal(rig.presses - rig.releases, td_input_down(rig.world, 0, TD_ID("fire")));
         assert_true(td_vec2_length(td_input_axis(rig.world, 0, TD_ID("move"))) < 1.0001f);
     }

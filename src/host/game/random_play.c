@@ -1,7 +1,6 @@
 // Random play: every present player holds actions for a while and sweeps the pointer about.
 #include "host/game/script.h"
 
-#include "tandem/clock.h"
 #include "tandem/random.h"
 
 #define POINTER_TICKS 30 // from one place to the next
@@ -40,12 +39,12 @@ static td_PlayerInput input_at(const tdi_Manifest *manifest, td_Random stream, u
     return slot;
 }
 
-bool tdi_random_play(const tdi_Manifest *manifest, uint64_t seed, td_World *world) {
+bool tdi_random_play(const tdi_Manifest *manifest, uint64_t seed, td_World *world, uint64_t tick) {
     td_Random stream = td_random_fork(td_random_stream(seed), TD_ID("random play"));
     for (int player = 0; player < TD_MAX_PLAYERS; player++) {
         if (player > 0 && player >= manifest->engine.players && !td_player_present(world, player))
             continue;
-        td_PlayerInput slot = input_at(manifest, td_random_fork(stream, player), td_tick(world) + 1);
+        td_PlayerInput slot = input_at(manifest, td_random_fork(stream, player), tick);
         if (!td_world_input(world, player, &slot))
             return false;
     }

@@ -42,6 +42,7 @@ typedef struct Step {
 struct tdi_Script {
     const char *path;
     td_World *world;
+    uint64_t played; // the tick that `slots` and `next` stand after
     td_PlayerInput slots[TD_MAX_PLAYERS];
     int count, next;
     Step steps[];
@@ -244,8 +245,10 @@ static bool take_step(const Step *step, td_PlayerInput *slot, td_World *world) {
     return true;
 }
 
-void tdi_script_catch_up(tdi_Script *script) {
-    for (; script->next < script->count && script->steps[script->next].tick <= td_tick(script->world);
+// Passes over the ticks before this one, keeping what they leave held.
+static void seek(tdi_Script *script, uint64_t tick) {
+    memset(script->slots, 0, sizeof script->slots);
+    for (script->next = 0; script->next < script->count && script->steps[script->next].tick < tick;
          script->next++) {
         const Step *step = &script->steps[script->next];
         if (!step->command)
@@ -255,9 +258,11 @@ void tdi_script_catch_up(tdi_Script *script) {
         tdi_slot_end_counts(&script->slots[player]);
 }
 
-bool tdi_script_play(tdi_Script *script, td_World *world) {
-    for (; script->next < script->count && script->steps[script->next].tick <= td_tick(world) + 1;
-         script->next++) {
+bool tdi_script_play(tdi_Script *script, td_World *world, uint64_t tick) {
+    if (tick != script->played + 1)
+        seek(script, tick);
+    script->played = tick;
+    for (; script->next < script->count && script->steps[script->next].tick <= tick; script->next++) {
         const Step *step = &script->steps[script->next];
         if (!take_step(step, &script->slots[step->player], world))
             return td_error_set("%s:%d: %s", script->path, step->line, td_error());

@@ -9,11 +9,8 @@ typedef struct tdi_Script tdi_Script;
 tdi_Script *tdi_script_read(const char *path, const tdi_Manifest *manifest, td_World *world);
 void tdi_script_free(tdi_Script *script);
 
-// Passes over the ticks that the world has already run, keeping what they leave held.
-void tdi_script_catch_up(tdi_Script *script);
-
-// Gives the world the input and commands of its next tick.
-bool tdi_script_play(tdi_Script *script, td_World *world);
+// Gives the world, for its next tick, the input and commands of the script's `tick`, which may be any.
+bool tdi_script_play(tdi_Script *script, td_World *world, uint64_t tick);
 
 // The same for random play, which is a function of the seed and the tick.
-bool tdi_random_play(const tdi_Manifest *manifest, uint64_t seed, td_World *world);
+bool tdi_random_play(const tdi_Manifest *manifest, uint64_t seed, td_World *world, uint64_t tick);

@@ -65,7 +65,7 @@ td_Engine *td_engine_create(td_World *world, const td_EngineOptions *options) {
     }
     engine->world = world;
     engine->options = options ? *options : td_engine_defaults();
-    engine->first_tick = td_tick(world);
+    engine->first_tick = engine->played = td_tick(world);
     engine->quitting = engine->first_tick >= engine->options.last_tick;
     engine->core_count = td_core_count();
     engine->speed = TDI_SPEED_ONE;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/input/controls.h"
-#include "tandem/engine.h"
+#include "host/loop/attachment.h"
 
 #define TDI_SECOND_NS UINT64_C(1000000000)
 #define TDI_SPEED_ONE 1000
@@ -19,7 +19,7 @@ typedef struct tdi_TickTimes {
 // A frame's ticks. From submission to the end of the wait it belongs to the job.
 typedef struct tdi_TickJob {
     int ticks;
-    bool failed;
+    bool failed, ends_early;
     char error[TD_MAX_ERROR];
     tdi_TickTimes times;
 } tdi_TickJob;
@@ -34,6 +34,9 @@ struct td_Engine {
     td_Past *past;
     td_EngineOptions options;
     uint64_t first_tick; // the world's when the engine was made
+    // What `last_tick` and scripted input count: the world's tick, but no load or restart takes it back.
+    uint64_t played;
+    tdi_Attachment *attachments;
     bool in_frame;
     bool quitting;
     bool wants_hash;

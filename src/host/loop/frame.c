@@ -18,10 +18,12 @@ static bool call(td_Engine *engine, td_TickFunction *callback) {
 }
 
 static bool run_tick(td_Engine *engine, int ticks_to_come) {
-    if (!call(engine, engine->options.before_tick))
+    if (!call(engine, engine->options.before_tick) || !tdi_attachments_call(engine, TDI_MOMENT_FEED) ||
+        !tdi_attachments_call(engine, TDI_MOMENT_BEFORE_TICK))
         return false;
     uint64_t began = tdi_clock_ns();
     if (!td_world_step(engine->world)) {
+        tdi_attachments_tell_failure(engine);
         // The tick took its commands with it, and a second try needs its players.
         if (td_tick(engine->world) == engine->first_tick)
             tdi_engine_join_players(engine);
@@ -29,14 +31,16 @@ static bool run_tick(td_Engine *engine, int ticks_to_come) {
     }
     tdi_TickTimes *times = &engine->job.times;
     times->seconds[times->count++ % TD_TICK_TIMES] = (float)(tdi_clock_ns() - began) / TDI_SECOND_NS;
-    return (!engine->past || td_past_note_tick(engine->past, ticks_to_come)) &&
+    engine->played++;
+    return tdi_attachments_call(engine, TDI_MOMENT_AFTER_TICK) &&
+           (!engine->past || td_past_note_tick(engine->past, engine->job.ends_early ? 0 : ticks_to_come)) &&
            call(engine, engine->options.after_tick);
 }
 
 static void run_ticks(void *user) {
     td_Engine *engine = user;
     tdi_TickJob *job = &engine->job;
-    for (int left = job->ticks; left > 0 && !job->failed; left--)
+    for (int left = job->ticks; left > 0 && !job->failed && !job->ends_early; left--)
         job->failed = !run_tick(engine, left - 1);
     if (job->failed)
         keep_error(job->error);
@@ -78,8 +82,7 @@ static bool prepare_view(td_Engine *engine, td_Frame *frame) {
 }
 
 static uint64_t ticks_left(const td_Engine *engine) {
-    uint64_t tick = td_tick(engine->world);
-    return tick < engine->options.last_tick ? engine->options.last_tick - tick : 0;
+    return engine->played < engine->options.last_tick ? engine->options.last_tick - engine->played : 0;
 }
 
 static bool run_frame(td_Engine *engine, int ticks, td_Frame frame) {
@@ -91,7 +94,7 @@ static bool run_frame(td_Engine *engine, int ticks, td_Frame frame) {
 
     engine->in_frame = true;
     engine->job.ticks = ticks;
-    engine->job.failed = false;
+    engine->job.failed = engine->job.ends_early = false;
     td_JobCounter counter = {0};
     // With nothing to draw meanwhile, handing the ticks to another thread would only add a wake-up.
     if (ticks > 0)
@@ -109,6 +112,8 @@ static bool run_frame(td_Engine *engine, int ticks, td_Frame frame) {
         ok = fail(engine);
     }
     if (!tdi_engine_release_commands(engine))
+        ok = fail(engine);
+    if (!tdi_attachments_call(engine, TDI_MOMENT_AFTER_FRAME))
         ok = fail(engine);
     if (!tdi_engine_apply_threading(engine))
         ok = fail(engine);

@@ -35,11 +35,10 @@ bool tdi_carry_world(td_World *from, td_World *to) {
     remarks->shown_version++;
     if (!tdi_debug_copy(&remarks->shown, &from->sim->remarks.shown))
         return false;
-    const Journal *journal = &from->sim->journal;
-    int first = journal->entry_count ? journal->entries[journal->entry_count - 1].commands_end : 0;
-    for (int i = first; i < journal->command_count; i++)
-        if (!carry_command(from, to, &journal->commands[i]))
-            td_log(TD_LOG_WARNING, "a waiting %s command was dropped: %s", journal->commands[i].type->name,
-                   td_error());
+    int count;
+    const Command *waiting = tdi_journal_waiting(from->sim, &count);
+    for (int i = 0; i < count; i++)
+        if (!carry_command(from, to, &waiting[i]))
+            td_log(TD_LOG_WARNING, "a waiting %s command was dropped: %s", waiting[i].type->name, td_error());
     return true;
 }

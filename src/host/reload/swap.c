@@ -54,10 +54,9 @@ static bool build(const tdi_Reloader *reloader, tdi_Game *game) {
             return false;
     }
     if (!tdi_game_declare(game, library, &run->options) ||
-        !(reloader->restarts ? tdi_game_start(game) : tdi_carry_world(run->game->world, game->world)))
+        !(reloader->restarts ? tdi_run_start_game(reloader->run, game)
+                             : tdi_carry_world(run->game->world, game->world)))
         return false;
-    if (game->script)
-        tdi_script_catch_up(game->script);
     return !tdi_watch_is_stirring(&reloader->watch) || td_error_set("a file changed while it was loaded");
 }
 
@@ -135,6 +134,11 @@ bool tdi_reloader_swap_game(tdi_Reloader *reloader, tdi_Manifest *manifest) {
         reloader->hooks.close(run->game, reloader->hooks.user);
     reloader->replaced = run->game;
     run->game = game;
+    if (reloader->restarts)
+        reloader->engine->played = 0;
+    tdi_Jump jump = {reloader->restarts ? TDI_JUMP_START : TDI_JUMP_RELOAD, reloader->saved};
+    if (!tdi_engine_jumped(reloader->engine, jump))
+        td_log(TD_LOG_ERROR, "%s", td_error());
     return true;
 }
 

@@ -14,6 +14,11 @@ int tdi_run_compile_threads(const tdi_Run *run) {
     return run->options.schedule == TD_SCHEDULE_SINGLE ? 1 : run->options.threads;
 }
 
+bool tdi_run_start_game(tdi_Run *run, tdi_Game *game) {
+    (void)run;
+    return tdi_game_start(game);
+}
+
 static bool load(tdi_Run *run) {
     const tdi_RunOptions *options = &run->options;
     run->game = tdi_game_create(tdi_manifest_read(options->game), options);
@@ -21,7 +26,7 @@ static bool load(tdi_Run *run) {
         return run->game;
     return tdi_compile_game(run->game->manifest, TANDEM_HAS_VIEW && draws(options),
                             tdi_run_compile_threads(run), &run->compiled) &&
-           tdi_game_declare(run->game, run->compiled.library, options) && tdi_game_start(run->game);
+           tdi_game_declare(run->game, run->compiled.library, options) && tdi_run_start_game(run, run->game);
 }
 
 tdi_Run *tdi_run_open(const tdi_RunOptions *options) {
@@ -59,8 +64,9 @@ void tdi_run_explain(const tdi_Run *run) {
 static bool play_input(td_World *world, void *user) {
     const tdi_Run *run = user;
     const tdi_Game *game = run->game;
-    return game->script ? tdi_script_play(game->script, world)
-                        : tdi_random_play(game->manifest, run->options.seed, world);
+    uint64_t tick = run->engine->played + 1;
+    return game->script ? tdi_script_play(game->script, world, tick)
+                        : tdi_random_play(game->manifest, run->options.seed, world, tick);
 }
 
 bool tdi_run_fit_engine(const tdi_Run *run, const tdi_Game *game, td_Engine *engine) {
@@ -86,10 +92,22 @@ td_Engine *tdi_run_create_engine(tdi_Run *run, td_FrameFunction *frame) {
     if (!engine)
         return NULL;
     engine->is_scripted = has_input || run->options.headless;
-    if (tdi_run_fit_engine(run, run->game, engine))
-        return engine;
-    td_engine_destroy(engine);
-    return NULL;
+    run->engine = tdi_run_fit_engine(run, run->game, engine) ? engine : NULL;
+    if (!run->engine)
+        td_engine_destroy(engine);
+    return run->engine;
+}
+
+bool tdi_run_begin(tdi_Run *run, td_FrameFunction *frame) {
+    return tdi_run_create_engine(run, frame) && tdi_run_open_tools(run) &&
+           (!run->options.headless || tdi_engine_jumped(run->engine, (tdi_Jump){TDI_JUMP_START}));
+}
+
+bool tdi_run_end(tdi_Run *run, bool ok) {
+    ok = tdi_run_close_tools(run, ok);
+    td_engine_destroy(run->engine);
+    run->engine = NULL;
+    return ok;
 }
 
 bool tdi_run_play(tdi_Run *run) {
@@ -101,10 +119,8 @@ bool tdi_run_play(tdi_Run *run) {
                             "without --screenshot");
 #endif
     }
-    td_Engine *engine = tdi_run_create_engine(run, NULL);
-    bool ok = engine;
-    while (ok && !td_engine_quitting(engine))
-        ok = td_engine_advance(engine, HEADLESS_FRAME_TICKS);
-    td_engine_destroy(engine);
-    return ok;
+    bool ok = tdi_run_begin(run, NULL);
+    while (ok && !td_engine_quitting(run->engine))
+        ok = td_engine_advance(run->engine, HEADLESS_FRAME_TICKS);
+    return tdi_run_end(run, ok);
 }

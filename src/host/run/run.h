@@ -13,6 +13,20 @@ typedef struct tdi_RunOptions {
     td_Simd simd;
     bool random_input, no_jit, explain;
     const char *input, *worker_map, *screenshot; // files, or null
+
+    // replay
+
+    // record
+
+    // profile
+
+    // bus
+
+    // saves
+
+    // console
+
+    // check
 } tdi_RunOptions;
 
 typedef struct tdi_Run tdi_Run;

@@ -9,9 +9,44 @@ struct tdi_Run {
     tdi_Game *game;
     tdi_Compiled compiled; // of a headless run
     void *user;            // for the frame callback
+    td_Engine *engine;     // while it plays
+    int open_tools;
+
+    // replay
+
+    // record
+
+    // profile
+
+    // bus
+
+    // rewind
+
+    // saves
+
+    // console
 };
 
-// `frame` may be null. Its user pointer is the run.
+// Something that a run attaches to its engine. In a window it opens before the game's code has loaded, so
+// it waits for TDI_JUMP_START.
+typedef struct tdi_Tool {
+    bool (*open)(tdi_Run *run);
+    // `failure` is the message that the run ends on, or null.
+    bool (*close)(tdi_Run *run, const char *failure);
+} tdi_Tool;
+
+// Makes the first state of a game that has been declared.
+bool tdi_run_start_game(tdi_Run *run, tdi_Game *game);
+
+// Creates the run's engine with its tools. Call tdi_run_end() afterwards, also after a failure.
+bool tdi_run_begin(tdi_Run *run, td_FrameFunction *frame);
+// Returns whether the run, of which `ok` tells, and its ending went well. The first message stays.
+bool tdi_run_end(tdi_Run *run, bool ok);
+
+bool tdi_run_open_tools(tdi_Run *run);
+bool tdi_run_close_tools(tdi_Run *run, bool ok);
+
+// Creates the run's engine without tools. `frame` may be null. Its user pointer is the run.
 td_Engine *tdi_run_create_engine(tdi_Run *run, td_FrameFunction *frame);
 
 // Gives the engine the game's keys, and the threads and cores of its worker map.

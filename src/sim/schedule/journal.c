@@ -42,6 +42,17 @@ static void drop_commands(Journal *journal, int first, int end) {
     journal->command_count -= end - first;
 }
 
+const Command *tdi_journal_waiting(const Sim *sim, int *count) {
+    int first = commands_start(&sim->journal, sim->journal.entry_count);
+    *count = sim->journal.command_count - first;
+    return *count ? sim->journal.commands + first : NULL;
+}
+
+void tdi_journal_drop_waiting(Sim *sim) {
+    Journal *journal = &sim->journal;
+    drop_commands(journal, commands_start(journal, journal->entry_count), journal->command_count);
+}
+
 static bool keep_checkpoint_fresh(Sim *sim) {
     Journal *journal = &sim->journal;
     int interval = sim->options.undo_interval;
@@ -82,7 +93,7 @@ static bool undo(Sim *sim) {
             snprintf(error, sizeof error, "%s", sim->tick.error);
         whole = replay(sim);
     }
-    drop_commands(journal, commands_start(journal, journal->entry_count), journal->command_count);
+    tdi_journal_drop_waiting(sim);
     tdi_lines_release(sim);
     tdi_events_clear(&sim->events);
     tdi_removals_undo_step(&sim->store);

@@ -22,3 +22,7 @@ typedef struct Journal {
 
 bool tdi_journal_init(Sim *sim);
 bool tdi_journal_add_command(Sim *sim, const TypeInfo *type, int player, const void *value);
+
+// The commands that wait for the next tick, in order; null if there are none.
+const Command *tdi_journal_waiting(const Sim *sim, int *count);
+void tdi_journal_drop_waiting(Sim *sim);

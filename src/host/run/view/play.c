@@ -4,8 +4,8 @@
 #include "base/platform/clock.h"
 #include "host/reload/reload.h"
 #include "host/run/view/game_view.h"
+#include "host/run/view/overlays.h"
 #include "host/run/view/panels.h"
-#include "tandem/clock.h"
 #include "view/window.h"
 
 #include <math.h>
@@ -68,7 +68,7 @@ static void obey_keys(td_Engine *engine, tdi_Reloader *reloader) {
 }
 
 static bool draw_frame(const td_Frame *frame, void *user) {
-    const tdi_Run *run = user;
+    tdi_Run *run = user;
     Screen *screen = run->user;
     if (!(screen->unseen ? tdi_window_begin_unseen_frame : tdi_window_begin_frame)(screen->window))
         return false;
@@ -78,6 +78,7 @@ static bool draw_frame(const td_Frame *frame, void *user) {
     td_engine_set_camera(frame->engine, screen_to_world(screen->canvas));
     if (screen->reloader) {
         draw_panels(run, frame);
+        tdi_overlays_draw(run, frame, screen->canvas);
         obey_keys(frame->engine, screen->reloader);
     }
     tdi_window_present(screen->window);
@@ -171,7 +172,8 @@ static bool play_in_window(tdi_Run *run, td_Engine *engine) {
         uint64_t elapsed_ns = td_engine_pace(engine);
         reload(screen);
         for (tdi_WindowEvent event; tdi_window_poll(screen->window, &event);)
-            feed_event(engine, screen, &event);
+            if (!tdi_overlays_take_event(run, &event))
+                feed_event(engine, screen, &event);
         bool had_failed = td_engine_failure(engine);
         if (!td_engine_frame(engine, elapsed_ns) && !had_failed)
             td_log(TD_LOG_ERROR, "%s", td_error());
@@ -187,7 +189,7 @@ static bool play_in_window(tdi_Run *run, td_Engine *engine) {
 static bool run_unseen_ticks(const tdi_Run *run, td_Engine *engine) {
     Screen *screen = run->user;
     screen->unseen = true;
-    while (td_tick(run->game->world) < run->options.ticks) {
+    while (!td_engine_quitting(engine)) {
         if (!td_engine_advance(engine, 1))
             return false;
         for (tdi_WindowEvent event; tdi_window_poll(screen->window, &event);)
@@ -220,10 +222,10 @@ bool tdi_run_play_with_view(tdi_Run *run) {
         return false;
     screen.canvas = tdi_window_canvas(screen.window);
     run->user = &screen;
-    td_Engine *engine = tdi_run_create_engine(run, draw_frame);
-    bool ok = engine && td_engine_feed_pointer(engine, td_vec2_scale(td_canvas_size(screen.canvas), 0.5f)) &&
-              (run->options.headless ? play_offscreen : play_in_window)(run, engine);
-    td_engine_destroy(engine);
+    bool ok = tdi_run_begin(run, draw_frame) &&
+              td_engine_feed_pointer(run->engine, td_vec2_scale(td_canvas_size(screen.canvas), 0.5f)) &&
+              (run->options.headless ? play_offscreen : play_in_window)(run, run->engine);
+    ok = tdi_run_end(run, ok);
     run->user = NULL;
     tdi_window_close(screen.window);
     return ok;

@@ -1,0 +1,27 @@
+#include "host/run/view/overlays.h"
+
+// From the back to the front, which is offered each event first.
+static const tdi_Overlay *const overlays[] = {
+    // replay
+
+    // rewind
+
+    // profile
+
+    // console
+
+    NULL,
+};
+
+bool tdi_overlays_take_event(tdi_Run *run, const tdi_WindowEvent *event) {
+    for (int i = TD_COUNT(overlays) - 1; i >= 0; i--)
+        if (overlays[i] && overlays[i]->event && overlays[i]->event(run, event))
+            return true;
+    return false;
+}
+
+void tdi_overlays_draw(tdi_Run *run, const td_Frame *frame, td_Canvas *canvas) {
+    for (int i = 0; i < TD_COUNT(overlays); i++)
+        if (overlays[i] && overlays[i]->draw)
+            overlays[i]->draw(run, frame, canvas);
+}
