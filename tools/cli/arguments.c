@@ -21,12 +21,19 @@ const char *synopsis(const Command *command) {
     return text;
 }
 
+static const Flag *flag_at(const Command *command, int index) {
+    const Flag *flag = &command->flags[index];
+    return flag->help ? flag : find_run_flag(flag->name);
+}
+
 static void print_help(const Command *command) {
     printf("Usage: tandem %s%s\n\n%s.\n%s", synopsis(command), command->flags ? " [FLAG...]" : "",
            command->help, command->flags ? "\n" : "");
-    for (const Flag *flag = command->flags; flag && flag < command->flags + command->flag_count; flag++)
+    for (int i = 0; command->flags && i < command->flag_count; i++) {
+        const Flag *flag = flag_at(command, i);
         printf("  %s %-*s %s\n", flag->name, 20 - (int)strlen(flag->name), flag->value ? flag->value : "",
                flag->help);
+    }
     printf("\nThe exit status is 0 for success, 1 for a bad game or bad data, and 2 for bad usage.\n");
 }
 
@@ -47,7 +54,7 @@ static bool read_flag(const Command *command, int count, char **arguments, int *
         td_error_set("unknown flag '%s'", name);
         return tdi_error_add_choices_from(name, flag_name_at, command, command->flag_count + 1);
     }
-    const Flag *flag = &command->flags[index];
+    const Flag *flag = flag_at(command, index);
     if (values[index])
         return td_error_set("%s is given twice", name);
     values[index] = equals ? equals + 1 : "";

@@ -12,6 +12,7 @@ typedef enum Status {
 // Logs this thread's message and returns `status`.
 Status report(Status status);
 
+// One that has only a name is the flag of that name of `tandem run`.
 typedef struct Flag {
     const char *name;  // with its dashes
     const char *value; // what the help calls its value; null if it takes none
@@ -36,6 +37,17 @@ const char *synopsis(const Command *command);
 
 // Sorts a command's arguments, and runs it or shows its help.
 Status perform(const Command *command, int count, char **arguments);
+
+// The flag of `tandem run` that has this name, or null.
+const Flag *find_run_flag(const char *name);
+
+// Fills in `options`, but for the game, from those of a command's flags that `tandem run` has too.
+struct tdi_RunOptions;
+bool read_run_options(const Command *command, const char *const *values, struct tdi_RunOptions *options);
+
+// Plays a run and closes it. With `wants_hash`, a run that went well ends the output with its tick and hash.
+struct tdi_Run;
+Status play_run(struct tdi_Run *run, const struct tdi_RunOptions *options, bool wants_hash);
 
 // These read a flag's value, and leave `out` as it is for null.
 

@@ -70,9 +70,6 @@ static bool read_options(const char *game, const char *const *values, tdi_RunOpt
         return false;
     if (values[WORKER_MAP] && schedule != TD_SCHEDULE_PINNED)
         return td_error_set("--worker-map is for --schedule pinned, not %s", values[SCHEDULE]);
-    if (values[HEADLESS] && !values[TICKS] && (values[HASH] || values[SCREENSHOT]))
-        return td_error_set("a headless run has no end without --ticks N, so it would never come to %s",
-                            flags[values[HASH] ? HASH : SCREENSHOT].name);
     bool random_input = values[INPUT] && strcmp(values[INPUT], "random") == 0;
     *options = (tdi_RunOptions){.game = game,
                                 .headless = values[HEADLESS],
@@ -90,9 +87,44 @@ static bool read_options(const char *game, const char *const *values, tdi_RunOpt
     return true;
 }
 
+const Flag *find_run_flag(const char *name) {
+    for (int i = 0; i < TD_COUNT(flags); i++)
+        if (strcmp(flags[i].name, name) == 0)
+            return &flags[i];
+    return NULL;
+}
+
+bool read_run_options(const Command *command, const char *const *values, tdi_RunOptions *options) {
+    const char *shared[TD_COUNT(flags)] = {0};
+    for (int i = 0; i < command->flag_count; i++) {
+        const Flag *flag = find_run_flag(command->flags[i].name);
+        if (flag)
+            shared[flag - flags] = values[i];
+    }
+    return read_options(NULL, shared, options);
+}
+
+Status play_run(tdi_Run *run, const tdi_RunOptions *options, bool wants_hash) {
+    Status status = tdi_run_play(run) ? STATUS_OK : report(STATUS_FAILED);
+    if (options->explain)
+        tdi_run_explain(run);
+    const td_World *world = tdi_run_world(run);
+    uint64_t tick = td_tick(world), hash = wants_hash ? td_world_hash(world) : 0;
+    tdi_run_close(run);
+    if (status == STATUS_OK && wants_hash)
+        printf("tick %" PRIu64 " hash %016" PRIx64 "\n", tick, hash);
+    return status;
+}
+
+static bool check_end(const char *const *values) {
+    return !values[HEADLESS] || values[TICKS] || (!values[HASH] && !values[SCREENSHOT]) ||
+           td_error_set("a headless run has no end without --ticks N, so it would never come to %s",
+                        flags[values[HASH] ? HASH : SCREENSHOT].name);
+}
+
 static Status run_game(const char *game, const char *const *values) {
     tdi_RunOptions options = {0};
-    if (!read_options(game, values, &options))
+    if (!read_options(game, values, &options) || !check_end(values))
         return report(STATUS_USAGE);
     bool new_seed = !values[SEED] && !values[HEADLESS] && !values[INPUT] && !values[HASH];
     if (new_seed)
@@ -104,15 +136,7 @@ static Status run_game(const char *game, const char *const *values) {
         return report(STATUS_FAILED);
     if (new_seed)
         td_log(TD_LOG_INFO, "seed %" PRIu64, options.seed);
-    Status status = tdi_run_play(run) ? STATUS_OK : report(STATUS_FAILED);
-    if (options.explain)
-        tdi_run_explain(run);
-    const td_World *world = tdi_run_world(run);
-    uint64_t tick = td_tick(world), hash = values[HASH] ? td_world_hash(world) : 0;
-    tdi_run_close(run);
-    if (status == STATUS_OK && values[HASH])
-        printf("tick %" PRIu64 " hash %016" PRIx64 "\n", tick, hash);
-    return status;
+    return play_run(run, &options, values[HASH]);
 }
 
 const Command run_command = {"run", "GAME", "Play the game in a folder", flags, TD_COUNT(flags), run_game};
