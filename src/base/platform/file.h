@@ -72,6 +72,9 @@ bool tdi_path_executable(char path[TDI_MAX_PATH]);
 // The folder for this user's caches, shared with other programs. It may not exist yet.
 bool tdi_path_user_cache(char path[TDI_MAX_PATH]);
 
+// The folder for what this user's programs must keep, such as saves. It may not exist yet.
+bool tdi_path_user_data(char path[TDI_MAX_PATH]);
+
 // The system's folder for temporary files.
 bool tdi_path_temporary(char path[TDI_MAX_PATH]);
 

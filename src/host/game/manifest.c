@@ -108,8 +108,8 @@ static bool read_limits(tdi_Manifest *manifest, const tdi_Json *root) {
 }
 
 static bool read_root(tdi_Manifest *manifest) {
-    static const char *const keys[] = {"format", "name",    "tick_rate", "players", "window",
-                                       "limits", "actions", "c",         NULL};
+    static const char *const keys[] = {"format", "name",   "id",      "tick_rate", "players",
+                                       "window", "limits", "actions", "c",         NULL};
     manifest->name = tdi_path_last_part(manifest->absolute_folder);
     manifest->width = 1280;
     manifest->height = 720;
@@ -120,7 +120,7 @@ static bool read_root(tdi_Manifest *manifest) {
 
     tdi_Json root = tdi_json_root(&manifest->file), name = tdi_json_member(&root, "name");
     return tdi_json_format(&root, FORMAT) && tdi_json_object(&root, keys) &&
-           tdi_json_text(&name, &manifest->name) &&
+           tdi_json_text(&name, &manifest->name) && tdi_manifest_read_id(manifest, &root) &&
            tdi_json_int(&root, "tick_rate", 1, 1000, &manifest->world.tick_rate) &&
            tdi_json_int(&root, "players", 0, TD_MAX_PLAYERS, &manifest->engine.players) &&
            read_window(manifest, &root) && read_limits(manifest, &root) &&

@@ -6,6 +6,8 @@
 #include "host/input/controls.h"
 
 #define TDI_MAX_SOURCES 1024
+#define TDI_MAX_GAME_ID 64 // with its terminator
+#define TDI_GAME_ID_RULE "1 to 63 of a-z, 0-9, - and _, with no - first, and no device's name such as \"con\""
 #define TDI_MANIFEST_FILE "game.json"
 #define TDI_RULES_FILE "sim.lua"
 #define TDI_VIEW_FILE "view.lua"
@@ -32,6 +34,8 @@ typedef struct tdi_Manifest {
     bool has_file, has_lua_rules, has_lua_view;
 
     const char *name;
+    char id[TDI_MAX_GAME_ID];
+    bool has_id; // else it comes from the name
     int width, height;
     bool vsync;
     td_WorldOptions world;
@@ -49,6 +53,13 @@ tdi_Manifest *tdi_manifest_read(const char *game);
 void tdi_manifest_free(tdi_Manifest *manifest);
 
 bool tdi_manifest_source_path(const tdi_Manifest *manifest, int index, char path[TDI_MAX_PATH]);
+
+// What names the game's data folder, and marks its saves and recordings.
+const char *tdi_game_id(const tdi_Manifest *manifest);
+bool tdi_game_id_is_valid(const char *id);
+
+// Reads the root's "id", or derives one from the name.
+bool tdi_manifest_read_id(tdi_Manifest *manifest, const tdi_Json *root);
 
 // Fills in the paths, and which files there are.
 bool tdi_manifest_locate(tdi_Manifest *manifest, const char *game);

@@ -47,6 +47,7 @@ void tdi_run_close(tdi_Run *run) {
         return;
     tdi_game_destroy(run->game);
     tdi_compiled_free(&run->compiled);
+    free(run->progress);
     free(run);
 }
 

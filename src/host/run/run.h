@@ -22,7 +22,8 @@ typedef struct tdi_RunOptions {
 
     // bus
 
-    // saves
+    const char *data; // the folder for saves, progress and settings, or null for the usual one
+    bool is_replay;   // what the rules ask for is not carried out, and no file of the user's is touched
 
     // console
 

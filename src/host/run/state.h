@@ -22,7 +22,11 @@ struct tdi_Run {
 
     // rewind
 
-    // saves
+    // The persistent singletons that the latest start was given, or null; the run frees them with free().
+    // With `options.is_replay` they are set beforehand, and otherwise by tdi_run_start_game().
+    void *progress;
+    size_t progress_size;
+    struct tdi_RunSaves *saves;
 
     // console
 };

@@ -82,14 +82,23 @@ bool tdi_path_executable(char path[TDI_MAX_PATH]) {
     return tdi_path_absolute("/proc/self/exe", path);
 }
 
-bool tdi_path_user_cache(char path[TDI_MAX_PATH]) {
+static bool user_folder(const char *variable, const char *in_home, const char *use, char path[TDI_MAX_PATH]) {
     // The XDG specification has a relative path ignored.
-    if (tdi_environment_get("XDG_CACHE_HOME", path, TDI_MAX_PATH) && path[0] == '/')
-        return true;
+    const char *folder = getenv(variable);
+    if (folder && folder[0] == '/')
+        return tdi_path_format(path, "%s", folder);
     char home[TDI_MAX_PATH];
     if (!tdi_environment_get("HOME", home, sizeof home))
-        return td_error_set("cannot find a folder for caches; expected XDG_CACHE_HOME or HOME to be set");
-    return tdi_path_format(path, "%s/.cache", home);
+        return td_error_set("cannot find a folder for %s; expected %s or HOME to be set", use, variable);
+    return tdi_path_format(path, "%s/%s", home, in_home);
+}
+
+bool tdi_path_user_cache(char path[TDI_MAX_PATH]) {
+    return user_folder("XDG_CACHE_HOME", ".cache", "caches", path);
+}
+
+bool tdi_path_user_data(char path[TDI_MAX_PATH]) {
+    return user_folder("XDG_DATA_HOME", ".local/share", "the user's data", path);
 }
 
 bool tdi_path_temporary(char path[TDI_MAX_PATH]) {

@@ -165,6 +165,12 @@ bool tdi_path_user_cache(char path[TDI_MAX_PATH]) {
                        "LOCALAPPDATA, the folder for caches", path);
 }
 
+bool tdi_path_user_data(char path[TDI_MAX_PATH]) {
+    wchar_t wide[TDI_MAX_WIDE_PATH];
+    return accept_path(GetEnvironmentVariableW(L"APPDATA", wide, TDI_MAX_WIDE_PATH), wide,
+                       "APPDATA, the folder for the user's data", path);
+}
+
 bool tdi_path_temporary(char path[TDI_MAX_PATH]) {
     wchar_t wide[TDI_MAX_WIDE_PATH];
     return accept_path(GetTempPathW(TDI_MAX_WIDE_PATH, wide), wide, "the temporary folder", path) &&
