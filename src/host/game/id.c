@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 #include <string.h>
+
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #define ID_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789-_"
