@@ -14,7 +14,7 @@ typedef struct tdi_RunOptions {
     bool random_input, no_jit, explain;
     const char *input, *worker_map, *screenshot; // files, or null
 
-    // replay
+    struct tdi_Replay *replay; // what is played in place of any input, or null
 
     // record
 
