@@ -21,6 +21,12 @@ typedef void td_OutputSink(const char *line, size_t length, uint64_t tick, void 
 /// after each tick that printed. Outside a tick.
 TD_API bool td_world_set_output(td_World *world, td_OutputSink *sink, void *user);
 
+/// Prints each message, event and command that passes the filter, in its text form. The filter's terms are
+/// names, in which `*` is any text; `all`, `messages`, `events` or `commands`; any of those after `-`, to
+/// leave it out; and entities, to keep only what is sent to them. Null or "" ends the log. Outside a tick,
+/// once the types are declared.
+TD_API bool td_world_log_bus(td_World *world, const char *filter);
+
 // Outlines in world space, which the view shows until the next tick has ended. A size below 0 or a number
 // that is not finite is refused.
 

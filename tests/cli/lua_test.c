@@ -32,6 +32,21 @@ TEST(the_hash_is_the_last_line_and_no_flag_changes_it) {
     assert_string_equal(explained + strlen(explained) - strlen(plain + 4), plain + 4);
 }
 
+TEST(the_bus_is_logged_by_a_flag_or_by_the_game) {
+    put_text("sim.lua", "local Hurt = td.message('Hurt', { by = 0.5 })\n"
+                        "td.start(function() td.spawn({ Transform = {} }) end)\n"
+                        "td.system('hurt', { each = { td.Transform }, sends = { Hurt } }, function(e)\n"
+                        "    td.send(e, Hurt); print('sent'); td.send(Hurt, { by = 2 })\n"
+                        "end)\n"
+                        "td.log_bus('#0.1')\n");
+    const char *hurt = "tick 1 message Hurt {by: 0.5} to #0.1 from system hurt\nsent\n";
+    assert_string_equal(play(0, "1"), hurt);
+    const char *all = play(0, "1", "--log", "all");
+    assert_contains(all, "tick 1 command td.PlayerJoined from slot 0\n");
+    assert_contains(all, "sent\ntick 1 message Hurt {by: 2} from system hurt\n");
+    assert_contains(play(1, "1", "--log", "Hrut"), "did you mean 'Hurt'");
+}
+
 TEST(actions_have_the_shapes_that_the_manifest_gives) {
     put_text("game.json", "{\"tick_rate\": 4, \"actions\": {\"jump\": {\"button\": \"w\"},"
                           "\"turn\": {\"negative\": \"a\"}, \"aim\": {\"up\": \"i\"}}}");
@@ -102,6 +117,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_folder_with_only_a_sim_lua_is_a_game),
         SCRATCH_TEST(the_hash_is_the_last_line_and_no_flag_changes_it),
+        SCRATCH_TEST(the_bus_is_logged_by_a_flag_or_by_the_game),
         SCRATCH_TEST(actions_have_the_shapes_that_the_manifest_gives),
         SCRATCH_TEST(c_comes_before_lua),
         SCRATCH_TEST(the_manifest_limits_the_memory_of_scripts),

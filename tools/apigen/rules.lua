@@ -72,7 +72,7 @@ return {
         td_text_append = "thing.text = thing.text .. more", td_value_copy = "td.copy",
         td_game_declare = "sim.lua", td_game_start = "td.start", td_game_open = "view.lua",
         td_game_frame = "td.draw", td_events = "td.on",
-        td_id = "td.id", td_offer = "td.c", td_engine_offer = "td.c",
+        td_world_log_bus = "td.log_bus", td_id = "td.id", td_offer = "td.c", td_engine_offer = "td.c",
 
         td_canvas_size = "td.screen_size", td_canvas_density = "td.screen_density",
         td_canvas_counts = "td.draw_counts", td_canvas_set_background = "td.background",
@@ -126,7 +126,7 @@ return {
         { "Input", "input" },
         { "Clock", "clock" },
         { "Built-in types", "headers physics" },
-        { "Debug shapes", "debug" },
+        { "Debugging", "debug" },
         { "The game's C", "offers" },
         { "Vectors and colours", "vec2 vec3 vec4" },
         { "Maths", "maths matrices" },

@@ -1,6 +1,7 @@
 #include "host/run/game.h"
 
 #include "base/platform/thread.h"
+#include "tandem/debug.h"
 #include "tandem/game.h"
 
 #include <stdio.h>
@@ -100,6 +101,12 @@ bool tdi_game_declare(tdi_Game *game, tdi_Library *library, const tdi_RunOptions
     if (!call_entry(game, "td_game_declare", !manifest->has_lua_rules) ||
         ((manifest->has_lua_rules || manifest->has_lua_view) && !tdi_game_declare_lua(game, options)))
         return false;
+    // No edit of the game can mend a wrong filter, so it must not keep a window from loading.
+    if (options->log && !td_world_log_bus(game->world, options->log)) {
+        if (options->headless)
+            return false;
+        td_log(TD_LOG_WARNING, "%s", td_error());
+    }
     if (options->worker_map && !tdi_worker_map_read(options->worker_map, game->world, &game->worker_map))
         return false;
     if (options->input)

@@ -20,7 +20,7 @@ typedef struct tdi_RunOptions {
 
     // profile
 
-    // bus
+    const char *log; // a filter for td_world_log_bus(), or null
 
     const char *data; // the folder for saves, progress and settings, or null for the usual one
     bool is_replay;   // what the rules ask for is not carried out, and no file of the user's is touched

@@ -3,6 +3,7 @@
 
 #include "host/compile/compile.h"
 #include "host/run/game.h"
+#include "sim/world/bus.h"
 
 struct tdi_Run {
     tdi_RunOptions options;
@@ -18,7 +19,7 @@ struct tdi_Run {
 
     // profile
 
-    // bus
+    char bus_filter[MAX_BUS_FILTER]; // where `options.log` points once it has been changed
 
     // rewind
 

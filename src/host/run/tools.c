@@ -11,8 +11,6 @@ static const tdi_Tool *const tools[] = {
 
     // profile
 
-    // bus
-
     // rewind
 
     // saves

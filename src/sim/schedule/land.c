@@ -187,10 +187,6 @@ void tdi_effects_land(Sim *sim, System *const *systems, int count) {
         any |= systems[i]->has_output;
     if (!any)
         return;
-    for (int i = 0; i < count; i++)
-        if (systems[i]->output.first[LIST_REMARKS] &&
-            !tdi_remarks_land(sim, systems[i]->output.first[LIST_REMARKS]))
-            tdi_tick_fail(sim, systems[i]);
     Landing landing = {sim};
     if (!tdi_tick_failed(tick) && make_room(&landing) && land_list(&landing, systems, count, LIST_CHANGES) &&
         land_list(&landing, systems, count, LIST_MESSAGES) &&
@@ -198,6 +194,8 @@ void tdi_effects_land(Sim *sim, System *const *systems, int count) {
         resolve_written(&landing, systems, count);
 
     for (int i = 0; i < count; i++) {
+        if (systems[i]->output.first[LIST_REMARKS] && !tdi_remarks_land(sim, systems[i]))
+            tdi_tick_fail(sim, systems[i]);
         systems[i]->output = (Output){0};
         systems[i]->has_output = false;
     }

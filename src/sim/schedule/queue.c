@@ -61,6 +61,11 @@ Effect *tdi_effect_append(const td_World *world, EffectList list, size_t extra) 
     return effect;
 }
 
+static bool is_logged(const td_World *world, const Effect *effect) {
+    return (effect->kind == EFFECT_SEND || effect->kind == EFFECT_EMIT) &&
+           tdi_bus_logs(&world->sim->bus, effect->type);
+}
+
 static bool append(const td_World *world, EffectList list, const Effect *effect) {
     Call *call = world->call;
     Effect *copy = new_effect(call, effect->value ? effect->type->size : 0);
@@ -69,7 +74,7 @@ static bool append(const td_World *world, EffectList list, const Effect *effect)
     *copy = *effect;
     copy->value = effect->value ? copy + 1 : NULL;
     enlist(call->output, list, copy);
-    return true;
+    return !is_logged(world, copy) || tdi_remark_queue_passage(world, copy);
 }
 
 static bool is_in_batch(const td_World *world, td_Entity entity) {
@@ -90,6 +95,8 @@ bool tdi_effect_submit(td_World *world, const Effect *effect) {
         return false;
     if (!world->call) {
         tdi_note_edit(world);
+        if (is_logged(world, effect))
+            tdi_bus_note(world->sim, &(Passage){effect->type, effect->value, effect->entity, "outside"});
         return tdi_effect_apply(world->sim, effect);
     }
     if (effect->kind == EFFECT_SEND)

@@ -116,7 +116,11 @@ static bool post_command(Sim *sim, const Command *command) {
         clock->players |= 1U << command->player;
     else if (command->type->id == TD_PLAYER_LEFT)
         clock->players &= ~(1U << command->player);
-    return tdi_mail_post(sim, command->type, 0, command->player, command->value.items);
+    char slot[] = {(char)('0' + command->player), '\0'};
+    Passage passage = {command->type, command->value.items, 0, command->player < 0 ? "outside" : "slot",
+                       command->player < 0 ? NULL : slot};
+    return tdi_bus_note(sim, &passage) &&
+           tdi_mail_post(sim, command->type, 0, command->player, command->value.items);
 }
 
 static bool begin(Sim *sim, const Command *commands, int count) {

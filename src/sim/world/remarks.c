@@ -64,7 +64,16 @@ bool tdi_remark_queue(const td_World *world, const td_DebugShape *shape, const c
     return true;
 }
 
-static bool land_line(Remarks *remarks, const char *text, size_t length) {
+bool tdi_remark_queue_passage(const td_World *world, Effect *queued) {
+    if (world->sim->remarks.muted || tdi_tick_failed(&world->sim->tick))
+        return true;
+    Effect *effect = tdi_effect_append(world, LIST_REMARKS, 0);
+    if (effect)
+        *effect = (Effect){EFFECT_LOG, .value = queued};
+    return effect;
+}
+
+bool tdi_lines_add(Remarks *remarks, const char *text, size_t length) {
     if (!tdi_tally_add(&remarks->tallies[REMARK_LINE], length))
         return true;
     tdi_text_append_n(&remarks->lines, (const char *)&length, sizeof length);
@@ -78,10 +87,22 @@ static bool land_shape(Remarks *remarks, const td_DebugShape *shape, size_t leng
            tdi_debug_append(&remarks->drawing, shape, (const char *)(shape + 1), length);
 }
 
-bool tdi_remarks_land(Sim *sim, const Effect *first) {
-    for (const Effect *effect = first; effect; effect = effect->next)
-        if (!(effect->kind == EFFECT_PRINT ? land_line(&sim->remarks, effect->value, effect->amount)
-                                           : land_shape(&sim->remarks, effect->value, effect->amount)))
+static bool land_remark(Sim *sim, const System *system, const Effect *effect) {
+    const Effect *queued = effect->value;
+    switch (effect->kind) {
+    case EFFECT_PRINT:
+        return tdi_lines_add(&sim->remarks, effect->value, effect->amount);
+    case EFFECT_LOG:
+        return tdi_bus_note(
+            sim, &(Passage){queued->type, queued->value, queued->entity, "system", system->def.name});
+    default:
+        return land_shape(&sim->remarks, effect->value, effect->amount);
+    }
+}
+
+bool tdi_remarks_land(Sim *sim, const System *system) {
+    for (const Effect *effect = system->output.first[LIST_REMARKS]; effect; effect = effect->next)
+        if (!land_remark(sim, system, effect))
             return false;
     return true;
 }

@@ -54,8 +54,14 @@ void tdi_remarks_begin_tick(Sim *sim);
 // In a system: queues a line, or a shape if there is one, with its text.
 bool tdi_remark_queue(const td_World *world, const td_DebugShape *shape, const char *text, size_t length);
 
-// Gathers what a system queued.
-bool tdi_remarks_land(Sim *sim, const Effect *first);
+// In a system: has a message or event that it has just queued logged in its turn.
+bool tdi_remark_queue_passage(const td_World *world, Effect *queued);
+
+// Gathers what a system queued, once its handles are real.
+bool tdi_remarks_land(Sim *sim, const System *system);
+
+// Gathers a line where no system is running.
+bool tdi_lines_add(Remarks *remarks, const char *text, size_t length);
 
 // Counts one more, and returns whether it is within the limits.
 bool tdi_tally_add(Tally *tally, size_t length);

@@ -7,6 +7,7 @@
 #include "sim/schedule/plan.h"
 #include "sim/schedule/tick.h"
 #include "sim/tween/tweens.h"
+#include "sim/world/bus.h"
 #include "sim/world/mail.h"
 #include "sim/world/offers.h"
 #include "sim/world/remarks.h"
@@ -43,6 +44,7 @@ struct Sim {
     td_PlayerInput input[TD_MAX_PLAYERS];
     EventLogs events;
     Remarks remarks;
+    BusLog bus;
     Journal journal;
     Tick tick;
     uint64_t restores; // lets the past tell a jump from a step

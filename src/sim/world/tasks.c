@@ -146,8 +146,11 @@ bool tdi_task_deliver(Sim *sim, const Channel *channel, const Timer *timer) {
             return false;
         work(task);
     }
-    bool posted = task->error[0] ? td_error_set("task %s: %s", channel->type->name, task->error)
-                                 : tdi_mail_post(sim, channel->reply, timer->target, -1, task->reply.items);
+    Passage passage = {channel->reply, task->reply.items, timer->target, "task", channel->type->name};
+    bool posted = task->error[0]
+                      ? td_error_set("task %s: %s", channel->type->name, task->error)
+                      : tdi_bus_note(sim, &passage) &&
+                            tdi_mail_post(sim, channel->reply, timer->target, -1, task->reply.items);
     destroy(task);
     return posted;
 }

@@ -84,6 +84,14 @@ void tdi_timer_cancel(Sim *sim, const TypeInfo *message, td_Entity target) {
     }
 }
 
+static bool deliver(Sim *sim, const Channel *channel, const Timer *timer) {
+    if (channel->reply)
+        return tdi_task_deliver(sim, channel, timer);
+    const char *source = timer->period == PERIOD_OF_TWEEN ? "a tween" : "a timer";
+    return tdi_bus_note(sim, &(Passage){channel->type, timer + 1, timer->target, source}) &&
+           tdi_mail_post(sim, channel->type, timer->target, -1, timer + 1);
+}
+
 static bool fire(Sim *sim, const Channel *channel, TimerClock clock, uint64_t now) {
     const Sequence *timers = &tdi_mailbox(&sim->store, channel->type)->timers[clock];
     while (timers->count && ((const Timer *)timers->items)->due <= now) {
@@ -92,8 +100,7 @@ static bool fire(Sim *sim, const Channel *channel, TimerClock clock, uint64_t no
         bool of_tween = timer->period == PERIOD_OF_TWEEN;
         bool wanted = of_tween ? tdi_tween_arrived(sim, timer->order)
                                : !timer->target || tdi_store_alive(&sim->store, timer->target);
-        if (wanted && !(channel->reply ? tdi_task_deliver(sim, channel, timer)
-                                       : tdi_mail_post(sim, channel->type, timer->target, -1, timer + 1)))
+        if (wanted && !deliver(sim, channel, timer))
             return false;
         sim->mail.tasks_stale |= !wanted && channel->reply;
         if (wanted && timer->period && !of_tween && now < UINT64_MAX)

@@ -35,6 +35,11 @@ function td.debug_box(centre, size, colour, angle) end
 ---@param colour? td.ColourLike
 function td.debug_text(text, position, colour) end
 
+---Prints each message, event and command that passes a filter such as `"Damage, events, -Step*"`; nil ends
+---that. Call it in `sim.lua` below the declarations, in a test or in the console.
+---@param filter string?
+function td.log_bus(filter) end
+
 ---Has `fn` called for every frame, to draw over the entities that have a `td.Shape`. It runs in the view,
 ---which reads the past, cannot change the world, and may keep any variables of its own. Call this at the top
 ---level of sim.lua or view.lua, as often as you like: later functions draw over earlier ones.

@@ -1,4 +1,5 @@
 // The natives behind spatial queries, tweens and debug shapes.
+#include "host/script/vm/game.h"
 #include "host/script/vm/natives.h"
 #include "sim/tween/tweens.h"
 #include "tandem/near.h"
@@ -87,7 +88,13 @@ static void tdi_lua_debug(tdi_Vm *vm, int kind, double x, double y, double u, do
     }
 }
 
+// While scripts load, the VM has no world of its own.
+static bool tdi_lua_log_bus(tdi_Vm *vm, const char *filter) {
+    return td_world_log_bus(vm->world.store || vm->world.task ? &vm->world : vm->game->world, filter);
+}
+
 TDI_NATIVES(features) = {
+    TDI_NATIVE(bool, tdi_lua_log_bus, tdi_Vm *, const char *),
     TDI_NATIVE(int, tdi_lua_near, tdi_Vm *, double, double, double, td_Type, double, double *, int),
     TDI_NATIVE(double, tdi_lua_nearest, tdi_Vm *, double, double, double, td_Type, double),
     TDI_NATIVE(bool, tdi_lua_still_near, tdi_Vm *, double, td_Type),

@@ -76,3 +76,15 @@ end
 function td.debug_text(text, position, colour)
     draw("td.debug_text", TEXT, vec2(position, "td.debug_text", "position"), 0, 0, 0, colour, text_of(text))
 end
+
+--- Prints each message, event and command that passes a filter such as `"Damage, events, -Step*"`; nil ends
+--- that. Call it in `sim.lua` below the declarations, in a test or in the console.
+---@param filter string?
+function td.log_bus(filter)
+    if filter ~= nil and type(filter) ~= "string" then
+        vm.fail("td.log_bus: the filter is a %s; expected a string or nil", type(filter))
+    end
+    if (not vm.loading or vm.role == "first") and not native.tdi_lua_log_bus(handle, filter) then
+        vm.raise()
+    end
+end
