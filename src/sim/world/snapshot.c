@@ -1,6 +1,7 @@
 #include "tandem/snapshot.h"
 #include "base/core/check.h"
 #include "sim/store/adopt.h"
+#include "sim/store/compare.h"
 #include "sim/store/removals.h"
 #include "sim/store/state.h"
 #include "sim/world/hierarchy.h"
@@ -53,6 +54,12 @@ bool td_snapshot_update(td_Snapshot *snapshot, td_World *world) {
         return td_error_set("%s: the snapshot is of another world; create a new one", __func__);
     snapshot->whole = tdi_store_capture(&snapshot->store, world->store);
     return snapshot->whole;
+}
+
+const Store *tdi_snapshot_store(const td_Snapshot *snapshot) {
+    if (!snapshot->whole)
+        td_error_set("the snapshot holds nothing, since its last update failed");
+    return snapshot->whole ? &snapshot->store : NULL;
 }
 
 static void note_restore(Sim *sim, bool whole) {
