@@ -1,6 +1,7 @@
 // Numbers of every width, and the limits on them.
 #include "base/core/text.h"
 #include "sim/types/collection.h"
+#include "sim/types/range.h"
 
 #include <float.h>
 #include <math.h>
@@ -146,6 +147,10 @@ static bool check(const TypeInfo *type, const void *value, Range range) {
     }
 }
 
+bool tdi_value_check_within(const TypeInfo *type, const void *value, Range range, const char *name) {
+    return check(type, value, range) || td_error_set("%s%s", name, td_error());
+}
+
 bool tdi_value_check(const TypeInfo *type, const void *value) {
-    return check(type, value, (Range){0}) || td_error_set("%s%s", type->name, td_error());
+    return tdi_value_check_within(type, value, (Range){0}, type->name);
 }
