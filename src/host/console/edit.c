@@ -45,7 +45,8 @@ static void move_descendants(td_World *world, td_Entity entity) {
 
 static bool store(td_World *world, const tdi_Place *place, const void *value) {
     td_Allocator *allocator = world->foundation->collections;
-    bool stored = !place->type->size || (place->value && tdi_value_replace(allocator, place->type, place->value, value));
+    bool stored = !place->type->size ||
+                  (place->value && tdi_value_replace(allocator, place->type, place->value, value));
     if (!place->value && place->holder_type->kind == KIND_LIST)
         stored = tdi_sequence_push(allocator, place->type, place->holder, value);
     else if (!place->value)
@@ -60,8 +61,9 @@ static bool store(td_World *world, const tdi_Place *place, const void *value) {
 
 static bool set(tdi_Edit *edit, tdi_Place *place) {
     if (!place->type)
-        return td_error_set("%s is an entity; expected one of its components or fields, as in %s.Transform.angle",
-                            name_of(place), name_of(place));
+        return td_error_set(
+            "%s is an entity; expected one of its components or fields, as in %s.Transform.angle",
+            name_of(place), name_of(place));
     if (place->holder_type && place->holder_type->kind == KIND_SET)
         return td_error_set("%s is in a set, which changes by add and remove", name_of(place));
     tdi_accept_mark(&edit->at, '=');

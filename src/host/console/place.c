@@ -212,7 +212,8 @@ static bool enter_key(const td_World *world, const char **at, tdi_Place *place) 
     const TypeInfo *type = place->type;
     void *key = tdi_hold_value(world, type->key, NULL, &place->key);
     tdi_TextBuilder unused = {.allocator = td_system_allocator()};
-    bool ok = key && tdi_take_value(&(tdi_Reading){world, "its key", &unused}, at, type->key, (Range){0}, key);
+    bool ok =
+        key && tdi_take_value(&(tdi_Reading){world, "its key", &unused}, at, type->key, (Range){0}, key);
     tdi_text_free(&unused);
     if (!ok)
         return false;

@@ -1,4 +1,5 @@
-// Paths, such as Game.score, #12.1.Health.hp or Paddle[0].Transform.position.y. Following one changes nothing.
+// Paths, such as Game.score, #12.1.Health.hp or Paddle[0].Transform.position.y. Following one changes
+// nothing.
 #pragma once
 
 #include "host/console/words.h"

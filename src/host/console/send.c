@@ -25,8 +25,8 @@ static bool take_address(tdi_Edit *edit, tdi_Sending *sending) {
 }
 
 bool tdi_sending_read(tdi_Edit *edit, unsigned roles, tdi_Sending *sending) {
-    const TypeInfo *type = tdi_take_type(edit->world, &edit->at, roles,
-                                         roles == TDI_SENT_ROLES ? "a message, event or command" : "a message");
+    const TypeInfo *type = tdi_take_type(
+        edit->world, &edit->at, roles, roles == TDI_SENT_ROLES ? "a message, event or command" : "a message");
     if (!type)
         return false;
     const char *name = tdi_short_type_name(edit->world, type);
@@ -35,7 +35,8 @@ bool tdi_sending_read(tdi_Edit *edit, unsigned roles, tdi_Sending *sending) {
     tdi_text_printf(edit->canonical, " %s", name);
     const char *next = edit->at;
     bool has_value = !tdi_at_end(&next) && !tdi_accept_word(&next, "to") && !tdi_accept_word(&next, "from");
-    if (!sending->value || (has_value && !tdi_edit_take_value(edit, name, type, (Range){0}, sending->value)) ||
+    if (!sending->value ||
+        (has_value && !tdi_edit_take_value(edit, name, type, (Range){0}, sending->value)) ||
         !take_address(edit, sending) || !tdi_edit_is_complete(edit))
         return false;
     tdi_text_printf(edit->outcome, "sent %s ", name);
