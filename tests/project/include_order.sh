@@ -16,7 +16,7 @@ forbid() {
 }
 
 # Each public header belongs to one layer.
-base='core|memory|containers|jobs|maths|random|simd|sort|string_id'
+base='core|memory|containers|jobs|maths|profile|random|simd|sort|string_id'
 sim='clock|collections|debug|input|messages|near|offer|past|physics|query|shape|snapshot|system|transform|tween|types|world'
 view='camera|canvas|draw|look|sprite|text'
 host='engine|game|keys|tandem'

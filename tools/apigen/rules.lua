@@ -127,6 +127,7 @@ return {
         { "Clock", "clock" },
         { "Built-in types", "headers physics" },
         { "Debugging", "debug" },
+        { "Profiling", "profile" },
         { "The game's C", "offers" },
         { "Vectors and colours", "vec2 vec3 vec4" },
         { "Maths", "maths matrices" },

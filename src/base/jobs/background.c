@@ -1,6 +1,23 @@
 // Long jobs get threads of their own, so that no worker is ever stuck in one when a frame begins.
 #include "base/jobs/pool.h"
 
+#include "base/profile/profile.h"
+
+static void run_in_zone(td_Jobs *pool, tdi_Job job) {
+    tdi_Profile *profile = tdi_this_track ? NULL : atomic_load(&pool->profile);
+    tdi_Track *borrowed = profile ? tdi_profile_borrow_track(profile) : NULL;
+    if (borrowed)
+        tdi_this_track = borrowed;
+    {
+        TDI_ZONE("background job");
+        job.run(job.user);
+    }
+    if (borrowed) {
+        tdi_this_track = NULL;
+        tdi_profile_return_track(borrowed);
+    }
+}
+
 bool tdi_background_run_one(td_Jobs *pool, const tdi_Count *count) {
     if (count && atomic_load(count) < TDI_BACKGROUND_WEIGHT)
         return false;
@@ -8,7 +25,7 @@ bool tdi_background_run_one(td_Jobs *pool, const tdi_Count *count) {
     if (!tdi_inbox_take(&pool->background.inbox, count, &job))
         return false;
     tdi_float_mode_standard();
-    job.run(job.user);
+    run_in_zone(pool, job);
     atomic_fetch_add(&pool->background.finished, 1);
     tdi_count_lower(pool, job.count, TDI_BACKGROUND_WEIGHT);
     return true;

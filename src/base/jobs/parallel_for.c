@@ -54,8 +54,11 @@ int tdi_loop_join(tdi_Worker *owner) {
 
 void tdi_loop_help(tdi_Worker *self, tdi_Worker *owner, int depth, const tdi_Count *awaited) {
     tdi_Count *state = &owner->loop_states[depth];
-    if (work(self, &owner->loops[depth], awaited))
+    const tdi_Loop *loop = &owner->loops[depth];
+    td_Zone piece = TDI_PROFILING && loop->label.name ? tdi_zone_open_piece(loop->label) : 0;
+    if (work(self, loop, awaited))
         atomic_fetch_and(state, ~TDI_LOOP_OPEN);
+    tdi_zone_exit(&piece);
     tdi_count_lower(self->pool, state, 1);
 }
 
@@ -70,18 +73,20 @@ static void deal(tdi_Loop *loop, uint32_t lanes) {
     }
 }
 
-static void share(tdi_Worker *self, int count, int grain, td_RangeFunction *run, void *user) {
+static void share(tdi_Worker *self, int count, int grain, td_RangeFunction *run, void *user, tdi_LoopLabel label) {
     td_Jobs *pool = self->pool;
     tdi_Loop *loop = &self->loops[self->loop_depth];
     tdi_Count *state = &self->loop_states[self->loop_depth++];
-    *loop = (tdi_Loop){.run = run, .user = user, .count = count, .grain = grain, .lanes = loop->lanes};
+    *loop = (tdi_Loop){.run = run, .user = user, .count = count, .grain = grain, .lanes = loop->lanes, .label = label};
     deal(loop, (uint32_t)pool->thread_count);
     TDI_PUBLISH(state, TDI_LOOP_OPEN);
     if (atomic_load(&pool->asleep))
         tdi_wake_for_loop(pool);
     work(self, loop, NULL);
-    if (atomic_fetch_and(state, ~TDI_LOOP_OPEN) & ~TDI_LOOP_OPEN)
+    if (atomic_fetch_and(state, ~TDI_LOOP_OPEN) & ~TDI_LOOP_OPEN) {
+        TDI_SPAN(TDI_SPAN_WAIT, "wait");
         tdi_worker_serve(self, state, TDI_WAIT_FOR_HELPERS);
+    }
     self->loop_depth--;
 }
 
@@ -96,10 +101,13 @@ bool td_parallel_for(td_Jobs *jobs, int count, int grain, td_RangeFunction *run,
         return true;
     tdi_Worker *self = tdi_calling_worker(jobs);
     tdi_FloatMode mode = tdi_enter_work(self);
+    tdi_LoopLabel label = {0};
+    td_Zone zone = TDI_PROFILING && count > grain ? tdi_zone_open_loop((count - 1) / grain + 1, &label) : 0;
     if (self && count > grain && jobs->thread_count > 1 && self->loop_depth < TDI_LOOP_DEPTH)
-        share(self, count, grain, run, user);
+        share(self, count, grain, run, user, label);
     else
         run(0, count, user);
+    tdi_zone_exit(&zone);
     tdi_leave_work(self, mode);
     return true;
 }

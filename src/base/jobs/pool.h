@@ -6,6 +6,7 @@
 
 #include "base/jobs/deque.h"
 #include "base/jobs/inbox.h"
+#include "base/profile/zone.h"
 
 #define TDI_APART _Alignas(TDI_FALSE_SHARING_RANGE)
 
@@ -29,6 +30,7 @@ typedef struct tdi_Loop {
     int count, grain;
     uint32_t least_bite; // in grains
     tdi_Lane *lanes;     // one a worker
+    tdi_LoopLabel label;
 } tdi_Loop;
 
 typedef struct tdi_Worker {
@@ -75,6 +77,7 @@ struct td_Jobs {
     _Atomic(const void *) owner; // the tdi_this_thread of worker 0
     atomic_bool owner_pinned;
     tdi_Count alive;
+    _Atomic(tdi_Profile *) profile;
 
     // Written on falling asleep and on waking.
     TDI_APART _Atomic tdi_WorkerSet asleep;

@@ -41,6 +41,9 @@ struct tdi_Attachment {
     // After TDI_JUMP_START and TDI_JUMP_RELOAD the world may be another, with other type numbers.
     bool (*jumped)(tdi_Attachment *self, td_World *world, const tdi_Jump *jump);
 
+    // Follows a frame that was profiled, once its last zone has ended.
+    void (*frame_timed)(tdi_Attachment *self, td_World *world);
+
     tdi_Attachment *next;
 };
 

@@ -2,6 +2,7 @@
 #include "host/loop/engine.h"
 
 #include "base/core/text.h"
+#include "base/profile/profile.h"
 #include "tandem/clock.h"
 #include "tandem/messages.h"
 #include "tandem/system.h"
@@ -83,6 +84,7 @@ void td_engine_destroy(td_Engine *engine) {
     if (!engine || !tdi_engine_check_idle(engine, __func__))
         return;
     tdi_engine_stop_threads(engine);
+    tdi_profile_destroy(engine->profile);
     td_past_destroy(engine->past);
     free(engine);
 }

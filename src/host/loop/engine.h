@@ -47,6 +47,9 @@ struct td_Engine {
     tdi_Threading threading, wanted_threading;
     int cores[TD_MAX_THREADS]; // for each worker under TD_SCHEDULE_PINNED, or -1
 
+    struct tdi_Profile *profile; // from when it is first profiled; it outlives the threads
+    struct tdi_Track *track;     // of the engine's thread; null while it is not profiled
+
     bool paused, paused_before_failure;
     int single_steps;
     int speed;          // in parts of TDI_SPEED_ONE
@@ -79,6 +82,9 @@ bool tdi_engine_release_commands(td_Engine *engine);
 // Gives the world the wanted threads and schedule. After a failure the old ones stay, and are wanted again.
 bool tdi_engine_apply_threading(td_Engine *engine);
 void tdi_engine_stop_threads(td_Engine *engine);
+
+// Between frames: has the engine's threads record their zones in `profile`, or stop.
+bool tdi_engine_set_profiling(td_Engine *engine, bool on);
 
 // Has td_engine_pace() leave out the time since it last returned, so that no ticks are owed for it.
 void tdi_engine_skip_time(td_Engine *engine);

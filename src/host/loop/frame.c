@@ -2,6 +2,7 @@
 #include "host/loop/engine.h"
 
 #include "base/platform/clock.h"
+#include "base/profile/zone.h"
 #include "tandem/clock.h"
 
 #include <limits.h>
@@ -17,12 +18,24 @@ static bool call(td_Engine *engine, td_TickFunction *callback) {
     return !callback || callback(engine->world, engine->options.user);
 }
 
+static bool step(td_World *world) {
+    TDI_SPAN(TDI_SPAN_TICK, "tick");
+    if (TDI_PROFILING)
+        tdi_zone_set_count((uint32_t)td_tick(world) + 1);
+    return td_world_step(world);
+}
+
+static bool note_tick(td_Engine *engine, int ticks_to_come) {
+    TDI_ZONE("note tick in the past");
+    return td_past_note_tick(engine->past, engine->job.ends_early ? 0 : ticks_to_come);
+}
+
 static bool run_tick(td_Engine *engine, int ticks_to_come) {
     if (!call(engine, engine->options.before_tick) || !tdi_attachments_call(engine, TDI_MOMENT_FEED) ||
         !tdi_attachments_call(engine, TDI_MOMENT_BEFORE_TICK))
         return false;
     uint64_t began = tdi_clock_ns();
-    if (!td_world_step(engine->world)) {
+    if (!step(engine->world)) {
         tdi_attachments_tell_failure(engine);
         // The tick took its commands with it, and a second try needs its players.
         if (td_tick(engine->world) == engine->first_tick)
@@ -33,7 +46,7 @@ static bool run_tick(td_Engine *engine, int ticks_to_come) {
     times->seconds[times->count++ % TD_TICK_TIMES] = (float)(tdi_clock_ns() - began) / TDI_SECOND_NS;
     engine->played++;
     return tdi_attachments_call(engine, TDI_MOMENT_AFTER_TICK) &&
-           (!engine->past || td_past_note_tick(engine->past, engine->job.ends_early ? 0 : ticks_to_come)) &&
+           (!engine->past || note_tick(engine, ticks_to_come)) &&
            call(engine, engine->options.after_tick);
 }
 
@@ -70,6 +83,7 @@ static bool fail(td_Engine *engine) {
 }
 
 static bool prepare_view(td_Engine *engine, td_Frame *frame) {
+    TDI_ZONE("publish the past");
     if (!td_past_publish(engine->past))
         return false;
     frame->engine = engine;
@@ -85,7 +99,14 @@ static uint64_t ticks_left(const td_Engine *engine) {
     return engine->played < engine->options.last_tick ? engine->options.last_tick - engine->played : 0;
 }
 
-static bool run_frame(td_Engine *engine, int ticks, td_Frame frame) {
+static void wait_for_ticks(td_Engine *engine, td_JobCounter *counter) {
+    if (td_jobs_done(counter))
+        return;
+    TDI_SPAN(TDI_SPAN_WAIT, "wait for ticks");
+    td_jobs_wait(engine->jobs, counter);
+}
+
+static bool play_frame(td_Engine *engine, int ticks, td_Frame frame) {
     if ((uint64_t)ticks > ticks_left(engine))
         ticks = (int)ticks_left(engine);
     if ((engine->past && !prepare_view(engine, &frame)) ||
@@ -101,7 +122,7 @@ static bool run_frame(td_Engine *engine, int ticks, td_Frame frame) {
         td_jobs_submit(engine->past ? engine->jobs : NULL, run_ticks, engine, &counter);
     td_error_clear();
     bool ok = !engine->past || engine->options.frame(&frame, engine->options.user) || fail(engine);
-    td_jobs_wait(engine->jobs, &counter);
+    wait_for_ticks(engine, &counter);
     engine->in_frame = false;
 
     engine->shown_times = engine->job.times;
@@ -118,6 +139,20 @@ static bool run_frame(td_Engine *engine, int ticks, td_Frame frame) {
     if (!tdi_engine_apply_threading(engine))
         ok = fail(engine);
     return ok || fail(engine);
+}
+
+// The thread has the engine's track only meanwhile, since it may serve other engines too.
+static bool run_frame(td_Engine *engine, int ticks, td_Frame frame) {
+    tdi_Track *outer = tdi_this_track;
+    tdi_this_track = engine->track;
+    td_Zone zone = engine->track ? tdi_zone_open(TDI_SPAN_FRAME, TD_ID("frame"), "frame") : 0;
+    bool ok = play_frame(engine, ticks, frame);
+    td_zone_end(zone);
+    tdi_this_track = outer;
+    for (tdi_Attachment *each = engine->attachments; zone && each; each = each->next)
+        if (each->frame_timed)
+            each->frame_timed(each, engine->world);
+    return ok;
 }
 
 bool td_engine_frame(td_Engine *engine, uint64_t elapsed_ns) {

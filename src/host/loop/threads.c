@@ -2,6 +2,7 @@
 #include "host/loop/engine.h"
 
 #include "base/platform/thread.h"
+#include "base/profile/profile.h"
 
 static int pool_size(tdi_Threading threading) {
     return threading.schedule == TD_SCHEDULE_SINGLE ? 1 : threading.threads;
@@ -42,7 +43,14 @@ bool tdi_engine_apply_threading(td_Engine *engine) {
     engine->jobs = jobs;
     engine->threading = engine->wanted_threading = wanted;
     tie_workers(engine, true);
-    return true;
+    return !engine->track || tdi_jobs_set_profile(jobs, engine->profile);
+}
+
+bool tdi_engine_set_profiling(td_Engine *engine, bool on) {
+    if (on && !engine->profile)
+        engine->profile = tdi_profile_create();
+    engine->track = on && engine->profile ? tdi_profile_track(engine->profile, 0) : NULL;
+    return (!on || engine->track) && tdi_jobs_set_profile(engine->jobs, on ? engine->profile : NULL);
 }
 
 void tdi_engine_stop_threads(td_Engine *engine) {

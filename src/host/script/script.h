@@ -50,5 +50,12 @@ typedef struct tdi_LuaFile {
 // The files that have been read or looked for, also by a load that failed.
 tdi_LuaFile tdi_lua_file(tdi_LuaGame *game, int index);
 
+typedef struct tdi_LuaMemory {
+    size_t rules, view; // bytes; a VM that is running a task is left out
+} tdi_LuaMemory;
+
+// Any thread, but not in a tick.
+tdi_LuaMemory tdi_lua_memory(tdi_LuaGame *game);
+
 // Prints, for each system that runs alone, the declaration that it was seen to need.
 void tdi_lua_explain(const tdi_LuaGame *game);

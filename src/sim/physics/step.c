@@ -1,5 +1,6 @@
 #include "sim/physics/step.h"
 
+#include "base/profile/zone.h"
 #include "sim/physics/check.h"
 #include "tandem/system.h"
 
@@ -115,20 +116,25 @@ static void search_bands(int begin, int end, void *user) {
     }
 }
 
+static bool move_bodies(tdi_Step *step, const td_World *world, float dt) {
+    TDI_ZONE("move bodies");
+    if (!tdi_bodies_collect(&step->bodies, world, step->allocator, dt) ||
+        !tdi_broad_begin(&step->broad, &step->bodies, step->allocator, step->simd))
+        return false;
+    td_parallel_for(step->jobs, step->bodies.chunk_count, 1, move_chunks, step);
+    return had_memory(step);
+}
+
 bool tdi_step_find_pairs(tdi_Step *step, const td_World *world, float dt) {
     step->jobs = td_world_jobs(world);
     step->simd = td_world_simd(world);
     atomic_store_explicit(&step->bad_body, false, memory_order_relaxed);
     atomic_store_explicit(&step->out_of_memory, false, memory_order_relaxed);
-    if (!tdi_bodies_collect(&step->bodies, world, step->allocator, dt) ||
-        !tdi_broad_begin(&step->broad, &step->bodies, step->allocator, step->simd))
-        return false;
-
-    td_parallel_for(step->jobs, step->bodies.chunk_count, 1, move_chunks, step);
-    if (!had_memory(step))
+    if (!move_bodies(step, world, dt))
         return false;
     if (atomic_load_explicit(&step->bad_body, memory_order_relaxed))
         return blame_first_bad_body(&step->bodies, world);
+    TDI_ZONE("find pairs");
     td_parallel_for(step->jobs, step->broad.bands.count, 1, search_bands, step);
     return had_memory(step);
 }
@@ -223,7 +229,8 @@ static void close_groups(int begin, int end, void *user) {
         tdi_response_close(&step->response, group);
 }
 
-bool tdi_step_respond(tdi_Step *step, td_World *world) {
+static bool solve_contacts(tdi_Step *step) {
+    TDI_ZONE("solve contacts");
     const int bands = step->broad.bands.count;
     if (!tdi_response_begin(&step->response, &step->bodies, step->allocator))
         return false;
@@ -239,7 +246,14 @@ bool tdi_step_respond(tdi_Step *step, td_World *world) {
         solve_alternate(&round, awake, bands, bands + 1);
     }
     td_parallel_for(step->jobs, bands + 1, 1, close_groups, step);
+    return true;
+}
 
+bool tdi_step_respond(tdi_Step *step, td_World *world) {
+    const int bands = step->broad.bands.count;
+    if (!solve_contacts(step))
+        return false;
+    TDI_ZONE("stop and report");
     td_parallel_for(step->jobs, bands, 1, find_struck_stops, step);
     apply_stops(step);
     if (!had_memory(step))

@@ -1,5 +1,6 @@
 // The four schedules. No thread is in charge: whoever finishes the last system of a segment lands its
 // effects and starts the next.
+#include "base/profile/zone.h"
 #include "sim/schedule/system.h"
 #include "sim/world/sim.h"
 
@@ -99,6 +100,8 @@ static void run_from(void *first) {
 void tdi_tick_execute(Sim *sim) {
     sim->tick.segment = sim->tick.substep = 0;
     run_from(start_segments(sim));
-    if (!td_jobs_done(&sim->tick.counter))
+    if (!td_jobs_done(&sim->tick.counter)) {
+        TDI_SPAN(TDI_SPAN_WAIT, "wait");
         td_jobs_wait(sim->tick.jobs, &sim->tick.counter);
+    }
 }

@@ -1,3 +1,4 @@
+#include "base/profile/zone.h"
 #include "sim/store/removals.h"
 #include "sim/world/sim.h"
 
@@ -58,6 +59,7 @@ static bool keep_checkpoint_fresh(Sim *sim) {
     int interval = sim->options.undo_interval;
     if (journal->entry_count < interval && !journal->edited && journal->structure == sim->store.structure)
         return true;
+    TDI_ZONE("undo copy");
     drop_commands(journal, 0, commands_start(journal, journal->entry_count));
     journal->entry_count = 0;
     journal->edited = interval && !tdi_store_capture(&journal->checkpoint, &sim->store);
@@ -84,6 +86,7 @@ static bool replay(Sim *sim) {
 
 // Threads meet errors in any order, so the tick is run once more on one thread to find the first.
 static bool undo(Sim *sim) {
+    TDI_ZONE("undo failed tick");
     Journal *journal = &sim->journal;
     char error[TD_MAX_ERROR];
     snprintf(error, sizeof error, "%s", sim->tick.error);

@@ -1,5 +1,6 @@
 // Landing effects. Real handles are dealt as the spawns are met, and replace the provisional ones wherever
 // the type descriptions say that an entity may stand.
+#include "base/profile/zone.h"
 #include "sim/schedule/effects.h"
 #include "sim/schedule/system.h"
 #include "sim/world/hierarchy.h"
@@ -187,6 +188,7 @@ void tdi_effects_land(Sim *sim, System *const *systems, int count) {
         any |= systems[i]->has_output;
     if (!any)
         return;
+    TDI_SPAN(TDI_SPAN_SERIAL, "land effects");
     Landing landing = {sim};
     if (!tdi_tick_failed(tick) && make_room(&landing) && land_list(&landing, systems, count, LIST_CHANGES) &&
         land_list(&landing, systems, count, LIST_MESSAGES) &&

@@ -2,6 +2,7 @@
 // which is safe because the split cannot change the result.
 #include "base/core/bits.h"
 #include "base/platform/clock.h"
+#include "base/profile/zone.h"
 #include "sim/schedule/system.h"
 #include "sim/world/sim.h"
 
@@ -77,6 +78,8 @@ static void spread_blocks(Run *run) {
         uint64_t draw =
             seed ? tdi_mix64((uint64_t)seed << 32 ^ system->name_id ^ tdi_clock(&sim->world)->tick) : 0;
         td_parallel_for(sim->tick.jobs, run->block_count, 1 + (int)(draw % 3), run_blocks, run);
+    } else if (TDI_PROFILING && run->block_count > 1) {
+        td_parallel_for(NULL, run->block_count, 1, run_blocks, run); // notes that it could be shared
     } else {
         run_blocks(0, run->block_count, run);
     }
@@ -170,13 +173,17 @@ void tdi_system_run(System *system) {
     const Sim *sim = system->sim;
     if (system->plain && !system->match_count && system->tables_seen == sim->store.table_count)
         return;
+    TDI_ZONE_UNTIL_EXIT(0, TDI_PROFILING ? tdi_zone_open(TDI_SPAN_SYSTEM, system->name_id, system->def.name) : 0);
     if (!is_small_and_plain(system)) {
         run_in_full(system);
         return;
     }
     Call call;
     begin_call(&call, system, system->def.real_clock ? sim->tick.real_dt : sim->tick.game_dt, 0);
-    system->ns = system->ns_per_unit * (float)tdi_each_run_plain(&call);
+    int rows = tdi_each_run_plain(&call);
+    if (TDI_PROFILING && rows > system->def.batch_rows)
+        tdi_zone_set_count((rows - 1) / system->def.batch_rows + 1);
+    system->ns = system->ns_per_unit * (float)rows;
     system->runs++;
     if (call.output)
         tdi_output_join(system, call.queue, 1);

@@ -1,6 +1,7 @@
 // Background work. The world holds each request, as a timer; the work under way is only a cache of its
 // reply, trusted where the request is equal. So a restore needs no more than a fresh look at the requests.
 #include "base/core/check.h"
+#include "base/profile/zone.h"
 #include "sim/world/sim.h"
 
 #include <stdio.h>
@@ -56,6 +57,8 @@ static Task *create(Foundation *foundation, const Channel *channel, const Timer 
 
 static void work(void *user) {
     Task *task = user;
+    const char *name = task->channel.type->name;
+    TDI_ZONE_UNTIL_EXIT(0, TDI_PROFILING ? tdi_zone_open(TDI_SPAN_ENGINE, td_id(name), name) : 0);
     td_World world = {
         .access = tdi_no_access, .mode = MODE_TASK, .foundation = task->foundation, .task = task};
     task->channel.run(&world, task->request.items, task->reply.items, task->channel.user);
@@ -139,6 +142,7 @@ bool tdi_task_deliver(Sim *sim, const Channel *channel, const Timer *timer) {
     Task *task = find(&sim->mail, channel, timer);
     if (task) {
         td_hash_map_remove(&sim->mail.tasks, &timer->order);
+        TDI_ZONE("wait for task");
         td_jobs_wait(sim->options.jobs, &task->counter);
     } else {
         task = create(sim->world.foundation, channel, timer);

@@ -1,5 +1,6 @@
 #include "host/run/view/game_view.h"
 
+#include "base/profile/zone.h"
 #include "tandem/game.h"
 #include "view/scene/scene.h"
 
@@ -89,6 +90,7 @@ static bool run_code(const tdi_Game *game, const td_Frame *frame, td_Canvas *can
 bool tdi_game_view_frame(tdi_Game *game, const td_Frame *frame, td_Canvas *canvas) {
     if (!game->view)
         return true;
+    TDI_ZONE("view");
     tdi_scene_begin(canvas, frame->past, frame->alpha);
     bool ok = run_code(game, frame, canvas);
     char error[TD_MAX_ERROR];

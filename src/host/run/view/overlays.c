@@ -1,5 +1,7 @@
 #include "host/run/view/overlays.h"
 
+#include "base/profile/zone.h"
+
 // From the back to the front, which is offered each event first.
 static const tdi_Overlay *const overlays[] = {
     // replay
@@ -21,6 +23,7 @@ bool tdi_overlays_take_event(tdi_Run *run, const tdi_WindowEvent *event) {
 }
 
 void tdi_overlays_draw(tdi_Run *run, const td_Frame *frame, td_Canvas *canvas) {
+    TDI_ZONE("overlays");
     for (int i = 0; i < TD_COUNT(overlays); i++)
         if (overlays[i] && overlays[i]->draw)
             overlays[i]->draw(run, frame, canvas);

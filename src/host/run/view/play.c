@@ -2,6 +2,7 @@
 #include "host/run/state.h"
 
 #include "base/platform/clock.h"
+#include "base/profile/zone.h"
 #include "host/reload/reload.h"
 #include "host/run/view/game_view.h"
 #include "host/run/view/overlays.h"
@@ -81,6 +82,7 @@ static bool draw_frame(const td_Frame *frame, void *user) {
         tdi_overlays_draw(run, frame, screen->canvas);
         obey_keys(frame->engine, screen->reloader);
     }
+    TDI_ZONE("present");
     tdi_window_present(screen->window);
     return ok || td_error_set("%s", error);
 }

@@ -515,6 +515,15 @@ function td.collider_circle(radius) end
 ---@return table
 function td.collider_box(width, height) end
 
+---Opens a zone, which the profiler times. If it is left open, it ends with this call of the rule, or with
+---the view's frame.
+---@param name string
+function td.zone_begin(name) end
+
+---Ends the innermost open zone. Where there is none, it does nothing.
+---@param name? string Ends the innermost of this name instead, with any that are still open inside it.
+function td.zone_end(name) end
+
 ---A condition on an entity's components, for `each` and `td.query`. A component by itself reads.
 ---@class td.Term
 

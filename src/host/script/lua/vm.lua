@@ -10,7 +10,7 @@ typedef struct tdi_VmState {
     const td_Batch *batch;
     double epoch, call;
     int32_t row, fuel;
-    bool refused, fatal, starved, later_substep;
+    bool refused, fatal, starved, later_substep, profiled;
     const struct td_PlayerInput *input;
     uint8_t *staged, *staged_end;
     double next_spawn, spawn_end;
@@ -29,6 +29,7 @@ typedef struct tdi_VmState {
 ---@field fatal boolean
 ---@field starved boolean
 ---@field later_substep boolean
+---@field profiled boolean
 ---@field input any
 ---@field staged any
 ---@field staged_end any

@@ -89,3 +89,14 @@ void tdi_lua_return_vm(tdi_Vm *vm) {
     game->spares = vm;
     tdi_mutex_unlock(&game->lock);
 }
+
+tdi_LuaMemory tdi_lua_memory(tdi_LuaGame *game) {
+    tdi_LuaMemory memory = {.view = game->view_memory};
+    for (int i = 0; i < TD_MAX_THREADS; i++)
+        memory.rules += game->workers[i] ? game->workers[i]->memory_used : 0;
+    tdi_mutex_lock(&game->lock);
+    for (const tdi_Vm *vm = game->spares; vm; vm = vm->next_spare)
+        memory.rules += vm->memory_used;
+    tdi_mutex_unlock(&game->lock);
+    return memory;
+}

@@ -21,6 +21,7 @@ struct tdi_LuaGame {
     tdi_Vm *workers[TD_MAX_THREADS]; // each is its worker's alone; the first VM is worker 0's
     tdi_Mutex lock;                  // for the rest
     tdi_Vm *spares;                  // idle VMs for tasks, and for a worker whose own is busy
+    atomic_size_t view_memory;       // of the view's VM, after its last frame
     tdi_LuaSource *sources;
     int source_count, source_capacity;
     td_StringId script_warnings[64]; // the latest that td.script has logged

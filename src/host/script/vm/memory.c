@@ -4,6 +4,7 @@
 #include "host/script/vm/memory.h"
 
 #include "host/script/vm/game.h"
+#include "host/script/vm/zones.h"
 
 #include <luajit.h>
 
@@ -55,6 +56,8 @@ static void *allocate_within_limit(void *user, void *block, size_t old_size, siz
         return NULL;
     }
     vm->memory_used = used;
+    if (TD_UNLIKELY(vm->state.profiled))
+        tdi_vm_zones_watch_heap(vm, size == 0);
     if (TD_UNLIKELY(is_over))
         raise_alarm(vm);
     return result;

@@ -6,6 +6,7 @@
 #define LISTS(LIST) \
     LIST(vm) \
     LIST(overtime) \
+    LIST(zones) \
     LIST(features) \
     LIST(library) \
     LIST(data_types) \

@@ -3,6 +3,7 @@
 #include "host/script/systems/system.h"
 #include "host/script/vm/memory.h"
 #include "host/script/vm/modules.h"
+#include "host/script/vm/zones.h"
 #include "sim/world/sim.h"
 
 #include <lauxlib.h>
@@ -134,7 +135,11 @@ static bool resume(tdi_Vm *vm, const td_World *world, const td_Batch *batch, int
     state->fuel = TDI_VM_FUEL;
     state->refused = state->fatal = state->starved = false;
     tdi_staging_begin(vm);
+    if (TDI_PROFILING)
+        tdi_vm_zones_enter(vm);
     bool ok = lua_resume(vm->thread, arguments) == 0 && !state->fatal;
+    if (TD_UNLIKELY(state->profiled))
+        tdi_vm_zones_leave(vm);
     if (TD_LIKELY(ok)) {
         if (result)
             *result = lua_gettop(vm->thread) > 0 && lua_toboolean(vm->thread, 1);

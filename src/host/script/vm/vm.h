@@ -27,6 +27,7 @@ typedef struct tdi_VmState {
     bool fatal;         // an error is under way that no pcall may swallow; also set when memory runs out
     bool starved;       // memory has run out
     bool later_substep; // so presses and releases have been seen already
+    bool profiled;      // the running call records its zones
     const td_PlayerInput *input;  // of every player; null for the view
     uint8_t *staged, *staged_end; // see systems/staging.h; Lua owns the buffer
     double next_spawn, spawn_end; // the provisional handles that Lua may deal to the spawns that it stages
@@ -65,6 +66,11 @@ struct tdi_Vm {
     } usual_hook; // while vm/memory.c has its own in place
 
     tdi_Stopwatch stopwatch;
+
+    // See zones.c.
+    int zone_floor, zone_row;
+    unsigned frees_in_a_row;
+    uint64_t sweep_begin, sweep_end;
 
     td_Random random;
     double random_call;

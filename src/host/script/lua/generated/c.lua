@@ -231,6 +231,7 @@ local types = {
         uint64_t seed; int tick_rate; int max_entities; int max_messages; size_t max_memory; td_Jobs *jobs;
         td_Schedule schedule; td_Simd simd; int undo_interval; uint32_t split_seed;
     }]],
+    td_Zone = [[uint64_t]],
 }
 
 local numbers = {
