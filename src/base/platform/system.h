@@ -16,6 +16,9 @@ FILE *tdi_system_open(const char *path, bool create);
 // Sends what has been written to the disk.
 bool tdi_system_flush(FILE *file);
 
+// As tdi_system_open(), for writing a file that may exist.
+FILE *tdi_system_overwrite(const char *path);
+
 // Makes one folder. False with a message if anything is already there.
 bool tdi_system_make_folder(const char *path, bool only_for_user);
 

@@ -18,7 +18,7 @@ typedef struct tdi_RunOptions {
 
     // record
 
-    // profile
+    const char *profile; // the file for a trace, or null
 
     const char *log; // a filter for td_world_log_bus(), or null
 

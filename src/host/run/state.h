@@ -17,7 +17,7 @@ struct tdi_Run {
 
     // record
 
-    // profile
+    struct tdi_Profiler *profiler; // while it plays
 
     char bus_filter[MAX_BUS_FILTER]; // where `options.log` points once it has been changed
 

@@ -1,4 +1,5 @@
 // Opens and closes all that a run attaches to its engine.
+#include "host/profile/profiler.h"
 #include "host/run/state.h"
 
 #include <stdio.h>
@@ -9,7 +10,7 @@ static const tdi_Tool *const tools[] = {
 
     // record
 
-    // profile
+    &tdi_profiler_tool,
 
     // rewind
 

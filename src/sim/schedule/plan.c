@@ -106,7 +106,7 @@ static bool touches_writes(const System *writer, const System *other) {
     return false;
 }
 
-static bool must_wait(const System *earlier, const System *later) {
+bool tdi_must_wait(const System *earlier, const System *later) {
     return touches_writes(earlier, later) || touches_writes(later, earlier) ||
            (later->handles && (earlier->access[later->handles->id] & ACCESS_SEND)) ||
            tdi_declared_before(earlier, later);
@@ -116,7 +116,7 @@ static bool must_wait(const System *earlier, const System *later) {
 static bool link_to_earlier(Sim *sim, System *system, int segment_first) {
     for (int position = system->position - 1; position >= segment_first; position--) {
         System *earlier = sim->plan.ordered[position];
-        if (tdi_system_set_has(&system->awaited, position) || !must_wait(earlier, system))
+        if (tdi_system_set_has(&system->awaited, position) || !tdi_must_wait(earlier, system))
             continue;
         if (!tdi_reserve(sim->world.foundation->general, &earlier->successors, &earlier->successor_capacity,
                          earlier->successor_count, earlier->successor_count + 1, sizeof(System *)))

@@ -47,5 +47,8 @@ bool tdi_plan_order(Plan *plan, td_Allocator *allocator);
 // Whether one system names the other so that it comes first.
 bool tdi_declared_before(const System *first, const System *second);
 
+// Whether their declarations keep two systems of one segment from running together.
+bool tdi_must_wait(const System *earlier, const System *later);
+
 // From 0 for pre_update.
 int tdi_stage_rank(td_Stage stage);

@@ -169,6 +169,14 @@ static bool is_small_and_plain(const System *system) {
            !(system->reads.count && tdi_audit_is_due(system));
 }
 
+// At least 1. It tells the profiler how far the system could be spread.
+static uint32_t count_batches(const System *system) {
+    int rows = 0;
+    for (int i = 0; i < system->match_count; i++)
+        rows += system->sim->store.tables[system->matches[i].table]->count;
+    return rows > system->def.batch_rows ? (uint32_t)((rows - 1) / system->def.batch_rows + 1) : 1;
+}
+
 void tdi_system_run(System *system) {
     const Sim *sim = system->sim;
     if (system->plain && !system->match_count && system->tables_seen == sim->store.table_count)
@@ -180,10 +188,9 @@ void tdi_system_run(System *system) {
     }
     Call call;
     begin_call(&call, system, system->def.real_clock ? sim->tick.real_dt : sim->tick.game_dt, 0);
-    int rows = tdi_each_run_plain(&call);
-    if (TDI_PROFILING && rows > system->def.batch_rows)
-        tdi_zone_set_count((rows - 1) / system->def.batch_rows + 1);
-    system->ns = system->ns_per_unit * (float)rows;
+    if (TDI_PROFILING)
+        tdi_zone_set_count(count_batches(system));
+    system->ns = system->ns_per_unit * (float)tdi_each_run_plain(&call);
     system->runs++;
     if (call.output)
         tdi_output_join(system, call.queue, 1);

@@ -20,6 +20,10 @@ bool tdi_system_flush(FILE *file) {
     return fflush(file) == 0 && fdatasync(fileno(file)) == 0;
 }
 
+FILE *tdi_system_overwrite(const char *path) {
+    return fopen(path, "we");
+}
+
 bool tdi_system_make_folder(const char *path, bool only_for_user) {
     return mkdir(path, only_for_user ? 0700 : 0777) == 0 || tdi_errno_failure("make the folder", path);
 }

@@ -35,6 +35,12 @@ bool tdi_system_flush(FILE *file) {
 }
 
 // A folder inherits its rights, and the temporary folder is already the user's own.
+FILE *tdi_system_overwrite(const char *path) {
+    wchar_t wide[TDI_MAX_WIDE_PATH];
+    errno = EINVAL;
+    return tdi_widen_path(path, wide) ? _wfopen(wide, L"wbN") : NULL;
+}
+
 bool tdi_system_make_folder(const char *path, bool only_for_user) {
     (void)only_for_user;
     wchar_t wide[TDI_MAX_WIDE_PATH];
