@@ -123,9 +123,10 @@ Status play_run(tdi_Run *run, const tdi_RunOptions *options, bool wants_hash) {
 }
 
 static bool check_end(const char *const *values) {
-    return !values[HEADLESS] || values[TICKS] || (!values[HASH] && !values[SCREENSHOT]) ||
+    int last = values[HASH] ? HASH : values[PROFILE] ? PROFILE : SCREENSHOT;
+    return !values[HEADLESS] || values[TICKS] || !values[last] ||
            td_error_set("a headless run has no end without --ticks N, so it would never come to %s",
-                        flags[values[HASH] ? HASH : SCREENSHOT].name);
+                        flags[last].name);
 }
 
 static Status run_game(const char *game, const char *const *values) {
