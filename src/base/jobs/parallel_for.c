@@ -73,11 +73,13 @@ static void deal(tdi_Loop *loop, uint32_t lanes) {
     }
 }
 
-static void share(tdi_Worker *self, int count, int grain, td_RangeFunction *run, void *user, tdi_LoopLabel label) {
+static void share(tdi_Worker *self, int count, int grain, td_RangeFunction *run, void *user,
+                  tdi_LoopLabel label) {
     td_Jobs *pool = self->pool;
     tdi_Loop *loop = &self->loops[self->loop_depth];
     tdi_Count *state = &self->loop_states[self->loop_depth++];
-    *loop = (tdi_Loop){.run = run, .user = user, .count = count, .grain = grain, .lanes = loop->lanes, .label = label};
+    *loop = (tdi_Loop){
+        .run = run, .user = user, .count = count, .grain = grain, .lanes = loop->lanes, .label = label};
     deal(loop, (uint32_t)pool->thread_count);
     TDI_PUBLISH(state, TDI_LOOP_OPEN);
     if (atomic_load(&pool->asleep))

@@ -59,7 +59,7 @@ struct tdi_Track {
     int number, depth, tally_count;
     td_Zone last_zone;
     uint32_t draw;
-    uint64_t room_until; // what `written` may reach, by the last look at `read`
+    uint64_t room_until;                   // what `written` may reach, by the last look at `read`
     tdi_OpenZone open[TDI_ZONE_DEPTH + 1]; // from 1; the first stands for the thread
     tdi_ZoneTally tallies[TDI_MAX_TALLIES];
     _Atomic uint64_t written, dropped;

@@ -184,8 +184,9 @@ static inline void close_innermost(tdi_Track *track) {
         record_tallies(track, zone, end);
     uint64_t length = end - zone->begin;
     track->open[track->depth].inner += length;
-    record(track, (tdi_Span){zone->begin, end, length > zone->inner ? (float)(int64_t)(length - zone->inner) : 0,
-                             zone->count, zone->name, zone->owner, zone->kind, (uint8_t)track->depth});
+    record(track,
+           (tdi_Span){zone->begin, end, length > zone->inner ? (float)(int64_t)(length - zone->inner) : 0,
+                      zone->count, zone->name, zone->owner, zone->kind, (uint8_t)track->depth});
 }
 
 int tdi_zone_depth(void) {

@@ -46,8 +46,7 @@ static bool run_tick(td_Engine *engine, int ticks_to_come) {
     times->seconds[times->count++ % TD_TICK_TIMES] = (float)(tdi_clock_ns() - began) / TDI_SECOND_NS;
     engine->played++;
     return tdi_attachments_call(engine, TDI_MOMENT_AFTER_TICK) &&
-           (!engine->past || note_tick(engine, ticks_to_come)) &&
-           call(engine, engine->options.after_tick);
+           (!engine->past || note_tick(engine, ticks_to_come)) && call(engine, engine->options.after_tick);
 }
 
 static void run_ticks(void *user) {

@@ -22,7 +22,8 @@ static int find_chains(Chains *chains, const Plan *plan, const Segment *segment,
             if (next < 0 || chains->length[system->successors[k]->position] > chains->length[next])
                 next = system->successors[k]->position;
         chains->next[i] = next;
-        chains->length[i] = (spread ? systems[i].least : systems[i].time) + (next < 0 ? 0 : chains->length[next]);
+        chains->length[i] =
+            (spread ? systems[i].least : systems[i].time) + (next < 0 ? 0 : chains->length[next]);
         best = chains->length[i] >= chains->length[best] ? i : best;
     }
     return best;

@@ -25,7 +25,8 @@ void tdi_picture_destroy(tdi_Picture *picture) {
 }
 
 uint64_t tdi_picture_oldest(const tdi_Picture *picture) {
-    uint64_t count = picture->frame_count, oldest = count > TDI_PICTURE_FRAMES ? count - TDI_PICTURE_FRAMES : 0;
+    uint64_t count = picture->frame_count,
+             oldest = count > TDI_PICTURE_FRAMES ? count - TDI_PICTURE_FRAMES : 0;
     // Unlike the log's own count, `seen` stands still during a frame.
     uint64_t first = picture->is_frozen              ? picture->kept_first
                      : picture->seen > TDI_LOG_SPANS ? picture->seen - TDI_LOG_SPANS
@@ -66,7 +67,8 @@ static tdi_FrameTimes measure_frame(const tdi_Profile *profile, uint64_t first) 
             frame.ticks_end = span->end;
             frame.tick_time += (float)(span->end - span->begin);
             frame.last_tick = span->count;
-        } else if (span->kind == TDI_SPAN_ENGINE && !span->owner && strcmp(profile->names[span->name], "view") == 0) {
+        } else if (span->kind == TDI_SPAN_ENGINE && !span->owner &&
+                   strcmp(profile->names[span->name], "view") == 0) {
             frame.view_time += (float)(span->end - span->begin);
         }
     }
@@ -101,7 +103,8 @@ void tdi_picture_add_frame(tdi_Picture *picture, const td_World *world, const td
         return;
     tdi_FrameTimes frame = measure_frame(profile, first);
     picture->frames[picture->frame_count++ % TDI_PICTURE_FRAMES] = frame;
-    if (!picture->refreshed_at || (frame.ticks && !picture->report.ticks) || tdi_profile_now(profile) - picture->refreshed_at >= REFRESH_NS)
+    if (!picture->refreshed_at || (frame.ticks && !picture->report.ticks) ||
+        tdi_profile_now(profile) - picture->refreshed_at >= REFRESH_NS)
         refresh(picture, world, memory);
 }
 

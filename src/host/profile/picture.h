@@ -18,8 +18,8 @@ typedef struct tdi_FrameTimes {
 
 // The part of a frame that the lanes show, and what else the player has chosen.
 typedef struct tdi_PictureView {
-    bool whole_frame;    // otherwise its ticks
-    double from, to;     // within that, from 0 to 1
+    bool whole_frame; // otherwise its ticks
+    double from, to;  // within that, from 0 to 1
     int first_row, first_wait;
     td_Vec2 pointer, screen;
     bool is_pressed; // the overlay took a press, so it takes the release

@@ -93,7 +93,8 @@ static tdi_Spans recorded(const tdi_Profiler *profiler) {
 static void write_memory(const tdi_MemoryRows *memory, tdi_TextBuilder *out) {
     tdi_text_printf(out, "\n%d entities; memory:", memory->entities);
     for (int i = 0; i < memory->count && i < MOST_TAGS_IN_SUMMARY; i++)
-        tdi_text_printf(out, "%s %s %s", i ? "," : "", memory->rows[i].tag, TDI_BYTES_TEXT(memory->rows[i].used));
+        tdi_text_printf(out, "%s %s %s", i ? "," : "", memory->rows[i].tag,
+                        TDI_BYTES_TEXT(memory->rows[i].used));
     if (memory->resident)
         tdi_text_printf(out, "; the process holds %s", TDI_BYTES_TEXT(memory->resident));
     tdi_text_append_char(out, '\n');
@@ -115,7 +116,8 @@ bool tdi_profiler_summary(tdi_Run *run, tdi_TextBuilder *out) {
     tdi_memory_rows_update(&profiler->memory, run, run->engine->world);
     write_memory(&profiler->memory, out);
     if (spans.first > profiler->first)
-        tdi_text_printf(out, "Only the last %d events are kept, so earlier ticks are left out.\n", TDI_LOG_SPANS);
+        tdi_text_printf(out, "Only the last %d events are kept, so earlier ticks are left out.\n",
+                        TDI_LOG_SPANS);
     if (tdi_profile_dropped(profile))
         tdi_text_printf(out, "%" PRIu64 " events are missing: a thread keeps %d in a tick, nested %d deep.\n",
                         tdi_profile_dropped(profile), TDI_TRACK_SPANS, TDI_ZONE_DEPTH);
@@ -154,7 +156,8 @@ static bool finish_profile(tdi_Run *run) {
     fputs(tdi_text_string(&summary), stdout);
     fflush(stdout);
     tdi_text_free(&summary);
-    return (ok && tdi_profiler_write_trace(run, run->options.profile)) || td_error_set("--profile: %s", td_error());
+    return (ok && tdi_profiler_write_trace(run, run->options.profile)) ||
+           td_error_set("--profile: %s", td_error());
 }
 
 static bool close_profiler(tdi_Run *run, const char *failure) {

@@ -130,7 +130,8 @@ bool tdi_report_make(tdi_Report *report, tdi_Profile *profile, tdi_Spans spans, 
     const Plan *plan = &world->sim->plan;
     for (int i = 0; i <= plan->count; i++) {
         const System *system = i < plan->count ? plan->ordered[i] : NULL;
-        uint16_t name = system ? tdi_profile_name(profile, system->name_id, system->def.name) : TDI_NAME_ENGINE;
+        uint16_t name =
+            system ? tdi_profile_name(profile, system->name_id, system->def.name) : TDI_NAME_ENGINE;
         sums->systems[i] = (tdi_ReportRow){name, name};
         sums->by_name[name] = &sums->systems[i];
     }

@@ -21,7 +21,8 @@ static char *format_scaled(double value, const char *const *units, int count, ch
     int decimals = unit == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2, scale = decimals == 2 ? 100 : 10;
     int parts = (int)lround(fmin(value, 1e6) * (decimals ? scale : 1));
     if (decimals)
-        snprintf(out, TDI_NUMBER_SIZE, decimals == 2 ? "%d.%02d %s" : "%d.%d %s", parts / scale, parts % scale, units[unit]);
+        snprintf(out, TDI_NUMBER_SIZE, decimals == 2 ? "%d.%02d %s" : "%d.%d %s", parts / scale,
+                 parts % scale, units[unit]);
     else
         snprintf(out, TDI_NUMBER_SIZE, "%d %s", parts, units[unit]);
     return out;
@@ -91,10 +92,12 @@ static void write_path(tdi_TextBuilder *out, const tdi_Report *report, const tdi
             tdi_text_printf(out, "%s %s", written++ ? " >" : "", profile->names[report->path[i]]);
         skipped = named ? 0 : skipped;
     }
-    tdi_text_printf(out, "%s\nEstimate: many cores could be up to %s times as fast as one (work %s, over a path of "
-                    "%s with every loop spread)\n", report->path_count ? "" : " the engine alone",
-                    TDI_TENTHS_TEXT(tdi_report_speed_up(report)), TDI_DURATION_TEXT(report->work),
-                    TDI_DURATION_TEXT(report->least_path_time));
+    tdi_text_printf(
+        out,
+        "%s\nEstimate: many cores could be up to %s times as fast as one (work %s, over a path of "
+        "%s with every loop spread)\n",
+        report->path_count ? "" : " the engine alone", TDI_TENTHS_TEXT(tdi_report_speed_up(report)),
+        TDI_DURATION_TEXT(report->work), TDI_DURATION_TEXT(report->least_path_time));
 }
 
 static void write_waits(tdi_TextBuilder *out, const tdi_Report *report, const tdi_Profile *profile) {

@@ -30,17 +30,18 @@ static void write_time(tdi_TextBuilder *out, const char *key, uint64_t ns) {
 
 static void write_thread(tdi_TextBuilder *out, int track) {
     bool is_worker = track < TD_MAX_THREADS;
-    tdi_text_printf(out,
-                    ",\n{\"ph\":\"M\",\"pid\":1,\"tid\":%d,\"name\":\"thread_name\",\"args\":{\"name\":\"%s %d%s\"}}",
-                    track + 1, is_worker ? "worker" : "background", is_worker ? track : track - TD_MAX_THREADS,
-                    track == 0 ? " (main)" : "");
+    tdi_text_printf(
+        out,
+        ",\n{\"ph\":\"M\",\"pid\":1,\"tid\":%d,\"name\":\"thread_name\",\"args\":{\"name\":\"%s %d%s\"}}",
+        track + 1, is_worker ? "worker" : "background", is_worker ? track : track - TD_MAX_THREADS,
+        track == 0 ? " (main)" : "");
 }
 
 static void write_span(tdi_TextBuilder *out, const tdi_Profile *profile, const tdi_Span *span) {
     static const char *const categories[] = {
-        [TDI_SPAN_FRAME] = "frame",   [TDI_SPAN_TICK] = "tick",     [TDI_SPAN_SYSTEM] = "system",
-        [TDI_SPAN_SERIAL] = "engine", [TDI_SPAN_LOOP] = "piece",    [TDI_SPAN_PIECE] = "piece",
-        [TDI_SPAN_WAIT] = "wait",     [TDI_SPAN_ENGINE] = "engine", [TDI_SPAN_ZONE] = "zone",
+        [TDI_SPAN_FRAME] = "frame",   [TDI_SPAN_TICK] = "tick",      [TDI_SPAN_SYSTEM] = "system",
+        [TDI_SPAN_SERIAL] = "engine", [TDI_SPAN_LOOP] = "piece",     [TDI_SPAN_PIECE] = "piece",
+        [TDI_SPAN_WAIT] = "wait",     [TDI_SPAN_ENGINE] = "engine",  [TDI_SPAN_ZONE] = "zone",
         [TDI_SPAN_TALLY] = "zone",    [TDI_SPAN_COUNTER] = "counter"};
     const char *phase = span->kind == TDI_SPAN_COUNTER ? "C" : span->kind == TDI_SPAN_TALLY ? "i" : "X";
     tdi_text_printf(out, ",\n{\"ph\":\"%s\",\"pid\":1,\"tid\":%d,\"cat\":\"%s\",\"name\":", phase,
@@ -67,11 +68,12 @@ static void write_span(tdi_TextBuilder *out, const tdi_Profile *profile, const t
 }
 
 static void write_head(tdi_TextBuilder *out, const tdi_Profile *profile, tdi_Spans spans, const char *title) {
-    tdi_text_printf(out,
-                    "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"tandem_trace\":%d,\"earlier_events\":%" PRIu64
-                    ",\"dropped_events\":%" PRIu64 "},\"traceEvents\":[\n"
-                    "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":",
-                    TRACE_VERSION, spans.first, profile ? tdi_profile_dropped(profile) : 0);
+    tdi_text_printf(
+        out,
+        "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"tandem_trace\":%d,\"earlier_events\":%" PRIu64
+        ",\"dropped_events\":%" PRIu64 "},\"traceEvents\":[\n"
+        "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":",
+        TRACE_VERSION, spans.first, profile ? tdi_profile_dropped(profile) : 0);
     write_text(out, title);
     tdi_text_append(out, "}}");
     for (int i = 0; profile && i < profile->track_count; i++)

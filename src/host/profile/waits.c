@@ -84,7 +84,10 @@ static bool say_common(Search *search, const char *subject, const char *verb, co
     for (int i = 0, named = 0; i < a->count && named < MOST_TYPES_NAMED; i++)
         if (tdi_type_list_has(b, a->types[i])) {
             named++;
-            tdi_text_printf(&search->text, "%s%s", named == 1 ? "" : named == count ? " and " : ", ",
+            tdi_text_printf(&search->text, "%s%s",
+                            named == 1       ? ""
+                            : named == count ? " and "
+                                             : ", ",
                             a->types[i]->name);
         }
     if (count > MOST_TYPES_NAMED)
@@ -109,7 +112,8 @@ static void say_access(Search *search, const System *earlier, const System *late
 static void say_go_between(Search *search, Pair pair) {
     for (int i = pair.later->position - 1; i > pair.earlier->position; i--) {
         const System *between = search->plan->ordered[i];
-        if (tdi_system_set_has(&between->awaited, pair.earlier->position) && tdi_must_wait(between, pair.later)) {
+        if (tdi_system_set_has(&between->awaited, pair.earlier->position) &&
+            tdi_must_wait(between, pair.later)) {
             tdi_text_printf(&search->text, "it waits for %s, which waits for %s", name_of(search, between),
                             name_of(search, pair.earlier));
             say_access(search, between, pair.later);
@@ -124,7 +128,8 @@ static void say_barriers(Search *search, Pair pair) {
     if (earlier->mode == MODE_ALONE && later->mode == MODE_ALONE)
         tdi_text_append(&search->text, "both run alone");
     else if (earlier->mode == MODE_ALONE || later->mode == MODE_ALONE)
-        tdi_text_printf(&search->text, "%s runs alone", name_of(search, later->mode == MODE_ALONE ? later : earlier));
+        tdi_text_printf(&search->text, "%s runs alone",
+                        name_of(search, later->mode == MODE_ALONE ? later : earlier));
     if (earlier->def.stage != later->def.stage)
         tdi_text_printf(next_clause(search), "the stage %s ends between them",
                         stages[tdi_stage_rank(earlier->def.stage)]);
@@ -146,8 +151,8 @@ static void explain(Search *search, Pair pair, tdi_Wait *wait) {
         say_go_between(search, pair);
     else
         say_access(search, pair.earlier, pair.later);
-    *wait = (tdi_Wait){search->systems[pair.earlier->position].name, search->systems[pair.later->position].name,
-                       pair.cost};
+    *wait = (tdi_Wait){search->systems[pair.earlier->position].name,
+                       search->systems[pair.later->position].name, pair.cost};
     snprintf(wait->reason, sizeof wait->reason, "%s", tdi_text_string(&search->text));
     wait->reason[tdi_utf8_valid_length(wait->reason, strlen(wait->reason))] = '\0';
 }

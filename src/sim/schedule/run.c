@@ -181,7 +181,8 @@ void tdi_system_run(System *system) {
     const Sim *sim = system->sim;
     if (system->plain && !system->match_count && system->tables_seen == sim->store.table_count)
         return;
-    TDI_ZONE_UNTIL_EXIT(0, TDI_PROFILING ? tdi_zone_open(TDI_SPAN_SYSTEM, system->name_id, system->def.name) : 0);
+    TDI_ZONE_UNTIL_EXIT(0, TDI_PROFILING ? tdi_zone_open(TDI_SPAN_SYSTEM, system->name_id, system->def.name)
+                                         : 0);
     if (!is_small_and_plain(system)) {
         run_in_full(system);
         return;
