@@ -105,7 +105,7 @@ return {
         ["for the host"] = [[
             td_world_defaults td_world_create td_world_destroy td_world_set_schedule td_world_assign
             td_world_set_output td_world_save td_world_load td_log_redirect td_debug_shapes
-            td_past_create td_past_destroy td_past_note_tick td_past_publish
+            history.h td_past_create td_past_destroy td_past_note_tick td_past_publish
             td_engine_defaults td_engine_create td_engine_destroy td_engine_frame td_engine_advance
             td_engine_pace td_engine_pin td_engine_feed_key td_engine_feed_pointer td_engine_feed_wheel
             td_engine_feed_focus_lost td_engine_set_camera td_engine_quitting
@@ -134,7 +134,7 @@ return {
         { "Random numbers and noise", "random" },
         { "The view", "draw view/entities view/commands" },
         { "Drawing", "view/shapes view/text view/sprites view/canvas" },
-        { "Devices and the loop", "view/loop" },
+        { "Devices and the loop", "view/loop view/rewind" },
         { "Tests", "test/test test/driver test/player" },
     },
 }

@@ -2,6 +2,7 @@
 
 #include "base/core/text.h"
 #include "host/script/script.h"
+#include "tandem/history.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,21 +91,22 @@ static bool read_window(tdi_Manifest *manifest, const tdi_Json *root) {
            tdi_json_bool(&window, "vsync", &manifest->vsync);
 }
 
-static bool read_mebibytes(const tdi_Json *limits, const char *key, size_t *bytes) {
+static bool read_mebibytes(const tdi_Json *limits, const char *key, int least, size_t *bytes) {
     int mebibytes = (int)(*bytes >> 20);
-    bool ok = tdi_json_int(limits, key, 16, 1 << 20, &mebibytes);
+    bool ok = tdi_json_int(limits, key, least, 1 << 20, &mebibytes);
     *bytes = (size_t)mebibytes << 20;
     return ok;
 }
 
 static bool read_limits(tdi_Manifest *manifest, const tdi_Json *root) {
-    static const char *const keys[] = {"entities", "messages", "memory_mib", "lua_memory_mib", NULL};
+    static const char *const keys[] = {"entities", "messages", "memory_mib", "lua_memory_mib", "rewind_mib", NULL};
     tdi_Json limits = tdi_json_member(root, "limits");
     return tdi_json_object(&limits, keys) &&
            tdi_json_int(&limits, "entities", 1, 1 << 27, &manifest->world.max_entities) &&
            tdi_json_int(&limits, "messages", 1, 1 << 27, &manifest->world.max_messages) &&
-           read_mebibytes(&limits, "memory_mib", &manifest->world.max_memory) &&
-           read_mebibytes(&limits, "lua_memory_mib", &manifest->lua_memory);
+           read_mebibytes(&limits, "memory_mib", 16, &manifest->world.max_memory) &&
+           read_mebibytes(&limits, "lua_memory_mib", 16, &manifest->lua_memory) &&
+           read_mebibytes(&limits, "rewind_mib", 0, &manifest->rewind_memory);
 }
 
 static bool read_root(tdi_Manifest *manifest) {
@@ -117,6 +119,7 @@ static bool read_root(tdi_Manifest *manifest) {
     manifest->world = td_world_defaults();
     manifest->engine = td_engine_defaults();
     manifest->lua_memory = tdi_lua_defaults().max_memory;
+    manifest->rewind_memory = td_history_defaults().budget;
 
     tdi_Json root = tdi_json_root(&manifest->file), name = tdi_json_member(&root, "name");
     return tdi_json_format(&root, FORMAT) && tdi_json_object(&root, keys) &&

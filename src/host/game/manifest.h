@@ -40,7 +40,8 @@ typedef struct tdi_Manifest {
     bool vsync;
     td_WorldOptions world;
     td_EngineOptions engine;
-    size_t lua_memory; // bytes, for each VM
+    size_t lua_memory;    // bytes, for each VM
+    size_t rewind_memory; // bytes; 0 for no history
 
     int action_count, binding_count, source_count;
     tdi_Action actions[TD_MAX_ACTIONS];

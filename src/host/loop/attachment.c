@@ -24,6 +24,10 @@ void tdi_engine_detach(td_Engine *engine, tdi_Attachment *attachment) {
 
 bool tdi_engine_jumped(td_Engine *engine, tdi_Jump jump) {
     jump.text = jump.text ? jump.text : "";
+    // An edit alone would not say what became of the state that was last told of.
+    if (engine->is_rewound && jump.kind == TDI_JUMP_EDIT)
+        jump.kind = TDI_JUMP_SCRIPT;
+    engine->is_rewound = false;
     bool ok = true;
     for (tdi_Attachment *each = engine->attachments; each; each = each->next)
         ok &= !each->jumped || each->jumped(each, engine->world, &jump);
@@ -43,6 +47,13 @@ bool tdi_attachments_call(td_Engine *engine, tdi_Moment moment) {
         if (function && !function(each, engine->world))
             return false;
     }
+    return true;
+}
+
+bool tdi_attachments_begin_frame(td_Engine *engine, int *ticks) {
+    for (tdi_Attachment *each = engine->attachments; each; each = each->next)
+        if (each->before_frame && !each->before_frame(each, engine->world, ticks))
+            return false;
     return true;
 }
 

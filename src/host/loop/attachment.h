@@ -36,6 +36,8 @@ struct tdi_Attachment {
 
     // These run on the engine's thread, with the world idle.
 
+    // Begins every frame, before the past is published. May withhold ticks.
+    bool (*before_frame)(tdi_Attachment *self, td_World *world, int *ticks);
     // Ends every frame, also a paused or a failed one.
     bool (*after_frame)(tdi_Attachment *self, td_World *world);
     // After TDI_JUMP_START and TDI_JUMP_RELOAD the world may be another, with other type numbers.
@@ -67,5 +69,6 @@ typedef enum tdi_Moment {
 } tdi_Moment;
 
 bool tdi_attachments_call(td_Engine *engine, tdi_Moment moment);
+bool tdi_attachments_begin_frame(td_Engine *engine, int *ticks);
 // This thread's message stays.
 void tdi_attachments_tell_failure(td_Engine *engine);

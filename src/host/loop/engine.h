@@ -37,6 +37,8 @@ struct td_Engine {
     // What `last_tick` and scripted input count: the world's tick, but no load or restart takes it back.
     uint64_t played;
     tdi_Attachment *attachments;
+    struct tdi_Rewind *rewind; // of a run; otherwise null
+    bool is_rewound;           // and the attachments have yet to hear of it
     bool in_frame;
     bool quitting;
     bool wants_hash;

@@ -106,6 +106,10 @@ static void wait_for_ticks(td_Engine *engine, td_JobCounter *counter) {
 }
 
 static bool play_frame(td_Engine *engine, int ticks, td_Frame frame) {
+    // The frame is still drawn after a failure here, to show it.
+    bool began = tdi_attachments_begin_frame(engine, &ticks) || fail(engine);
+    if (!began)
+        ticks = 0;
     if ((uint64_t)ticks > ticks_left(engine))
         ticks = (int)ticks_left(engine);
     if ((engine->past && !prepare_view(engine, &frame)) ||
@@ -137,7 +141,7 @@ static bool play_frame(td_Engine *engine, int ticks, td_Frame frame) {
         ok = fail(engine);
     if (!tdi_engine_apply_threading(engine))
         ok = fail(engine);
-    return ok || fail(engine);
+    return (began && ok) || fail(engine);
 }
 
 // The thread has the engine's track only meanwhile, since it may serve other engines too.

@@ -21,8 +21,6 @@ struct tdi_Run {
 
     char bus_filter[MAX_BUS_FILTER]; // where `options.log` points once it has been changed
 
-    // rewind
-
     // The persistent singletons that the latest start was given, or null; the run frees them with free().
     // With `options.is_replay` they are set beforehand, and otherwise by tdi_run_start_game().
     void *progress;

@@ -1,5 +1,6 @@
 // Opens and closes all that a run attaches to its engine.
 #include "host/profile/profiler.h"
+#include "host/rewind/rewind.h"
 #include "host/run/state.h"
 
 #include <stdio.h>
@@ -12,7 +13,7 @@ static const tdi_Tool *const tools[] = {
 
     &tdi_profiler_tool,
 
-    // rewind
+    &tdi_rewind_tool,
 
     // saves
 

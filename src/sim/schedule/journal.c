@@ -49,6 +49,15 @@ const Command *tdi_journal_waiting(const Sim *sim, int *count) {
     return *count ? sim->journal.commands + first : NULL;
 }
 
+const Command *tdi_journal_latest(const Sim *sim, const td_PlayerInput **input, int *count) {
+    const Journal *journal = &sim->journal;
+    const JournalEntry *entry = &journal->entries[journal->entry_count - 1];
+    int first = commands_start(journal, journal->entry_count - 1);
+    *input = entry->input;
+    *count = entry->commands_end - first;
+    return *count ? journal->commands + first : NULL;
+}
+
 void tdi_journal_drop_waiting(Sim *sim) {
     Journal *journal = &sim->journal;
     drop_commands(journal, commands_start(journal, journal->entry_count), journal->command_count);
@@ -106,13 +115,27 @@ static bool undo(Sim *sim) {
                         whole || !sim->options.undo_interval ? "" : " (and the tick could not be undone)");
 }
 
+bool tdi_journal_check_runnable(Sim *sim, const char *function) {
+    if (sim->options.schedule != TD_SCHEDULE_SINGLE && td_jobs_worker(sim->options.jobs) < 0)
+        return td_error_set("%s: this thread is not in the world's pool; see td_jobs_adopt()", function);
+    return tdi_plan_prepare(sim);
+}
+
+bool tdi_journal_rerun(Sim *sim, const td_PlayerInput *input, const Command *commands, int count) {
+    tdi_FloatMode mode = tdi_float_mode_standard();
+    sim->remarks.muted = true;
+    bool ran = tdi_tick_run(sim, sim->options.schedule, input, commands, count);
+    sim->remarks.muted = false;
+    tdi_float_mode_restore(mode);
+    tdi_removals_drop_pending(&sim->store);
+    return ran || td_error_set("%s", sim->tick.error);
+}
+
 static bool check_steppable(Sim *sim) {
     if (sim->broken)
         return td_error_set(
             "td_world_step: the world's state was lost in a failure; restore or load it first");
-    if (sim->options.schedule != TD_SCHEDULE_SINGLE && td_jobs_worker(sim->options.jobs) < 0)
-        return td_error_set("td_world_step: this thread is not in the world's pool; see td_jobs_adopt()");
-    return tdi_plan_prepare(sim);
+    return tdi_journal_check_runnable(sim, "td_world_step");
 }
 
 static void forget_presses(Sim *sim) {

@@ -26,3 +26,11 @@ bool tdi_journal_add_command(Sim *sim, const TypeInfo *type, int player, const v
 // The commands that wait for the next tick, in order; null if there are none.
 const Command *tdi_journal_waiting(const Sim *sim, int *count);
 void tdi_journal_drop_waiting(Sim *sim);
+
+// Just after a step that succeeded: its commands, and its input for all players.
+const Command *tdi_journal_latest(const Sim *sim, const td_PlayerInput **input, int *count);
+
+// Runs a tick that has run before, with no output. Check first, and call tdi_world_note_restore() after the
+// last one: a failure is not undone.
+bool tdi_journal_check_runnable(Sim *sim, const char *function);
+bool tdi_journal_rerun(Sim *sim, const td_PlayerInput *input, const Command *commands, int count);

@@ -116,9 +116,6 @@ bool tdi_store_mirror_tables(Store *to, const Store *from) {
     return true;
 }
 
-// No column ever has this stamp by being written, so one that has it is always copied.
-#define STAMP_SPOILT UINT64_MAX
-
 static bool copy_column(Store *store, Column *to, int old_count, const Column *from, int count) {
     bool copied =
         !to->data || tdi_values_assign(store->collections, to->type, to->data, old_count, from->data, count);
@@ -167,6 +164,14 @@ static bool copy_slots(Store *to, const Store *from) {
     return true;
 }
 
+void tdi_store_drop_entities(Store *store) {
+    for (int i = EMPTY_TABLE; i < store->table_count; i++)
+        tdi_table_clear(store->tables[i]);
+    store->slot_count = store->alive = store->retired = 0;
+    store->first_free = NO_SLOT;
+    store->structure = 1;
+}
+
 static bool copy_store(Store *to, const Store *from) {
     bool copied = tdi_store_mirror_tables(to, from) && tdi_store_add_singletons(to) && copy_slots(to, from);
     for (int i = EMPTY_TABLE; copied && i < to->table_count; i++) {
@@ -177,12 +182,7 @@ static bool copy_store(Store *to, const Store *from) {
     }
     if (copied && copy_singletons(to, from))
         return true;
-    // Slots and rows may disagree now. With no entities, at least nothing dangles.
-    for (int i = EMPTY_TABLE; i < to->table_count; i++)
-        tdi_table_clear(to->tables[i]);
-    to->slot_count = to->alive = to->retired = 0;
-    to->first_free = NO_SLOT;
-    to->structure = 1;
+    tdi_store_drop_entities(to);
     return false;
 }
 

@@ -13,6 +13,12 @@ int tdi_grown_capacity(int capacity, int count);
 // Ends every row, and leaves the table as it was made. No slots are touched.
 void tdi_table_clear(Table *table);
 
+// After a copy has failed, slots and rows may disagree. With no entities, at least nothing dangles.
+void tdi_store_drop_entities(Store *store);
+
+// No column ever has this stamp by being written, so one that has it is always copied.
+#define STAMP_SPOILT UINT64_MAX
+
 static inline bool tdi_store_holds(const Store *store, const TypeInfo *type) {
     return !store->held || store->held[type->id];
 }

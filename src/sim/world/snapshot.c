@@ -5,6 +5,7 @@
 #include "sim/store/removals.h"
 #include "sim/store/state.h"
 #include "sim/world/hierarchy.h"
+#include "sim/world/restore.h"
 #include "sim/world/sim.h"
 
 // Room for the descriptions in a save, however many types it has.
@@ -62,7 +63,7 @@ const Store *tdi_snapshot_store(const td_Snapshot *snapshot) {
     return snapshot->whole ? &snapshot->store : NULL;
 }
 
-static void note_restore(Sim *sim, bool whole) {
+void tdi_world_note_restore(Sim *sim, bool whole) {
     sim->broken = !whole;
     sim->restores++;
     sim->journal.edited = true;
@@ -75,11 +76,11 @@ static void note_restore(Sim *sim, bool whole) {
 
 static bool load(td_World *world, const void *bytes, size_t size, const Store *source);
 
-static bool migrate(td_World *world, const td_Snapshot *snapshot) {
+bool tdi_world_migrate(td_World *world, const Store *old) {
     td_Allocator *allocator = world->foundation->general;
     size_t size = 0;
-    void *bytes = tdi_store_save(&snapshot->store, allocator, &size);
-    bool loaded = bytes && load(world, bytes, size, &snapshot->store);
+    void *bytes = tdi_store_save(old, allocator, &size);
+    bool loaded = bytes && load(world, bytes, size, old);
     td_release(allocator, bytes, size, 1);
     return loaded;
 }
@@ -90,9 +91,9 @@ bool td_world_restore(td_World *world, const td_Snapshot *snapshot) {
     if (!snapshot->whole)
         return td_error_set("%s: the snapshot holds nothing, since its last update failed", __func__);
     if (snapshot->foundation != world->foundation)
-        return migrate(world, snapshot);
+        return tdi_world_migrate(world, &snapshot->store);
     bool restored = tdi_store_restore(world->store, &snapshot->store);
-    note_restore(world->sim, restored);
+    tdi_world_note_restore(world->sim, restored);
     return restored;
 }
 
@@ -128,7 +129,7 @@ static bool load(td_World *world, const void *bytes, size_t size, const Store *s
         other.removals = old.removals;
         *world->store = other;
         other = old;
-        note_restore(world->sim, true);
+        tdi_world_note_restore(world->sim, true);
     }
     tdi_store_free(&other);
     td_frame_memory_destroy(temporary);

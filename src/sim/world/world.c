@@ -41,6 +41,7 @@ static Foundation *create_foundation(td_Memory *memory, const td_WorldOptions *o
     if (!foundation)
         return NULL;
     atomic_init(&foundation->references, 1);
+    atomic_init(&foundation->is_abandoned, false);
     foundation->output = NULL;
     foundation->output_lock = (tdi_Mutex){0};
     foundation->memory = memory;
@@ -111,6 +112,7 @@ void td_world_destroy(td_World *world) {
         tdi_near_cache_free(&sim->near);
         tdi_tick_free_memory(&sim->tick);
         td_memory_trim(foundation->memory);
+        atomic_store(&foundation->is_abandoned, true);
     }
     tdi_foundation_release(foundation);
 }

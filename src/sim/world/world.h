@@ -55,6 +55,7 @@ typedef struct Clock {
 // What a world shares with its snapshots, which may outlive it.
 typedef struct Foundation {
     atomic_int references;
+    atomic_bool is_abandoned; // the world has been destroyed
     td_Memory *memory;
     td_Allocator *general, *tables, *collections, *copies;
     int tick_rate;

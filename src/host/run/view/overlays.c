@@ -2,11 +2,13 @@
 
 #include "base/profile/zone.h"
 
+#include "host/rewind/view/overlay.h"
+
 // From the back to the front, which is offered each event first.
 static const tdi_Overlay *const overlays[] = {
     // replay
 
-    // rewind
+    &tdi_rewind_overlay,
 
     // profile
 

@@ -1460,6 +1460,22 @@ function td.failure() end
 ---Ends the game after this frame.
 function td.quit() end
 
+---Has the next frame show the world of that much earlier, or as early as is kept, and run no ticks. Ask in
+---every frame to go back smoothly; play goes on once the view stops asking.
+---@param seconds number below 0 goes forward again, until a tick has run
+function td.rewind(seconds) end
+
+---As `td.rewind`, in ticks.
+---@param ticks integer
+function td.rewind_ticks(ticks) end
+
+---How far `td.rewind` can go from the world that the view sees.
+---@return number back seconds
+---@return number forward seconds
+---@return integer ticks_back
+---@return integer ticks_forward
+function td.rewind_range() end
+
 ---Fills the screen beneath the entities, and wipes what else has been drawn. Every frame starts black.
 ---@param colour td.ColourLike
 function td.clear(colour) end

@@ -1,6 +1,8 @@
 // Natives for the loop and the devices.
 #include "host/script/view/state.h"
 
+#include "tandem/rewind.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -42,6 +44,14 @@ static bool tdi_view_hash(tdi_Vm *vm, char *text) {
     return frame && frame->has_hash && snprintf(text, 17, "%016" PRIx64, frame->hash) > 0;
 }
 
+static void tdi_view_rewind_range(tdi_Vm *vm, double *out) {
+    td_RewindRange range = td_engine_rewind_range(tdi_view_engine(vm));
+    out[0] = range.back;
+    out[1] = range.forward;
+    out[2] = (double)range.ticks_back;
+    out[3] = (double)range.ticks_forward;
+}
+
 TDI_NATIVES(view_loop) = {
     TDI_NATIVE(td_Engine *, tdi_view_engine, tdi_Vm *),
     TDI_NATIVE(int, tdi_view_key, const char *),
@@ -53,6 +63,9 @@ TDI_NATIVES(view_loop) = {
     TDI_NATIVE(const char *, tdi_view_schedule_name, int),
     TDI_NATIVE(int, tdi_view_schedule, tdi_Vm *),
     TDI_NATIVE(bool, tdi_view_hash, tdi_Vm *, char *),
+    TDI_NATIVE(void, tdi_view_rewind_range, tdi_Vm *, double *),
+    TDI_NATIVE(bool, td_engine_rewind, td_Engine *, double),
+    TDI_NATIVE(bool, td_engine_rewind_ticks, td_Engine *, int),
     TDI_NATIVE(float, td_engine_wheel, const td_Engine *),
     TDI_NATIVE(bool, td_engine_unbind, td_Engine *, int, const char *),
     TDI_NATIVE(bool, td_engine_command, td_Engine *, int, td_Type, const void *),

@@ -91,6 +91,12 @@ local types = {
     td_Heap = [[{
         td_Array items; td_Compare *compare; void *user;
     }]],
+    td_HistoryOptions = [[{
+        size_t budget; int interval; int length;
+    }]],
+    td_HistorySpan = [[{
+        uint64_t oldest; uint64_t position; uint64_t newest; int snapshots; size_t used;
+    }]],
     td_Hit = [[{
         td_Entity other; td_Vec2 point; td_Vec2 normal; float speed; float impulse;
     }]],
@@ -162,6 +168,9 @@ local types = {
     }]],
     td_ReportHits = [[{
         float min_speed;
+    }]],
+    td_RewindRange = [[{
+        double back; double forward; int64_t ticks_back; int64_t ticks_forward;
     }]],
     td_Ring = [[{
         td_Array slots; int first; int count;

@@ -1,0 +1,66 @@
+// The tool that keeps a run's history, and takes the run back.
+#pragma once
+
+#include "host/loop/attachment.h"
+#include "host/run/state.h"
+#include "tandem/containers.h"
+#include "tandem/history.h"
+#include "tandem/rewind.h"
+
+extern const tdi_Tool tdi_rewind_tool;
+
+// td_engine_rewind() at once, between frames. `moved` gets the seconds that it went back. Having nowhere to
+// go is a failure.
+bool tdi_rewind_now(td_Engine *engine, double seconds, double *moved);
+
+// A position at which the state changed other than by a tick.
+typedef struct tdi_RewindMark {
+    uint64_t position, played;
+    tdi_JumpKind kind;
+    bool joins; // absent players were joined there, by commands that are no part of the state
+} tdi_RewindMark;
+
+// The rewind keys, as the overlay follows them.
+typedef struct tdi_RewindKeys {
+    bool back, forward;
+    int direction;        // 1 back, -1 forward, 0 at rest
+    float held, speed;    // seconds in this direction; times real time
+    float seconds_to_show;
+} tdi_RewindKeys;
+
+typedef struct tdi_Rewind {
+    tdi_Attachment attachment;
+    tdi_Run *run;
+    td_History *history; // null while it is switched off
+    size_t budget;
+
+    // The ticks' job has these during a frame.
+    int ticks_to_rest; // after the state has not fitted
+    int rest_length;
+
+    // The rest belongs to the engine's thread.
+    td_Array marks; // by position
+    td_HistorySpan shown;
+    int tick_rate;
+
+    bool is_asked, was_asked; // for the next frame, and for the last
+    double asked;             // ticks back
+    double patience;          // the seconds that a move may spend on running ticks again
+    double wanted;            // the position that requests in a row have added up to
+    int direction;
+    bool has_moved; // since the last tick
+
+    tdi_RewindKeys keys;
+} tdi_Rewind;
+
+// Adds to what the next frame will go back.
+void tdi_rewind_ask(tdi_Rewind *rewind, double ticks, double patience);
+
+// Carries out what has been asked.
+bool tdi_rewind_move(tdi_Rewind *rewind);
+
+// Tells the other tools of a move, if there has been one, before the state changes again.
+bool tdi_rewind_settle(tdi_Rewind *rewind);
+
+// The last mark at or before the position, or null.
+tdi_RewindMark *tdi_rewind_mark_at(const tdi_Rewind *rewind, uint64_t position);
