@@ -34,6 +34,8 @@ list(JOIN TANDEM_GAME_FLAGS " " game_flags)
 set_property(SOURCE compile/compile.c compile/includes.c PROPERTY COMPILE_DEFINITIONS TANDEM_GAME_FLAGS="${game_flags}"
   TANDEM_INCLUDE_FOLDER="${PROJECT_SOURCE_DIR}/include" TANDEM_VERSION="${PROJECT_VERSION}")
 
+set_property(SOURCE check/builds.c PROPERTY COMPILE_DEFINITIONS TANDEM_SANITIZED=$<BOOL:${TANDEM_SANITIZE}>)
+
 # Links all of the engine into a program and exports its public API, for the games that the program loads.
 function(tandem_load_games target)
   foreach(layer tandem_base tandem_sim tandem_view tandem_host)

@@ -2,11 +2,12 @@
 
 #include "base/core/text.h"
 #include "base/platform/process.h"
+#include "host/check/check.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&new_command, &run_command, &test_command};
+static const Command *const commands[] = {&new_command, &run_command, &test_command, &check_command};
 
 static void print_help(FILE *stream) {
     fprintf(stream, "Usage: tandem COMMAND [FLAG...]\n\n");
@@ -31,6 +32,8 @@ static Status dispatch(const char *name, int count, char **arguments) {
         puts("tandem " TANDEM_VERSION);
     } else if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
         print_help(stdout);
+    } else if (strcmp(name, TDI_CHECKER_ARGUMENT) == 0) {
+        return tdi_checker_serve() ? STATUS_OK : report(STATUS_FAILED);
     } else {
         td_error_set("unknown command '%s'", name);
         tdi_error_add_choices_from(name, command_name_at, NULL, TD_COUNT(commands) + 2);

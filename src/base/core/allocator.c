@@ -1,6 +1,7 @@
 #include "base/core/allocator.h"
 
 #include "base/core/check.h"
+#include "base/core/fill.h"
 
 #include <stdlib.h>
 
@@ -22,6 +23,8 @@ void tdi_report_wrong_release(const char *tag, const void *block, size_t size) {
 void *td_allocate(td_Allocator *allocator, size_t size, size_t alignment) {
     if (!TDI_GIVEN(allocator) || !tdi_check_request(__func__, size, alignment))
         return NULL;
+    if (TD_UNLIKELY(tdi_fills))
+        return tdi_fill_block(allocator->allocate(allocator, size ? size : 1, alignment), size);
     return allocator->allocate(allocator, size ? size : 1, alignment);
 }
 

@@ -32,6 +32,14 @@ char *tdi_stream_read(FILE *stream, size_t *size) {
     return NULL;
 }
 
+void tdi_keep_tail(char *text, size_t capacity, size_t *length, const char *bytes, size_t size) {
+    size_t kept = *length + size < capacity ? *length : capacity - 1 - size;
+    memmove(text, text + *length - kept, kept);
+    memcpy(text + kept, bytes, size);
+    *length = kept + size;
+    text[*length] = 0;
+}
+
 bool tdi_check_core(int core) {
     int allowed = tdi_cores_allowed();
     return (core >= -1 && core < allowed) ||

@@ -33,6 +33,9 @@ bool tdi_folder_list_add(tdi_FolderList *list, const char *name, bool is_folder)
 // Reads to the end as tdi_file_read() does. A failure sets errno.
 char *tdi_stream_read(FILE *stream, size_t *size);
 
+// Appends fewer than `capacity` bytes to terminated text, dropping its start to make room.
+void tdi_keep_tail(char *text, size_t capacity, size_t *length, const char *bytes, size_t size);
+
 // Sets "cannot VERB PATH: REASON" from errno, and returns false.
 bool tdi_errno_failure(const char *verb, const char *path);
 

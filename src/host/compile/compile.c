@@ -143,7 +143,7 @@ static bool link_objects(tdi_Build *build, const char *library) {
 static bool open_library(tdi_Compiled *compiled, const char *path) {
     compiled->library = tdi_library_open(path);
     compiled->image = compiled->library ? tdi_file_read(path, &compiled->image_size) : NULL;
-    return compiled->image;
+    return compiled->image && tdi_path_format(compiled->path, "%s", path);
 }
 
 static bool make_library(tdi_Build *build, td_Jobs *jobs, tdi_CacheKey key, const char *kept,
@@ -229,6 +229,15 @@ bool tdi_compile_game(const tdi_Manifest *manifest, bool with_view, int threads,
     tdi_text_free(&build->nm.words);
     free(build);
     return ok;
+}
+
+bool tdi_compiled_open(const tdi_Manifest *manifest, const char *path, tdi_Compiled *compiled) {
+    *compiled = (tdi_Compiled){.files = {.allocator = td_system_allocator()}};
+    char source[TDI_MAX_PATH];
+    for (int i = 0; i < manifest->source_count; i++)
+        if (!manifest->sources[i].is_view && tdi_manifest_source_path(manifest, i, source))
+            remember_ids(source);
+    return open_library(compiled, path);
 }
 
 tdi_Library *tdi_compiled_open_copy(const tdi_Compiled *compiled) {

@@ -9,13 +9,16 @@ typedef struct tdi_Compiled {
     tdi_Library *library; // null for a game without C
     char *image;          // the library's file
     size_t image_size;
-    tdi_TextBuilder files; // the game's sources and headers; each path ends with a zero byte
+    char path[TDI_MAX_PATH]; // that it was loaded from, which is gone if the cache could not keep it
+    tdi_TextBuilder files;   // the game's sources and headers; each path ends with a zero byte
 } tdi_Compiled;
 
 // Leaves out the view's files unless `with_view`. What the compiler says goes to the log. `threads` is as for
 // td_jobs_create(), and 1 starts none. After a failure `files` has those that were reached; free it then too.
 // Any thread.
 bool tdi_compile_game(const tdi_Manifest *manifest, bool with_view, int threads, tdi_Compiled *compiled);
+// Loads what another process has compiled and checked. `files` stays empty.
+bool tdi_compiled_open(const tdi_Manifest *manifest, const char *path, tdi_Compiled *compiled);
 void tdi_compiled_free(tdi_Compiled *compiled);
 
 // Loads the library once more, with variables of its own.

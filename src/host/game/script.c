@@ -231,6 +231,10 @@ void tdi_script_free(tdi_Script *script) {
     free(script);
 }
 
+uint64_t tdi_script_last_tick(const tdi_Script *script) {
+    return script->count ? script->steps[script->count - 1].tick : 0;
+}
+
 static bool take_step(const Step *step, td_PlayerInput *slot, td_World *world) {
     if (step->command)
         return td_world_command(world, step->player, step->command, step->value);

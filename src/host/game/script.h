@@ -9,6 +9,9 @@ typedef struct tdi_Script tdi_Script;
 tdi_Script *tdi_script_read(const char *path, const tdi_Manifest *manifest, td_World *world);
 void tdi_script_free(tdi_Script *script);
 
+// The tick of its last line, or 0.
+uint64_t tdi_script_last_tick(const tdi_Script *script);
+
 // Gives the world, for its next tick, the input and commands of the script's `tick`, which may be any.
 bool tdi_script_play(tdi_Script *script, td_World *world, uint64_t tick);
 

@@ -1,5 +1,6 @@
 #include "host/run/game.h"
 
+#include "base/core/fill.h"
 #include "base/platform/thread.h"
 #include "tandem/debug.h"
 #include "tandem/game.h"
@@ -24,6 +25,8 @@ bool tdi_game_clear(tdi_Game *game, const tdi_RunOptions *options) {
     game->world = td_world_create(&world);
     if (!game->world)
         return td_error_set("%s: %s", game->manifest->path, td_error());
+    if (options->prepare_world)
+        options->prepare_world(game->world, options->prepare_user);
     return tdi_manifest_declare_actions(game->manifest, game->world);
 }
 
@@ -70,6 +73,7 @@ static bool call_entry(tdi_Game *game, const char *name, bool required) {
                                          game->manifest->path, name);
     td_error_clear();
     tdi_FloatMode mode = tdi_float_mode_standard();
+    tdi_fill_stack();
     bool ok = entry(game->world);
     tdi_float_mode_restore(mode);
     if (ok && td_error()[0])

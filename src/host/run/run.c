@@ -24,8 +24,10 @@ static bool load(tdi_Run *run) {
     run->game = tdi_game_create(tdi_manifest_read(options->game), options);
     if (!run->game || !options->headless)
         return run->game;
-    return tdi_compile_game(run->game->manifest, TANDEM_HAS_VIEW && draws(options),
-                            tdi_run_compile_threads(run), &run->compiled) &&
+    const tdi_Manifest *manifest = run->game->manifest;
+    return (options->library ? tdi_compiled_open(manifest, options->library, &run->compiled)
+                             : tdi_compile_game(manifest, TANDEM_HAS_VIEW && draws(options),
+                                                tdi_run_compile_threads(run), &run->compiled)) &&
            tdi_game_declare(run->game, run->compiled.library, options) && tdi_run_start_game(run, run->game);
 }
 

@@ -27,7 +27,10 @@ typedef struct tdi_RunOptions {
 
     // console
 
-    // check
+    const char *library; // the game's C as tdi_compile_game() has just left it, or null to compile it
+    // Unless null, called on each new world before the game sees it.
+    void (*prepare_world)(td_World *world, void *user);
+    void *prepare_user;
 } tdi_RunOptions;
 
 typedef struct tdi_Run tdi_Run;

@@ -2,6 +2,7 @@
 // effects and starts the next.
 #include "base/profile/zone.h"
 #include "sim/schedule/system.h"
+#include "sim/schedule/watcher.h"
 #include "sim/world/sim.h"
 
 static void run_from(void *first);
@@ -64,8 +65,11 @@ static System *start_segments(Sim *sim) {
         const Segment *segment = &sim->plan.segments[tick->segment];
         System *const *systems = sim->plan.ordered + segment->first;
         if (!is_shared(sim, segment)) {
-            for (int i = 0; i < segment->count; i++)
-                tdi_system_run(systems[i]);
+            if (TD_UNLIKELY(tick->watcher))
+                tdi_watched_segment_run(sim, segment);
+            else
+                for (int i = 0; i < segment->count; i++)
+                    tdi_system_run(systems[i]);
             continue;
         }
         // This thread counts as one more, so that the segment cannot end while it is still being started.
@@ -86,6 +90,8 @@ static void run_from(void *first) {
     for (System *system = first, *kept; system; system = kept) {
         Sim *sim = system->sim;
         tdi_system_run(system);
+        if (TD_UNLIKELY(sim->tick.watcher))
+            sim->tick.watcher->ran(sim->tick.watcher, system);
         kept = NULL;
         for (int i = 0; i < system->successor_count; i++)
             if (atomic_fetch_sub_explicit(&system->successors[i]->waiting, 1, memory_order_acq_rel) == 1)
@@ -99,6 +105,8 @@ static void run_from(void *first) {
 
 void tdi_tick_execute(Sim *sim) {
     sim->tick.segment = sim->tick.substep = 0;
+    if (TD_UNLIKELY(sim->tick.watcher))
+        sim->tick.watcher->begin(sim->tick.watcher);
     run_from(start_segments(sim));
     if (!td_jobs_done(&sim->tick.counter)) {
         TDI_SPAN(TDI_SPAN_WAIT, "wait");

@@ -3,6 +3,7 @@
 #include "base/profile/zone.h"
 #include "sim/schedule/effects.h"
 #include "sim/schedule/system.h"
+#include "sim/schedule/watcher.h"
 #include "sim/world/hierarchy.h"
 #include "sim/world/sim.h"
 
@@ -168,6 +169,13 @@ static void resolve_written(Landing *landing, System *const *systems, int count)
     }
 }
 
+static void tell_watcher(const Landing *landing, Watcher *watcher) {
+    for (int i = 0; i < landing->brood_count; i++) {
+        const Brood *brood = &landing->broods[i];
+        watcher->spawned(watcher, brood->first, landing->dealt + brood->dealt, brood->count);
+    }
+}
+
 static bool make_room(Landing *landing) {
     const Tick *tick = &landing->sim->tick;
     size_t spawned = 0;
@@ -194,6 +202,8 @@ void tdi_effects_land(Sim *sim, System *const *systems, int count) {
         land_list(&landing, systems, count, LIST_MESSAGES) &&
         land_list(&landing, systems, count, LIST_HELD) && landing.brood_count)
         resolve_written(&landing, systems, count);
+    if (TD_UNLIKELY(tick->watcher) && !tdi_tick_failed(tick))
+        tell_watcher(&landing, tick->watcher);
 
     for (int i = 0; i < count; i++) {
         if (systems[i]->output.first[LIST_REMARKS] && !tdi_remarks_land(sim, systems[i]))

@@ -4,6 +4,7 @@
 #include "base/platform/clock.h"
 #include "base/profile/zone.h"
 #include "sim/schedule/system.h"
+#include "sim/schedule/watcher.h"
 #include "sim/world/sim.h"
 
 // Reading the clock costs as much as an empty system, so only one run in so many is timed.
@@ -80,6 +81,9 @@ static void spread_blocks(Run *run) {
         td_parallel_for(sim->tick.jobs, run->block_count, 1 + (int)(draw % 3), run_blocks, run);
     } else if (TDI_PROFILING && run->block_count > 1) {
         td_parallel_for(NULL, run->block_count, 1, run_blocks, run); // notes that it could be shared
+    } else if (TD_UNLIKELY(sim->tick.watcher) && sim->tick.watcher->reorders) {
+        for (int block = run->block_count; block-- > 0;)
+            run_blocks(block, block + 1, run);
     } else {
         run_blocks(0, run->block_count, run);
     }

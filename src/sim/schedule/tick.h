@@ -31,6 +31,7 @@ typedef struct Tick {
 
     td_Jobs *jobs; // null where one thread does it all
     td_Schedule schedule;
+    struct Watcher *watcher; // or null
     const td_PlayerInput *input;
     uint32_t scale; // of the game clock, as it was when the tick began
     float real_dt, game_dt;

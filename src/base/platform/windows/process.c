@@ -1,6 +1,6 @@
 #include "base/platform/process.h"
 
-#include "base/platform/windows/wide.h"
+#include "base/platform/windows/spawn.h"
 
 #include <fcntl.h>
 #include <io.h>
@@ -49,9 +49,9 @@ static wchar_t *command_line(const char *const *arguments) {
     return wide;
 }
 
-// The program inherits these two handles alone; else it could keep another thread's pipe open.
-static HANDLE spawn(const char *const *arguments, HANDLE input, HANDLE output) {
-    HANDLE inherited[] = {input, output};
+// The program inherits these handles alone; else it could keep another thread's pipe open.
+HANDLE tdi_windows_spawn(const char *const *arguments, HANDLE input, HANDLE output, HANDLE errors) {
+    HANDLE inherited[] = {input, output, errors};
     SIZE_T size = 0;
     InitializeProcThreadAttributeList(NULL, 1, 0, &size);
     STARTUPINFOEXW startup = {
@@ -59,7 +59,7 @@ static HANDLE spawn(const char *const *arguments, HANDLE input, HANDLE output) {
          .dwFlags = STARTF_USESTDHANDLES,
          .hStdInput = input,
          .hStdOutput = output,
-         .hStdError = output},
+         .hStdError = errors},
         malloc(size),
     };
     wchar_t *line = command_line(arguments);
@@ -68,8 +68,9 @@ static HANDLE spawn(const char *const *arguments, HANDLE input, HANDLE output) {
                   InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size);
     if (listed && SetHandleInformation(input, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) &&
         SetHandleInformation(output, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) &&
+        SetHandleInformation(errors, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) &&
         UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited,
-                                  sizeof inherited, NULL, NULL) &&
+                                  (errors == output ? 2 : 3) * sizeof(HANDLE), NULL, NULL) &&
         CreateProcessW(NULL, line, NULL, NULL, TRUE, EXTENDED_STARTUPINFO_PRESENT | CREATE_NO_WINDOW, NULL,
                        NULL, &startup.StartupInfo, &child))
         CloseHandle(child.hThread);
@@ -90,7 +91,7 @@ static HANDLE start(const char *const *arguments, HANDLE output) {
         return NULL;
     }
     CloseHandle(writer);
-    HANDLE child = spawn(arguments, input, output);
+    HANDLE child = tdi_windows_spawn(arguments, input, output, output);
     CloseHandle(input);
     return child;
 }

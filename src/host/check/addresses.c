@@ -1,0 +1,33 @@
+// Taking memory that is never used, so that what comes after it lies elsewhere.
+#include "host/check/player.h"
+
+#include "base/platform/virtual_memory.h"
+
+#include <stdlib.h>
+
+#define SIZES 48
+
+// From 24 bytes to some 40 kB, closely enough to meet most size classes.
+static size_t size_at(int index) {
+    return (size_t)(24 + 8 * (index % 4)) << index / 4 >> (index >= 4);
+}
+
+void tdi_move_process_addresses(void) {
+    static void *volatile blocks[SIZES];
+    for (int i = 0; i < SIZES; i++)
+        blocks[i] = malloc(size_at(i));
+    (void)blocks;
+    // The gaps between the libraries first, and then an amount that changes many bits.
+    for (size_t pages = 512; pages > 0; pages /= 2)
+        for (int i = 0; i < 7; i++)
+            tdi_virtual_reserve(pages * tdi_page_size());
+    tdi_virtual_reserve(0x1b5d3 * tdi_page_size());
+}
+
+void tdi_move_world_addresses(td_World *world) {
+    const Foundation *foundation = world->foundation;
+    td_Allocator *allocators[] = {foundation->general, foundation->tables, foundation->collections};
+    for (int i = 0; i < SIZES; i++)
+        for (int a = 0; a < TD_COUNT(allocators); a++)
+            td_allocate(allocators[a], size_at(i), a == 1 ? 64 : 16);
+}
