@@ -1,5 +1,7 @@
 #include "host/profile/picture.h"
 
+#include "sim/world/sim.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,11 +50,23 @@ static bool keep(tdi_Picture *picture, uint64_t first, uint64_t end) {
     return true;
 }
 
-static void show(tdi_Picture *picture, uint64_t number) {
+// Every worker has a lane, and so has any other thread that did something.
+static void list_lanes(tdi_Picture *picture, const td_World *world) {
+    bool is_used[TDI_TRACKS] = {0};
+    for (uint64_t i = picture->spans.first; i < picture->spans.end; i++)
+        is_used[tdi_spans_at(picture->spans, i)->track] = true;
+    picture->lane_count = 0;
+    for (int track = 0; track < TDI_TRACKS; track++)
+        if (is_used[track] || track < world->sim->tick.lane_count)
+            picture->lanes[picture->lane_count++] = (uint8_t)track;
+}
+
+static void show(tdi_Picture *picture, const td_World *world, uint64_t number) {
     picture->picked = number;
     picture->shown = *tdi_picture_frame(picture, number);
     picture->spans = (tdi_Spans){picture->kept, picture->shown.first - picture->kept_first,
                                  picture->shown.end - picture->kept_first};
+    list_lanes(picture, world);
 }
 
 static tdi_FrameTimes measure_frame(const tdi_Profile *profile, uint64_t first) {
@@ -90,7 +104,7 @@ static void refresh(tdi_Picture *picture, const td_World *world, const tdi_Memor
     picture->refreshed_at = tdi_profile_now(profile);
     if ((!frame->ticks && picture->report.ticks) || !keep(picture, frame->first, frame->end))
         return;
-    show(picture, number);
+    show(picture, world, number);
     tdi_Spans spans = {profile->log, tdi_picture_frame(picture, first)->first, profile->logged};
     tdi_report_make(&picture->report, profile, spans, world, true);
 }
@@ -117,7 +131,7 @@ void tdi_picture_pick(tdi_Picture *picture, const td_World *world, uint64_t numb
          !keep(picture, tdi_picture_frame(picture, oldest)->first, tdi_picture_frame(picture, last)->end)))
         return;
     picture->is_frozen = true;
-    show(picture, number < oldest ? oldest : number > last ? last : number);
+    show(picture, world, number < oldest ? oldest : number > last ? last : number);
     tdi_report_make(&picture->report, picture->profile, picture->spans, world, true);
 }
 

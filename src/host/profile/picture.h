@@ -20,9 +20,9 @@ typedef struct tdi_FrameTimes {
 typedef struct tdi_PictureView {
     bool whole_frame; // otherwise its ticks
     double from, to;  // within that, from 0 to 1
-    int first_row, first_wait;
+    int tab, first_row, first_wait, first_tag;
     td_Vec2 pointer, screen;
-    bool is_pressed; // the overlay took a press, so it takes the release
+    bool drags_graph, drags_lanes;
 } tdi_PictureView;
 
 typedef struct tdi_Picture {
@@ -34,8 +34,10 @@ typedef struct tdi_Picture {
     bool is_frozen;
     uint64_t picked; // the number of the frame that the lanes show
     tdi_FrameTimes shown;
-    tdi_Spans spans;   // of that frame
-    tdi_Report report; // of that frame while frozen, and otherwise of those since the last refresh
+    int lane_count;
+    uint8_t lanes[TDI_TRACKS]; // the numbers of their tracks
+    tdi_Spans spans;           // of that frame
+    tdi_Report report;         // of that frame while frozen, and otherwise of those since the last refresh
     tdi_MemoryRows memory;
     uint64_t dropped;
     uint64_t refreshed_frames, refreshed_at;

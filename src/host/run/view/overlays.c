@@ -1,6 +1,7 @@
 #include "host/run/view/overlays.h"
 
 #include "base/profile/zone.h"
+#include "host/profile/view/overlay.h"
 
 #include "host/rewind/view/overlay.h"
 
@@ -10,7 +11,7 @@ static const tdi_Overlay *const overlays[] = {
 
     &tdi_rewind_overlay,
 
-    // profile
+    &tdi_profiler_overlay,
 
     // console
 

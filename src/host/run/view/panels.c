@@ -37,8 +37,8 @@ static size_t fit(const td_Canvas *canvas, const char *line, td_TextStyle style,
     return length;
 }
 
-static void wrap(const td_Canvas *canvas, const char *text, td_TextStyle style, float width, char *out,
-                 size_t capacity) {
+void tdi_wrap_text(const td_Canvas *canvas, const char *text, td_TextStyle style, float width, char *out,
+                   size_t capacity) {
     out[0] = '\0';
     for (size_t used = 0; *text && used < capacity;) {
         size_t length = fit(canvas, text, style, width);
@@ -56,8 +56,8 @@ typedef struct Layout {
 static void lay_out(const td_Canvas *canvas, const char *message, int lines, Layout *layout) {
     td_TextStyle style = layout->style;
     float margin = layout->margin = style.size, width = layout->width - 2 * margin;
-    wrap(canvas, message, style, width, layout->message, sizeof layout->message);
-    wrap(canvas, ADVICE, style, width, layout->advice, sizeof layout->advice);
+    tdi_wrap_text(canvas, message, style, width, layout->message, sizeof layout->message);
+    tdi_wrap_text(canvas, ADVICE, style, width, layout->advice, sizeof layout->advice);
     layout->excerpt_top = 2 * margin + td_text_measure(canvas, layout->message, style).y;
     layout->advice_top = layout->excerpt_top + (lines ? (float)lines * style.size + margin : 0);
     layout->height = layout->advice_top + td_text_measure(canvas, layout->advice, style).y + margin;
