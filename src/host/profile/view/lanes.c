@@ -114,7 +114,8 @@ static void paint_row(Lanes *lanes, int row) {
         if (!is_in_row(lanes, span, row))
             continue;
         paint_span(lanes, span, row);
-        pointed = tdi_painter_points_at(lanes->painter, area_of(lanes, span, row)) ? span : pointed;
+        if (tdi_painter_points_at(lanes->painter, area_of(lanes, span, row)))
+            pointed = row == 1 && span->kind == TDI_SPAN_WAIT ? NULL : span;
     }
     for (uint64_t i = spans.first; i < spans.end; i++)
         if (is_in_row(lanes, tdi_spans_at(spans, i), row))
