@@ -41,15 +41,20 @@ typedef enum tdi_WindowEventKind {
     TDI_WINDOW_RESIZED, // the canvas has its new size from the next frame on
     TDI_WINDOW_MINIMISED,
     TDI_WINDOW_RESTORED,
-    TDI_WINDOW_QUIT, // the close button, or Ctrl-C in the terminal
+    TDI_WINDOW_QUIT,       // the close button, or Ctrl-C in the terminal
+    TDI_WINDOW_KEY_REPEAT, // this and the next come only after tdi_window_take_text()
+    TDI_WINDOW_TEXT,
 } tdi_WindowEventKind;
 
 typedef struct tdi_WindowEvent {
     tdi_WindowEventKind kind;
-    int key;          // keys: the physical key's USB HID usage number, as in keys.h
-    int button;       // buttons: 1 left, 2 middle, 3 right, 4 back, 5 forward
-    td_Vec2 position; // buttons and motion: in screen units
-    td_Vec2 wheel;    // notches to the right and away from the player
+    int key;                  // keys: the physical key's USB HID usage number, as in keys.h
+    int button;               // buttons: 1 left, 2 middle, 3 right, 4 back, 5 forward
+    td_Vec2 position;         // buttons and motion: in screen units
+    td_Vec2 wheel;            // notches to the right and away from the player
+    int letter;               // keys: the small letter that the key has in the player's layout, or 0
+    bool shift, control, alt; // keys; Command counts as Ctrl, and AltGr as neither
+    char text[32];            // UTF-8
 } tdi_WindowEvent;
 
 // Takes the next event; false if there is none.
@@ -57,6 +62,12 @@ bool tdi_window_poll(tdi_Window *window, tdi_WindowEvent *event);
 
 // As tdi_window_poll(), but sleeps for up to `seconds` until there is one.
 bool tdi_window_wait(tdi_Window *window, double seconds, tdi_WindowEvent *event);
+
+// Starts or stops the events for typing. Meanwhile an input method may keep keys to itself.
+void tdi_window_take_text(bool on);
+
+// The clipboard's text, or null; free() it.
+char *tdi_window_clipboard(void);
 
 // Starts a black frame at the window's present size.
 bool tdi_window_begin_frame(tdi_Window *window);

@@ -21,6 +21,7 @@ enum {
     SEED,
     INPUT,
     LOG,
+    CONSOLE,
     PROFILE,
     SCREENSHOT,
     HASH,
@@ -38,6 +39,7 @@ static const Flag flags[] = {
     [SEED] = {"--seed", "N", "Seed the random draws; by default 0, or a new one for live play"},
     [INPUT] = {"--input", "FILE|random", "Play a script, or seeded random input, instead of the devices"},
     [LOG] = {"--log", "FILTER", "Print messages, events and commands: all, or as in Damage,events"},
+    [CONSOLE] = {"--console", NULL, "With --headless: start paused, and obey standard input to its end"},
     [PROFILE] = {"--profile", "FILE", "At the end, write a trace for Perfetto and print a summary"},
     [SCREENSHOT] = {"--screenshot", "PNG", "Write the last frame"},
     [HASH] = {"--hash", NULL, "End the output with the line: tick N hash HEX"},
@@ -74,6 +76,8 @@ static bool read_options(const char *game, const char *const *values, tdi_RunOpt
         return false;
     if (values[WORKER_MAP] && schedule != TD_SCHEDULE_PINNED)
         return td_error_set("--worker-map is for --schedule pinned, not %s", values[SCHEDULE]);
+    if (values[CONSOLE] && !values[HEADLESS])
+        return td_error_set("--console is for --headless; in a window the ` key opens the console");
     bool random_input = values[INPUT] && strcmp(values[INPUT], "random") == 0;
     *options = (tdi_RunOptions){.game = game,
                                 .headless = values[HEADLESS],
@@ -85,6 +89,7 @@ static bool read_options(const char *game, const char *const *values, tdi_RunOpt
                                 .random_input = random_input,
                                 .input = random_input ? NULL : values[INPUT],
                                 .log = values[LOG],
+                                .console = values[CONSOLE] ? TDI_CONSOLE_ASKED : TDI_CONSOLE_NONE,
                                 .profile = values[PROFILE],
                                 .worker_map = values[WORKER_MAP],
                                 .screenshot = values[SCREENSHOT],
@@ -124,7 +129,7 @@ Status play_run(tdi_Run *run, const tdi_RunOptions *options, bool wants_hash) {
 
 static bool check_end(const char *const *values) {
     int last = values[HASH] ? HASH : values[PROFILE] ? PROFILE : SCREENSHOT;
-    return !values[HEADLESS] || values[TICKS] || !values[last] ||
+    return !values[HEADLESS] || values[TICKS] || values[CONSOLE] || !values[last] ||
            td_error_set("a headless run has no end without --ticks N, so it would never come to %s",
                         flags[last].name);
 }
@@ -133,6 +138,7 @@ static Status run_game(const char *game, const char *const *values) {
     tdi_RunOptions options = {0};
     if (!read_options(game, values, &options) || !check_end(values))
         return report(STATUS_USAGE);
+    options.console = options.console ? options.console : TDI_CONSOLE_OFFERED;
     bool new_seed = !values[SEED] && !values[HEADLESS] && !values[INPUT] && !values[HASH];
     if (new_seed)
         options.seed = tdi_mix64(tdi_clock_ns()) % 1000000000;

@@ -86,6 +86,17 @@ bool tdi_take_number(const char **at, const char *what, double *number) {
     return true;
 }
 
+bool tdi_take_rest(const char *at, const char *what, tdi_TextBuilder *rest) {
+    if (tdi_at_end(&at))
+        return tdi_expected(at, what);
+    size_t length = strlen(at);
+    while (strchr(SPACE, at[length - 1]))
+        length--;
+    size_t quote = length > 2 && at[0] == '"' && at[length - 1] == '"';
+    tdi_text_append_n(rest, at + quote, length - 2 * quote);
+    return !rest->failed;
+}
+
 size_t tdi_value_length(const char *text) {
     const char *at = text;
     bool quoted = false;
@@ -100,4 +111,17 @@ size_t tdi_value_length(const char *text) {
             depth += (strchr("[{<", *at) != NULL) - (strchr("]}>", *at) != NULL);
     }
     return (size_t)(at - text);
+}
+
+int tdi_plain_character_size(const char *text, size_t length) {
+    uint32_t code = 0;
+    int size = tdi_utf8_decode(text, length, &code);
+    return (code < ' ' && code != '\t') || (code >= 0x7f && code < 0xa0) ? 0 : size;
+}
+
+bool tdi_is_plain_text(const char *text, size_t length) {
+    for (int size; length > 0; text += size, length -= size)
+        if (!(size = tdi_plain_character_size(text, length)))
+            return false;
+    return true;
 }

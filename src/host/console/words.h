@@ -29,6 +29,12 @@ bool tdi_expected(const char *at, const char *what);
 bool tdi_expect_end(const char *at);
 bool tdi_take_whole(const char **at, const char *what, int64_t least, int64_t most, int64_t *number);
 bool tdi_take_number(const char **at, const char *what, double *number);
+// Appends the rest of the line, without the space around it or the double quotes around all of it.
+bool tdi_take_rest(const char *at, const char *what, tdi_TextBuilder *rest);
 
 // The length of the value in text form that starts the text, judged by its quotes and brackets alone.
 size_t tdi_value_length(const char *text);
+
+// The size of the character that starts the text, or 0 if it is broken or a control character. A tab is none.
+int tdi_plain_character_size(const char *text, size_t length);
+bool tdi_is_plain_text(const char *text, size_t length);

@@ -9,6 +9,9 @@
 
 extern const tdi_Tool tdi_rewind_tool;
 
+// Between frames: has a run without a view keep history from now on, since its console has come into use.
+bool tdi_rewind_begin(td_Engine *engine);
+
 // td_engine_rewind() at once, between frames. `moved` gets the seconds that it went back. Having nowhere to
 // go is a failure.
 bool tdi_rewind_now(td_Engine *engine, double seconds, double *moved);
@@ -23,8 +26,8 @@ typedef struct tdi_RewindMark {
 // The rewind keys, as the overlay follows them.
 typedef struct tdi_RewindKeys {
     bool back, forward;
-    int direction;        // 1 back, -1 forward, 0 at rest
-    float held, speed;    // seconds in this direction; times real time
+    int direction;     // 1 back, -1 forward, 0 at rest
+    float held, speed; // seconds in this direction; times real time
     float seconds_to_show;
 } tdi_RewindKeys;
 
@@ -33,6 +36,7 @@ typedef struct tdi_Rewind {
     tdi_Run *run;
     td_History *history; // null while it is switched off
     size_t budget;
+    bool is_wanted;
 
     // The ticks' job has these during a frame.
     int ticks_to_rest; // after the state has not fitted

@@ -19,8 +19,9 @@ static bool is_keeping(const tdi_Rewind *rewind) {
 // Play goes on without history.
 static void rest(tdi_Rewind *rewind) {
     if (!rewind->rest_length)
-        td_log(TD_LOG_WARNING, "nothing can be rewound while %s; raise limits.rewind_mib in %s, or set it to 0",
-               td_error(), rewind->run->game->manifest->path);
+        td_log(TD_LOG_WARNING,
+               "nothing can be rewound while %s; raise limits.rewind_mib in %s, or set it to 0", td_error(),
+               rewind->run->game->manifest->path);
     td_error_clear();
     rewind->rest_length = rewind->rest_length ? rewind->rest_length * 2 : FIRST_REST;
     if (rewind->rest_length > LONGEST_REST)
@@ -104,13 +105,14 @@ static bool after_frame(tdi_Attachment *self, td_World *world) {
     refresh(rewind);
     // The history does not count the ticks of a rest.
     const tdi_RewindMark *mark = tdi_rewind_mark_at(rewind, rewind->shown.position);
-    return (mark && mark->played + (rewind->shown.position - mark->position) == rewind->run->engine->played) ||
+    return (mark &&
+            mark->played + (rewind->shown.position - mark->position) == rewind->run->engine->played) ||
            add_mark(rewind, TDI_JUMP_SCRIPT);
 }
 
 static bool fit_budget(tdi_Rewind *rewind) {
     td_HistoryOptions options = td_history_defaults();
-    options.budget = rewind->run->game->manifest->rewind_memory;
+    options.budget = rewind->is_wanted ? rewind->run->game->manifest->rewind_memory : 0;
     if (options.budget == rewind->budget)
         return true;
     td_history_destroy(rewind->history);
@@ -139,9 +141,13 @@ static bool jumped(tdi_Attachment *self, td_World *world, const tdi_Jump *jump) 
     return add_mark(rewind, jump->kind);
 }
 
-// Without a view or a console nobody could ask, and a replay seeks in its recording.
-static bool is_wanted(const tdi_Run *run) {
-    return run->engine->past && !run->options.replay;
+bool tdi_rewind_begin(td_Engine *engine) {
+    tdi_Rewind *rewind = engine->rewind;
+    if (rewind->is_wanted || rewind->run->options.replay)
+        return true;
+    rewind->is_wanted = true;
+    return jumped(&rewind->attachment, engine->world,
+                  &(tdi_Jump){engine->played ? TDI_JUMP_SCRIPT : TDI_JUMP_START, ""});
 }
 
 static bool open_tool(tdi_Run *run) {
@@ -158,7 +164,9 @@ static bool open_tool(tdi_Run *run) {
     rewind->marks = td_array(td_system_allocator(), sizeof(tdi_RewindMark));
     rewind->tick_rate = td_tick_rate(run->engine->world);
     run->engine->rewind = rewind;
-    if (is_wanted(run))
+    // Without a view or a console nobody could ask, and a replay seeks in its recording.
+    rewind->is_wanted = run->engine->past && !run->options.replay;
+    if (rewind->is_wanted || (run->options.console && !run->options.replay))
         tdi_engine_attach(run->engine, &rewind->attachment);
     return true;
 }

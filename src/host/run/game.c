@@ -83,7 +83,7 @@ static bool call_entry(tdi_Game *game, const char *name, bool required) {
     return ok || tdi_game_entry_failed(game, name);
 }
 
-bool tdi_game_declare_lua(tdi_Game *game, const tdi_RunOptions *options) {
+tdi_LuaOptions tdi_game_lua_options(const tdi_Game *game, const tdi_RunOptions *options) {
     static const uint8_t axes[] = {[TDI_ACTION_BUTTON] = 0, [TDI_ACTION_AXIS] = 1, [TDI_ACTION_VECTOR] = 2};
     const tdi_Manifest *manifest = game->manifest;
     tdi_LuaOptions lua = tdi_lua_defaults();
@@ -94,6 +94,12 @@ bool tdi_game_declare_lua(tdi_Game *game, const tdi_RunOptions *options) {
     lua.max_memory = manifest->lua_memory;
     for (int i = 0; i < manifest->action_count; i++)
         lua.action_axes[i] = axes[manifest->actions[i].shape];
+    return lua;
+}
+
+bool tdi_game_declare_lua(tdi_Game *game, const tdi_RunOptions *options) {
+    const tdi_Manifest *manifest = game->manifest;
+    tdi_LuaOptions lua = tdi_game_lua_options(game, options);
     game->lua = tdi_lua_create(&lua);
     return game->lua && tdi_lua_declare(game->lua, game->world) &&
            (!manifest->has_lua_view || tdi_lua_check_file(game->lua, TDI_VIEW_FILE));

@@ -28,6 +28,8 @@ bool tdi_game_clear(tdi_Game *game, const tdi_RunOptions *options);
 // Has the game's C and then its Lua declare types and systems. The library must outlive the game.
 bool tdi_game_declare(tdi_Game *game, tdi_Library *library, const tdi_RunOptions *options);
 
+tdi_LuaOptions tdi_game_lua_options(const tdi_Game *game, const tdi_RunOptions *options);
+
 // The part of that for Lua, which is left out for a game that has none.
 bool tdi_game_declare_lua(tdi_Game *game, const tdi_RunOptions *options);
 

@@ -3,6 +3,12 @@
 
 #include "tandem/world.h"
 
+typedef enum tdi_ConsoleMode {
+    TDI_CONSOLE_NONE,
+    TDI_CONSOLE_OFFERED, // in a window, or if standard input has lines for it
+    TDI_CONSOLE_ASKED,   // headless: the run starts paused, and waits for lines
+} tdi_ConsoleMode;
+
 typedef struct tdi_RunOptions {
     const char *game;
     bool headless;
@@ -25,7 +31,7 @@ typedef struct tdi_RunOptions {
     const char *data; // the folder for saves, progress and settings, or null for the usual one
     bool is_replay;   // what the rules ask for is not carried out, and no file of the user's is touched
 
-    // console
+    tdi_ConsoleMode console;
 
     const char *library; // the game's C as tdi_compile_game() has just left it, or null to compile it
     // Unless null, called on each new world before the game sees it.

@@ -27,7 +27,9 @@ struct tdi_Run {
     size_t progress_size;
     struct tdi_RunSaves *saves;
 
-    // console
+    // The console, in one of its two forms or in neither.
+    struct tdi_Dropdown *dropdown;
+    struct tdi_HeadlessConsole *headless_console;
 };
 
 // Something that a run attaches to its engine. In a window it opens before the game's code has loaded, so

@@ -1,4 +1,5 @@
 // Opens and closes all that a run attaches to its engine.
+#include "host/console/tool.h"
 #include "host/profile/profiler.h"
 #include "host/rewind/rewind.h"
 #include "host/run/state.h"
@@ -17,7 +18,7 @@ static const tdi_Tool *const tools[] = {
 
     // saves
 
-    // console
+    &tdi_console_tool,
 
     NULL,
 };

@@ -1,6 +1,6 @@
 // Three stores take turns. Two are published; the third takes the last tick but one of a frame that runs
 // several, while the view is still reading the others.
-#include "tandem/past.h"
+#include "sim/world/past.h"
 #include "base/core/check.h"
 #include "base/core/text.h"
 #include "sim/store/removals.h"
@@ -118,6 +118,11 @@ static bool gather_events(td_Past *past) {
                                    tdi_at(log->values.items, i, log->type->size)))
                 return false;
     return true;
+}
+
+bool tdi_past_add_event(td_Past *past, const TypeInfo *event, const void *value) {
+    return tdi_events_append(past->allocator, past->sim->store.schema, &past->pending, event,
+                             tdi_clock(&past->sim->world)->tick, value);
 }
 
 bool td_past_note_tick(td_Past *past, int ticks_to_come) {

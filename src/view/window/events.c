@@ -2,6 +2,7 @@
 #include "view/window.h"
 
 #include <SDL.h>
+#include <string.h>
 
 static bool translate_window_event(const SDL_WindowEvent *from, tdi_WindowEvent *event) {
     switch (from->event) {
@@ -23,15 +24,31 @@ static bool translate_window_event(const SDL_WindowEvent *from, tdi_WindowEvent 
     }
 }
 
+static bool translate_key(const SDL_KeyboardEvent *from, tdi_WindowEvent *event) {
+    const SDL_Keysym *key = &from->keysym;
+    event->kind = from->repeat                ? TDI_WINDOW_KEY_REPEAT
+                  : from->type == SDL_KEYDOWN ? TDI_WINDOW_KEY_DOWN
+                                              : TDI_WINDOW_KEY_UP;
+    event->key = (int)key->scancode;
+    event->letter = key->sym >= 'a' && key->sym <= 'z' ? key->sym : 0;
+    event->shift = key->mod & KMOD_SHIFT;
+    // Windows reports AltGr as the left Ctrl with the right Alt.
+    event->control = (key->mod & (KMOD_CTRL | KMOD_GUI)) && !(key->mod & KMOD_RALT);
+    event->alt = key->mod & KMOD_LALT;
+    return !from->repeat || SDL_IsTextInputActive();
+}
+
 // False for an event that the host has no use for.
 static bool translate(const SDL_Event *from, tdi_WindowEvent *event) {
     *event = (tdi_WindowEvent){0};
     switch (from->type) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-        event->kind = from->type == SDL_KEYDOWN ? TDI_WINDOW_KEY_DOWN : TDI_WINDOW_KEY_UP;
-        event->key = (int)from->key.keysym.scancode;
-        return !from->key.repeat;
+        return translate_key(&from->key, event);
+    case SDL_TEXTINPUT:
+        event->kind = TDI_WINDOW_TEXT;
+        SDL_strlcpy(event->text, from->text.text, sizeof event->text);
+        return true;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         event->kind = from->type == SDL_MOUSEBUTTONDOWN ? TDI_WINDOW_BUTTON_DOWN : TDI_WINDOW_BUTTON_UP;
@@ -73,4 +90,17 @@ bool tdi_window_wait(tdi_Window *window, double seconds, tdi_WindowEvent *event)
             return true;
     }
     return tdi_window_poll(window, event);
+}
+
+void tdi_window_take_text(bool on) {
+    if (on)
+        SDL_StartTextInput();
+    else
+        SDL_StopTextInput();
+}
+
+char *tdi_window_clipboard(void) {
+    char *text = SDL_GetClipboardText(), *copy = text ? strdup(text) : NULL;
+    SDL_free(text);
+    return copy;
 }

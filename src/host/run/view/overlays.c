@@ -3,6 +3,7 @@
 #include "base/profile/zone.h"
 #include "host/profile/view/overlay.h"
 
+#include "host/console/view/dropdown.h"
 #include "host/rewind/view/overlay.h"
 
 // From the back to the front, which is offered each event first.
@@ -13,7 +14,7 @@ static const tdi_Overlay *const overlays[] = {
 
     &tdi_profiler_overlay,
 
-    // console
+    &tdi_console_overlay,
 
     NULL,
 };

@@ -119,6 +119,8 @@ static void feed_event(td_Engine *engine, Screen *screen, const tdi_WindowEvent 
         td_engine_quit(engine);
         break;
     case TDI_WINDOW_RESIZED:
+    case TDI_WINDOW_KEY_REPEAT:
+    case TDI_WINDOW_TEXT:
         break;
     }
 }

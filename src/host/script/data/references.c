@@ -153,7 +153,7 @@ static uint8_t *tdi_data_find(tdi_Vm *vm, uint8_t *address, td_Type type, double
     tdi_DataShared *found = &data->shared;
     found->root = root, found->entity = entity, found->offset = offset;
     bool whole = root == type, in_place = root > 0 && offset >= 0;
-    if (epoch < vm->state.call && !(whole && entity == 0) && !(in_place && vm->role == TDI_VM_TEST))
+    if (epoch < vm->state.call && !(whole && entity == 0) && !(in_place && vm->role >= TDI_VM_TEST))
         return fault(data, TDI_FAULT_KEPT);
     // The owner comes first: once it has gone, its memory may turn up in the log as something else.
     if (root > 0) {

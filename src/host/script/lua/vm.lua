@@ -41,7 +41,7 @@ local state = ffi.cast("tdi_VmState *", host.vm) --[[@as tdi.VmState]]
 local vm = {
     handle = ffi.cast("tdi_Vm *", host.vm),
     state = state,
-    ---@type "first"|"worker"|"view"|"test"
+    ---@type "first"|"worker"|"view"|"test"|"console"
     role = host.role,
     --- Whether this VM runs rules, and so must give the same bits as every other.
     deterministic = host.role == "first" or host.role == "worker",

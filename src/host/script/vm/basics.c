@@ -17,15 +17,15 @@ void *tdi_vm_root(tdi_Vm *vm, td_Type type, double entity, bool writing) {
 }
 
 // Rules start a stream for each entity. While scripts load it is one fixed stream, so that every VM makes the
-// same constants; the view and tests go on with theirs.
+// same constants; the view, tests and the console go on with theirs.
 static td_Random *tdi_vm_stream(tdi_Vm *vm) {
     const tdi_VmState *state = &vm->state;
     if (TD_LIKELY(vm->random_call == state->call && vm->random_row == state->row))
         return &vm->random;
-    if (vm->world.mode <= MODE_CONDITION) {
+    if (vm->world.mode <= MODE_CONDITION && vm->role != TDI_VM_CONSOLE) {
         const td_Batch *batch = state->batch;
         vm->random = td_random_for(&vm->world, batch && batch->entities ? batch->entities[state->row] : 0);
-    } else if (vm->role != TDI_VM_VIEW || vm->random_call == 0) {
+    } else if ((vm->role != TDI_VM_VIEW && vm->role != TDI_VM_CONSOLE) || vm->random_call == 0) {
         vm->random = td_random_stream(0);
     }
     vm->random_call = state->call;

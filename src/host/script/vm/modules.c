@@ -84,7 +84,7 @@ static void set_pointer(lua_State *lua, const char *name, void *pointer) {
 }
 
 static void push_host(lua_State *lua, tdi_Vm *vm) {
-    static const char *const roles[] = {"first", "worker", "view", "test"};
+    static const char *const roles[] = {"first", "worker", "view", "test", "console"};
     lua_newtable(lua);
     set_pointer(lua, "vm", vm);
     set_pointer(lua, "owner", vm->game->world);

@@ -19,6 +19,7 @@
     LIST(offers) \
     LIST(scripts) \
     LIST(test) \
+    LIST(console) \
     LIST(generated) \
     VIEW_LISTS(LIST)
 

@@ -12,7 +12,8 @@ typedef enum tdi_VmRole {
     TDI_VM_FIRST,  // declares to the world, and then serves worker 0
     TDI_VM_WORKER, // this and the rest find what the first declared
     TDI_VM_VIEW,
-    TDI_VM_TEST,
+    TDI_VM_TEST, // this and the next work on the live world, between ticks
+    TDI_VM_CONSOLE,
 } tdi_VmRole;
 
 // Lua reads and writes this too: lua/vm.lua repeats it.
@@ -84,6 +85,7 @@ struct tdi_Vm {
         void (*end_vm)(tdi_Vm *vm);
     } data;
     void *view, *test;
+    struct tdi_LuaConsole *console;
 };
 
 // Boots a VM and runs sim.lua in it. In the view's VM that is all: the caller goes on to load view.lua.

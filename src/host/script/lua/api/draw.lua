@@ -61,7 +61,7 @@ local function reserve(names, advice)
     for name in string.gmatch(names, "%S+") do
         td[name] = function()
             vm.fail("td.%s belongs to the view, which %s. Call it inside td.draw(function() ... end)%s", name,
-                vm.role == "test" and "a test does not have" or "rules cannot reach", advice)
+                vm.deterministic and "rules cannot reach" or "a " .. vm.role .. " does not have", advice)
         end
     end
 end

@@ -156,7 +156,7 @@ end
 
 -- In the order of tdi_Fault in data/data.h.
 local FAULTS = {
-    "was kept past its " .. (vm.role == "view" and "frame" or "system")
+    "was kept past its " .. (vm.role == "view" and "frame" or vm.role == "console" and "line" or "system")
         .. "; get it again, or keep a td.copy()",
     "is to an entity that has been despawned, or has lost the component",
     "is into a component that has since been removed or replaced; get it again",

@@ -1,0 +1,9 @@
+// What the engine's own tools may do to a past.
+#pragma once
+
+#include "sim/types/schema.h"
+#include "tandem/past.h"
+
+// Between ticks. The next publication has the event, as if the latest tick had emitted it. Null is the
+// default.
+bool tdi_past_add_event(td_Past *past, const TypeInfo *event, const void *value);
