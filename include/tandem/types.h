@@ -82,6 +82,7 @@ typedef struct td_TypeDef {
     uint32_t size;          ///< sizeof the struct; with 0 the engine lays the fields out as C would
     const td_Field *fields; ///< ends with a field of no name; null for a tag without data
     bool track_changes;     ///< components: allows td_changed(), for 4 bytes an entity
+    bool persistent;        ///< singletons without entities: outlasts restarts, loads and runs, as unlocks do
 } td_TypeDef;
 
 /// The members of a td_TypeDef for a struct: &(td_TypeDef){TD_STRUCT(Health, TD_FIELD(...), ...)}.

@@ -62,8 +62,8 @@ TEST(a_save_from_another_process_goes_on_with_the_same_hashes) {
     td_World *original = busy_world(7), *loaded = busy_world(0);
     step(original, 40);
     size_t size, fresh_size;
-    char *save = tdi_file_read(FIXTURE, &size);
     void *fresh = td_world_save(original, td_system_allocator(), &fresh_size);
+    char *save = tdi_file_read(FIXTURE, &size);
     assert_ok(save && fresh && td_world_load(loaded, save, size));
     assert_int_equal(fresh_size, size);
     assert_memory_equal(fresh, save, size);
@@ -116,7 +116,7 @@ static td_Type declare_hero(td_World *world, bool newer) {
         {"big", .type = TD_I64},
         {"moods", .type = td_array_of(world, mood, 3)},
         {"pet", .type = TD_ENTITY},
-        {"name", .type = TD_I32},
+        {"name", .type = TD_ENTITY},
         {0},
     };
     const td_Field new_fields[] = {
@@ -141,7 +141,7 @@ TEST(a_snapshot_outlives_its_world_and_migrates_by_name) {
               td_add(world, first, dropped, NULL));
     assert_ok(td_value_parse(world, hero,
                              "{hp: 7, speed: 2.6, gone: {\"a\": \"b\"}, at: <1, 2>, big: -1000, "
-                             "moods: [angry, sad, calm], pet: #1.1, name: 5}",
+                             "moods: [angry, sad, calm], pet: #1.1, name: #1.1}",
                              td_get_mut(world, first, hero)));
     step(world, 3);
     td_Snapshot *snapshot = td_snapshot_create(world);
@@ -164,6 +164,7 @@ TEST(a_snapshot_outlives_its_world_and_migrates_by_name) {
 }
 
 static void seal(uint8_t *save, size_t size) {
+    memcpy(save + 8, &(uint64_t){size}, sizeof(uint64_t));
     uint64_t checksum = tdi_hash_bytes(save, size - sizeof checksum);
     memcpy(save + size - sizeof checksum, &checksum, sizeof checksum);
 }
@@ -191,7 +192,7 @@ TEST(damaged_saves_are_refused_and_change_nothing) {
             int at = td_random_int(&random, 8, (int)size - 9);
             copy[at] ^= 1 << td_random_int(&random, 0, 7);
         }
-        size_t length = round % 10 ? size : (size_t)td_random_int(&random, 16, (int)size);
+        size_t length = round % 10 ? size : (size_t)td_random_int(&random, 32, (int)size);
         seal(copy, length);
         if (td_world_load(world, copy, length)) {
             td_world_step(world);

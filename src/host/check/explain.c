@@ -11,6 +11,7 @@
 
 typedef struct Side {
     Reader reader;
+    StoredTypes described;
     tdi_State state;
     tdi_Exhibit exhibit;
     const TypeInfo *type;
@@ -36,7 +37,7 @@ static void open_side(Side *side, const char *bytes, size_t size, td_Allocator *
     side->state = (tdi_State){.bytes = state_size ? bytes + sizeof state_size : NULL, .size = state_size};
     side->reader.at = (const uint8_t *)bytes + sizeof state_size + state_size;
     side->reader.end = (const uint8_t *)bytes + size;
-    side->reader.temporary = side->reader.collections = scratch;
+    side->described.temporary = scratch;
 }
 
 // Bytes are taken as they are where that is possible, since a fault may leave a bool or an enum out of range.
@@ -53,7 +54,10 @@ static bool read_values(Side *side, StoredType *stored, td_Allocator *scratch) {
     for (int i = 0; i < count; i++)
         if (!tdi_value_construct(scratch, type, tdi_at(side->values, i, type->size), type->initial))
             return false;
-    tdi_read_values(&side->reader, stored, type, side->values, count);
+    td_HashMap no_ids = td_hash_map(scratch, sizeof(td_StringId), sizeof(StoredText));
+    Decoder decoder = {side->reader, scratch, scratch, &no_ids};
+    tdi_decode(&decoder, stored, type, side->values, count);
+    side->reader = decoder.reader;
     return true;
 }
 
@@ -66,7 +70,7 @@ static bool read_exhibit(const Inquiry *inquiry, Side *side) {
     side->type = tdi_type(&inquiry->trace->sim->world, side->exhibit.type);
     if (!side->type)
         return !reader->failed;
-    StoredType *stored = tdi_read_type(reader);
+    StoredType *stored = tdi_read_type(reader, &side->described);
     if (side->exhibit.kind == TDI_EXHIBIT_COLUMN) {
         size_t size = side->exhibit.count * sizeof(td_Entity);
         side->entities = td_allocate(inquiry->scratch, size, _Alignof(td_Entity));

@@ -1,25 +1,14 @@
 // Reads a save into today's types. Tables that come to have the same components are joined.
 #include "sim/store/state.h"
 
-#include "sim/types/decode.h"
-#include "sim/types/encode.h"
+#include "sim/types/former.h"
 
-// A retired slot takes no bytes in a save. It has seen a million despawns, so there are few.
-#define MAX_RETIRED_SLOTS (1 << 22)
-
-typedef struct Heading {
-    StoredType *stored;
-    const TypeInfo *type; // null if the world no longer has it in this role
-    Observers observers;
-} Heading;
-
-static void read_heading(Reader *reader, const Schema *schema, Role role, Heading *heading) {
-    heading->stored = tdi_read_type(reader);
-    heading->observers.count = tdi_read_count(reader, sizeof(td_StringId), MAX_OBSERVERS);
-    tdi_read(reader, heading->observers.names, heading->observers.count * sizeof(td_StringId));
-    const TypeInfo *type = heading->stored ? tdi_schema_find(schema, tdi_stored_name(heading->stored)) : NULL;
-    heading->type = type && type->role == role ? type : NULL;
-}
+typedef struct Filling {
+    Store *store;
+    Decoder decoder;
+    const TypeInfo *types[TD_MAX_TYPES]; // for the columns of the table at hand; null for one that is dropped
+    int ranks[TD_MAX_TYPES];
+} Filling;
 
 // Gives a stored handle its slot, which must not have been claimed yet.
 static bool claim(Reader *reader, Store *store, td_Entity handle, uint32_t table, uint32_t row) {
@@ -30,23 +19,19 @@ static bool claim(Reader *reader, Store *store, td_Entity handle, uint32_t table
     return true;
 }
 
-// Returns the number of entities that the tables should hold.
-static int read_slots(Reader *reader, Store *store) {
-    int free_count = tdi_read_count(reader, sizeof(td_Entity), NO_SLOT);
-    int alive = tdi_read_count(reader, sizeof(td_Entity), NO_SLOT);
-    int count = free_count + alive + tdi_read_count(reader, 0, MAX_RETIRED_SLOTS);
-    reader->failed =
-        reader->failed || !tdi_store_admit(store, alive) || !tdi_store_reserve_slots(store, count);
+static void fill_slots(Reader *reader, Store *store, const Saved *saved) {
+    int count = saved->free_count + saved->alive + saved->retired;
+    reader->failed = !tdi_store_admit(store, saved->alive) || !tdi_store_reserve_slots(store, count);
     if (reader->failed || !count)
-        return 0;
+        return;
     memset(store->slots, 0, count * sizeof(Slot));
     store->slot_count = count;
-    store->retired = count - free_count - alive;
+    store->retired = saved->retired;
     store->structure = ++store->clock;
     Slot *last = NULL;
-    for (int i = 0; i < free_count; i++) {
+    for (int i = 0; i < saved->free_count; i++) {
         td_Entity handle;
-        tdi_read(reader, &handle, sizeof handle);
+        memcpy(&handle, saved->free_handles + i * sizeof handle, sizeof handle);
         if (!claim(reader, store, handle, 0, NO_SLOT))
             break;
         if (last)
@@ -55,16 +40,16 @@ static int read_slots(Reader *reader, Store *store) {
             store->first_free = tdi_handle_index(handle);
         last = &store->slots[tdi_handle_index(handle)];
     }
-    return alive;
 }
 
 // Moves each observer's bit to where that observer is now. A new observer sees everything as changed.
-static void match_observers(uint32_t *marks, int count, const Observers *then, const Observers *now) {
+static void match_observers(uint32_t *marks, int count, const SavedColumn *then, const Observers *now) {
     int old_bit[MAX_OBSERVERS];
     for (int bit = 0; bit < MAX_OBSERVERS; bit++) {
         old_bit[bit] = -1;
-        for (int i = 0; bit < now->count && i < then->count; i++)
-            old_bit[bit] = then->names[i] == now->names[bit] ? i : old_bit[bit];
+        for (int i = 0; bit < now->count && i < then->observer_count; i++)
+            if (memcmp(then->observers + i * sizeof(td_StringId), &now->names[bit], sizeof(td_StringId)) == 0)
+                old_bit[bit] = i;
     }
     for (int row = 0; row < count; row++) {
         uint32_t moved = marks[row] | (MARK_OUTSIDE - 1);
@@ -75,83 +60,101 @@ static void match_observers(uint32_t *marks, int count, const Observers *then, c
     }
 }
 
-static Table *table_for(Reader *reader, Store *store, const Heading *headings, int heading_count) {
-    const TypeInfo *types[MAX_COLUMNS];
-    int count = 0;
-    for (int i = 0; i < heading_count; i++) {
-        for (int j = 0; j < count; j++)
-            if (types[j] == headings[i].type)
-                tdi_reader_damaged(reader, "a table has a component twice");
-        if (headings[i].type)
-            types[count++] = headings[i].type;
-    }
-    return reader->failed ? NULL : tdi_store_table(store, types, count);
+static void choose_types(Filling *filling, const SavedTable *table, Role role) {
+    for (int i = 0; i < table->column_count; i++)
+        filling->types[i] =
+            tdi_saved_successor(filling->store->schema, &table->columns[i], role, &filling->ranks[i]);
+    tdi_settle_successors(filling->types, filling->ranks, table->column_count);
 }
 
-static void read_table(Reader *reader, Store *store, int count, Heading *headings) {
+// Change marks are no data of the game's.
+static void note_dropped(Filling *filling, const SavedColumn *column) {
+    const char *name = column->type->name, *suffix = strrchr(name, '.');
+    if (filling->decoder.losses && !(suffix && strcmp(suffix, ".changed") == 0))
+        tdi_loss_note(filling->decoder.losses, (Loss){LOSS_TYPE, {column->type, name}}, NULL, 0);
+}
+
+static void fill_column(Filling *filling, const SavedColumn *column, const TypeInfo *type, void *values,
+                        int count) {
+    filling->decoder.reader.at = column->values;
+    filling->decoder.reader.end = column->end;
+    tdi_decode(&filling->decoder, column->type, type, values, count);
+}
+
+static void fill_table(Filling *filling, const SavedTable *saved) {
     static const void *const defaults[MAX_COLUMNS + 1];
-    int heading_count = tdi_read_count(reader, 8, MAX_COLUMNS);
-    for (int i = 0; i < heading_count; i++)
-        read_heading(reader, store->schema, ROLE_COMPONENT, &headings[i]);
-    Table *table = table_for(reader, store, headings, heading_count);
-    reader->failed =
-        !table || !tdi_store_admit(store, count) || !tdi_table_append(store, table, count, defaults);
+    Store *store = filling->store;
+    Reader *reader = &filling->decoder.reader;
+    const TypeInfo *kept[MAX_COLUMNS];
+    int kept_count = 0;
+    choose_types(filling, saved, ROLE_COMPONENT);
+    for (int i = 0; i < saved->column_count; i++)
+        if (filling->types[i] && !filling->types[i]->hidden)
+            kept[kept_count++] = filling->types[i];
+    Table *table = tdi_store_table(store, kept, kept_count);
+    reader->failed = !table || !tdi_table_append(store, table, saved->count, defaults);
     if (!table || reader->failed)
         return;
-    int first = table->count - count;
-    store->alive += count;
-    tdi_read(reader, table->entities + first, count * sizeof(td_Entity));
+    int first = table->count - saved->count;
+    store->alive += saved->count;
+    memcpy(table->entities + first, saved->entities, saved->count * sizeof(td_Entity));
     for (int row = first; row < table->count && !reader->failed; row++)
         claim(reader, store, table->entities[row], table->index, row);
-    for (int i = 0; i < heading_count; i++) {
-        const Column *column = tdi_table_column(table, headings[i].type ? headings[i].type->id : 0);
-        tdi_read_values(reader, headings[i].stored, column->type, tdi_column_at(column, first), count);
+    for (int i = 0; i < saved->column_count; i++) {
+        const Column *column = tdi_table_column(table, filling->types[i] ? filling->types[i]->id : 0);
+        if (column->type)
+            fill_column(filling, &saved->columns[i], column->type, tdi_column_at(column, first), saved->count);
+        else
+            note_dropped(filling, &saved->columns[i]);
         if (column->type && column->type->observers)
-            match_observers(tdi_column_at(column, first), count, &headings[i].observers,
+            match_observers(tdi_column_at(column, first), saved->count, &saved->columns[i],
                             column->type->observers);
     }
 }
 
-static void read_singletons(Reader *reader, Store *store) {
-    for (int left = tdi_read_count(reader, 8, TD_MAX_TYPES); left > 0 && !reader->failed; left--) {
-        Heading heading;
-        read_heading(reader, store->schema, ROLE_SINGLETON, &heading);
-        void *value = heading.type ? tdi_store_singleton_mut(store, heading.type) : NULL;
-        tdi_read_values(reader, heading.stored, heading.type, value, 1);
+// Of the persistent ones, those that the game does not know are carried on, and so not lost.
+static void fill_singletons(Filling *filling, const SavedTable *saved, bool only_persistent) {
+    choose_types(filling, saved, ROLE_SINGLETON);
+    for (int i = 0; i < saved->column_count; i++) {
+        const SavedColumn *column = &saved->columns[i];
+        const TypeInfo *type = filling->types[i], *successor = column->type->successor;
+        if (only_persistent && !(successor && successor->persistent))
+            continue;
+        if (type)
+            fill_column(filling, column, type, tdi_store_singleton_mut(filling->store, type), 1);
+        else
+            note_dropped(filling, column);
     }
 }
 
-static bool check_envelope(const uint8_t *bytes, size_t size) {
-    uint32_t version;
-    uint64_t checksum;
-    if (size < 8 + sizeof checksum || memcmp(bytes, SAVE_MAGIC, 4) != 0)
-        return td_error_set("these %zu bytes are not a saved Tandem world", size);
-    memcpy(&version, bytes + 4, sizeof version);
-    if (version != SAVE_VERSION)
-        return td_error_set("the save has format version %u; this engine reads version %d", version,
-                            SAVE_VERSION);
-    memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
-    return checksum == tdi_hash_bytes(bytes, size - sizeof checksum) ||
-           td_error_set("the save is damaged or cut short: its checksum does not match");
+static bool fill(Store *fresh, const Saved *saved, Losses *losses, bool only_persistent) {
+    td_Allocator *temporary = saved->types->temporary;
+    Filling *filling = td_allocate(temporary, sizeof *filling, _Alignof(Filling));
+    if (!filling)
+        return false;
+    filling->store = fresh;
+    filling->decoder = (Decoder){{0}, temporary, fresh->collections, &saved->ids, losses};
+    Reader *reader = &filling->decoder.reader;
+    if (!only_persistent)
+        fill_slots(reader, fresh, saved);
+    for (const SavedTable *table = saved->tables; table && !only_persistent && !reader->failed;
+         table = table->next)
+        fill_table(filling, table);
+    fill_singletons(filling, &saved->singletons, only_persistent);
+    if (!reader->failed)
+        tdi_saved_remember_ids(saved);
+    return !reader->failed;
+}
+
+bool tdi_store_fill(Store *fresh, const Saved *saved, Losses *losses) {
+    return fill(fresh, saved, losses, false);
+}
+
+bool tdi_store_fill_persistent(Store *fresh, const Saved *saved, Losses *losses) {
+    return fill(fresh, saved, losses, true);
 }
 
 bool tdi_store_load(Store *fresh, td_Allocator *temporary, const void *bytes, size_t size) {
-    if (!check_envelope(bytes, size))
-        return false;
-    Reader *reader = td_allocate(temporary, sizeof *reader, _Alignof(Reader));
-    Heading *headings =
-        reader ? td_allocate(temporary, MAX_COLUMNS * sizeof *headings, _Alignof(Heading)) : NULL;
-    if (!headings)
-        return false;
-    *reader = (Reader){.at = (const uint8_t *)bytes + 8,
-                       .end = (const uint8_t *)bytes + size - sizeof(uint64_t),
-                       .temporary = temporary,
-                       .collections = fresh->collections};
-    int alive = read_slots(reader, fresh);
-    for (int count; (count = tdi_read_count(reader, sizeof(td_Entity), alive - fresh->alive));)
-        read_table(reader, fresh, count, headings);
-    read_singletons(reader, fresh);
-    if (fresh->alive != alive || reader->at != reader->end)
-        tdi_reader_damaged(reader, "its counts do not add up");
-    return !reader->failed;
+    Saved saved;
+    return tdi_saved_open(&saved, temporary, bytes, size) && tdi_store_fill(fresh, &saved, NULL);
 }

@@ -1,35 +1,32 @@
-// Reads what encode.h wrote into today's types, by name. The bytes are not trusted.
+// Reads what encode.h wrote into today's types, by name.
 #pragma once
 
-#include "sim/types/schema.h"
+#include "sim/types/conversion.h"
+#include "sim/types/losses.h"
+#include "tandem/containers.h"
 
-// A description as it was when the bytes were written.
-typedef struct StoredType StoredType;
+// Bytes within a save.
+typedef struct StoredText {
+    const char *chars;
+    size_t length;
+} StoredText;
 
-// Start it with the bytes and the two allocators. Once `failed` is set, td_error() says why and every read
-// gives zeros, so a loop need only check it to end early.
-typedef struct Reader {
-    const uint8_t *at, *end;
-    td_Allocator *temporary;   // for descriptions; what it gives is never released
+typedef struct Decoder {
+    Reader reader;
+    td_Allocator *temporary;   // for conversions; what it gives is never released
     td_Allocator *collections; // for the values
-    bool failed;
-    uint32_t type_count;
-    StoredType *types[TD_MAX_TYPES];
-} Reader;
+    const td_HashMap *ids;     // from string id to StoredText: those that the save names
+    Losses *losses;            // null to keep no account
+    Site site;
+} Decoder;
+
+// Reads over `count` initialised values, which keep whatever the bytes do not give. Returns whether the last
+// was given anything; a failure is in `reader.failed`.
+bool tdi_decode(Decoder *decoder, StoredType *stored, const TypeInfo *type, void *values, int count);
+
+// For decode.c and decode_scalar.c.
+
+bool tdi_decode_scalar(Decoder *decoder, const Conversion *plan, void *value);
 
 // Returns false.
-bool tdi_reader_damaged(Reader *reader, const char *what);
-
-void tdi_read(Reader *reader, void *out, size_t size);
-uint32_t tdi_read_u32(Reader *reader);
-
-// A number of things that take at least `size_each` of the remaining bytes.
-int tdi_read_count(Reader *reader, size_t size_each, uint32_t most);
-
-// Null on failure.
-StoredType *tdi_read_type(Reader *reader);
-const char *tdi_stored_name(const StoredType *stored);
-
-// Reads over `count` initialised values, which keep whatever the bytes do not give. With a null `type` it
-// skips them.
-void tdi_read_values(Reader *reader, StoredType *stored, const TypeInfo *type, void *values, int count);
+bool tdi_decoder_lose(Decoder *decoder, const Conversion *plan, LossKind kind, int count, StoredText example);

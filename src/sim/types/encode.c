@@ -105,6 +105,74 @@ void tdi_write_values(Writer *writer, const TypeInfo *type, const void *values, 
     }
 }
 
+// The parts of one value that is no scalar.
+typedef void PartVisitor(const TypeInfo *type, const void *values, int count, void *user);
+
+static void visit_parts(const TypeInfo *type, const char *value, PartVisitor *visit, void *user) {
+    const Sequence *list = (const void *)value;
+    if (type->kind == KIND_RECORD) {
+        for (int i = 0; i < type->count; i++)
+            visit(type->fields[i].type, value + type->fields[i].offset, 1, user);
+    } else if (type->key) {
+        for (td_MapCursor entry = {0}; tdi_map_next(type, (const void *)value, &entry);) {
+            visit(type->key, entry.key, 1, user);
+            if (type->element)
+                visit(type->element, entry.value, 1, user);
+        }
+    } else if (type->kind == KIND_OPTIONAL || type->kind == KIND_ARRAY) {
+        visit(type->element, value, type->kind == KIND_ARRAY ? type->count : *tdi_optional_flag(type, value),
+              user);
+    } else {
+        visit(type->element, list->items, list->count, user);
+    }
+}
+
+static bool has_fixed_size(const TypeInfo *type) {
+    if (type->dense || type->owns || type->kind == KIND_OPTIONAL)
+        return type->dense;
+    for (int i = 0; type->kind == KIND_RECORD && i < type->count; i++)
+        if (!has_fixed_size(type->fields[i].type))
+            return false;
+    return type->kind == KIND_RECORD || has_fixed_size(type->element);
+}
+
+static void add_size(const TypeInfo *type, const void *values, int count, void *total) {
+    static const size_t extent_size[KIND_COUNT] = {
+        [KIND_OPTIONAL] = 1, [KIND_TEXT] = 4, [KIND_LIST] = 4, [KIND_GRID] = 8, [KIND_SET] = 4, [KIND_MAP] = 4};
+    if (type->dense || (count > 1 && has_fixed_size(type))) {
+        *(size_t *)total += count * (type->dense ? type->size : tdi_encoded_size(type, values, 1));
+        return;
+    }
+    *(size_t *)total += count * extent_size[type->kind];
+    for (int i = 0; i < count; i++)
+        visit_parts(type, tdi_at(values, i, type->size), add_size, total);
+}
+
+size_t tdi_encoded_size(const TypeInfo *type, const void *values, int count) {
+    size_t total = 0;
+    add_size(type, values, count, &total);
+    return total;
+}
+
+typedef struct IdSearch {
+    IdVisitor *visit;
+    void *user;
+} IdSearch;
+
+static void find_ids(const TypeInfo *type, const void *values, int count, void *user) {
+    const IdSearch *search = user;
+    for (int i = 0; type->has_string_id && i < count; i++) {
+        if (type->kind == KIND_STRING_ID)
+            search->visit(((const td_StringId *)values)[i], search->user);
+        else
+            visit_parts(type, tdi_at(values, i, type->size), find_ids, user);
+    }
+}
+
+void tdi_values_visit_ids(const TypeInfo *type, const void *values, int count, IdVisitor *visit, void *user) {
+    find_ids(type, values, count, &(IdSearch){visit, user});
+}
+
 void tdi_write_type(Writer *writer, WrittenTypes *written, const TypeInfo *type) {
     tdi_write_u32(writer, written->numbers[type->id]);
     if (written->numbers[type->id])

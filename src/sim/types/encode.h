@@ -1,5 +1,5 @@
 // The bytes of values and descriptions as hashes and saves see them: little-endian, with no padding, no
-// addresses, no type numbers and one NaN. docs/state.md has the format.
+// addresses, no type numbers and one NaN. docs/migration.md has the format.
 #pragma once
 
 #include "sim/types/schema.h"
@@ -18,6 +18,13 @@ void tdi_write_u32(Writer *writer, uint32_t value);
 void tdi_write_text(Writer *writer, const char *text);
 void tdi_write_values(Writer *writer, const TypeInfo *type, const void *values, int count);
 void tdi_writer_flush(Writer *writer);
+
+// How many bytes tdi_write_values() would write.
+size_t tdi_encoded_size(const TypeInfo *type, const void *values, int count);
+
+// Visits the string ids in values, keys included.
+typedef void IdVisitor(td_StringId id, void *user);
+void tdi_values_visit_ids(const TypeInfo *type, const void *values, int count, IdVisitor *visit, void *user);
 
 // Start it zeroed. A description is written in full where it is first met, and by its number after that.
 typedef struct WrittenTypes {

@@ -92,6 +92,7 @@ static bool add_field(Schema *schema, TypeInfo *record, Field *field, const td_F
     record->owns |= type->owns;
     record->has_entity |= type->has_entity;
     record->has_float |= type->has_float;
+    record->has_string_id |= type->has_string_id;
     record->has_limits |= type->has_limits || field->range.limited;
     if (record->size < field->offset + type->size)
         record->size = field->offset + type->size;

@@ -193,6 +193,7 @@ static void name_container(char *name, size_t capacity, Kind kind, const TypeInf
 static void inherit(TypeInfo *container, const TypeInfo *part) {
     container->has_limits |= part->has_limits;
     container->has_float |= part->has_float;
+    container->has_string_id |= part->has_string_id;
     if (container->depth <= part->depth)
         container->depth = part->depth + 1;
 }
@@ -254,6 +255,7 @@ static bool add_scalar(Schema *schema, const char *name, Kind kind, uint32_t siz
                                               .dense = !text,
                                               .has_entity = kind == KIND_ENTITY,
                                               .has_float = kind == KIND_FLOAT,
+                                              .has_string_id = kind == KIND_STRING_ID,
                                               .keyable = kind != KIND_FLOAT,
                                               .element = text ? schema->types[TD_U8] : NULL});
 }
@@ -291,6 +293,7 @@ bool tdi_schema_init(Schema *schema, td_Allocator *allocator) {
     memset(schema, 0, sizeof *schema);
     schema->allocator = allocator;
     schema->end = FIRST_DEALT_TYPE;
+    schema->data_version = 1;
     schema->next_builtin = TD_BOOL;
     for (int i = 0; i < TD_COUNT(numbers); i++)
         if (!add_scalar(schema, numbers[i].name, numbers[i].kind, numbers[i].size))

@@ -42,6 +42,8 @@ typedef struct Range {
 } Range;
 
 typedef struct TypeInfo TypeInfo;
+typedef struct FormerName FormerName;
+typedef struct Migration Migration;
 
 typedef struct Field {
     const char *name;
@@ -71,11 +73,13 @@ struct TypeInfo {
     bool dense;      // its bytes in memory are its encoding: no padding, no pointers, fields in order
     bool has_entity; // outside keys
     bool has_float;
+    bool has_string_id;
     bool has_limits; // a range or an enum
     bool keyable;
     bool tuple;   // a record written as <1, 2>
     bool managed; // only the engine writes it
     bool hidden;  // no public call takes it
+    bool persistent;
 
     int count; // of fields, enum names or array elements
     const Field *fields;
@@ -87,6 +91,7 @@ struct TypeInfo {
     const TypeInfo *marks;   // of a tracked component: the hidden component that goes with it
     Observers *observers;    // of that hidden component
     const TypeInfo *mailbox; // of a message, command or task: the hidden singleton of what is pending
+    FormerName *formers;     // see former.h; unlike the rest, they are added later
 };
 
 // Numbers below this are kept for the constants of types.h.
@@ -97,6 +102,9 @@ typedef struct Schema {
     td_Type end;          // above every type's number
     td_Type next_builtin; // while not 0, named types take their numbers from here
     int singleton_count, event_count;
+    int data_version;      // the game's, from 1
+    Migration *migrations; // by rising version
+    bool renamed;          // some type has former names
     const TypeInfo *types[TD_MAX_TYPES];
     const TypeInfo *singletons[TD_MAX_TYPES];
 } Schema;

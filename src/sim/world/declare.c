@@ -56,6 +56,28 @@ static uint8_t full_access(Role role) {
     return role == ROLE_MESSAGE ? ACCESS_SEND : 0;
 }
 
+// Keys count too.
+static bool holds_entities(const TypeInfo *type) {
+    for (int i = 0; type->kind == KIND_RECORD && i < type->count; i++)
+        if (holds_entities(type->fields[i].type))
+            return true;
+    return type->has_entity || (type->key && holds_entities(type->key)) ||
+           (type->element && holds_entities(type->element));
+}
+
+static bool make_persistent(TypeInfo *type) {
+    if (type->role != ROLE_SINGLETON)
+        return td_error_set("%s is %s; only a singleton can be persistent", type->name,
+                            tdi_role_name(type->role));
+    for (int i = 0; i < type->count; i++)
+        if (holds_entities(type->fields[i].type))
+            return td_error_set("%s is persistent, but its field '%s' holds an entity, which means nothing in "
+                                "another run; keep a name or a number instead",
+                                type->name, type->fields[i].name);
+    type->persistent = true;
+    return true;
+}
+
 TypeInfo *tdi_declare(Sim *sim, const td_TypeDef *def, Role role, bool hidden) {
     Schema *schema = &sim->world.foundation->schema;
     if (def->track_changes && role != ROLE_COMPONENT) {
@@ -65,7 +87,8 @@ TypeInfo *tdi_declare(Sim *sim, const td_TypeDef *def, Role role, bool hidden) {
     td_Type end = schema->end;
     TypeInfo *type = tdi_schema_add_record(schema, def, role, hidden);
     bool has_mailbox = role == ROLE_MESSAGE || role == ROLE_COMMAND || role == ROLE_TASK;
-    if (!type || (def->track_changes && !add_marks(schema, type)) ||
+    if (!type || (def->persistent && !make_persistent(type)) ||
+        (def->track_changes && !add_marks(schema, type)) ||
         !(has_mailbox ? tdi_mail_declare(sim, type) != NULL : tdi_store_add_singletons(&sim->store))) {
         tdi_schema_forget(schema, end);
         return NULL;

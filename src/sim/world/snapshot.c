@@ -1,15 +1,10 @@
 #include "tandem/snapshot.h"
 #include "base/core/check.h"
-#include "sim/store/adopt.h"
 #include "sim/store/compare.h"
 #include "sim/store/removals.h"
 #include "sim/store/state.h"
-#include "sim/world/hierarchy.h"
 #include "sim/world/restore.h"
 #include "sim/world/sim.h"
-
-// Room for the descriptions in a save, however many types it has.
-#define LOAD_SCRATCH ((size_t)64 << 20)
 
 struct td_Snapshot {
     Foundation *foundation;
@@ -74,17 +69,6 @@ void tdi_world_note_restore(Sim *sim, bool whole) {
     sim->remarks.shown_version++;
 }
 
-static bool load(td_World *world, const void *bytes, size_t size, const Store *source);
-
-bool tdi_world_migrate(td_World *world, const Store *old) {
-    td_Allocator *allocator = world->foundation->general;
-    size_t size = 0;
-    void *bytes = tdi_store_save(old, allocator, &size);
-    bool loaded = bytes && load(world, bytes, size, old);
-    td_release(allocator, bytes, size, 1);
-    return loaded;
-}
-
 bool td_world_restore(td_World *world, const td_Snapshot *snapshot) {
     if (!tdi_check_owner(world, __func__) || !TDI_GIVEN(snapshot))
         return false;
@@ -101,41 +85,4 @@ void *td_world_save(const td_World *world, td_Allocator *allocator, size_t *size
     if (!check_source(world, __func__) || !TDI_GIVEN(allocator) || !TDI_GIVEN(size))
         return NULL;
     return tdi_store_save(world->store, allocator, size);
-}
-
-// The new state is built beside the old, with the same tables under the same numbers, so that prefabs,
-// snapshots and the past stay valid.
-static bool build_beside(const Store *live, Store *fresh, td_Allocator *temporary, const void *bytes,
-                         size_t size) {
-    if (!tdi_store_init(fresh, live->schema, live->allocator, live->collections))
-        return false;
-    fresh->clock = live->clock + 1;
-    fresh->max_alive = live->max_alive;
-    return tdi_store_mirror_tables(fresh, live) && tdi_store_add_singletons(fresh) &&
-           tdi_store_load(fresh, temporary, bytes, size) && tdi_hierarchy_check(fresh);
-}
-
-// `source` is the store that the bytes were saved from, or null.
-static bool load(td_World *world, const void *bytes, size_t size, const Store *source) {
-    td_FrameMemory *temporary = td_frame_memory_create(world->foundation->memory, "world", 1, LOAD_SCRATCH);
-    Store other = {0};
-    tdi_FloatMode mode = tdi_float_mode_standard();
-    bool loaded = temporary &&
-                  build_beside(world->store, &other, td_frame_memory_allocator(temporary, 0), bytes, size) &&
-                  (!source || tdi_store_adopt_defaults(&other, source));
-    tdi_float_mode_restore(mode);
-    if (loaded) {
-        Store old = *world->store;
-        other.removals = old.removals;
-        *world->store = other;
-        other = old;
-        tdi_world_note_restore(world->sim, true);
-    }
-    tdi_store_free(&other);
-    td_frame_memory_destroy(temporary);
-    return loaded;
-}
-
-bool td_world_load(td_World *world, const void *bytes, size_t size) {
-    return tdi_check_owner(world, __func__) && TDI_GIVEN(bytes) && load(world, bytes, size, NULL);
 }

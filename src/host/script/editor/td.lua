@@ -761,6 +761,9 @@ function td.ease(ease, t) end
 ---@class td.ComponentOptions
 ---@field track_changes? boolean allows `td.changed`, for 4 bytes an entity
 
+---@class td.SingletonOptions
+---@field persistent? boolean it outlasts restarts, loads and runs, as unlocks do; it cannot hold entities
+
 ---Declares data of one entity. Without fields it is a tag.
 ---@generic T: td.Fields
 ---@param name string
@@ -774,8 +777,9 @@ function td.component(name, fields, options) end
 ---@generic T: td.Fields
 ---@param name string
 ---@param fields T
+---@param options? td.SingletonOptions
 ---@return T
-function td.singleton(name, fields) end
+function td.singleton(name, fields, options) end
 
 ---Declares what is sent inside the simulation.
 ---@generic T: td.Fields
@@ -808,8 +812,9 @@ function td.record(name, fields) end
 ---`local G = td.state { ... }` in sim.lua keeps its values across reloads for as long as it is called `G`.
 ---@generic T: td.Fields
 ---@param fields T
+---@param options? td.SingletonOptions
 ---@return T
-function td.state(fields) end
+function td.state(fields, options) end
 
 ---Declares a choice of names. A field of it reads and writes as a string, and starts as the first.
 ---`Mood.angry` is "angry" with its spelling checked, `#Mood` counts them, and `Mood[1]` is the first.

@@ -19,6 +19,30 @@ local vm = require "vm"
 ---@class td.ComponentOptions
 ---@field track_changes? boolean allows `td.changed`, for 4 bytes an entity
 
+---@class td.SingletonOptions
+---@field persistent? boolean it outlasts restarts, loads and runs, as unlocks do; it cannot hold entities
+
+--- The value of the one option that a declaration has.
+---@param caller string
+---@param options any
+---@param name string
+---@return boolean
+local function sole_option(caller, options, name)
+    if type(options) ~= "table" and type(options) ~= "nil" then
+        vm.fail("%s: the options are %s; expected a table", caller, vm.show(options))
+    end
+    for _, option in ipairs(vm.names(options or {})) do
+        if option ~= name then
+            vm.fail("%s has no option %s%s", caller, vm.show(option), vm.choices(option, { name }))
+        end
+    end
+    local value = options and options[name] or false
+    if type(value) ~= "boolean" then
+        vm.fail("%s: %s is %s; expected true or false", caller, name, vm.show(value))
+    end
+    return value
+end
+
 --- Declares data of one entity. Without fields it is a tag.
 ---@generic T: td.Fields
 ---@param name string
@@ -26,19 +50,7 @@ local vm = require "vm"
 ---@param options? td.ComponentOptions
 ---@return T component
 function td.component(name, fields, options)
-    if type(options) ~= "table" and type(options) ~= "nil" then
-        vm.fail("td.component: the options are %s; expected a table", vm.show(options))
-    end
-    for _, option in ipairs(vm.names(options or {})) do
-        if option ~= "track_changes" then
-            vm.fail("td.component has no option %s%s", vm.show(option),
-                vm.choices(option, { "track_changes" }))
-        end
-    end
-    local track_changes = options and options.track_changes or false
-    if type(track_changes) ~= "boolean" then
-        vm.fail("td.component: track_changes is %s; expected true or false", vm.show(track_changes))
-    end
+    local track_changes = sole_option("td.component", options, "track_changes")
     return types.declare("component", name, fields, { track_changes = track_changes }).handle
 end
 
@@ -47,9 +59,11 @@ end
 ---@generic T: td.Fields
 ---@param name string
 ---@param fields T
+---@param options? td.SingletonOptions
 ---@return T
-function td.singleton(name, fields)
-    return types.declare("singleton", name, fields).handle
+function td.singleton(name, fields, options)
+    local persistent = sole_option("td.singleton", options, "persistent")
+    return types.declare("singleton", name, fields, { persistent = persistent }).handle
 end
 
 --- Declares what is sent inside the simulation.
@@ -106,13 +120,15 @@ local state_counts = {}
 --- `local G = td.state { ... }` in sim.lua keeps its values across reloads for as long as it is called `G`.
 ---@generic T: td.Fields
 ---@param fields T
+---@param options? td.SingletonOptions
 ---@return T
-function td.state(fields)
+function td.state(fields, options)
+    local persistent = sole_option("td.state", options, "persistent")
     local module, variable = state_site()
     local name = (string.find(module, "^%d") and "_" or "") .. module .. "__" .. (variable or "state")
     state_counts[name] = (state_counts[name] or 0) + 1
     name = declare.shorten(state_counts[name] > 1 and name .. "_" .. state_counts[name] or name)
-    return types.declare("singleton", name, fields, { caller = "td.state" }).handle
+    return types.declare("singleton", name, fields, { caller = "td.state", persistent = persistent }).handle
 end
 
 --- Declares a choice of names. A field of it reads and writes as a string, and starts as the first.

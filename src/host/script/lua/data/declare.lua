@@ -196,7 +196,7 @@ local function declare_fields(role, name, fields, options)
         local def = array[i - 1]
         def.name, def.type, def.initial, def.range = field.name, field.info.id, field.text, field.range_text
     end
-    local def = record_def(name, 0, array, options.track_changes or false)
+    local def = record_def(name, 0, array, options.track_changes or false, options.persistent or false)
     local id = options.declare and options.declare(def)
         or native[role == "value" and "td_record" or "td_" .. role](vm.owner, def)
     fields[0] = { array, def } -- they and the strings must outlive the call

@@ -205,6 +205,7 @@ end
 
 ---@class tdi.DeclareOptions
 ---@field track_changes boolean?
+---@field persistent boolean?
 ---@field ["private"] integer? the type of a field named "__progress", which scripts cannot see
 ---@field declare (fun(def: ffi.cdata*): integer)? calls C, in place of td_component() and the like
 ---@field caller string? for messages; "td." and the role by default

@@ -219,7 +219,7 @@ local types = {
     }]],
     td_Type = [[uint32_t]],
     td_TypeDef = [[{
-        const char *name; uint32_t size; const td_Field *fields; bool track_changes;
+        const char *name; uint32_t size; const td_Field *fields; bool track_changes; bool persistent;
     }]],
     td_Value = [[{
         td_Type type; const void *value;
