@@ -6,6 +6,7 @@ tandem_tests(tandem_host)
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 target_compile_definitions(cli_test_kit INTERFACE TANDEM_EMULATOR="${emulator}" TANDEM_PROGRAM="$<TARGET_FILE:tandem>"
   TANDEM_COMPILER="${CMAKE_C_COMPILER}" TANDEM_HAS_VIEW=$<BOOL:${TANDEM_VIEW}>)
+set_property(SOURCE check_test.c PROPERTY COMPILE_DEFINITIONS TANDEM_SANITIZE="${TANDEM_SANITIZE}")
 add_dependencies(cli_test_shared tandem)
 
 if(TANDEM_VIEW)

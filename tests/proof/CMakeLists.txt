@@ -2,12 +2,38 @@ if(NOT TANDEM_HOST)
   return()
 endif()
 
-# Sanitizers and emulators are slow, so they take a sample of the thread counts and schedules.
+# Sanitizers and emulators are slow, so they take a sample. ThreadSanitizer misses races on vectors wider than
+# four lanes. An example that is not named here is checked for `ticks`.
 if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
-  set(extent sample)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set(extent sse2)
+  else()
+    set(extent neon)
+  endif()
+  set(check_flags --simd ${extent} --only rollback,load,pinned,splits-1,no-jit,simd-scalar)
+  set(ticks 8)
+  set(ticks_swarm 2)
 else()
   set(extent all)
+  set(ticks 300)
+  set(ticks_swarm 16)
 endif()
+
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+file(GLOB examples CONFIGURE_DEPENDS LIST_DIRECTORIES true ${PROJECT_SOURCE_DIR}/examples/*)
+foreach(example ${examples})
+  get_filename_component(name ${example} NAME)
+  if(NOT IS_DIRECTORY ${example})
+    continue()
+  elseif(NOT DEFINED ticks_${name})
+    set(ticks_${name} ${ticks})
+  endif()
+  add_test(NAME proof_check_${name} COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:tandem> check ${example}
+    --ticks ${ticks_${name}} --timeout 200 ${check_flags})
+  tandem_test_plays_games(proof_check_${name})
+  set_property(TEST proof_check_${name} APPEND PROPERTY ENVIRONMENT "TANDEM_EMULATOR=${emulator}")
+endforeach()
+
 add_test(NAME proof_swarm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/swarm.sh ${extent} ${CMAKE_CROSSCOMPILING_EMULATOR}
   $<TARGET_FILE:tandem>)
 tandem_test_plays_games(proof_swarm)

@@ -13,7 +13,7 @@ enum {
 };
 
 static const Flag flags[] = {
-    [TICKS] = {"--ticks", "N", "Play N ticks; by default 600, or to the end of a longer script"},
+    [TICKS] = {"--ticks", "N", "Play N ticks; by default 600, fewer in a large world, or to a script's end"},
     [SEED] = {"--seed", "N", "Seed the random draws and the random input; by default 0"},
     [INPUT] = {"--input", "FILE|random", "Play a script; by default seeded random input"},
     [ONLY] = {"--only", "NAME,...", "Play only these variants, such as rollback,threads"},

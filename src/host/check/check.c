@@ -11,6 +11,10 @@
 // For what a script's last line sets going.
 #define TICKS_AFTER_SCRIPT 60
 
+// Without --ticks, a large world gets about this many ticks times entities.
+#define USUAL_WORK 3000000
+#define FEWEST_TICKS 120
+
 bool tdi_checker_knows(const char *only) {
     tdi_Variant variants[TDI_MAX_VARIANTS];
     return tdi_variants_choose(only, td_simd_best(), variants) >= 0;
@@ -76,11 +80,18 @@ static tdi_Member *playing_variant(tdi_Checker *checker, bool that_loads) {
     return NULL;
 }
 
+static uint64_t usual_ticks(const tdi_Stretch *first) {
+    int ticks = USUAL_WORK / (first->entity_count ? first->entity_count : 1);
+    ticks = ticks < FEWEST_TICKS ? FEWEST_TICKS : ticks > TDI_CHECKER_TICKS ? TDI_CHECKER_TICKS : ticks;
+    uint64_t scripted = first->script_end + TICKS_AFTER_SCRIPT;
+    return scripted > (uint64_t)ticks ? scripted : (uint64_t)ticks;
+}
+
 static void note_stretch(tdi_Checker *checker, const tdi_Stretch *stretch) {
     checker->played += stretch->count;
     checker->end = stretch->end;
-    if (!checker->options.ticks && stretch->script_end + TICKS_AFTER_SCRIPT > checker->ticks)
-        checker->ticks = stretch->script_end + TICKS_AFTER_SCRIPT;
+    if (!checker->options.ticks && !stretch->played)
+        checker->ticks = usual_ticks(stretch);
     if (stretch->end == TDI_STRETCH_FAILS)
         snprintf(checker->error, sizeof checker->error, "%s", stretch->error);
 }
@@ -149,6 +160,8 @@ static bool prepare(tdi_Checker *checker) {
     checker->has_c = manifest->source_count > 0 && !manifest->sources[0].is_view;
     bool has_lua = manifest->has_lua_rules;
     tdi_manifest_free(manifest);
+    printf("Checking...\n");
+    fflush(stdout);
     checker->cores = tdi_core_count();
     checker->ticks = options->ticks ? options->ticks : TDI_CHECKER_TICKS;
     checker->reference.variant = tdi_reference_variant(options->simd);

@@ -13,7 +13,7 @@ typedef struct tdi_CheckerOptions {
     const char *game;
     const char *input; // a script, or null for random input
     const char *only;  // names of variants with commas between, or null for all
-    uint64_t ticks;    // 0 for TDI_CHECKER_TICKS, or as many as the script needs
+    uint64_t ticks;    // 0 for TDI_CHECKER_TICKS, fewer for a large world, or more for a long script
     uint64_t seed;
     td_Simd simd; // of the reference
     int timeout;  // seconds that one system may take

@@ -3,6 +3,7 @@
 
 #include "sim/store/compare.h"
 #include "sim/types/decode.h"
+#include "sim/types/text_form.h"
 #include "sim/world/sim.h"
 
 #include <stdio.h>
@@ -129,12 +130,27 @@ static const char *verb_of(uint32_t effect) {
     return effect < TD_COUNT(verbs) && verbs[effect] ? verbs[effect] : "effect";
 }
 
+// Ours, or the pattern that gcc or clang gives to local variables.
+static bool is_filling(const tdi_Difference *difference, td_Allocator *scratch) {
+    static const uint8_t fillings[] = {TDI_ODD_FILLING, 0xfe, 0xaa};
+    bool found = false;
+    for (int i = 0; difference->part && difference->part->kind < KIND_TEXT && i < TD_COUNT(fillings); i++) {
+        uint64_t value = fillings[i] * (UINT64_MAX / 0xff);
+        tdi_TextBuilder text = {scratch};
+        if (difference->part->kind != KIND_BOOL)
+            tdi_value_format(&text, difference->part, &value);
+        found |= strcmp(tdi_text_string(&text), difference->values[1]) == 0;
+    }
+    return found;
+}
+
 // `exhibit` is null for a difference in the whole state.
 static void take_difference(const Inquiry *inquiry, const tdi_Difference *difference,
                             const tdi_Exhibit *exhibit) {
     tdi_Finding *finding = inquiry->finding;
     name_entity(inquiry, difference->entity,
                 tdi_schema_find(inquiry->trace->sim->store.schema, difference->type));
+    finding->is_filling = is_filling(difference, inquiry->scratch);
     tdi_TextBuilder field = {inquiry->scratch};
     tdi_difference_append_path(&field, difference);
     if (exhibit && exhibit->kind == TDI_EXHIBIT_EFFECT)

@@ -113,8 +113,13 @@ static void lose(tdi_Member *member, tdi_Outcome outcome, const char *how) {
     tdi_member_kill(member);
 }
 
+// In seconds. A short limit on systems is not meant for loading the game, or for ending.
+static int patience(const tdi_Checker *checker) {
+    return checker->options.timeout > TDI_CHECKER_TIMEOUT ? checker->options.timeout : TDI_CHECKER_TIMEOUT;
+}
+
 static void await_end(const tdi_Checker *checker, tdi_Member *member, bool is_due) {
-    int status = tdi_child_end(&member->child, 1000 * checker->options.timeout);
+    int status = tdi_child_end(&member->child, 1000 * patience(checker));
     member->is_running = false;
     char how[128];
     tdi_child_describe_status(status, how, sizeof how);
@@ -137,13 +142,15 @@ static void take_answer(const tdi_Checker *checker, tdi_Member *member) {
 }
 
 static bool hangs(const tdi_Checker *checker, tdi_Member *member, uint64_t waited_ns) {
-    uint64_t steps = atomic_load(&((tdi_Progress *)member->child.line.shared)->steps);
+    const tdi_Progress *progress = member->child.line.shared;
+    uint64_t steps = progress->steps;
+    int seconds = progress->tick ? checker->options.timeout : patience(checker);
     member->still_ns = steps == member->steps && !member->only_compiles ? member->still_ns + waited_ns : 0;
     member->steps = steps;
-    if (member->still_ns < (uint64_t)checker->options.timeout * 1000000000)
+    if (member->still_ns < (uint64_t)seconds * 1000000000)
         return false;
     char how[64];
-    snprintf(how, sizeof how, "no progress for %d s", checker->options.timeout);
+    snprintf(how, sizeof how, "no progress for %d s", seconds);
     lose(member, TDI_OUTCOME_HANGS, how);
     return true;
 }

@@ -10,6 +10,9 @@
 // A stretch ends once the reference has kept this much.
 #define STRETCH_BYTES ((size_t)32 << 20)
 
+// How far below the opening of the game its ticks begin.
+#define STACK_DEPTH 0x8000
+
 static void discard_line(const char *line, size_t length, uint64_t tick, void *user) {
     (void)line, (void)length, (void)tick, (void)user;
 }
@@ -58,6 +61,7 @@ bool tdi_player_open(tdi_Player *player) {
     player->attachment =
         (tdi_Attachment){.before_tick = before_tick, .after_tick = after_tick, .jumped = jumped};
     player->feeds.allocator = player->allocator;
+    player->stack_top = (uintptr_t)__builtin_frame_address(0) - STACK_DEPTH;
     player->jump = TDI_JUMP_START;
     player->has_jumped = true;
     tdi_Run *run = player->run = tdi_run_open(&(tdi_RunOptions){
@@ -97,7 +101,11 @@ bool tdi_player_close(tdi_Player *player) {
     return ended;
 }
 
-static bool play_tick(tdi_Player *player, int index, const uint64_t *expected) {
+// Leading and following come here at different depths, and a repeated run must have the same addresses.
+static __attribute__((noinline)) bool play_tick(tdi_Player *player, int index, const uint64_t *expected) {
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    volatile char *gap = __builtin_alloca(here > player->stack_top ? here - player->stack_top : 1);
+    gap[0] = 0;
     td_Engine *engine = player->run->engine;
     atomic_store(&player->progress->tick, engine->played + 1);
     tdi_trace_begin_tick(player->trace, index, expected);
@@ -130,6 +138,7 @@ void tdi_player_lead(tdi_Player *player, uint64_t until, tdi_TextBuilder *out) {
         if (player->feeds.length == fed)
             tdi_feed_append(engine->world, &player->feeds);
     }
+    stretch->entity_count = engine->world->store->alive;
     tdi_text_append_n(out, (const char *)stretch, sizeof *stretch);
     tdi_text_append_n(out, (const char *)trace->digests,
                       sizeof(uint64_t) * stretch->count * trace->slot_count);

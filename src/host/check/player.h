@@ -13,6 +13,7 @@ typedef struct tdi_Player {
     tdi_Run *run;
     tdi_Trace *trace;
     uint64_t declarations;
+    uintptr_t stack_top; // of every tick
 
     tdi_Stretch stretch;  // the latest that the reference has played
     tdi_JumpKind opening; // what came before it, if `opens_with_jump`

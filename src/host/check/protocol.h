@@ -13,6 +13,7 @@
 #include "tandem/system.h"
 
 #define TDI_MAX_STRETCH 64
+#define TDI_ODD_FILLING 0x5a // of uninitialised memory, in the one variant in which that is not 0
 
 typedef enum tdi_Rehearsal {
     TDI_REHEARSE_NOTHING,
@@ -69,6 +70,7 @@ typedef struct tdi_Stretch {
     uint64_t played; // before it
     uint64_t declarations, script_end;
     int count, slot_count;
+    int entity_count; // after it
     tdi_StretchEnd end;
     char error[TD_MAX_ERROR];
 } tdi_Stretch;
@@ -94,6 +96,7 @@ typedef struct tdi_Parting {
 typedef struct tdi_Finding {
     uint64_t tick, world_tick;
     bool is_system;
+    bool is_filling; // the variant's value is what uninitialised memory is filled with
     char writer[128]; // a system's name, or words for what else it was
     char entity[96], field[320], values[2][200];
 } tdi_Finding;

@@ -76,26 +76,32 @@ static void print_line(const tdi_Checker *checker, const tdi_Member *member) {
     putchar('\n');
 }
 
+// What was left in memory varies with nearly everything, but the filling gives it away.
+static bool shows_filling(const tdi_Member *member) {
+    return member->variant.manner.filling && member->finding.is_filling;
+}
+
+static bool parts_before(const tdi_Member *a, const tdi_Member *b) {
+    if (a->parting.tick != b->parting.tick)
+        return a->parting.tick < b->parting.tick;
+    return a->parting.slot != b->parting.slot ? a->parting.slot < b->parting.slot : shows_filling(a);
+}
+
 static const tdi_Member *first_to_part(const tdi_Checker *checker) {
     const tdi_Member *first = NULL;
-    for (const tdi_Member *next = checker->variants; next < checker->variants + checker->variant_count;
-         next++)
-        if (next->parting.outcome &&
-            (!first || next->parting.tick < first->parting.tick ||
-             (next->parting.tick == first->parting.tick && next->parting.slot < first->parting.slot)))
-            first = next;
+    for (int i = 0; i < checker->variant_count; i++)
+        if (checker->variants[i].parting.outcome && (!first || parts_before(&checker->variants[i], first)))
+            first = &checker->variants[i];
     return first;
 }
 
-// What shows by chance may show first in any variant, so the cause is that of the one with the least change
-// that differs in the same system.
+// What shows by chance, as a clock does, may show first in any variant. If the run that was only repeated
+// differs in the same system, that says more.
 static const tdi_Member *most_telling(const tdi_Checker *checker, const tdi_Member *first) {
-    const tdi_Member *member = checker->variants;
-    while (member != first && !(member->parting.outcome == TDI_OUTCOME_DIFFERS &&
-                                first->parting.outcome == TDI_OUTCOME_DIFFERS &&
-                                strcmp(member->finding.writer, first->finding.writer) == 0))
-        member++;
-    return member;
+    const tdi_Member *repeat = &checker->variants[0];
+    bool agrees = strcmp(repeat->variant.name, "repeat") == 0 && repeat->parting.outcome == TDI_OUTCOME_DIFFERS &&
+                  strcmp(repeat->finding.writer, first->finding.writer) == 0;
+    return agrees && !shows_filling(first) ? repeat : first;
 }
 
 static void print_finding(const tdi_Member *member) {
@@ -121,7 +127,7 @@ static void print_trouble(const tdi_Member *member) {
                   : parting->outcome == TDI_OUTCOME_CRASHES ? "crashes"
                                                             : "hangs");
     print_when(parting->tick);
-    printf(": ");
+    printf(parting->outcome == TDI_OUTCOME_FAILS ? ":\n" : ": ");
     print_text(parting->error);
     putchar('\n');
     if (member->last_words[0]) {
@@ -176,6 +182,8 @@ static void print_pass(const tdi_Checker *checker, int compared) {
     printf(", seed %" PRIu64 ".\n", options->seed);
     if (checker->end == TDI_STRETCH_QUITS && checker->played < checker->ticks)
         printf("The game quit there, before the %" PRIu64 " ticks were over.\n", checker->ticks);
+    if (!options->ticks && checker->ticks < TDI_CHECKER_TICKS)
+        printf("That is fewer ticks than usual, since the world is large; --ticks gives more.\n");
     const tdi_Heard *idle = &checker->reference.answer;
     if (idle->size) {
         printf("Not covered, since they never ran: ");

@@ -24,7 +24,7 @@ static const tdi_Variant fixed[] = {
      "other contents in uninitialised memory",
      "memory that is read before it is written: a field of a local struct, or from malloc() or td_scratch()",
      "give every struct an initialiser, such as = {0}, and clear what you allocate",
-     {.filling = 0x5a},
+     {.filling = TDI_ODD_FILLING},
      TDI_BUILD_FILLED},
     {"rollback",
      "every tick rolled back and played again",

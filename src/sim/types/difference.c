@@ -124,6 +124,7 @@ bool tdi_value_difference(const TypeInfo *type, const void *a, const void *b, td
     while (part.sides[0] && part.sides[1] && enter(&part, &path)) {
     }
     snprintf(out->type, sizeof out->type, "%s", type->name);
+    out->part = part.type;
     keep(out->field, sizeof out->field, &path);
     for (int side = 0; side < 2; side++)
         keep_side(out->values[side], sizeof out->values[side], &part, side);
