@@ -1,0 +1,5 @@
+if(TANDEM_HOST)
+  tandem_bench(profile SOURCES main.c)
+  tandem_load_games(bench_profile)
+  target_compile_definitions(bench_profile PRIVATE TANDEM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()

@@ -1,0 +1,2 @@
+tandem_tests(profile_test_shared)
+tandem_test_plays_games(overlay_draw_test)
