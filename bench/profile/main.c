@@ -4,7 +4,10 @@
 #include "host/profile/profiler.h"
 #include "tandem/tandem.h"
 
-#define ROUNDS 101
+#include <math.h>
+#include <stdio.h>
+
+#define ROUNDS 61
 #define LUA_ZONES 100000 // in a tick of zones/sim.lua
 #define C_ZONES 200000
 #define SPANS_A_SYSTEM 4 // of a zone that are not tallied
@@ -14,6 +17,7 @@ typedef struct Game {
     td_Snapshot *start;
     int ticks;
     uint64_t hash;
+    double best;
 } Game;
 
 typedef struct Setting {
@@ -24,7 +28,7 @@ typedef struct Setting {
 static Game open_game(const char *folder, int threads, int warm_ticks, int ticks) {
     tdi_RunOptions options = {folder, .headless = true, .ticks = UINT64_MAX, .threads = threads,
                               .simd = td_simd_best(), .random_input = true};
-    Game game = {tdi_run_open(&options), .ticks = ticks};
+    Game game = {tdi_run_open(&options), .ticks = ticks, .best = INFINITY};
     bench_require(game.run && tdi_run_begin(game.run, NULL) && td_engine_advance(game.run->engine, warm_ticks) &&
                       (game.start = td_snapshot_create(tdi_run_world(game.run))),
                   "%s", td_error());
@@ -55,25 +59,33 @@ static double play(const Setting *setting) {
     return time;
 }
 
-static double tick_trial(void *user) {
-    const Setting *setting = user;
-    double time = play(setting) / 1000;
+static double play_and_check(const Setting *setting) {
+    double time = play(setting);
     uint64_t hash = td_world_hash(tdi_run_world(setting->game->run));
     bench_require(!setting->game->hash || hash == setting->game->hash, "the hash has changed");
     setting->game->hash = hash;
     return time;
 }
 
+// The machine's speed drifts by more than the profiler costs, so each trial has its own runs to compare with.
+static double tick_trial(void *user) {
+    const Setting *setting = user, off = {setting->game};
+    double before = play_and_check(&off), time = play_and_check(setting) + play_and_check(setting);
+    double after = play_and_check(&off);
+    setting->game->best = fmin(setting->game->best, fmin(before, after));
+    return 1000 * time / (before + after);
+}
+
 static void measure_game(Bench *bench, const char *title, const char *folder, int threads, int ticks) {
-    if (!bench_workload(bench, title, "µs a tick"))
+    if (!bench_workload(bench, title, "time, with off as 1000"))
         return;
     Game game = open_game(folder, threads, 200, ticks);
     bench_ours(bench, "Off", tick_trial, &(Setting){&game, false});
     bench_ours(bench, "On", tick_trial, &(Setting){&game, true});
-    bench_ours(bench, "Off again", tick_trial, &(Setting){&game, false});
     bench_rounds(bench, ROUNDS);
     bench_measure(bench);
     bench_target(bench, "On", "Off", 1 / 1.02);
+    printf("  Off, a tick takes %s at best\n", TDI_DURATION_TEXT(game.best));
     close_game(&game);
 }
 
@@ -130,11 +142,11 @@ static void measure_c_zones(Bench *bench) {
 int main(int argc, char **argv) {
     const char *swarm = TANDEM_SOURCE_DIR "/examples/swarm", *systems = TANDEM_SOURCE_DIR "/bench/profile/systems";
     Bench *bench = bench_begin("profile", argc, argv);
-    measure_game(bench, "swarm, 1 thread", swarm, 1, 4);
-    measure_game(bench, "swarm, 2 threads", swarm, 2, 8);
-    measure_game(bench, "100 systems in Lua, 1 thread", systems, 1, 20);
-    measure_game(bench, "100 systems in Lua, 2 threads", systems, 2, 20);
-    measure_game(bench, "pong", TANDEM_SOURCE_DIR "/examples/pong", 1, 1000);
+    measure_game(bench, "swarm, 1 thread", swarm, 1, 2);
+    measure_game(bench, "swarm, 2 threads", swarm, 2, 3);
+    measure_game(bench, "100 systems in Lua, 1 thread", systems, 1, 8);
+    measure_game(bench, "100 systems in Lua, 2 threads", systems, 2, 8);
+    measure_game(bench, "pong", TANDEM_SOURCE_DIR "/examples/pong", 1, 500);
     measure_c_zones(bench);
     measure_lua_zones(bench);
     return bench_end(bench);

@@ -4,10 +4,12 @@
 #include "base/core/text.h"
 #include "base/platform/clock.h"
 #include "base/platform/counter.h"
+#include "base/platform/virtual_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#define LOG_BYTES (TDI_LOG_SPANS * sizeof(tdi_Span))
 #define CALIBRATION_NS 400000
 #define CALIBRATION_TRIES 16
 
@@ -41,12 +43,23 @@ static void calibrate(tdi_Profile *profile) {
         last.count > first.count ? (double)(last.ns - first.ns) / (double)(last.count - first.count) : 1;
 }
 
+// Filling it in small pages would cost a fault for every 128 spans.
+static tdi_Span *make_log(void) {
+    tdi_Span *log = tdi_virtual_reserve(LOG_BYTES);
+    if (log && !tdi_virtual_commit(log, LOG_BYTES)) {
+        tdi_virtual_release(log, LOG_BYTES);
+        return NULL;
+    }
+    if (log)
+        tdi_virtual_prefer_huge_pages(log, LOG_BYTES);
+    return log;
+}
+
 tdi_Profile *tdi_profile_create(void) {
     tdi_Profile *profile = calloc(1, sizeof *profile);
-    tdi_Span *log = malloc(TDI_LOG_SPANS * sizeof *log);
-    if (!profile || !log) {
+    tdi_Span *log = profile ? make_log() : NULL;
+    if (!log) {
         free(profile);
-        free(log);
         td_error_set("there is no memory for the profiler");
         return NULL;
     }
@@ -63,7 +76,7 @@ void tdi_profile_destroy(tdi_Profile *profile) {
         return;
     for (int i = 0; i < profile->track_count; i++)
         td_release(td_system_allocator(), profile->tracks[i], sizeof(tdi_Track), _Alignof(tdi_Track));
-    free(profile->log);
+    tdi_virtual_release(profile->log, LOG_BYTES);
     free(profile);
 }
 
@@ -167,11 +180,11 @@ void tdi_profile_collect(tdi_Profile *profile, int least) {
         if (end == next || end - next < (uint64_t)least)
             continue;
         for (; next < end; next++) {
-            tdi_Span span = track->spans[next % TDI_TRACK_SPANS];
-            span.begin = to_ns(profile, span.begin);
-            span.end = to_ns(profile, span.end);
-            span.self *= (float)profile->ns_per_count;
-            profile->log[profile->logged++ % TDI_LOG_SPANS] = span;
+            tdi_Span *span = &profile->log[profile->logged++ % TDI_LOG_SPANS];
+            *span = track->spans[next % TDI_TRACK_SPANS];
+            span->begin = to_ns(profile, span->begin);
+            span->end = to_ns(profile, span->end);
+            span->self *= (float)profile->ns_per_count;
         }
         atomic_store_explicit(&track->read, end, memory_order_release);
     }

@@ -19,7 +19,8 @@ static td_Zone drop(tdi_Track *track) {
     return 0;
 }
 
-static inline void record(tdi_Track *track, tdi_Span span) {
+// Spans and open zones are written in place, field by field: copying one that has just been built stalls.
+static inline void record(tdi_Track *track, const tdi_OpenZone *zone, int depth, uint64_t end, float self) {
     uint64_t written = atomic_load_explicit(&track->written, memory_order_relaxed);
     if (TD_UNLIKELY(written == track->room_until)) {
         track->room_until = atomic_load_explicit(&track->read, memory_order_acquire) + TDI_TRACK_SPANS;
@@ -28,23 +29,38 @@ static inline void record(tdi_Track *track, tdi_Span span) {
             return;
         }
     }
-    span.track = (uint8_t)track->number;
-    track->spans[written % TDI_TRACK_SPANS] = span;
+    tdi_Span *span = &track->spans[written % TDI_TRACK_SPANS];
+    span->count = zone->count;
+    span->name = zone->name;
+    span->owner = zone->owner;
+    span->kind = zone->kind;
+    span->depth = (uint8_t)depth;
+    span->track = (uint8_t)track->number;
+    span->begin = zone->begin;
+    span->end = end;
+    span->self = self;
     atomic_store_explicit(&track->written, written + 1, memory_order_release);
+}
+
+static inline tdi_OpenZone *push(tdi_Track *track, tdi_SpanKind kind, tdi_LoopLabel label) {
+    tdi_OpenZone *zone = &track->open[++track->depth];
+    zone->zone = ++track->last_zone;
+    zone->inner = 0;
+    zone->count = label.parts;
+    zone->name = label.name;
+    zone->owner = label.owner;
+    zone->kind = (uint8_t)kind;
+    return zone;
 }
 
 static inline td_Zone open_span(tdi_Track *track, tdi_SpanKind kind, tdi_LoopLabel label) {
     if (TD_UNLIKELY(track->depth == TDI_ZONE_DEPTH))
         return drop(track);
-    track->open[++track->depth] = (tdi_OpenZone){.zone = ++track->last_zone,
-                                                 .begin = tdi_counter(),
-                                                 .count = label.parts,
-                                                 .name = label.name,
-                                                 .owner = label.owner,
-                                                 .tally = -1,
-                                                 .first_tally = (int16_t)track->tally_count,
-                                                 .kind = (uint8_t)kind};
-    return track->last_zone;
+    tdi_OpenZone *zone = push(track, kind, label);
+    zone->tally = -1;
+    zone->first_tally = (int16_t)track->tally_count;
+    zone->begin = tdi_counter();
+    return zone->zone;
 }
 
 // A span inside the innermost, as part of the same work.
@@ -85,20 +101,15 @@ void tdi_zone_set_count(uint32_t count) {
         track->open[track->depth].count = count;
 }
 
-void tdi_zone_note(const char *name, uint64_t begin, uint64_t end) {
-    tdi_Track *track = tdi_this_track;
-    record(track, (tdi_Span){begin, end, .count = 1,
-                             .name = tdi_profile_name(track->profile, td_id_hash(name, strlen(name)), name),
-                             .owner = track->open[track->depth].owner, .kind = TDI_SPAN_ENGINE,
-                             .depth = (uint8_t)track->depth});
-}
-
-static bool is_named(const tdi_Track *track, uint16_t number, const char *name) {
-    return strncmp(track->profile->names[number], name, TDI_MAX_NAME) == 0;
-}
-
 static uint16_t number_of(const tdi_Track *track, const char *name) {
     return tdi_profile_name(track->profile, td_id_hash(name, strlen(name)), name);
+}
+
+void tdi_zone_note(const char *name, uint64_t begin, uint64_t end) {
+    tdi_Track *track = tdi_this_track;
+    const tdi_OpenZone zone = {.begin = begin, .count = 1, .name = number_of(track, name),
+                               .owner = track->open[track->depth].owner, .kind = TDI_SPAN_ENGINE};
+    record(track, &zone, track->depth, end > begin ? end : begin, 0);
 }
 
 // Null where there is no room for another.
@@ -120,10 +131,8 @@ static tdi_ZoneTally *find_tally(tdi_Track *track, const char *name) {
     return end;
 }
 
-td_Zone td_zone_begin(const char *name) {
-    tdi_Track *track = tdi_this_track;
-    if (TD_LIKELY(!track))
-        return 0;
+// Apart, so that td_zone_begin() has no registers to save while the profiler is off.
+__attribute__((noinline)) static td_Zone begin_zone(tdi_Track *track, const char *name) {
     if (track->depth == TDI_ZONE_DEPTH)
         return drop(track);
     name = name ? name : "";
@@ -131,16 +140,17 @@ td_Zone td_zone_begin(const char *name) {
     tdi_ZoneTally *tally = track->depth > 0 ? find_tally(track, name) : NULL;
     if (!tally || (outer->tally < 0 && tally->seen++ < CALLS_WITH_SPANS))
         return open_span(track, TDI_SPAN_ZONE, inherit(track, tally ? tally->name : number_of(track, name)));
-    tdi_OpenZone *zone = &track->open[++track->depth];
-    *zone = *outer;
-    zone->kind = TDI_SPAN_TALLY;
-    zone->name = tally->name;
-    zone->inner = 0;
+    tdi_OpenZone *zone = push(track, TDI_SPAN_TALLY, inherit(track, tally->name));
+    zone->first_tally = outer->first_tally;
     zone->tally = (int16_t)(tally - track->tallies);
     tally->calls++;
     zone->begin = tally->to_skip ? 0 : tdi_counter();
     tally->to_skip -= tally->to_skip > 0;
-    return zone->zone = ++track->last_zone;
+    return zone->zone;
+}
+
+td_Zone td_zone_begin(const char *name) {
+    return TDI_PROFILING ? begin_zone(tdi_this_track, name) : 0;
 }
 
 // The gaps in the sample vary, so that it cannot fall into step with a pattern in the calls.
@@ -156,7 +166,7 @@ static void add_timed_call(tdi_Track *track, tdi_ZoneTally *tally, uint64_t begi
     tally->to_skip = (track->draw >> 16) % MOST_SKIPPED;
 }
 
-static void record_tallies(tdi_Track *track, const tdi_OpenZone *zone, uint64_t end) {
+__attribute__((noinline)) static void record_tallies(tdi_Track *track, const tdi_OpenZone *zone, uint64_t end) {
     for (int i = zone->first_tally; i < track->tally_count; i++) {
         const tdi_ZoneTally *tally = &track->tallies[i];
         if (!tally->timed)
@@ -164,8 +174,9 @@ static void record_tallies(tdi_Track *track, const tdi_OpenZone *zone, uint64_t 
         // The estimate cannot be more than the span that it lies in.
         float total = (float)tally->total / (float)tally->timed * (float)tally->calls;
         float most = (float)(end - zone->begin);
-        record(track, (tdi_Span){end, end, total < most ? total : most, tally->calls, tally->name,
-                                 zone->owner, TDI_SPAN_TALLY, (uint8_t)(track->depth + 1)});
+        const tdi_OpenZone all = {.begin = end, .count = tally->calls, .name = tally->name, .owner = zone->owner,
+                                  .kind = TDI_SPAN_TALLY};
+        record(track, &all, track->depth + 1, end, total < most ? total : most);
     }
     track->tally_count = zone->first_tally;
 }
@@ -184,9 +195,7 @@ static inline void close_innermost(tdi_Track *track) {
         record_tallies(track, zone, end);
     uint64_t length = end - zone->begin;
     track->open[track->depth].inner += length;
-    record(track,
-           (tdi_Span){zone->begin, end, length > zone->inner ? (float)(int64_t)(length - zone->inner) : 0,
-                      zone->count, zone->name, zone->owner, zone->kind, (uint8_t)track->depth});
+    record(track, zone, track->depth, end, length > zone->inner ? (float)(int64_t)(length - zone->inner) : 0);
 }
 
 int tdi_zone_depth(void) {
@@ -202,19 +211,21 @@ int tdi_zone_find(const char *name, int least) {
     const tdi_Track *track = tdi_this_track;
     for (int depth = track->depth; depth > least; depth--) {
         uint16_t number = track->open[depth].name;
-        if (is_named(track, number, name) || number == number_of(track, name))
+        if (strcmp(track->profile->names[number], name) == 0 || number == number_of(track, name))
             return depth - 1;
     }
     return -1;
 }
 
 void td_zone_end(td_Zone zone) {
-    const tdi_Track *track = tdi_this_track;
+    tdi_Track *track = tdi_this_track;
     if (!track || !zone)
         return;
     int depth = track->depth;
     while (depth > 0 && track->open[depth].zone > zone)
         depth--;
-    if (track->open[depth].zone == zone)
-        tdi_zone_unwind(depth - 1);
+    if (track->open[depth].zone != zone)
+        return;
+    while (track->depth >= depth)
+        close_innermost(track);
 }

@@ -1,5 +1,4 @@
 // What happens in a tick before and after its systems, and the threads that it runs on.
-#include "base/profile/zone.h"
 #include "sim/schedule/system.h"
 #include "sim/world/hierarchy.h"
 #include "sim/world/sim.h"
@@ -125,7 +124,6 @@ static bool post_command(Sim *sim, const Command *command) {
 }
 
 static bool begin(Sim *sim, const Command *commands, int count) {
-    TDI_ZONE("tweens and timers");
     advance_clock(sim);
     age_all_marks(&sim->store);
     tdi_teleports_begin_tick(sim);

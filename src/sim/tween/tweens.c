@@ -1,6 +1,7 @@
 // The tweens in the world: landing new ones, and moving them on.
 #include "sim/tween/tweens.h"
 
+#include "base/profile/zone.h"
 #include "sim/world/sim.h"
 
 #include <math.h>
@@ -157,6 +158,7 @@ bool tdi_tweens_advance(Sim *sim) {
     sim->tweens.arrived_count = 0;
     if (!tweens_of(&sim->world)->count)
         return true;
+    TDI_ZONE("tweens");
     if (!note_new_types(sim))
         return false;
     const TypeInfo *map_type = tdi_tween_map_type(sim->world.foundation);
