@@ -15,13 +15,17 @@ static void ask_for_steps(tdi_Console *console) {
     if (!console->run->options.headless)
         console->run->engine->single_steps =
             console->steps_left < MOST_STEPS_A_FRAME ? (int)console->steps_left : MOST_STEPS_A_FRAME;
-    console->frame_ends_ns = tdi_clock_ns() + STEPPING_FRAME_NS;
+    console->frame_ends_ns = 0;
 }
 
 bool tdi_console_count_step(tdi_Attachment *self, td_World *world) {
     (void)world;
     tdi_Console *console = (tdi_Console *)self;
-    if (console->steps_left && (--console->steps_left == 0 || tdi_clock_ns() > console->frame_ends_ns))
+    if (!console->steps_left)
+        return true;
+    uint64_t now = tdi_clock_ns();
+    console->frame_ends_ns = console->frame_ends_ns ? console->frame_ends_ns : now + STEPPING_FRAME_NS;
+    if (--console->steps_left == 0 || now > console->frame_ends_ns)
         tdi_engine_end_frame_early(console->run->engine);
     return true;
 }

@@ -1,0 +1,113 @@
+// The console on pipes and files.
+#include "console/child.h"
+#include "host/console/console.h"
+
+static void start(const char *words, int input) {
+    int output[2];
+    assert_int_equal(pipe2(output, O_CLOEXEC), 0);
+    memset(&child, 0, sizeof child);
+    child.id = fork();
+    if (child.id == 0) {
+        dup2(input, STDIN_FILENO);
+        dup2(output[1], STDOUT_FILENO);
+        dup2(output[1], STDERR_FILENO);
+        become_tandem(words);
+    }
+    close(input);
+    close(output[1]);
+    child.output = output[0];
+}
+
+static const char *finish(int status) {
+    while (read_child()) {
+    }
+    close(child.output);
+    int actual = status_of(child.id);
+    if (actual != status)
+        fail_msg("the status is %d; expected %d:\n%s", actual, status, child.seen);
+    return child.seen;
+}
+
+// Returns the end to write to.
+static int start_on_pipe(const char *words, const char *waiting) {
+    int input[2];
+    assert_int_equal(pipe2(input, O_CLOEXEC), 0);
+    send_text(input[1], waiting);
+    start(words, input[0]);
+    return input[1];
+}
+
+static const char *run_script(int status, const char *words, const char *script) {
+    start(words, open(SCRATCH_FILE("script", script), O_RDONLY | O_CLOEXEC));
+    return finish(status);
+}
+
+TEST(piped_lines_need_no_flag) {
+    close(start_on_pipe("run GAME --headless --ticks 100 --hash",
+                        "Game.count\nstep 40\nGame.count\nrewind 10 ticks\nGame.count"));
+    assert_contains(finish(0), "started\nGame.count = 0\ntick 40\nGame.count = 40\ntick 30\nGame.count = 30\ntick 100 hash ");
+}
+
+TEST(input_that_is_not_for_the_run_is_left_alone) {
+    int silent = start_on_pipe("run GAME --headless --ticks 100 --hash", "");
+    assert_contains(finish(0), "started\ntick 100 hash ");
+    close(silent);
+
+    int list = open(SCRATCH_FILE("list", "first\nsecond\n"), O_RDONLY | O_CLOEXEC);
+    lseek(list, 6, SEEK_SET);
+    start("run GAME --headless --ticks 1", dup(list));
+    assert_string_equal(finish(0), "started\n");
+    assert_int_equal(lseek(list, 0, SEEK_CUR), 6);
+    close(list);
+}
+
+TEST(a_running_game_hears_a_pipe) {
+    int input = start_on_pipe("run GAME --headless", "lua print('ready')\n");
+    await("ready\n");
+    send_text(input, "quit\n");
+    finish(0);
+    close(input);
+}
+
+TEST(a_program_can_converse_and_ticks_wait_for_it) {
+    int input = start_on_pipe("run GAME --headless --console --ticks 50", "");
+    send_text(input, "step 3\nGive {gold: 2}\nsend Drop {worth: 9}\nstep\n");
+    await("tick 4\n");
+    send_text(input, "= sim.double(Game.gold)\nCoin.worth\nresume\n");
+    await("4\n#0.1.Coin.worth = 9\n");
+    send_text(input, "Game.count\nstep\n");
+    close(input);
+    assert_contains(finish(1), "Game.count = 50\nerror: console, line 9: the run has ended, at tick 50\n");
+}
+
+TEST(a_script_may_be_saved_in_any_way_and_its_faults_have_lines) {
+    static char script[3 * TDI_CONSOLE_MAX_LINE];
+    snprintf(script, sizeof script,
+             "\xef\xbb\xbf# comment\r\n\r\n\tset Game.gold 1\r\nset Game.glod 2\nset Game.gold 3%*s\nset \x01\n"
+             "Game.gold\nlua if true then\n",
+             2 * TDI_CONSOLE_MAX_LINE, "4");
+    const char *output = run_script(1, "run GAME --headless --console", script);
+    assert_contains(output, "Game.gold = 1\nerror: console, line 4: Game has no field 'glod'; did you mean 'gold'?");
+    assert_contains(output, "line 5: the line is too long; expected at most 16384 bytes\n"
+                            "error: console, line 6: byte 5 of the line is 0x01; expected text in UTF-8\nGame.gold = 1\n"
+                            "error: console, line 8: the input ends within this Lua\n"
+                            "error: 4 lines of the console failed, the first being line 4\n");
+}
+
+TEST(a_failed_tick_ends_a_script) {
+    const char *output = run_script(1, "run GAME --headless --console", "step 2\nset Game.broken true\nstep 5\nGame.gold\n");
+    assert_contains(output, "it was broken");
+    assert_null(strstr(output, "Game.gold"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(piped_lines_need_no_flag),
+        SCRATCH_TEST(input_that_is_not_for_the_run_is_left_alone),
+        SCRATCH_TEST(a_running_game_hears_a_pipe),
+        SCRATCH_TEST(a_program_can_converse_and_ticks_wait_for_it),
+        SCRATCH_TEST(a_script_may_be_saved_in_any_way_and_its_faults_have_lines),
+        SCRATCH_TEST(a_failed_tick_ends_a_script),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
