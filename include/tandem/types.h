@@ -61,6 +61,11 @@ enum {
     TD_HIT,              ///< message: td_Hit
     TD_SHAPE_KIND,       ///< enum: td_ShapeKind
     TD_SHAPE,            ///< component: td_Shape
+    TD_SAVED,            ///< command: td_SaveAnswer
+    TD_LOADED,           ///< command: td_SaveAnswer
+    TD_SAVE_DELETED,     ///< command: td_SaveAnswer
+    TD_SAVE_SLOT,        ///< record: td_SaveSlot
+    TD_SAVES_LISTED,     ///< command: td_SavesListed
 };
 
 typedef struct td_Field {

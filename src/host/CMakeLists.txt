@@ -35,6 +35,7 @@ set_property(SOURCE compile/compile.c compile/includes.c PROPERTY COMPILE_DEFINI
   TANDEM_INCLUDE_FOLDER="${PROJECT_SOURCE_DIR}/include" TANDEM_VERSION="${PROJECT_VERSION}")
 
 set_property(SOURCE check/builds.c PROPERTY COMPILE_DEFINITIONS TANDEM_SANITIZED=$<BOOL:${TANDEM_SANITIZE}>)
+set_property(SOURCE saves/format.c PROPERTY COMPILE_DEFINITIONS TANDEM_VERSION="${PROJECT_VERSION}")
 
 # Links all of the engine into a program and exports its public API, for the games that the program loads.
 function(tandem_load_games target)

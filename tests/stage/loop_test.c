@@ -1,6 +1,8 @@
 // What a view in Lua sends, and how it drives the loop.
 #include "stage.h"
 
+#include "tandem/saves.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -79,12 +81,47 @@ TEST(the_view_drives_the_loop) {
     assert_string_equal(take_printed(), expected);
 }
 
+static bool start_again(td_World *world, void *user) {
+    (void)world, (void)user;
+    return tdi_game_start(stage.game);
+}
+
+TEST(the_view_saves_loads_and_keeps_settings) {
+    open_game(
+        "local G = td.state { ticks = 0 }\n"
+        "td.system('count', function() G.ticks = G.ticks + 1 end)\n"
+        "return G",
+        "local G, frame = require 'sim', 0\n"
+        "td.on_reset(function(why) print(why, G.ticks) end)\n"
+        "td.draw(function()\n"
+        "    frame = frame + 1\n"
+        "    for _, o in ipairs(td.save_outcomes()) do print(o.what, o.slot, o.failure) end\n"
+        "    if frame == 1 then td.save('a', 'note') td.load('b') end\n"
+        "    if frame == 2 then print(td.saves()[1].note, td.saves()[1].date_text) td.restart() end\n"
+        "    if frame == 3 then td.load('a') td.set_setting('on', false) td.set_setting('key', 'w') end\n"
+        "    if frame == 4 then\n"
+        "        print(td.setting('on', true), td.setting('key', 'a'), td.setting('volume', 0.5))\n"
+        "        print(select(2, pcall(td.setting, 'a b', 1)):match('td.setting: the name has'))\n"
+        "    end\n"
+        "end)");
+    td_Saves *saves = td_saves_open(
+        &(td_SavesOptions){"stage", .in_memory = true, .repeatable = true, .start = start_again});
+    assert_ok(td_engine_use_saves(stage.engine, saves));
+    for (int frame = 0; frame < 4; frame++)
+        run_frame(2);
+    assert_string_equal(take_printed(), "start\t0;save\ta\tnil;load\tb\tnothing is saved in this slot;"
+                                        "note\t1970-01-01 00:00;restart\t0;load\t2;load\ta\tnil;"
+                                        "false\tw\t0.5;td.setting: the name has;");
+    assert_ok(td_saves_close(saves, NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_command_is_pending_until_its_tick_is_seen),
         STAGE_TEST(the_view_reads_devices),
         STAGE_TEST(the_view_binds_keys),
         STAGE_TEST(the_view_drives_the_loop),
+        STAGE_TEST(the_view_saves_loads_and_keeps_settings),
     };
     return cmocka_run_group_tests(tests, open_canvas, close_canvas);
 }

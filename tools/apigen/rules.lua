@@ -83,6 +83,12 @@ return {
         td_past_latest = "td.get", td_past_restores = "td.on_reset",
         ["td_past_removals td_past_watch_removals td_engine_watch_removals"] = "td.on_removed",
 
+        td_saves_save = "td.save", td_saves_load = "td.load", td_saves_delete = "td.delete_save",
+        td_saves_restart = "td.restart", td_saves_list = "td.saves", td_saves_outcomes = "td.save_outcomes",
+        ["td_setting_bool td_setting_number td_setting_text"] = "td.setting",
+        ["td_setting_set_bool td_setting_set_number td_setting_set_text td_setting_reset"] = "td.set_setting",
+        td_saves_quitting = "Test.has_quit", td_engine_quit = "td.quit",
+
         td_world_step = "Test.step", td_world_hash = "Test.hash", td_world_input = "TestPlayer.hold",
         td_world_command = "TestPlayer.command", td_world_restore = "Test.restore",
         ["td_snapshot_create td_snapshot_update"] = "Test.snapshot",
@@ -101,7 +107,7 @@ return {
         ]],
         ["errors are raised"] = "td_error_clear",
         ["game.json declares the actions"] = "td_action",
-        ["the view is given what it reads"] = "td_past_watch td_engine_watch td_engine_past",
+        ["the view is given what it reads"] = "td_past_watch td_engine_watch td_engine_past td_engine_saves",
         ["for the host"] = [[
             td_world_defaults td_world_create td_world_destroy td_world_set_schedule td_world_assign
             td_world_set_output td_world_save td_world_load td_log_redirect td_debug_shapes
@@ -109,6 +115,7 @@ return {
             td_engine_defaults td_engine_create td_engine_destroy td_engine_frame td_engine_advance
             td_engine_pace td_engine_pin td_engine_feed_key td_engine_feed_pointer td_engine_feed_wheel
             td_engine_feed_focus_lost td_engine_set_camera td_engine_quitting
+            td_saves_defaults td_saves_open td_saves_close td_saves_start td_saves_serve td_engine_use_saves
         ]],
         ["a Lua number has only 53 bits"] = "td_random_u64",
     },
@@ -125,6 +132,7 @@ return {
         { "Scripts and tweens", "scripts tweens" },
         { "Input", "input" },
         { "Clock", "clock" },
+        { "Saves and settings", "session view/saves" },
         { "Built-in types", "headers physics" },
         { "Debugging", "debug" },
         { "Profiling", "profile" },

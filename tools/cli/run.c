@@ -20,6 +20,7 @@ enum {
     SIMD,
     SEED,
     INPUT,
+    DATA,
     LOG,
     CONSOLE,
     PROFILE,
@@ -38,6 +39,7 @@ static const Flag flags[] = {
     [SIMD] = {"--simd", "NAME", "scalar, sse2, avx2, avx512 or neon; by default the CPU's widest"},
     [SEED] = {"--seed", "N", "Seed the random draws; by default 0, or a new one for live play"},
     [INPUT] = {"--input", "FILE|random", "Play a script, or seeded random input, instead of the devices"},
+    [DATA] = {"--data", "DIR", "Keep saves, progress and settings in this folder"},
     [LOG] = {"--log", "FILTER", "Print messages, events and commands: all, or as in Damage,events"},
     [CONSOLE] = {"--console", NULL, "With --headless: start paused, and obey standard input to its end"},
     [PROFILE] = {"--profile", "FILE", "At the end, write a trace for Perfetto and print a summary"},
@@ -88,6 +90,7 @@ static bool read_options(const char *game, const char *const *values, tdi_RunOpt
                                 .simd = (td_Simd)simd,
                                 .random_input = random_input,
                                 .input = random_input ? NULL : values[INPUT],
+                                .data = values[DATA],
                                 .log = values[LOG],
                                 .console = values[CONSOLE] ? TDI_CONSOLE_ASKED : TDI_CONSOLE_NONE,
                                 .profile = values[PROFILE],
@@ -139,7 +142,9 @@ static Status run_game(const char *game, const char *const *values) {
     if (!read_options(game, values, &options) || !check_end(values))
         return report(STATUS_USAGE);
     options.console = options.console ? options.console : TDI_CONSOLE_OFFERED;
-    bool new_seed = !values[SEED] && !values[HEADLESS] && !values[INPUT] && !values[HASH];
+    options.is_live = !values[HEADLESS] && !values[INPUT] && !values[HASH];
+    options.mentions_memory = true;
+    bool new_seed = options.is_live && !values[SEED];
     if (new_seed)
         options.seed = tdi_mix64(tdi_clock_ns()) % 1000000000;
     if (!options.headless)

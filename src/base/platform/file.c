@@ -47,6 +47,23 @@ char *tdi_file_read(const char *path, size_t *size) {
     return data;
 }
 
+bool tdi_file_peek(const char *path, void *start, size_t capacity, uint64_t *size) {
+    tdi_FileInfo info;
+    if (!tdi_file_info(path, &info))
+        return false;
+    *size = info.size;
+    if (info.size == 0 && !info.is_folder)
+        return true; // as a pipe has, which would never open
+    FILE *file = tdi_system_open(path, false);
+    size_t length = file ? fread(start, 1, capacity, file) : 0;
+    bool ok = (file && !ferror(file)) || tdi_errno_failure("read", path);
+    if (length < capacity)
+        *size = length;
+    if (file)
+        fclose(file);
+    return ok;
+}
+
 bool tdi_file_write(const char *path, const void *data, size_t size) {
     char draft[TDI_MAX_PATH];
     if (!unique_path(draft, path, ".tmp"))

@@ -16,6 +16,9 @@
 // Returns the contents, followed by a zero byte that `size` does not count; free() them. `size` may be null.
 char *tdi_file_read(const char *path, size_t *size);
 
+// Reads no more than the first `capacity` bytes, and gives the size of the whole.
+bool tdi_file_peek(const char *path, void *start, size_t capacity, uint64_t *size);
+
 // Replaces the file in one step: a reader sees all of the old contents or all of the new.
 bool tdi_file_write(const char *path, const void *data, size_t size);
 
@@ -30,6 +33,9 @@ typedef struct tdi_FileInfo {
 
 // Follows links. `info` may be null, to ask only whether the path exists.
 bool tdi_file_info(const char *path, tdi_FileInfo *info);
+
+// Whether the system says that nothing is there, rather than that it cannot look. It leaves no message.
+bool tdi_file_is_absent(const char *path);
 
 // Whether some program has the file open for writing. False where the system will not say.
 bool tdi_file_is_being_written(const char *path);

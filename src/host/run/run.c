@@ -1,6 +1,7 @@
 #include "host/run/state.h"
 
 #include "host/loop/engine.h"
+#include "host/saves/run.h"
 
 #include <stdlib.h>
 
@@ -15,8 +16,7 @@ int tdi_run_compile_threads(const tdi_Run *run) {
 }
 
 bool tdi_run_start_game(tdi_Run *run, tdi_Game *game) {
-    (void)run;
-    return tdi_game_start(game);
+    return tdi_run_give_progress(run, game) && tdi_game_start(game);
 }
 
 static bool load(tdi_Run *run) {
@@ -49,6 +49,7 @@ void tdi_run_close(tdi_Run *run) {
         return;
     tdi_game_destroy(run->game);
     tdi_compiled_free(&run->compiled);
+    tdi_run_close_saves(run);
     free(run->progress);
     free(run);
 }

@@ -28,8 +28,9 @@ typedef struct tdi_RunOptions {
 
     const char *log; // a filter for td_world_log_bus(), or null
 
-    const char *data; // the folder for saves, progress and settings, or null for the usual one
-    bool is_replay;   // what the rules ask for is not carried out, and no file of the user's is touched
+    const char *data;     // the folder for saves, progress and settings, or null for the usual one
+    bool is_live;         // a person plays, so the user's own data is used; otherwise it is kept in memory
+    bool mentions_memory; // and the first save says so
 
     tdi_ConsoleMode console;
 

@@ -22,10 +22,10 @@ struct tdi_Run {
     char bus_filter[MAX_BUS_FILTER]; // where `options.log` points once it has been changed
 
     // The persistent singletons that the latest start was given, or null; the run frees them with free().
-    // With `options.is_replay` they are set beforehand, and otherwise by tdi_run_start_game().
+    // With `options.replay` they are set beforehand, and otherwise by tdi_run_start_game().
     void *progress;
     size_t progress_size;
-    struct tdi_RunSaves *saves;
+    struct td_Saves *saves;
 
     // The console, in one of its two forms or in neither.
     struct tdi_Dropdown *dropdown;

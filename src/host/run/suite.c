@@ -1,6 +1,7 @@
 #include "host/run/suite.h"
 
 #include "host/run/state.h"
+#include "host/saves/run.h"
 #include "host/script/test/test.h"
 
 #include <string.h>
@@ -34,14 +35,17 @@ static bool run_case(Suite *suite, const char *file, const tdi_LuaCase *test) {
     tdi_Game *game = suite->run.game;
     tdi_RunOptions options = suite->run.options;
     options.seed = test->has_seed ? test->seed : options.seed;
-    if (!declare_afresh(suite, &options) || (test->starts && !tdi_game_start(game)))
+    tdi_run_close_saves(&suite->run);
+    if (!declare_afresh(suite, &options) || !tdi_run_give_progress(&suite->run, game) ||
+        (test->starts && !tdi_game_start(game)))
         return false;
     const char *actions[TD_MAX_ACTIONS + 1] = {0};
     for (int i = 0; i < game->manifest->action_count; i++)
         actions[i] = game->manifest->actions[i].name;
     // The test steps the world itself. The engine lends it threads, and has the players join.
     td_Engine *engine = tdi_run_create_engine(&suite->run, NULL);
-    bool ok = engine && tdi_lua_run_case(game->lua, file, test->name, actions, &suite->output);
+    bool ok =
+        engine && tdi_lua_run_case(game->lua, file, test->name, actions, suite->run.saves, &suite->output);
     td_engine_destroy(engine);
     return ok;
 }
@@ -107,6 +111,7 @@ bool tdi_suite_run(const tdi_RunOptions *options, const char *filter, tdi_CaseFu
     bool ok = run->game &&
               tdi_compile_game(run->game->manifest, false, tdi_run_compile_threads(run), &run->compiled) &&
               run_files(&suite);
+    tdi_run_close_saves(run);
     tdi_game_destroy(run->game);
     tdi_compiled_free(&run->compiled);
     tdi_text_free(&suite.output.lines);

@@ -3,6 +3,7 @@
 #include "host/profile/profiler.h"
 #include "host/rewind/rewind.h"
 #include "host/run/state.h"
+#include "host/saves/run.h"
 
 #include <stdio.h>
 
@@ -16,7 +17,7 @@ static const tdi_Tool *const tools[] = {
 
     &tdi_rewind_tool,
 
-    // saves
+    &tdi_saves_tool,
 
     &tdi_console_tool,
 

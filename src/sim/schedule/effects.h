@@ -17,6 +17,7 @@ typedef enum EffectKind {
     EFFECT_PRINT,      // `value` is text of the length `amount`
     EFFECT_DEBUG,      // `value` is a td_DebugShape, and then such text
     EFFECT_LOG,        // `value` is a queued effect that the log of the bus wants
+    EFFECT_ASK,        // an Ask lies after it
     // From here on they count towards max_messages.
     EFFECT_SEND,
     EFFECT_SEND_AFTER, // `amount` is a span of game time

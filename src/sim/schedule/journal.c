@@ -108,6 +108,7 @@ static bool undo(Sim *sim) {
     tdi_journal_drop_waiting(sim);
     tdi_lines_release(sim);
     tdi_events_clear(&sim->events);
+    sim->asks.of_tick.count = 0;
     tdi_removals_undo_step(&sim->store);
     sim->mail.tasks_stale = true;
     sim->broken = !whole;

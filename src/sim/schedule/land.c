@@ -49,6 +49,8 @@ bool tdi_effect_apply(Sim *sim, const Effect *effect) {
     case EFFECT_TWEEN_STOP:
     case EFFECT_TWEEN_MESSAGE:
         return tdi_tween_apply(sim, effect);
+    case EFFECT_ASK:
+        return tdi_ask_append(&sim->asks.of_tick, (const Ask *)(effect + 1));
     case EFFECT_EMIT:
         return tdi_events_append(foundation->general, &foundation->schema, &sim->events, effect->type,
                                  clock->tick, effect->value);

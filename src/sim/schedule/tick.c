@@ -135,7 +135,7 @@ static bool begin(Sim *sim, const Command *commands, int count) {
     for (int i = 0; i < count; i++)
         if (!post_command(sim, &commands[i]))
             return false;
-    return tdi_tweens_advance(sim) && tdi_timers_fire(sim);
+    return tdi_asks_begin_tick(sim) && tdi_tweens_advance(sim) && tdi_timers_fire(sim);
 }
 
 // Each lane has stopped at the limit by itself; this finds the lanes that passed it together.

@@ -73,7 +73,7 @@ bool tdi_declare_builtins(Sim *sim) {
         declare_managed(sim, "Parent", (const td_Field[]){{"entity", .type = TD_ENTITY}, {0}}) &&
         declare_managed(sim, "Children", (const td_Field[]){{"entities", .type = entity_list}, {0}}) &&
         td_command(world, &(td_TypeDef){"PlayerJoined"}) && td_command(world, &(td_TypeDef){"PlayerLeft"}) &&
-        tdi_physics_declare_types(world) && declare_shape(world);
+        tdi_physics_declare_types(world) && declare_shape(world) && tdi_asks_declare(sim);
     TD_ASSERT(!declared || world->foundation->schema.next_builtin <= FIRST_DEALT_TYPE);
     world->foundation->schema.next_builtin = 0;
     return declared;

@@ -7,6 +7,7 @@
 #include "sim/schedule/plan.h"
 #include "sim/schedule/tick.h"
 #include "sim/tween/tweens.h"
+#include "sim/world/asks.h"
 #include "sim/world/bus.h"
 #include "sim/world/mail.h"
 #include "sim/world/offers.h"
@@ -44,6 +45,7 @@ struct Sim {
     td_PlayerInput input[TD_MAX_PLAYERS];
     EventLogs events;
     Remarks remarks;
+    Asks asks;
     BusLog bus;
     Journal journal;
     Tick tick;

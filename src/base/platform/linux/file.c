@@ -109,3 +109,8 @@ bool tdi_path_temporary(char path[TDI_MAX_PATH]) {
     const char *folder = getenv("TMPDIR");
     return tdi_path_absolute(folder && folder[0] ? folder : "/tmp", path);
 }
+
+bool tdi_file_is_absent(const char *path) {
+    struct stat status;
+    return lstat(path, &status) != 0 && (errno == ENOENT || errno == ENOTDIR);
+}

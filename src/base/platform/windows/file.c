@@ -182,3 +182,9 @@ bool tdi_path_temporary(char path[TDI_MAX_PATH]) {
     return accept_path(GetTempPathW(TDI_MAX_WIDE_PATH, wide), wide, "the temporary folder", path) &&
            tdi_path_absolute(path, path);
 }
+
+bool tdi_file_is_absent(const char *path) {
+    wchar_t wide[TDI_MAX_WIDE_PATH];
+    return tdi_widen_path(path, wide) && GetFileAttributesW(wide) == INVALID_FILE_ATTRIBUTES &&
+           (GetLastError() == ERROR_FILE_NOT_FOUND || GetLastError() == ERROR_PATH_NOT_FOUND);
+}

@@ -52,7 +52,7 @@ function td.background(fn) end
 
 ---Has the view call `fn` before the first frame of a world that does not follow from the last one drawn.
 ---Looks, view states and pending commands are gone by then.
----@param fn fun(why: "start"|"reload"|"restart"|"restore") "restore" is a snapshot or a save
+---@param fn fun(why: "start"|"reload"|"restart"|"load"|"restore") "restore" is a snapshot, as in a rewind
 function td.on_reset(fn) end
 
 ---Has the view call `fn` for each entity that has lost `component` or was despawned with it, with the values
@@ -624,6 +624,30 @@ function td.call(script, fields) end
 ---@return any condition
 function td.during(condition) end
 
+---Saves the state that this tick ends with. Rules get the command `td.Saved` when it is on the disk, or
+---has failed.
+---@param slot string up to 64 bytes, without control characters
+---@param note? string for menus; up to 255 bytes
+function td.save(slot, note) end
+
+---Replaces the state by a save after this tick, but for the persistent singletons. The next tick gets the
+---command `td.Loaded`; after a failure the game goes on as it was.
+---@param slot string
+function td.load(slot) end
+
+---Empties a slot. Rules get the command `td.SaveDeleted`.
+---@param slot string
+function td.delete_save(slot) end
+
+---Has rules sent the command `td.SavesListed`, with the slots that can be loaded, the newest first.
+function td.list_saves() end
+
+---Begins a new game after this tick, with another seed, the same players and the same persistent singletons.
+function td.restart() end
+
+---Ends the game after this tick, or in the view after this frame, once all saves are written.
+function td.quit() end
+
 ---What a system touches, and when it runs. With none of `each`, `reads`, `writes`, `sends` and `folds` it
 ---runs alone. A list of one may be given as that item.
 ---@class td.SystemOptions
@@ -1194,6 +1218,10 @@ function Test.snapshot() end
 ---@param snapshot td.TestSnapshot
 function Test.restore(snapshot) end
 
+---Whether the rules have called `td.quit()`. The test can go on all the same.
+---@return boolean
+function Test.has_quit() end
+
 ---The hash of the whole world, as `tandem run --hash` prints it.
 ---@return string
 function Test.hash() end
@@ -1462,9 +1490,6 @@ function td.ask_hash() end
 ---@return string?
 function td.failure() end
 
----Ends the game after this frame.
-function td.quit() end
-
 ---Has the next frame show the world of that much earlier, or as early as is kept, and run no ticks. Ask in
 ---every frame to go back smoothly; play goes on once the view stops asking.
 ---@param seconds number below 0 goes forward again, until a tick has run
@@ -1480,6 +1505,41 @@ function td.rewind_ticks(ticks) end
 ---@return integer ticks_back
 ---@return integer ticks_forward
 function td.rewind_range() end
+
+---What a save's header says.
+---@class td.SaveInfo
+---@field slot string
+---@field note string
+---@field time number On the game clock, in seconds.
+---@field date number Seconds since 1970.
+---@field date_text string In local time: "2031-05-17 21:04".
+---@field failure? string Why it cannot be loaded, as far as its header shows.
+
+---The slots that have been written, the newest first. It is cheap enough for every frame.
+---@return td.SaveInfo[]
+function td.saves() end
+
+---How a save, load or deletion has ended.
+---@class td.SaveOutcome
+---@field what "save"|"load"|"delete"
+---@field slot string
+---@field failure? string
+
+---The saves, loads and deletions that have ended since the last frame, whoever asked for them.
+---@return td.SaveOutcome[]
+function td.save_outcomes() end
+
+---One of the player's settings, or the default if it has no value of the default's type.
+---@generic T: boolean|number|string
+---@param name string letters, digits, "_", "-" and "."
+---@param default T
+---@return T
+function td.setting(name, default) end
+
+---Changes a setting, for this run and later ones.
+---@param name string
+---@param value boolean|number|string|nil nil goes back to the default
+function td.set_setting(name, value) end
 
 ---Fills the screen beneath the entities, and wipes what else has been drawn. Every frame starts black.
 ---@param colour td.ColourLike
@@ -1654,6 +1714,26 @@ td.Hit = nil
 ---A built-in component.
 ---@type td.Shape
 td.Shape = nil
+
+---A built-in command.
+---@type td.SaveAnswer
+td.Saved = nil
+
+---A built-in command.
+---@type td.SaveAnswer
+td.Loaded = nil
+
+---A built-in command.
+---@type td.SaveAnswer
+td.SaveDeleted = nil
+
+---A built-in record.
+---@type td.SaveSlot
+td.SaveSlot = nil
+
+---A built-in command.
+---@type td.SavesListed
+td.SavesListed = nil
 
 ---The running tick, counted from 1, or between ticks the last one.
 ---@return integer
@@ -2273,6 +2353,21 @@ function td.entity_count() end
 ---The component `td.ReportHits`: its entity is sent a `td.Hit` for each bounce.
 ---@class td.ReportHits
 ---@field min_speed number # slower hits go unreported; default 0, which reports a resting contact every tick
+
+---The commands `td.Saved`, `td.Loaded` and `td.SaveDeleted`.
+---@class td.SaveAnswer
+---@field slot string
+---@field failure string # empty if it worked
+
+---The record `td.SaveSlot`.
+---@class td.SaveSlot
+---@field slot string
+---@field note string
+---@field time number # on the game clock, in seconds
+
+---The command `td.SavesListed`.
+---@class td.SavesListed
+---@field slots any[] # of `td.SaveSlot`, the newest first
 
 ---Centred on the entity, and turned and scaled with it.
 ---@class td.Shape

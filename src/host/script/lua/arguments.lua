@@ -88,6 +88,18 @@ function arguments.text(value, where, name)
     return value
 end
 
+---A string that C will read to its end.
+---@param value any
+---@param where string
+---@param name string
+---@return string
+function arguments.c_text(value, where, name)
+    if string.find(arguments.text(value, where, name), "\0", 1, true) then
+        vm.fail("%s: '%s' holds a zero byte; expected plain text", where, name)
+    end
+    return value
+end
+
 ---@param value any
 ---@param where string
 ---@param name string

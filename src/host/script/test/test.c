@@ -29,6 +29,7 @@ typedef struct Test {
     EventLogs events; // that the test has not yet asked for
     td_Array moments;
     char hash[17];
+    td_Saves *saves;
 } Test;
 
 static void keep_line(const char *line, size_t length, uint64_t tick, void *user) {
@@ -68,12 +69,13 @@ bool tdi_lua_list_cases(tdi_LuaGame *game, const char *file, td_Array *cases) {
 }
 
 bool tdi_lua_run_case(tdi_LuaGame *game, const char *file, const char *name, const char *const *actions,
-                      tdi_TestOutput *output) {
+                      td_Saves *saves, tdi_TestOutput *output) {
     Test test = {game->world,
                  file,
                  name,
                  actions,
                  .output = output,
+                 .saves = saves,
                  .moments = td_array(td_system_allocator(), sizeof(Moment))};
     bool ok = run_file(game, &test);
     for (int i = 0; i < test.moments.count; i++)
@@ -152,7 +154,7 @@ static bool tdi_test_step(tdi_Vm *vm) {
     for (int player = 0; ok && player < TD_MAX_PLAYERS; player++)
         ok = tdi_slot_deliver(&test->slots[player], test->world, player);
     test->output->passes_through = false;
-    ok = ok && td_world_step(test->world) && keep_events(test);
+    ok = ok && td_world_step(test->world) && keep_events(test) && td_saves_serve(test->saves, test->world);
     test->output->passes_through = true;
     tdi_vm_set_world(vm, test->world);
     return ok;
@@ -214,7 +216,12 @@ static const char *tdi_test_hash(tdi_Vm *vm) {
     return test->hash;
 }
 
+static bool tdi_test_has_quit(tdi_Vm *vm) {
+    return td_saves_quitting(test_of(vm)->saves);
+}
+
 TDI_NATIVES(test) = {
+    TDI_NATIVE(bool, tdi_test_has_quit, tdi_Vm *),
     TDI_NATIVE(const char *, tdi_test_file, tdi_Vm *),
     TDI_NATIVE(const char *, tdi_test_name, tdi_Vm *),
     TDI_NATIVE(bool, tdi_test_add_case, tdi_Vm *, const char *, bool, double),

@@ -4,6 +4,7 @@
 #include "base/core/text.h"
 #include "host/script/script.h"
 #include "tandem/containers.h"
+#include "tandem/saves.h"
 
 typedef struct tdi_LuaCase {
     char name[200];
@@ -26,4 +27,4 @@ bool tdi_lua_list_cases(tdi_LuaGame *game, const char *file, td_Array *cases);
 
 // Runs one of them. `actions` are the names of the world's actions, by number, and end with null.
 bool tdi_lua_run_case(tdi_LuaGame *game, const char *file, const char *name, const char *const *actions,
-                      tdi_TestOutput *output);
+                      td_Saves *saves, tdi_TestOutput *output);

@@ -16,6 +16,7 @@
     LIST(systems) \
     LIST(staging) \
     LIST(entities) \
+    LIST(session) \
     LIST(offers) \
     LIST(scripts) \
     LIST(test) \
@@ -24,7 +25,8 @@
     VIEW_LISTS(LIST)
 
 #if TANDEM_HAS_VIEW
-#define VIEW_LISTS(LIST) LIST(view_drawing) LIST(view_queue) LIST(view_textures) LIST(view_loop) LIST(view_past)
+#define VIEW_LISTS(LIST) LIST(view_drawing) LIST(view_queue) LIST(view_textures) LIST(view_loop) LIST(view_past) \
+    LIST(view_saves)
 #else
 #define VIEW_LISTS(LIST)
 #endif

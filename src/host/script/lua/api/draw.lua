@@ -33,7 +33,7 @@ end
 
 --- Has the view call `fn` before the first frame of a world that does not follow from the last one drawn.
 --- Looks, view states and pending commands are gone by then.
----@param fn fun(why: "start"|"reload"|"restart"|"restore") "restore" is a snapshot or a save
+---@param fn fun(why: "start"|"reload"|"restart"|"load"|"restore") "restore" is a snapshot, as in a rewind
 function td.on_reset(fn)
     hook("reset", "td.on_reset", fn)
 end
@@ -71,7 +71,10 @@ reserve("clear circle ring arc glow line box text sprite",
     "; to see what a rule does, use td.debug_circle, td.debug_line, td.debug_box or td.debug_text")
 reserve("key_down key_presses key_pressed pointer wheel", "; rules read actions, as in td.input.confirm")
 reserve("set_paused paused single_step set_speed speed", "; rules pause and slow down by td.clock_set_scale")
+reserve("setting set_setting", "; settings differ between machines, so have the view pass what rules need by "
+    .. "td.send_command()")
+reserve("saves save_outcomes", "; rules call td.list_saves(), and get answers as commands such as td.Saved")
 reserve([[text_measure texture_load texture_create texture_write texture_destroy texture_size set_camera
     camera camera_scale to_screen to_world set_space set_blend screen_size screen_density draw_counts look
     view_state pose pose3 alpha previous send_command pending_commands bind unbind set_heading set_frame_cap
-    set_schedule schedule tick_times ask_hash failure quit]], ", or in view.lua")
+    set_schedule schedule tick_times ask_hash failure]], ", or in view.lua")

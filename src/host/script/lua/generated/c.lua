@@ -175,6 +175,31 @@ local types = {
     td_Ring = [[{
         td_Array slots; int first; int count;
     }]],
+    td_SaveAnswer = [[{
+        td_Text slot; td_Text failure;
+    }]],
+    td_SaveInfo = [[{
+        char slot[65]; char note[256]; char date_text[20]; char failure[512]; double date; double time;
+    }]],
+    td_SaveList = [[{
+        int count; const td_SaveInfo *slots;
+    }]],
+    td_SaveOutcome = [[{
+        td_Type what; char slot[65]; char failure[512];
+    }]],
+    td_SaveOutcomes = [[{
+        int count; const td_SaveOutcome *outcomes;
+    }]],
+    td_SaveSlot = [[{
+        td_Text slot; td_Text note; double time;
+    }]],
+    td_SavesListed = [[{
+        td_List slots;
+    }]],
+    td_SavesOptions = [[{
+        const char *game; const char *folder; bool in_memory; bool repeatable; td_StartFunction *start;
+        void *user;
+    }]],
     td_Schedule = [[uint32_t]],
     td_Set = [[td_Map]],
     td_Shape = [[{
@@ -185,6 +210,7 @@ local types = {
     td_Simd = [[uint32_t]],
     td_Space = [[uint32_t]],
     td_Stage = [[uint32_t]],
+    td_StartFunction = [[void]],
     td_StringId = [[uint64_t]],
     td_SystemDef = [[{
         const char *name; td_BatchFunction *run; void *user; void *free_user; td_Stage stage;
@@ -278,26 +304,28 @@ local numbers = {
     TD_KEY_RIGHT_CTRL = 228, TD_KEY_RIGHT_SHIFT = 229, TD_KEY_RIGHT_SUPER = 231, TD_KEY_S = 22,
     TD_KEY_SCROLL_LOCK = 71, TD_KEY_SEMICOLON = 51, TD_KEY_SLASH = 56, TD_KEY_SPACE = 44, TD_KEY_T = 23,
     TD_KEY_TAB = 43, TD_KEY_U = 24, TD_KEY_UP = 82, TD_KEY_V = 25, TD_KEY_W = 26, TD_KEY_WHEEL_DOWN = 262,
-    TD_KEY_WHEEL_UP = 261, TD_KEY_X = 27, TD_KEY_Y = 28, TD_KEY_Z = 29, TD_KINEMATIC = 33, TD_LOG_DEBUG = 0,
-    TD_LOG_ERROR = 3, TD_LOG_INFO = 1, TD_LOG_WARNING = 2, TD_MAX = 2, TD_MAX_ACTIONS = 32,
-    TD_MAX_BINDINGS = 1024, TD_MAX_COLLIDER_SIZE = 1000000, TD_MAX_COMPONENTS = 100,
+    TD_KEY_WHEEL_UP = 261, TD_KEY_X = 27, TD_KEY_Y = 28, TD_KEY_Z = 29, TD_KINEMATIC = 33, TD_LOADED = 39,
+    TD_LOG_DEBUG = 0, TD_LOG_ERROR = 3, TD_LOG_INFO = 1, TD_LOG_WARNING = 2, TD_MAX = 2, TD_MAX_ACTIONS = 32,
+    TD_MAX_ASKS = 64, TD_MAX_BINDINGS = 1024, TD_MAX_COLLIDER_SIZE = 1000000, TD_MAX_COMPONENTS = 100,
     TD_MAX_DEBUG_BYTES = 16777216, TD_MAX_DEBUG_ITEMS = 262144, TD_MAX_DECLARED = 16,
     TD_MAX_DENSITY = 1000000000, TD_MAX_DEPTH = 64, TD_MAX_DISTANCE = 1000000000, TD_MAX_ELEMENTS = 67108864,
     TD_MAX_ERROR = 2048, TD_MAX_FIELDS = 128, TD_MAX_FOLDS = 8, TD_MAX_ID_LITERAL = 64,
     TD_MAX_ITEMS = 1073741824, TD_MAX_NESTING = 16, TD_MAX_OCTAVES = 24, TD_MAX_OFFERS = 1024,
-    TD_MAX_PARAMETERS = 8, TD_MAX_PLAYERS = 8, TD_MAX_SPEED = 1000000, TD_MAX_SUBSTEPS = 1000,
-    TD_MAX_SYSTEMS = 1024, TD_MAX_TERMS = 12, TD_MAX_THREADS = 64, TD_MAX_TYPES = 8192,
-    TD_MAX_TYPE_SIZE = 65536, TD_MIN = 1, TD_MIN_COLLIDER_SIZE = 0.0001,
-    TD_MIN_DENSITY = 9.9999999999999995e-07, TD_PARENT = 26, TD_PHYSICS = 2, TD_PI = 3.1415926535897931,
-    TD_PIF = 3.1415926535897931, TD_PLAYER_JOINED = 28, TD_PLAYER_LEFT = 29, TD_POINTER_UNIT = 1024,
-    TD_POST_UPDATE = 3, TD_PRE_UPDATE = 1, TD_QUAT = 15, TD_RANDOM = 20, TD_READ = 0, TD_REPORT_HITS = 34,
-    TD_SCHEDULE_FORK_JOIN = 2, TD_SCHEDULE_GRAPH = 0, TD_SCHEDULE_PINNED = 3, TD_SCHEDULE_SINGLE = 1,
-    TD_SHAPE = 37, TD_SHAPE_BOX = 1, TD_SHAPE_CIRCLE = 0, TD_SHAPE_KIND = 36, TD_SIMD_AVX2 = 2,
-    TD_SIMD_AVX512 = 3, TD_SIMD_NEON = 4, TD_SIMD_SCALAR = 0, TD_SIMD_SSE2 = 1, TD_SPACE_SCREEN = 1,
-    TD_SPACE_WORLD = 0, TD_STRING_ID = 19, TD_SUM = 0, TD_TEXT = 21, TD_TICK_TIMES = 256, TD_TRANSFORM = 22,
-    TD_TRANSFORM3 = 23, TD_U16 = 5, TD_U32 = 7, TD_U64 = 9, TD_U8 = 3, TD_UPDATE = 0, TD_VEC2 = 12,
-    TD_VEC3 = 13, TD_VEC4 = 14, TD_VELOCITY = 31, TD_WITH = 2, TD_WITHOUT = 3, TD_WORLD_TRANSFORM = 24,
-    TD_WORLD_TRANSFORM3 = 25, TD_WRITE = 1,
+    TD_MAX_PARAMETERS = 8, TD_MAX_PLAYERS = 8, TD_MAX_SETTINGS = 1024, TD_MAX_SETTING_NAME = 64,
+    TD_MAX_SETTING_TEXT = 4096, TD_MAX_SPEED = 1000000, TD_MAX_SUBSTEPS = 1000, TD_MAX_SYSTEMS = 1024,
+    TD_MAX_TERMS = 12, TD_MAX_THREADS = 64, TD_MAX_TYPES = 8192, TD_MAX_TYPE_SIZE = 65536, TD_MIN = 1,
+    TD_MIN_COLLIDER_SIZE = 0.0001, TD_MIN_DENSITY = 9.9999999999999995e-07, TD_PARENT = 26, TD_PHYSICS = 2,
+    TD_PI = 3.1415926535897931, TD_PIF = 3.1415926535897931, TD_PLAYER_JOINED = 28, TD_PLAYER_LEFT = 29,
+    TD_POINTER_UNIT = 1024, TD_POST_UPDATE = 3, TD_PRE_UPDATE = 1, TD_QUAT = 15, TD_RANDOM = 20, TD_READ = 0,
+    TD_REPORT_HITS = 34, TD_SAVED = 38, TD_SAVES_LISTED = 42, TD_SAVE_DELETED = 40,
+    TD_SAVE_FAILURE_SIZE = 512, TD_SAVE_NOTE_SIZE = 256, TD_SAVE_SLOT = 41, TD_SCHEDULE_FORK_JOIN = 2,
+    TD_SCHEDULE_GRAPH = 0, TD_SCHEDULE_PINNED = 3, TD_SCHEDULE_SINGLE = 1, TD_SHAPE = 37, TD_SHAPE_BOX = 1,
+    TD_SHAPE_CIRCLE = 0, TD_SHAPE_KIND = 36, TD_SIMD_AVX2 = 2, TD_SIMD_AVX512 = 3, TD_SIMD_NEON = 4,
+    TD_SIMD_SCALAR = 0, TD_SIMD_SSE2 = 1, TD_SLOT_NAME_SIZE = 65, TD_SPACE_SCREEN = 1, TD_SPACE_WORLD = 0,
+    TD_STRING_ID = 19, TD_SUM = 0, TD_TEXT = 21, TD_TICK_TIMES = 256, TD_TRANSFORM = 22, TD_TRANSFORM3 = 23,
+    TD_U16 = 5, TD_U32 = 7, TD_U64 = 9, TD_U8 = 3, TD_UPDATE = 0, TD_VEC2 = 12, TD_VEC3 = 13, TD_VEC4 = 14,
+    TD_VELOCITY = 31, TD_WITH = 2, TD_WITHOUT = 3, TD_WORLD_TRANSFORM = 24, TD_WORLD_TRANSFORM3 = 25,
+    TD_WRITE = 1,
 }
 
 return require("cdefs")(types, numbers)

@@ -219,6 +219,21 @@
 ---@class td.ReportHits
 ---@field min_speed number # slower hits go unreported; default 0, which reports a resting contact every tick
 
+---The commands `td.Saved`, `td.Loaded` and `td.SaveDeleted`.
+---@class td.SaveAnswer
+---@field slot string
+---@field failure string # empty if it worked
+
+---The record `td.SaveSlot`.
+---@class td.SaveSlot
+---@field slot string
+---@field note string
+---@field time number # on the game clock, in seconds
+
+---The command `td.SavesListed`.
+---@class td.SavesListed
+---@field slots any[] # of `td.SaveSlot`, the newest first
+
 ---Centred on the entity, and turned and scaled with it.
 ---@class td.Shape
 ---@field kind td.ShapeKind # default "circle"

@@ -59,8 +59,14 @@ local function call_each(list, argument)
     end
 end
 
+---@return string
+local function reason_for_jump()
+    local text = native.tdi_view_reset_reason(handle, now.restores)
+    return text ~= nil and ffi.string(text) or "restore"
+end
+
 local function tell_of_reset()
-    local why = reason or restores ~= now.restores and "restore"
+    local why = reason or restores ~= now.restores and reason_for_jump()
     reason, restores = nil, now.restores
     if why then
         memory.forget_all()

@@ -151,6 +151,12 @@ function t.restore(snapshot)
     players.pressed = copy_set(moment.pressed)
 end
 
+--- Whether the rules have called `td.quit()`. The test can go on all the same.
+---@return boolean
+function t.has_quit()
+    return (native.tdi_test_has_quit(handle))
+end
+
 --- The hash of the whole world, as `tandem run --hash` prints it.
 ---@return string
 function t.hash()

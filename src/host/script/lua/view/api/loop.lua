@@ -195,8 +195,3 @@ function td.failure()
     local message = native.td_engine_failure(engine(handle))
     return message ~= nil and ffi.string(message) or nil
 end
-
---- Ends the game after this frame.
-function td.quit()
-    if not native.td_engine_quit(engine(handle)) then refuse("td.quit") end
-end
