@@ -7,6 +7,8 @@ local native = require "native"
 local saves = require "view.saves"
 local td = require "td"
 
+assert(c.td_SaveInfo and c.td_SaveOutcome) -- declares them
+
 ---@type any
 local count = ffi.new("int[1]")
 
