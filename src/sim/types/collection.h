@@ -56,5 +56,8 @@ bool tdi_map_remove(const TypeInfo *type, td_Map *map, const void *key);
 bool tdi_map_next(const TypeInfo *type, const td_Map *map, td_MapCursor *cursor);
 // What a cursor's `next` is when it has just visited the key, or 0 if the key is not there.
 int tdi_map_position_after(const TypeInfo *type, const td_Map *map, const void *key);
+// A block can be copied as it is where keys and values own nothing, and it is not mostly empty.
+bool tdi_map_can_clone(const TypeInfo *type, const td_Map *from);
+bool tdi_map_clone(td_Allocator *allocator, const TypeInfo *type, td_Map *to, const td_Map *from);
 void tdi_map_clear(const TypeInfo *type, td_Map *map);
 void tdi_map_free(const TypeInfo *type, td_Map *map);

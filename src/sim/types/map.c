@@ -189,6 +189,28 @@ int tdi_map_position_after(const TypeInfo *type, const td_Map *map, const void *
     return entry ? (int)((size_t)(entry - (const char *)map->storage) / layout.size) + 1 : 0;
 }
 
+bool tdi_map_can_clone(const TypeInfo *type, const td_Map *from) {
+    return from->count && !type->key->owns && !(type->element && type->element->owns) &&
+           tdi_block_header(from->storage)->capacity / 4 <= from->count;
+}
+
+bool tdi_map_clone(td_Allocator *allocator, const TypeInfo *type, td_Map *to, const td_Map *from) {
+    Layout layout = layout_of(type);
+    const BlockHeader *header = tdi_block_header(from->storage);
+    size_t size = block_size(layout, header->capacity);
+    if (!to->storage || tdi_block_header(to->storage)->capacity != header->capacity) {
+        void *storage = tdi_block_allocate(allocator, to->storage, header->capacity, size);
+        if (!storage)
+            return false;
+        release(layout, to->storage);
+        to->storage = storage;
+    }
+    memcpy(to->storage, from->storage, size);
+    tdi_block_header(to->storage)->used = header->used;
+    to->count = from->count;
+    return true;
+}
+
 void tdi_map_clear(const TypeInfo *type, td_Map *map) {
     if (!map->storage || !tdi_block_header(map->storage)->used)
         return;

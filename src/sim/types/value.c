@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define ASSIGNED_TOGETHER 128 // values, which stay in the cache from one field to the next
+
 // Records, optionals and arrays hold their parts in place. This gives the `index`th, or null after the last.
 static const TypeInfo *inline_part(const TypeInfo *type, int index, size_t *offset) {
     if (index >= (type->kind == KIND_OPTIONAL ? 1 : type->count))
@@ -65,6 +67,37 @@ void tdi_values_destroy(const TypeInfo *type, void *values, int count) {
         tdi_value_destroy(type, tdi_at(values, i, type->size));
 }
 
+// The usual case of a snapshot: a list or text of plain items, into one that has room for them.
+static inline bool copy_in_place(const TypeInfo *type, Sequence *to, const Sequence *from) {
+    int room = to->type == type->id && to->items ? tdi_block_header(to->items)->capacity : -1;
+    int count = from->count + (type->kind == KIND_TEXT); // with its terminator
+    if (from->type != type->id || from->count <= 0 || count > room)
+        return false;
+    memcpy(to->items, from->items, (size_t)count * type->element->size);
+    to->count = from->count;
+    return true;
+}
+
+// The same place in `count` values. Going field by field looks at each description once, not once a value.
+static bool assign_strided(td_Allocator *allocator, const TypeInfo *type, char *to, const char *from,
+                           size_t stride, int count) {
+    if (type->owns && type->kind == KIND_RECORD) {
+        for (const Field *field = type->fields; field < type->fields + type->count; field++)
+            if (!assign_strided(allocator, field->type, to + field->offset, from + field->offset, stride, count))
+                return false;
+        return true;
+    }
+    bool is_flat = (type->kind == KIND_LIST || type->kind == KIND_TEXT) && !type->element->owns;
+    for (int i = 0; i < count; i++, to += stride, from += stride) {
+        if (!type->owns)
+            memcpy(to, from, type->size);
+        else if (!(is_flat && copy_in_place(type, (Sequence *)to, (const Sequence *)from)) &&
+                 !tdi_value_assign(allocator, type, to, from))
+            return false;
+    }
+    return true;
+}
+
 bool tdi_values_assign(td_Allocator *allocator, const TypeInfo *type, void *to, int old_count,
                        const void *from, int count) {
     size_t size = type->size;
@@ -77,8 +110,9 @@ bool tdi_values_assign(td_Allocator *allocator, const TypeInfo *type, void *to, 
         tdi_value_destroy(type, tdi_at(to, i, size));
     for (int i = old_count; i < count; i++)
         tdi_value_disown(type, memcpy(tdi_at(to, i, size), tdi_at(from, i, size), size));
-    for (int i = 0; i < count; i++)
-        if (!tdi_value_assign(allocator, type, tdi_at(to, i, size), tdi_at(from, i, size)))
+    for (int i = 0; i < count; i += ASSIGNED_TOGETHER)
+        if (!assign_strided(allocator, type, tdi_at(to, i, size), tdi_at(from, i, size), size,
+                            count - i < ASSIGNED_TOGETHER ? count - i : ASSIGNED_TOGETHER))
             return false;
     return true;
 }
@@ -86,6 +120,8 @@ bool tdi_values_assign(td_Allocator *allocator, const TypeInfo *type, void *to, 
 static bool assign_map(td_Allocator *allocator, const TypeInfo *type, td_Map *to, const td_Map *from) {
     if (from->count && from->type != type->id)
         return td_error_set("a %s was given a set or map of another type, or one made by hand", type->name);
+    if (tdi_map_can_clone(type, from))
+        return tdi_map_clone(allocator, type, to, from);
     tdi_map_clear(type, to);
     for (td_MapCursor entry = {0}; tdi_map_next(type, from, &entry);)
         if (!tdi_map_put(allocator, type, to, entry.key, entry.value))
