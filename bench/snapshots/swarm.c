@@ -9,6 +9,8 @@
 #define WARM_TICKS 100
 #define TICKS 1500
 #define TICKS_BACK 120
+#define TICKS_PREPARED 2 // as the rewind tool does for ticks this long
+#define TICKS_TO_GAIN 16 // before that is ahead; the first step of all may run a whole interval
 
 typedef struct Cost {
     uint64_t total, worst;
@@ -41,10 +43,13 @@ static void play(const tdi_Run *run, td_History *history, Cost *ticking, Cost *k
 static Cost go_back(td_History *history, td_World *world) {
     Cost cost = {0};
     uint64_t hash = td_world_hash(world), end = td_history_span(history).position;
-    for (int back = 1; back <= TICKS_BACK; back++) {
+    for (int back = 1; back <= TICKS_TO_GAIN + TICKS_BACK; back++) {
         uint64_t start = bench_ns();
-        bench_require(td_history_seek(history, world, end - back), "%s", td_error());
-        add(&cost, bench_ns() - start);
+        bench_require(td_history_seek(history, world, end - back) &&
+                          tdi_history_prepare(history, world, TICKS_PREPARED),
+                      "%s", td_error());
+        if (back > TICKS_TO_GAIN)
+            add(&cost, bench_ns() - start);
     }
     bench_require(td_history_seek(history, world, end) && td_world_hash(world) == hash, "the end differs");
     return cost;

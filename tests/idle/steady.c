@@ -19,14 +19,14 @@ bool steady_open(Steady *steady, td_Schedule schedule) {
                               .simd = td_simd_best(),
                               .random_input = true};
     steady->run = tdi_run_open(&options);
-    steady->engine = steady->run ? tdi_run_create_engine(steady->run, look) : NULL;
+    steady->engine = steady->run && tdi_run_begin(steady->run, look) ? steady->run->engine : NULL;
     HeapCalls warming;
     return steady->engine && td_engine_watch(steady->engine, TD_TRANSFORM) &&
            steady_play(steady, WARM_FRAMES, &warming);
 }
 
 void steady_close(Steady *steady) {
-    td_engine_destroy(steady->engine);
+    tdi_run_end(steady->run, true);
     tdi_run_close(steady->run);
 }
 

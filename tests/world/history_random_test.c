@@ -1,7 +1,7 @@
 // Random play, edits, loads, reloads and seeks, against a plain list of the hash at each position.
 #include "world/kit.h"
 
-#include "tandem/history.h"
+#include "sim/history/history.h"
 #include "tandem/input.h"
 
 #include <stdio.h>
@@ -160,6 +160,8 @@ static bool seek(Trial *trial) {
         aim = span.newest - aim % 30;
     assert_ok(td_history_seek(trial->history, trial->world, aim));
     trial->position = td_history_span(trial->history).position;
+    if (aim % 3 == 0)
+        assert_ok(tdi_history_prepare(trial->history, trial->world, 2));
     assert_true(trial->position <= aim && td_history_span(trial->history).used <= trial->budget);
     assert_int_equal(td_world_hash(trial->world), trial->hashes[trial->position]);
     bool has_room = trial->budget > (size_t)64 << 20;

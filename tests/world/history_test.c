@@ -1,7 +1,7 @@
 #include "world/kit.h"
 
+#include "sim/history/history.h"
 #include "tandem/debug.h"
-#include "tandem/history.h"
 #include "tandem/input.h"
 
 #define MIB ((size_t)1 << 20)
@@ -126,6 +126,19 @@ TEST(a_large_world_is_not_copied_each_tick_and_still_goes_back_cheaply) {
         assert_int_equal(score_of(world)->count, position);
     }
     assert_in_range(total, 255, 256 * 8);
+    td_history_destroy(history);
+    td_world_destroy(world);
+}
+
+TEST(preparing_spreads_the_ticks_of_a_gap_over_the_steps_before_it) {
+    td_World *world = counting_world(NULL, 0);
+    td_History *history = history_with((td_HistoryOptions){4 * MIB, 16});
+    play(history, world, 160);
+    for (int position = 159; position >= 0; position--) {
+        seek(history, world, position);
+        assert_ok(tdi_history_prepare(history, world, 2));
+        assert_true(score_of(world)->count == position && (position > 130 || ticks_run <= 3));
+    }
     td_history_destroy(history);
     td_world_destroy(world);
 }
@@ -305,6 +318,7 @@ int main(void) {
         cmocka_unit_test(entries_share_what_did_not_change),
         cmocka_unit_test(old_history_thins_out_within_the_budget),
         cmocka_unit_test(a_large_world_is_not_copied_each_tick_and_still_goes_back_cheaply),
+        cmocka_unit_test(preparing_spreads_the_ticks_of_a_gap_over_the_steps_before_it),
         cmocka_unit_test(a_state_beyond_the_budget_is_refused_until_it_shrinks),
         cmocka_unit_test(a_state_that_fits_only_once_keeps_its_latest_ticks),
         cmocka_unit_test(ticks_run_again_in_silence_also_after_a_failure),

@@ -10,6 +10,8 @@
 #include <math.h>
 
 #define PATIENCE_SECONDS 2
+#define PREPARING_SECONDS 0.006 // of each frame
+#define LEAST_PREPARED_TICKS 2  // so that it gains on real time
 
 void tdi_rewind_ask(tdi_Rewind *rewind, double ticks, double patience) {
     rewind->asked = rewind->is_asked ? rewind->asked + ticks : ticks;
@@ -79,13 +81,22 @@ static bool go_to(tdi_Rewind *rewind, uint64_t target) {
     return ok;
 }
 
+// Beyond the pace at which ticks can be run, snapshots follow one another fast enough by themselves.
+static bool look_behind(tdi_Rewind *rewind) {
+    td_Engine *engine = rewind->run->engine;
+    double each = mean_tick_seconds(engine), ticks = fmax(LEAST_PREPARED_TICKS, PREPARING_SECONDS / each);
+    return !rewind->has_moved || !rewind->was_asked || rewind->direction < 0 || rewind->asked > ticks ||
+           ticks > TD_TICK_TIMES || each * ticks > rewind->patience ||
+           tdi_history_prepare(rewind->history, engine->world, (int)ticks);
+}
+
 bool tdi_rewind_move(tdi_Rewind *rewind) {
     TDI_ZONE("rewind");
     bool ok = true;
     if (rewind->shown.snapshots) {
         td_HistorySpan span = td_history_span(rewind->history);
         uint64_t target = choose_target(rewind, span);
-        ok = target == span.position || go_to(rewind, target);
+        ok = (target == span.position || go_to(rewind, target)) && look_behind(rewind);
         rewind->shown = td_history_span(rewind->history);
     }
     if (rewind->has_moved)

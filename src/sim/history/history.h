@@ -18,3 +18,7 @@ typedef struct tdi_HistoryRoute {
 
 // The history must not be empty, and `position` must be within its span.
 tdi_HistoryRoute tdi_history_route(const td_History *history, uint64_t position);
+
+// Just after a seek, for one who goes back a little in each frame: runs that many ticks of the nearest gap
+// behind the position ahead of need, so that no frame has to run all of it. The world ends where it was.
+bool tdi_history_prepare(td_History *history, td_World *world, int ticks);

@@ -3,6 +3,8 @@
 #include "sim/history/ring.h"
 #include "sim/world/restore.h"
 
+#define PREPARED_INTERVALS 3
+
 static bool can_run_on(const td_History *history, const Entry *entry, uint64_t target) {
     return entry->position <= history->position && history->position <= target;
 }
@@ -42,6 +44,16 @@ static bool restore(td_History *history, Sim *sim, const Entry *entry) {
     return true;
 }
 
+// Adds an entry that only saves time, if nothing that cannot be made again need go for it.
+static bool add_shortcut(td_History *history, Sim *sim) {
+    history->sacrifice = SACRIFICE_SPEED;
+    bool added = tdi_ring_add(history, sim, false);
+    history->sacrifice = SACRIFICE_ANYTHING;
+    if (!added)
+        td_error_clear();
+    return added;
+}
+
 // Snapshots are left at half of the way, three quarters and so on. Going back tick by tick over a gap of n
 // then runs about n log n ticks in all, instead of n squared.
 static bool run_on(td_History *history, Sim *sim, uint64_t target) {
@@ -52,12 +64,7 @@ static bool run_on(td_History *history, Sim *sim, uint64_t target) {
             return false;
         if (++history->position != halfway || !has_room)
             continue;
-        history->sacrifice = SACRIFICE_SPEED;
-        if (!tdi_ring_add(history, sim, false)) {
-            td_error_clear();
-            has_room = false;
-        }
-        history->sacrifice = SACRIFICE_ANYTHING;
+        has_room = add_shortcut(history, sim);
         halfway += (target - halfway) / 2;
     }
     return true;
@@ -79,11 +86,7 @@ static bool check_position(const td_History *history, uint64_t position) {
                         (unsigned long long)span.oldest, (unsigned long long)span.newest);
 }
 
-static bool seek(td_History *history, Sim *sim, uint64_t position) {
-    if (!tdi_history_notice(history, &sim->world) || !check_position(history, position))
-        return false;
-    const Entry *entry = &history->entries[tdi_ring_floor(history, position)];
-    uint64_t target = tdi_history_route(history, position).to;
+static bool go(td_History *history, Sim *sim, const Entry *entry, uint64_t target) {
     if ((sim->broken || !can_run_on(history, entry, target)) && !restore(history, sim, entry))
         return false;
     if (history->position < target) {
@@ -95,6 +98,41 @@ static bool seek(td_History *history, Sim *sim, uint64_t position) {
     hold_input(sim, &history->inputs);
     tdi_history_mark(history, sim);
     return true;
+}
+
+static bool seek(td_History *history, Sim *sim, uint64_t position) {
+    return tdi_history_notice(history, &sim->world) && check_position(history, position) &&
+           go(history, sim, &history->entries[tdi_ring_floor(history, position)],
+              tdi_history_route(history, position).to);
+}
+
+// The nearest entry that has ticks without snapshots after it, not far behind the position; or null.
+static const Entry *find_gap_behind(const td_History *history, uint64_t least_gap) {
+    for (int i = tdi_ring_floor(history, history->position) - 1; i >= 0; i--) {
+        const Entry *entry = &history->entries[i];
+        uint64_t gap = entry->end - entry->position, reach = PREPARED_INTERVALS * (uint64_t)history->interval;
+        if (history->position - entry->position > reach)
+            break;
+        if (gap >= least_gap)
+            return entry;
+    }
+    return NULL;
+}
+
+bool tdi_history_prepare(td_History *history, td_World *world, int ticks) {
+    Sim *sim = world->sim;
+    uint64_t home = history->position;
+    if (!history->place.reel || !find_gap_behind(history, (uint64_t)ticks) ||
+        (history->entries[tdi_ring_floor(history, home)].position < home && !add_shortcut(history, sim)))
+        return true;
+    const Entry *entry = find_gap_behind(history, (uint64_t)ticks);
+    if (!entry)
+        return true;
+    uint64_t stop = entry->position + ticks;
+    if (!go(history, sim, entry, stop))
+        return false;
+    add_shortcut(history, sim);
+    return seek(history, sim, home);
 }
 
 bool td_history_seek(td_History *history, td_World *world, uint64_t position) {

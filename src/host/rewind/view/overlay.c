@@ -11,9 +11,12 @@
 #define DOUBLING_SECONDS 1.0f
 #define TOP_SPEED 256
 #define TAP_SECONDS 0.25f   // while paused, a shorter press moves by one tick
-#define PATIENCE_SECONDS 0.1 // of a frame, for ticks that must run again
 #define SHOW_SECONDS 0.9f
 #define FADE_SECONDS 0.3f
+
+// What a frame may spend on ticks that must run again.
+#define FIRST_PATIENCE_SECONDS 0.5
+#define PATIENCE_SECONDS 0.04
 
 #define PANEL_WIDTH 520
 #define PANEL_HEIGHT 62
@@ -34,7 +37,7 @@ static void steer(tdi_Rewind *rewind) {
         keys->held = 0;
         keys->speed = 1;
         keys->seconds_to_show = SHOW_SECONDS;
-        tdi_rewind_ask(rewind, direction, PATIENCE_SECONDS);
+        tdi_rewind_ask(rewind, direction, FIRST_PATIENCE_SECONDS);
     }
     keys->direction = direction;
 }
