@@ -13,7 +13,10 @@ if(TANDEM_VIEW)
   # The display's number is away from those that other tests, starting at the same time, would pick.
   add_test(NAME cli_window COMMAND xvfb-run --server-num=300 --auto-servernum "--server-args=-screen 0 640x480x24 -noreset"
     ${CMAKE_CURRENT_SOURCE_DIR}/window.sh $<TARGET_FILE:tandem>)
+  add_test(NAME cli_rewind COMMAND xvfb-run --server-num=370 --auto-servernum "--server-args=-screen 0 640x480x24 -noreset"
+    ${CMAKE_CURRENT_SOURCE_DIR}/rewind.sh $<TARGET_FILE:tandem>)
   tandem_test_plays_games(cli_window)
+  tandem_test_plays_games(cli_rewind)
   tandem_test_plays_games(cli_run_test)
   tandem_test_plays_games(cli_new_test)
   tandem_test_plays_games(cli_compile_test)

@@ -14,6 +14,7 @@
 #define LEAST_PREPARED_TICKS 2  // so that it gains on real time
 
 void tdi_rewind_ask(tdi_Rewind *rewind, double ticks, double patience) {
+    rewind->asked_at = rewind->is_asked ? rewind->asked_at : rewind->shown.position;
     rewind->asked = rewind->is_asked ? rewind->asked + ticks : ticks;
     rewind->patience = rewind->is_asked ? fmax(rewind->patience, patience) : patience;
     rewind->is_asked = true;
@@ -31,9 +32,9 @@ static double mean_tick_seconds(const td_Engine *engine) {
 // Where the wanted tick is lost or too costly to reach, it is an earlier one. The world then stays there
 // until further requests have caught up with it.
 static uint64_t choose_target(tdi_Rewind *rewind, td_HistorySpan span) {
-    int direction = rewind->asked > 0 ? 1 : rewind->asked < 0 ? -1 : rewind->direction;
+    int direction = rewind->asked > 0 ? 1 : rewind->asked < 0 ? -1 : rewind->was_asked ? rewind->direction : 1;
     if (!rewind->was_asked || direction != rewind->direction)
-        rewind->wanted = (double)span.position;
+        rewind->wanted = (double)rewind->asked_at;
     rewind->direction = direction;
     rewind->wanted = fmin(fmax(rewind->wanted - rewind->asked, (double)span.oldest), (double)span.newest);
 
@@ -84,9 +85,11 @@ static bool go_to(tdi_Rewind *rewind, uint64_t target) {
 // Beyond the pace at which ticks can be run, snapshots follow one another fast enough by themselves.
 static bool look_behind(tdi_Rewind *rewind) {
     td_Engine *engine = rewind->run->engine;
-    double each = mean_tick_seconds(engine), ticks = fmax(LEAST_PREPARED_TICKS, PREPARING_SECONDS / each);
-    return !rewind->has_moved || !rewind->was_asked || rewind->direction < 0 || rewind->asked > ticks ||
-           ticks > TD_TICK_TIMES || each * ticks > rewind->patience ||
+    if (!rewind->has_moved || !rewind->was_asked || rewind->direction < 0)
+        return true;
+    double each = fmax(mean_tick_seconds(engine), 1e-6);
+    double ticks = fmax(LEAST_PREPARED_TICKS, PREPARING_SECONDS / each);
+    return rewind->asked > ticks || each * ticks > rewind->patience ||
            tdi_history_prepare(rewind->history, engine->world, (int)ticks);
 }
 
