@@ -65,9 +65,9 @@ TEST(lines_wait_for_steps_and_spoilt_ones_never_run) {
     while (tdi_console_steps_left(desk.console))
         pass_frame();
     type("set Game.score 5\xff\r");
-    for (int i = 0; i < TDI_CONSOLE_MAX_LINE; i++)
-        type(i ? " " : "set Game.score 6");
-    type("\r");
+    static char long_line[TDI_CONSOLE_MAX_LINE + 32];
+    snprintf(long_line, sizeof long_line, "set Game.score 6%*s", TDI_CONSOLE_MAX_LINE, "7\r");
+    type(long_line);
     assert_string_equal(desk.said, "> step 3\ntick 3\nerror: the line was not run, since some of it was not text in UTF-8\n"
                                    "> set Game.score 4\nGame.score = 4\n"
                                    "error: the line was not run, since it was too long");
