@@ -21,7 +21,8 @@ static struct {
     size_t length, matched;
 } child;
 
-// In the child. `words` are split at spaces; GAME stands for the test's game, and the scratch folder is current.
+// In the child. `words` are split at spaces; GAME stands for the test's game, and the scratch folder is
+// current.
 static inline void become_tandem(const char *words) {
     static char line[512];
     char *arguments[32] = {"sh", "-c", "exec " TANDEM_EMULATOR " \"$0\" \"$@\"", TANDEM_PROGRAM};
@@ -29,7 +30,8 @@ static inline void become_tandem(const char *words) {
     int count = 4;
     for (char *word = strtok(line, " "); word; word = strtok(NULL, " "))
         arguments[count++] = strcmp(word, "GAME") == 0 ? GAME : word;
-    if (chdir(scratch) == 0 && setenv("XDG_CACHE_HOME", scratch, 1) == 0 && setenv("XDG_DATA_HOME", scratch, 1) == 0)
+    if (chdir(scratch) == 0 && setenv("XDG_CACHE_HOME", scratch, 1) == 0 &&
+        setenv("XDG_DATA_HOME", scratch, 1) == 0)
         execvp("sh", arguments);
     _exit(127);
 }

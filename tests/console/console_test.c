@@ -6,10 +6,12 @@ TEST(inspecting_answers_and_leaves_no_trace) {
     static const char *const answers[][2] = {
         {"get Game.levels", "Game.levels = [4, 5]"},
         {"Game.board[0, 1]", "Game.board[0, 1] = 4"},
-        {"#0", "#0.1\n  Health {hp: 7, most: 8}\n  Hero {stats: {might: 2, luck: 0}}\n  Children {entities: [#3.1]}"},
+        {"#0", "#0.1\n  Health {hp: 7, most: 8}\n  Hero {stats: {might: 2, luck: 0}}\n  Children {entities: "
+               "[#3.1]}"},
         {"get Hero.Children.entities[0].Transform.position.x", "#3.1.Transform.position.x = 1"},
         {"entities Health 1", "3 entities, of which these are the first 1"},
-        {"entities Hero Health", "#0.1      Hero {stats: {might: 2, luck: 0}} Health {hp: 7, most: 8}\n1 entity"},
+        {"entities Hero Health",
+         "#0.1      Hero {stats: {might: 2, luck: 0}} Health {hp: 7, most: 8}\n1 entity"},
         {"singletons", "Purse = {coins: 0}"},
         {"types", "messages    Damage, Hit\n"},
         {"types Health", "most            i32             default 3, range 1.."},
@@ -43,6 +45,7 @@ TEST(bad_lines_are_explained) {
     assert_line_refused("log Damge", "did you mean 'Damage'?");
     assert_line_refused("get \033[2J", "byte 5 of the line is 0x1b");
     assert_line_refused("= 1 +* 2", "near '*'");
+    assert_line_refused("lua error '\\27[2J\\255'", "lua:1: \\x1b[2J\\xff");
     assert_line_refused("lua if true than", "'then' expected");
     assert_false(td_engine_quitting(desk.run.engine));
     assert_string_equal(ask("  # a comment"), "");
@@ -108,7 +111,8 @@ TEST(lua_changes_the_world_whole_or_not_at_all) {
 TEST(plain_variables_outlast_a_reload) {
     ask("lua kept = { 0.1, name = 'a\\n\"', at = td.vec2(1, 2) } function lost() end");
     assert_ok(tdi_engine_jumped(desk.run.engine, (tdi_Jump){TDI_JUMP_RELOAD}));
-    assert_contains(ask("= kept, lost"), "these are nil now: lost\n{0.1, at = <1, 2>, name = \"a\\n\\\"\"}, nil");
+    assert_contains(ask("= kept, lost"),
+                    "these are nil now: lost\n{0.1, at = <1, 2>, name = \"a\\n\\\"\"}, nil");
 }
 
 TEST(large_and_circular_results_are_cut) {
@@ -161,7 +165,8 @@ TEST(completion_follows_the_grammar) {
     for (int i = 0; i < TD_COUNT(cases); i++) {
         if (strcmp(candidates(cases[i][0]), cases[i][1]) != 0)
             fail_msg("'%s' gives '%s'; expected '%s'", cases[i][0], candidates(cases[i][0]), cases[i][1]);
-        for (char begun[64] = ""; strlen(begun) < strlen(cases[i][0]); begun[strlen(begun)] = cases[i][0][strlen(begun)])
+        for (char begun[64] = ""; strlen(begun) < strlen(cases[i][0]);
+             begun[strlen(begun)] = cases[i][0][strlen(begun)])
             candidates(begun);
     }
     assert_true(td_world_hash(desk.world) == hash);
@@ -169,16 +174,11 @@ TEST(completion_follows_the_grammar) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        DESK_TEST(inspecting_answers_and_leaves_no_trace),
-        DESK_TEST(bad_lines_are_explained),
-        DESK_TEST(an_edit_is_told_as_its_canonical_line),
-        DESK_TEST(an_edit_shows_whole_while_paused),
-        DESK_TEST(commands_and_events_are_injected),
-        DESK_TEST(steps_are_exact_and_settings_hold),
-        DESK_TEST(lua_changes_the_world_whole_or_not_at_all),
-        DESK_TEST(plain_variables_outlast_a_reload),
-        DESK_TEST(large_and_circular_results_are_cut),
-        DESK_TEST(completion_follows_the_grammar),
+        DESK_TEST(inspecting_answers_and_leaves_no_trace),    DESK_TEST(bad_lines_are_explained),
+        DESK_TEST(an_edit_is_told_as_its_canonical_line),     DESK_TEST(an_edit_shows_whole_while_paused),
+        DESK_TEST(commands_and_events_are_injected),          DESK_TEST(steps_are_exact_and_settings_hold),
+        DESK_TEST(lua_changes_the_world_whole_or_not_at_all), DESK_TEST(plain_variables_outlast_a_reload),
+        DESK_TEST(large_and_circular_results_are_cut),        DESK_TEST(completion_follows_the_grammar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 // A console on the shop, which stands for a game in C alone, with all that the console says and tells kept.
 #pragma once
 
-#include "base/scratch_folder.h"
 #include "base/platform/process.h"
+#include "base/scratch_folder.h"
 #include "console/shop.h"
 #include "host/console/console.h"
 #include "host/loop/engine.h"

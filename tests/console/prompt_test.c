@@ -68,9 +68,10 @@ TEST(lines_wait_for_steps_and_spoilt_ones_never_run) {
     static char long_line[TDI_CONSOLE_MAX_LINE + 32];
     snprintf(long_line, sizeof long_line, "set Game.score 6%*s", TDI_CONSOLE_MAX_LINE, "7\r");
     type(long_line);
-    assert_string_equal(desk.said, "> step 3\ntick 3\nerror: the line was not run, since some of it was not text in UTF-8\n"
-                                   "> set Game.score 4\nGame.score = 4\n"
-                                   "error: the line was not run, since it was too long");
+    assert_string_equal(
+        desk.said, "> step 3\ntick 3\nerror: the line was not run, since some of it was not text in UTF-8\n"
+                   "> set Game.score 4\nGame.score = 4\n"
+                   "error: the line was not run, since it was too long");
     tdi_prompt_close(&prompt);
 }
 

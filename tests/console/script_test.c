@@ -45,7 +45,9 @@ static const char *run_script(int status, const char *words, const char *script)
 TEST(piped_lines_need_no_flag) {
     close(start_on_pipe("run GAME --headless --ticks 100 --hash",
                         "Game.count\nstep 40\nGame.count\nrewind 10 ticks\nGame.count"));
-    assert_contains(finish(0), "started\nGame.count = 0\ntick 40\nGame.count = 40\ntick 30\nGame.count = 30\ntick 100 hash ");
+    assert_contains(
+        finish(0),
+        "started\nGame.count = 0\ntick 40\nGame.count = 40\ntick 30\nGame.count = 30\ntick 100 hash ");
 }
 
 TEST(input_that_is_not_for_the_run_is_left_alone) {
@@ -82,22 +84,43 @@ TEST(a_program_can_converse_and_ticks_wait_for_it) {
 
 TEST(a_script_may_be_saved_in_any_way_and_its_faults_have_lines) {
     static char script[3 * TDI_CONSOLE_MAX_LINE];
-    snprintf(script, sizeof script,
-             "\xef\xbb\xbf# comment\r\n\r\n\tset Game.gold 1\r\nset Game.glod 2\nset Game.gold 3%*s\nset \x01\n"
-             "Game.gold\nlua if true then\n",
-             2 * TDI_CONSOLE_MAX_LINE, "4");
+    snprintf(
+        script, sizeof script,
+        "\xef\xbb\xbf# comment\r\n\r\n\tset Game.gold 1\r\nset Game.glod 2\nset Game.gold 3%*s\nset \x01\n"
+        "Game.gold\nlua if true then\n",
+        2 * TDI_CONSOLE_MAX_LINE, "4");
     const char *output = run_script(1, "run GAME --headless --console", script);
-    assert_contains(output, "Game.gold = 1\nerror: console, line 4: Game has no field 'glod'; did you mean 'gold'?");
-    assert_contains(output, "line 5: the line is too long; expected at most 16384 bytes\n"
-                            "error: console, line 6: byte 5 of the line is 0x01; expected text in UTF-8\nGame.gold = 1\n"
-                            "error: console, line 8: the input ends within this Lua\n"
-                            "error: 4 lines of the console failed, the first being line 4\n");
+    assert_contains(output,
+                    "Game.gold = 1\nerror: console, line 4: Game has no field 'glod'; did you mean 'gold'?");
+    assert_contains(
+        output, "line 5: the line is too long; expected at most 16384 bytes\n"
+                "error: console, line 6: byte 5 of the line is 0x01; expected text in UTF-8\nGame.gold = 1\n"
+                "error: console, line 8: the input ends within this Lua\n"
+                "error: 4 lines of the console failed, the first being line 4\n");
 }
 
 TEST(a_failed_tick_ends_a_script) {
-    const char *output = run_script(1, "run GAME --headless --console", "step 2\nset Game.broken true\nstep 5\nGame.gold\n");
+    const char *output =
+        run_script(1, "run GAME --headless --console", "step 2\nset Game.broken true\nstep 5\nGame.gold\n");
     assert_contains(output, "it was broken");
     assert_null(strstr(output, "Game.gold"));
+}
+
+TEST(the_other_tools_are_at_hand) {
+    const char *output = run_script(1, "run GAME --headless --console",
+                                    "profile start\nstep 5\nsave my slot\nstep 5\nload \"my "
+                                    "slot\"\nGame.count\nslots\nrestart\nGame.count\n"
+                                    "unsave my slot\nload my slot\nsetting volume 0.5\nsetting\nprofile "
+                                    "write my trace.json\nlog Drop\nsend Drop\n");
+    assert_contains(
+        output, "saved my slot, at tick 5\ntick 10\nloaded my slot, at tick 5\nGame.count = 5\nmy slot  ");
+    assert_contains(output, "started\nrestarted\nGame.count = 0\nemptied my slot\nerror: console, line 11: ");
+    assert_contains(output, "volume = 0.5\nvolume = 0.5\nwrote my trace.json\n");
+    assert_contains(output, "message Drop {worth: 1}");
+    char *trace = tdi_file_read(IN_SCRATCH("my trace.json"), NULL);
+    assert_ok(trace);
+    assert_contains(trace, "\"count\"");
+    free(trace);
 }
 
 int main(void) {
@@ -108,6 +131,7 @@ int main(void) {
         SCRATCH_TEST(a_program_can_converse_and_ticks_wait_for_it),
         SCRATCH_TEST(a_script_may_be_saved_in_any_way_and_its_faults_have_lines),
         SCRATCH_TEST(a_failed_tick_ends_a_script),
+        SCRATCH_TEST(the_other_tools_are_at_hand),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,8 +35,8 @@ static void be_shell(const char *terminal, const char *words, bool in_background
         dprintf(STDOUT_FILENO, "stopped, %s\n", is_usual() ? "usual" : "raw");
         kill(job, in_background ? SIGKILL : SIGCONT);
     }
-    dprintf(STDOUT_FILENO, "status %d, %s\n", WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-            is_usual() ? "usual" : "raw");
+    dprintf(STDOUT_FILENO, "status %d, %s\n",
+            WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), is_usual() ? "usual" : "raw");
     _exit(0);
 }
 

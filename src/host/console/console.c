@@ -7,7 +7,8 @@
 
 static const tdi_Verb own_verbs[2];
 static const tdi_Verb *const lists[] = {own_verbs,     tdi_inspecting_verbs, tdi_changing_verbs,
-                                        tdi_lua_verbs, tdi_loop_verbs,       tdi_tool_verbs};
+                                        tdi_lua_verbs, tdi_loop_verbs,       tdi_saves_verbs,
+                                        tdi_tool_verbs};
 
 // Null past the last.
 static const tdi_Verb *verb_at(int index) {

@@ -50,7 +50,8 @@ bool tdi_console_run_lua(tdi_Console *console, const char *code) {
     tdi_text_printf(chunk, "%s%s", chunk->length ? "\n" : "", code);
     bool is_whole = true;
     bool ok = !chunk->failed &&
-              (chunk->length <= MAX_CHUNK || td_error_set("the Lua is too long; expected at most %d bytes", MAX_CHUNK)) &&
+              (chunk->length <= MAX_CHUNK ||
+               td_error_set("the Lua is too long; expected at most %d bytes", MAX_CHUNK)) &&
               open_lua(console) && tdi_lua_console_load(console->lua, chunk->data, &is_whole) &&
               (!is_whole || run_chunk(console, chunk->data));
     if (!ok || is_whole)

@@ -34,7 +34,7 @@ typedef struct tdi_Verb {
 
 // Each ends with a verb of no name.
 extern const tdi_Verb tdi_inspecting_verbs[], tdi_changing_verbs[], tdi_lua_verbs[], tdi_loop_verbs[],
-    tdi_tool_verbs[];
+    tdi_saves_verbs[], tdi_tool_verbs[];
 
 static inline td_World *tdi_console_world(const tdi_Console *console) {
     return console->run->engine->world;

@@ -44,8 +44,13 @@ void tdi_typeset_plain(const tdi_Typesetter *setter, const char *text, size_t le
     td_draw_text(setter->canvas, part, at, style);
 }
 
+// From the first quotation mark on, spaces may be somebody's text, and stay as they are.
+static bool follows_gap(const char *text, size_t at) {
+    return at >= 2 && text[at - 1] == ' ' && text[at - 2] == ' ' && !memchr(text, '"', at);
+}
+
 static bool begins_column(const char *text, size_t at) {
-    return at >= 2 && text[at] != ' ' && text[at - 1] == ' ' && text[at - 2] == ' ';
+    return text[at] != ' ' && follows_gap(text, at);
 }
 
 // Where the character at `at` stands, if the one before ended at `x`. Only a first row has columns.
@@ -59,7 +64,7 @@ static float indent_of(const tdi_Typesetter *setter, int row) {
 
 // Spaces are left out before a column, so that however many there are, they cannot push it along.
 static float advance_in_row(const tdi_Typesetter *setter, const char *text, size_t *at) {
-    bool is_padding = *at >= 2 && memcmp(text + *at - 2, "   ", 3) == 0;
+    bool is_padding = text[*at] == ' ' && follows_gap(text, *at);
     float width = advance(setter, text, at);
     return is_padding ? 0 : width;
 }

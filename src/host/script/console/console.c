@@ -24,20 +24,33 @@ struct tdi_LuaConsole {
     void *user;
 };
 
-static bool shorten_chunk_names(void) {
-    char error[TD_MAX_ERROR];
-    snprintf(error, sizeof error, "%s", td_error());
-    for (char *name; (name = strstr(error, CHUNK_NAME));) {
+// A script's text may hold anything. Within a string, these escapes read back as Lua.
+static void append_escaped(tdi_TextBuilder *out, const char *text) {
+    for (size_t at = 0, length = strlen(text), size; at < length; at += size ? size : 1) {
+        size = text[at] == '\n' ? 1 : (size_t)tdi_plain_character_size(text + at, length - at);
+        if (size)
+            tdi_text_append_n(out, text + at, size);
+        else
+            tdi_text_printf(out, "\\x%02x", (unsigned char)text[at]);
+    }
+}
+
+static bool tidy_error(void) {
+    tdi_TextBuilder error = {.allocator = td_system_allocator()};
+    append_escaped(&error, td_error());
+    for (char *name; error.data && (name = strstr(error.data, CHUNK_NAME));) {
         const char *kept = name + strlen(CHUNK_NAME) - strlen("lua");
         memmove(name, kept, strlen(kept) + 1);
     }
-    return td_error_set("%s", error);
+    td_error_set("%s", tdi_text_string(&error));
+    tdi_text_free(&error);
+    return false;
 }
 
 static bool call(tdi_LuaConsole *console, const td_World *world, const char *function, const char *text,
                  tdi_TextBuilder *answer) {
     console->answer = answer;
-    return tdi_vm_call(console->vm, world, "console.runner", function, (void *)text) || shorten_chunk_names();
+    return tdi_vm_call(console->vm, world, "console.runner", function, (void *)text) || tidy_error();
 }
 
 tdi_LuaConsole *tdi_lua_console_open(tdi_LuaGame *game, const tdi_LuaOptions *options, td_World *world,
@@ -101,7 +114,7 @@ static const char *tdi_lua_console_rewrite(tdi_Vm *vm, const char *code, size_t 
 }
 
 static void tdi_lua_console_answer(tdi_Vm *vm, const char *text) {
-    tdi_text_append(vm->console->answer, text);
+    append_escaped(vm->console->answer, text);
 }
 
 static void tdi_lua_console_offer(tdi_Vm *vm, const char *name) {

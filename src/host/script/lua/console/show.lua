@@ -24,10 +24,7 @@ end
 ---@param text string
 ---@return string
 local function quote(text)
-    local escaped = gsub(gsub(text, '[%c"\\]', escape), "\194[\128-\159]", function(control)
-        return (gsub(control, ".", escape))
-    end)
-    return '"' .. escaped .. '"'
+    return '"' .. gsub(text, '[%c"\\]', escape) .. '"'
 end
 
 --- The shortest text that reads back exactly.
