@@ -19,6 +19,7 @@
 #include "tandem/maths.h"
 #include "tandem/memory.h"
 #include "tandem/messages.h"
+#include "tandem/migration.h"
 #include "tandem/near.h"
 #include "tandem/offer.h"
 #include "tandem/past.h"

@@ -89,6 +89,8 @@ return {
         ["td_setting_set_bool td_setting_set_number td_setting_set_text td_setting_reset"] = "td.set_setting",
         td_saves_quitting = "Test.has_quit", td_engine_quit = "td.quit",
 
+        td_old_version = "Old.version", td_old_entities = "Old.each", td_old_get = "Old.get",
+        td_world_save = "Test.save", td_world_load = "Test.load",
         td_world_step = "Test.step", td_world_hash = "Test.hash", td_world_input = "TestPlayer.hold",
         td_world_command = "TestPlayer.command", td_world_restore = "Test.restore",
         ["td_snapshot_create td_snapshot_update"] = "Test.snapshot",
@@ -110,7 +112,7 @@ return {
         ["the view is given what it reads"] = "td_past_watch td_engine_watch td_engine_past td_engine_saves",
         ["for the host"] = [[
             td_world_defaults td_world_create td_world_destroy td_world_set_schedule td_world_assign
-            td_world_set_output td_world_save td_world_load td_log_redirect td_debug_shapes
+            td_world_set_output td_log_redirect td_debug_shapes
             history.h td_past_create td_past_destroy td_past_note_tick td_past_publish
             td_engine_defaults td_engine_create td_engine_destroy td_engine_frame td_engine_advance
             td_engine_pace td_engine_pin td_engine_feed_key td_engine_feed_pointer td_engine_feed_wheel
@@ -125,6 +127,7 @@ return {
         { "Systems", "systems system" },
         { "Declaring types", "types" },
         { "Fields", "fields" },
+        { "Migration", "migration" },
         { "Entities", "entities world transform" },
         { "Values", "values" },
         { "Queries", "queries near" },

@@ -2,6 +2,7 @@
 #include "sim/store/adopt.h"
 
 #include "sim/types/collection.h"
+#include "sim/types/former.h"
 
 // The same place in a number of values, on one side of the reload.
 typedef struct Side {
@@ -37,13 +38,18 @@ static bool holds_structs(const TypeInfo *type) {
     return is_struct(type) || (type->element && holds_structs(type->element));
 }
 
-static const Field *field_named(const TypeInfo *record, const char *name, int likely) {
-    for (int i = 0; i < record->count; i++) {
-        const Field *field = &record->fields[(likely + i) % record->count];
-        if (strcmp(field->name, name) == 0)
-            return field;
+// The field of `old` that has become this one of `fresh`, or null.
+static const Field *predecessor_of(const TypeInfo *old, const TypeInfo *fresh, int member) {
+    const Field *best = NULL;
+    for (int i = 0, rank, best_rank = INT32_MAX; i < old->count && best_rank; i++) {
+        const Field *field = &old->fields[(member + i) % old->count];
+        bool may_fit = fresh->formers || strcmp(field->name, fresh->fields[member].name) == 0;
+        if (may_fit && tdi_member_successor(fresh, field->name, member, &rank) == member && rank < best_rank) {
+            best = field;
+            best_rank = rank;
+        }
     }
-    return NULL;
+    return best;
 }
 
 static bool is_same_default(Side old, Side fresh) {
@@ -124,7 +130,7 @@ static bool adopt_default(td_Allocator *allocator, Side old, Side fresh, int cou
 
 static bool adopt_fields(td_Allocator *allocator, Side old, Side fresh, int count) {
     for (int i = 0; i < fresh.type->count; i++) {
-        const Field *old_field = field_named(old.type, fresh.type->fields[i].name, i);
+        const Field *old_field = predecessor_of(old.type, fresh.type, i);
         if (!old_field)
             continue;
         Side before = field_of(old, old_field), now = field_of(fresh, &fresh.type->fields[i]);
@@ -136,8 +142,13 @@ static bool adopt_fields(td_Allocator *allocator, Side old, Side fresh, int coun
     return true;
 }
 
-static const TypeInfo *successor_of(const Store *fresh, const TypeInfo *old) {
-    const TypeInfo *type = tdi_schema_find(fresh->schema, old->name);
+// Null also where another of the columns has the better claim to it.
+static const TypeInfo *successor_of(const Store *fresh, const Column *columns, int count, const TypeInfo *old) {
+    int rank, other_rank;
+    const TypeInfo *type = tdi_type_successor(fresh->schema, old->name, &rank);
+    for (int i = 0; type && rank && i < count; i++)
+        if (tdi_type_successor(fresh->schema, columns[i].type->name, &other_rank) == type && other_rank < rank)
+            return NULL;
     return type && type->role == old->role && type->size && old->size ? type : NULL;
 }
 
@@ -145,7 +156,7 @@ static const TypeInfo *successor_of(const Store *fresh, const TypeInfo *old) {
 static bool adopt_table(Store *fresh, const Table *old) {
     for (int place = 1; old->count && place <= old->column_count; place++) {
         const Column *column = &old->columns[place];
-        const TypeInfo *type = successor_of(fresh, column->type);
+        const TypeInfo *type = successor_of(fresh, old->columns + 1, old->column_count, column->type);
         const void *first = type ? tdi_store_get(fresh, old->entities[0], type->id) : NULL;
         if (first && !adopt_fields(fresh->collections, values_at(column->type, column->data, (Range){0}),
                                    values_at(type, first, (Range){0}), old->count))
@@ -159,7 +170,7 @@ bool tdi_store_adopt_defaults(Store *fresh, const Store *old) {
         if (!adopt_table(fresh, old->tables[i]))
             return false;
     for (const Column *column = old->singletons; column < old->singletons + old->singleton_count; column++) {
-        const TypeInfo *type = successor_of(fresh, column->type);
+        const TypeInfo *type = successor_of(fresh, old->singletons, old->singleton_count, column->type);
         if (type && !adopt_fields(fresh->collections, values_at(column->type, column->data, (Range){0}),
                                   values_at(type, tdi_store_singleton_mut(fresh, type), (Range){0}), 1))
             return false;

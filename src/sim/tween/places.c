@@ -1,18 +1,19 @@
 // The numbers that tweens can move, and their paths.
 #include "base/core/bits.h"
+#include "sim/tween/path.h"
 #include "sim/tween/tweens.h"
 #include "sim/types/encode.h"
 
-static uint64_t extend_path(uint64_t path, const char *name) {
+uint64_t tdi_path_extend(uint64_t path, const char *name) {
     return tdi_mix64(path) + tdi_hash_bytes(name, strlen(name));
 }
 
 Place tdi_place_of(const TypeInfo *owner) {
-    return (Place){owner, owner, extend_path(0, owner->name)};
+    return (Place){owner, owner, tdi_path_extend(0, owner->name)};
 }
 
 Place tdi_place_within(const Place *record, const Field *field) {
-    return (Place){record->owner, field->type, extend_path(record->path, field->name),
+    return (Place){record->owner, field->type, tdi_path_extend(record->path, field->name),
                    record->offset + field->offset, record->type->tuple ? record->range : field->range};
 }
 

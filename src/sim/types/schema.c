@@ -2,6 +2,7 @@
 
 #include "base/core/assert.h"
 #include "base/core/text.h"
+#include "sim/types/former.h"
 #include "sim/types/value.h"
 
 #include <stdio.h>
@@ -80,7 +81,14 @@ TypeInfo *tdi_schema_add(Schema *schema, const TypeInfo *draft) {
         snprintf(prefixed, sizeof prefixed, BUILTIN_PREFIX "%s", draft->name);
         full_name = prefixed;
     }
-    if (tdi_schema_find(schema, full_name)) {
+    int rank;
+    const TypeInfo *namesake = tdi_type_successor(schema, full_name, &rank);
+    if (namesake && rank) {
+        td_error_set("'%s' is a former name of %s; to hand a name on, move the values in a migration",
+                     draft->name, namesake->name);
+        return NULL;
+    }
+    if (namesake) {
         td_error_set("there is already a type named '%s'", draft->name);
         return NULL;
     }

@@ -38,7 +38,8 @@ static bool load_world(td_World *world, const void *bytes, size_t size, const St
     tdi_FloatMode mode = tdi_float_mode_standard();
     bool loaded = tdi_load_begin(&load, world, bytes, size) && (source || tdi_load_check_version(&load, world)) &&
                   tdi_store_fill(&load.fresh, &load.saved, &load.losses) && tdi_hierarchy_check(&load.fresh) &&
-                  (!source || tdi_store_adopt_defaults(&load.fresh, source));
+                  (!source || tdi_store_adopt_defaults(&load.fresh, source)) &&
+                  tdi_load_follow_renames(&load, world->foundation) && tdi_load_migrate(&load, world);
     tdi_float_mode_restore(mode);
     if (loaded) {
         Store old = *world->store;
@@ -48,6 +49,10 @@ static bool load_world(td_World *world, const void *bytes, size_t size, const St
         tdi_world_note_restore(world->sim, true);
         // Whoever has just deleted a field from the code need not be told that it is gone.
         tdi_losses_report(&load.losses, !source);
+        if (!tdi_load_check_version(&load, world))
+            td_log(TD_LOG_WARNING,
+                   "the data version has gone back from %u to %d; the state stays as the migrations left it",
+                   load.saved.header.data_version, world->foundation->schema.data_version);
     }
     tdi_load_end(&load);
     return loaded;

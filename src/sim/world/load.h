@@ -21,3 +21,9 @@ void tdi_load_end(Load *load);
 
 // Refuses a save of a newer data version.
 bool tdi_load_check_version(const Load *load, const td_World *world);
+
+// Mends the tweens and mail in `fresh` that name what has been renamed.
+bool tdi_load_follow_renames(Load *load, const Foundation *foundation);
+
+// Runs the migrations that are due on `fresh`. The world's own state is the same afterwards.
+bool tdi_load_migrate(Load *load, td_World *world);

@@ -477,6 +477,28 @@ function td.send_cancel(target, message) end
 ---@return any task
 function td.task(name, fields, reply, fn) end
 
+---The state as it was, with all that the game no longer declares. A type is given as itself or by a name
+---that it has had; a `td.state` is named like "sim.G". Values are plain tables, or nil where the save has
+---none.
+---@class td.Old
+---@field version integer the data version of the save
+---@field get fun(entity: td.Entity, component: any): table?
+---@field singleton fun(singleton: any): table?
+---@field each fun(component: any): (fun(): td.Entity, table) the entities that had it, with their values
+
+---Says what a type was called before, as in `td.renamed(Health, "Life")`, or what its fields or values were:
+---`td.renamed(Health, { hp = "points", ["armour.left"] = { "plates", "layers" } })`.
+---@param what any a component, singleton, `td.state`, message, script, record, enum or `td.defs`
+---@param formers string|string[]|table<string, string|string[]>
+function td.renamed(what, formers) end
+
+---Has the function mend state whose data version is below `version`, once that has been loaded by name. It
+---may do all that `td.start` may. Migrations run in the order of their versions, and the game's data version
+---is the highest of them, or 1. An error fails the load, which then changes nothing.
+---@param version integer 2 or more
+---@param fn? fun(old: td.Old)
+function td.migration(version, fn) end
+
 ---Loops over the entities that have `component` and are at most `radius` from a point, the nearest first:
 ---`for other in td.near(p, 0.4, Enemy) do`. It skips any that the loop has despawned or taken the component
 ---from. It reads `td.Transform`, so a system that declares its access needs that in `reads`.
@@ -1221,6 +1243,23 @@ function Test.restore(snapshot) end
 ---Whether the rules have called `td.quit()`. The test can go on all the same.
 ---@return boolean
 function Test.has_quit() end
+
+---The whole state as the bytes of a save, for `load`.
+---@return string
+function Test.save() end
+
+---Replaces the whole state, with renames and migrations. An error leaves it as it was.
+---@param bytes string
+function Test.load(bytes) end
+
+---Writes a save into the game's folder, to test later versions with. A file that is there already is kept.
+---@param path string such as "tests/v1.save"
+---@return boolean written
+function Test.save_file(path) end
+
+---As `load`, from a file in the game's folder: one from `save_file`, or a copy of a player's slot.
+---@param path string
+function Test.load_file(path) end
 
 ---The hash of the whole world, as `tandem run --hash` prints it.
 ---@return string

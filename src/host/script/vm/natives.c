@@ -12,6 +12,7 @@
     LIST(data_types) \
     LIST(data_references) \
     LIST(data_values) \
+    LIST(data_migration) \
     LIST(data_collections) \
     LIST(systems) \
     LIST(staging) \
@@ -20,6 +21,7 @@
     LIST(offers) \
     LIST(scripts) \
     LIST(test) \
+    LIST(test_saves) \
     LIST(console) \
     LIST(generated) \
     VIEW_LISTS(LIST)

@@ -64,6 +64,7 @@ local FIRST_COMPOSITE_KIND = 9
 local types = {
     --- The record that holds the text of a td.any().
     ANY = "td_any",
+    KINDS = KINDS,
 }
 
 ---@type table<integer, tdi.TypeInfo>

@@ -134,6 +134,7 @@ local types = {
     td_MemoryUse = [[{
         const char *tag; size_t used; size_t peak;
     }]],
+    td_MigrationFunction = [[void]],
     td_Offer = [[{
         const char *name; td_OfferFunction *run; td_Type parameters[8]; td_Type result; void *user;
     }]],

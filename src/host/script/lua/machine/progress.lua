@@ -54,6 +54,9 @@ local progress = {
     scripts = {},
     ---@type table<number, tdi.Script>
     by_id = {},
+    --- A tdi_ScriptInfo for each former name of a script.
+    ---@type ffi.cdata*[]
+    former = {},
     ---@type table<tdi.TypeInfo, tdi.Script>
     by_info = {},
     --- Stands for the resume points of all the game's scripts.
@@ -81,6 +84,16 @@ end
 function progress.of(script, entity)
     local saved = cast(progress_pointer, find(handle, script.native, entity))
     return saved ~= nil and saved or nil
+end
+
+--- Entities that hold a called script may still name it as it was.
+---@param script tdi.Script
+---@param name string
+function progress.note_former_name(script, name)
+    local id = progress.id(name)
+    progress.by_id[id] = script
+    progress.former[#progress.former + 1] = ffi.new("tdi_ScriptInfo", id, script.info.id,
+        script.info.private_offset)
 end
 
 --- The script that `caller` has started on `child`, unless that is gone.

@@ -141,8 +141,11 @@ end
 --- Declares what had to wait until all scripts were known. Removing a component tells nobody, so the entities
 --- that held called scripts for it are looked for at the end of each tick.
 function systems.finish()
-    local count = #progress.scripts
+    local count = #progress.scripts + #progress.former
     local all = ffi.new("tdi_ScriptInfo[?]", count) --[[@as any]]
+    for i, former in ipairs(progress.former) do
+        all[count - i] = former
+    end
     for i, script in ipairs(progress.scripts) do
         all[i - 1] = script.native
         declare_handlers(script, script, {})

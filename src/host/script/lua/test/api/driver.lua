@@ -157,6 +157,57 @@ function t.has_quit()
     return (native.tdi_test_has_quit(handle))
 end
 
+--- The whole state as the bytes of a save, for `load`.
+---@return string
+function t.save()
+    local size = ffi.new("size_t[1]")
+    local bytes = native.tdi_test_save(handle, size)
+    if bytes == nil then
+        vm.raise()
+    end
+    local save = ffi.string(bytes, size[0])
+    native.tdi_test_release_save(bytes, size[0])
+    return save
+end
+
+--- Replaces the whole state, with renames and migrations. An error leaves it as it was.
+---@param bytes string
+function t.load(bytes)
+    if not native.tdi_test_load(handle, arguments.text(bytes, "t.load", "bytes"), #bytes) then
+        vm.fail("t.load: %s", vm.message())
+    end
+    refs.forget_all()
+end
+
+---@param path any
+---@param caller string
+---@return string
+local function file_name(path, caller)
+    return type(path) == "string" and not string.find(path, "%c") and path
+        or arguments.refuse(path, caller, "path", "the name of a file")
+end
+
+--- Writes a save into the game's folder, to test later versions with. A file that is there already is kept.
+---@param path string such as "tests/v1.save"
+---@return boolean written
+function t.save_file(path)
+    local save = t.save()
+    local written = native.tdi_test_keep_file(handle, file_name(path, "t.save_file"), save, #save)
+    if written < 0 then
+        vm.fail("t.save_file: %s: %s", path, vm.message())
+    end
+    return written > 0
+end
+
+--- As `load`, from a file in the game's folder: one from `save_file`, or a copy of a player's slot.
+---@param path string
+function t.load_file(path)
+    if not native.tdi_test_load_file(handle, file_name(path, "t.load_file")) then
+        vm.fail("t.load_file: %s: %s", path, vm.message())
+    end
+    refs.forget_all()
+end
+
 --- The hash of the whole world, as `tandem run --hash` prints it.
 ---@return string
 function t.hash()
