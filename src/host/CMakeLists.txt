@@ -31,7 +31,7 @@ else()
 endif()
 
 list(JOIN TANDEM_GAME_FLAGS " " game_flags)
-set_property(SOURCE compile/compile.c compile/includes.c PROPERTY COMPILE_DEFINITIONS TANDEM_GAME_FLAGS="${game_flags}"
+set_property(SOURCE compile/compile.c compile/includes.c record/describe.c PROPERTY COMPILE_DEFINITIONS TANDEM_GAME_FLAGS="${game_flags}"
   TANDEM_INCLUDE_FOLDER="${PROJECT_SOURCE_DIR}/include" TANDEM_VERSION="${PROJECT_VERSION}")
 
 set_property(SOURCE check/builds.c PROPERTY COMPILE_DEFINITIONS TANDEM_SANITIZED=$<BOOL:${TANDEM_SANITIZE}>)

@@ -27,7 +27,7 @@ int isolate(void **state) {
     return !(tdi_folder_make_temporary("tandem-cache-", cache) &&
              tdi_environment_set("XDG_CACHE_HOME", cache) && tdi_environment_set("CC", TANDEM_COMPILER) &&
              tdi_environment_set("DISPLAY", NULL) && tdi_environment_set("WAYLAND_DISPLAY", NULL) &&
-             tdi_environment_set("XDG_RUNTIME_DIR", cache));
+             tdi_environment_set("XDG_RUNTIME_DIR", cache) && tdi_environment_set("XDG_DATA_HOME", cache));
 }
 
 int end_isolation(void **state) {

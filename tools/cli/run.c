@@ -21,6 +21,7 @@ enum {
     SEED,
     INPUT,
     DATA,
+    RECORD,
     LOG,
     CONSOLE,
     PROFILE,
@@ -40,6 +41,7 @@ static const Flag flags[] = {
     [SEED] = {"--seed", "N", "Seed the random draws; by default 0, or a new one for live play"},
     [INPUT] = {"--input", "FILE|random", "Play a script, or seeded random input, instead of the devices"},
     [DATA] = {"--data", "DIR", "Keep saves, progress and settings in this folder"},
+    [RECORD] = {"--record", "FILE", "Write a recording, for tandem replay"},
     [LOG] = {"--log", "FILTER", "Print messages, events and commands: all, or as in Damage,events"},
     [CONSOLE] = {"--console", NULL, "With --headless: start paused, and obey standard input to its end"},
     [PROFILE] = {"--profile", "FILE", "At the end, write a trace for Perfetto and print a summary"},
@@ -144,6 +146,8 @@ static Status run_game(const char *game, const char *const *values) {
     options.console = options.console ? options.console : TDI_CONSOLE_OFFERED;
     options.is_live = !values[HEADLESS] && !values[INPUT] && !values[HASH];
     options.mentions_memory = true;
+    options.record = values[RECORD];
+    options.keeps_failures = true;
     bool new_seed = options.is_live && !values[SEED];
     if (new_seed)
         options.seed = tdi_mix64(tdi_clock_ns()) % 1000000000;

@@ -48,6 +48,7 @@ static inline void tdi_spin_pause(void) {
 
 // Sleeps while `*word` is `expected`. It may return for no reason, so call it in a loop.
 void tdi_futex_wait(atomic_uint *word, unsigned expected);
+void tdi_futex_wait_for(atomic_uint *word, unsigned expected, int milliseconds);
 
 // Change the word first. Neither reads it, so its owner may already have gone.
 void tdi_futex_wake_one(atomic_uint *word);

@@ -221,6 +221,8 @@ bool tdi_compile_game(const tdi_Manifest *manifest, bool with_view, int threads,
     bool ok = run_build(build, manifest, threads, compiled);
     for (tdi_Unit *unit = build->units; unit < build->units + count; unit++) {
         tdi_text_append_n(&compiled->files, tdi_text_string(&unit->files), unit->files.length);
+        if (!unit->is_view)
+            compiled->sim_length = compiled->files.length;
         tdi_text_free(&unit->files);
         free(unit->symbols);
         free(unit->remarks);

@@ -11,6 +11,7 @@ typedef struct tdi_Compiled {
     size_t image_size;
     char path[TDI_MAX_PATH]; // that it was loaded from, which is gone if the cache could not keep it
     tdi_TextBuilder files;   // the game's sources and headers; each path ends with a zero byte
+    size_t sim_length;       // of the part of `files` that is the simulation's, which comes first
 } tdi_Compiled;
 
 // Leaves out the view's files unless `with_view`. What the compiler says goes to the log. `threads` is as for

@@ -42,6 +42,7 @@ struct td_Engine {
     bool in_frame;
     bool quitting;
     bool wants_hash;
+    bool has_view_failed; // in the latest frame
     bool is_scripted; // nothing from the devices or the view reaches the world
 
     td_Jobs *jobs;

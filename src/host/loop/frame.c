@@ -125,6 +125,7 @@ static bool play_frame(td_Engine *engine, int ticks, td_Frame frame) {
         td_jobs_submit(engine->past ? engine->jobs : NULL, run_ticks, engine, &counter);
     td_error_clear();
     bool ok = !engine->past || engine->options.frame(&frame, engine->options.user) || fail(engine);
+    engine->has_view_failed = !ok;
     wait_for_ticks(engine, &counter);
     engine->in_frame = false;
 

@@ -1,6 +1,7 @@
 // Which engine and which game made a recording, in enough detail to say what has changed since.
 #pragma once
 
+#include "host/record/bytes.h"
 #include "host/run/game.h"
 
 typedef enum tdi_FactKind {
@@ -36,3 +37,7 @@ void tdi_identity_destroy(tdi_Identity *identity);
 // and then a line with the number of the rest. Returns how many differ. Ids, names and folders do not count.
 int tdi_identity_compare(const tdi_Identity *then, const tdi_Identity *now, int limit,
                          tdi_TextBuilder *lines);
+
+// As a recording holds it. Taking one fails with the cursor, or for lack of memory.
+void tdi_put_identity(tdi_TextBuilder *out, const tdi_Identity *identity);
+tdi_Identity *tdi_take_identity(tdi_Cursor *in);

@@ -50,6 +50,7 @@ static bool build(const tdi_Reloader *reloader, tdi_Game *game) {
     const tdi_Run *run = reloader->run;
     tdi_Library *library = NULL;
     if (game->manifest->source_count > 0) {
+        game->compiled = &reloader->compiled;
         library = tdi_compiled_open_copy(&reloader->compiled);
         if (!library)
             return false;

@@ -25,6 +25,7 @@ static bool load(tdi_Run *run) {
     if (!run->game || !options->headless)
         return run->game;
     const tdi_Manifest *manifest = run->game->manifest;
+    run->game->compiled = &run->compiled;
     return (options->library ? tdi_compiled_open(manifest, options->library, &run->compiled)
                              : tdi_compile_game(manifest, TANDEM_HAS_VIEW && draws(options),
                                                 tdi_run_compile_threads(run), &run->compiled)) &&
@@ -47,6 +48,9 @@ tdi_Run *tdi_run_open(const tdi_RunOptions *options) {
 void tdi_run_close(tdi_Run *run) {
     if (!run)
         return;
+    if (run->last_word)
+        td_log(TD_LOG_INFO, "%s", run->last_word);
+    free(run->last_word);
     tdi_game_destroy(run->game);
     tdi_compiled_free(&run->compiled);
     tdi_run_close_saves(run);

@@ -22,7 +22,8 @@ typedef struct tdi_RunOptions {
 
     struct tdi_Replay *replay; // what is played in place of any input, or null
 
-    // record
+    const char *record;  // a file, or null
+    bool keeps_failures; // without `record`, a failure leaves a recording all the same
 
     const char *profile; // the file for a trace, or null
 

@@ -15,7 +15,8 @@ struct tdi_Run {
 
     // replay
 
-    // record
+    struct tdi_Recorder *recorder;
+    char *last_word; // where the recording of a failure is; it is logged and freed as the run closes
 
     struct tdi_Profiler *profiler; // while it plays
 

@@ -1,6 +1,7 @@
 // Opens and closes all that a run attaches to its engine.
 #include "host/console/tool.h"
 #include "host/profile/profiler.h"
+#include "host/record/tool.h"
 #include "host/rewind/rewind.h"
 #include "host/run/state.h"
 #include "host/saves/run.h"
@@ -11,7 +12,7 @@
 static const tdi_Tool *const tools[] = {
     // replay
 
-    // record
+    &tdi_record_tool,
 
     &tdi_profiler_tool,
 

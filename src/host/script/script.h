@@ -45,6 +45,7 @@ void tdi_lua_forget_view_files(tdi_LuaGame *game);
 typedef struct tdi_LuaFile {
     const char *name;   // relative to the folder; null past the last file. Lasts as long as the game.
     bool of_simulation; // sim.lua asked for it while loading
+    const char *text;   // as it was read, or null; that of a simulation's file lasts as long as the game
 } tdi_LuaFile;
 
 // The files that have been read or looked for, also by a load that failed.

@@ -34,14 +34,18 @@ bool tdi_declared_before(const System *first, const System *second) {
     return names(first->def.before, second->def.name) || names(second->def.after, first->def.name);
 }
 
-static bool add_edge(Sorter *sorter, const System *first, const System *second) {
+const char *tdi_stage_name(td_Stage stage) {
     static const char *const stages[] = {"pre_update", "update", "physics", "post_update"};
+    return stages[tdi_stage_rank(stage)];
+}
+
+static bool add_edge(Sorter *sorter, const System *first, const System *second) {
     if (!first || !second)
         return true;
     int from = tdi_stage_rank(first->def.stage), to = tdi_stage_rank(second->def.stage);
     if (from > to)
         return td_error_set("'%s' should run before '%s', but its stage, %s, comes after %s", first->def.name,
-                            second->def.name, stages[from], stages[to]);
+                            second->def.name, tdi_stage_name(first->def.stage), tdi_stage_name(second->def.stage));
     return from < to || td_array_push(&sorter->edges, &(Edge){first->number, second->number});
 }
 

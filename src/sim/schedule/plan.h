@@ -50,5 +50,7 @@ bool tdi_declared_before(const System *first, const System *second);
 // Whether their declarations keep two systems of one segment from running together.
 bool tdi_must_wait(const System *earlier, const System *later);
 
+const char *tdi_stage_name(td_Stage stage);
+
 // From 0 for pre_update.
 int tdi_stage_rank(td_Stage stage);

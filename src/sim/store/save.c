@@ -142,11 +142,17 @@ static void write_state(const StateWriter *out, const Store *store) {
     write_singletons(out, store);
 }
 
-uint64_t tdi_store_hash(const Store *store) {
+uint64_t tdi_store_hash_sized(const Store *store, size_t *size) {
     HashWriter hash;
     tdi_hash_begin(&hash);
     write_state(&(StateWriter){&hash.writer, NULL}, store);
-    return tdi_hash_end(&hash);
+    uint64_t value = tdi_hash_end(&hash);
+    *size = tdi_hash_size(&hash);
+    return value;
+}
+
+uint64_t tdi_store_hash(const Store *store) {
+    return tdi_store_hash_sized(store, &(size_t){0});
 }
 
 // The texts of the string ids, and the engine's section, which is empty so far.

@@ -5,6 +5,8 @@
 #include "sim/store/store.h"
 
 uint64_t tdi_store_hash(const Store *store);
+// Also gives the number of bytes that were hashed.
+uint64_t tdi_store_hash_sized(const Store *store, size_t *size);
 
 // Null on failure. The bytes have the alignment 1.
 void *tdi_store_save(const Store *store, td_Allocator *allocator, size_t *size);

@@ -42,4 +42,6 @@ typedef struct HashWriter {
 
 void tdi_hash_begin(HashWriter *hash);
 uint64_t tdi_hash_end(HashWriter *hash);
+// How many bytes went into a hash that has ended.
+size_t tdi_hash_size(HashWriter *hash);
 uint64_t tdi_hash_bytes(const void *bytes, size_t size);

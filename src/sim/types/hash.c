@@ -24,6 +24,10 @@ uint64_t tdi_hash_end(HashWriter *hash) {
     return XXH3_64bits_digest(state_of(hash));
 }
 
+size_t tdi_hash_size(HashWriter *hash) {
+    return (size_t)state_of(hash)->totalLen;
+}
+
 uint64_t tdi_hash_bytes(const void *bytes, size_t size) {
     return XXH3_64bits(bytes, size);
 }

@@ -1,6 +1,7 @@
 #include "base/platform/thread.h"
 
 #include "base/platform/cgroup.h"
+#include "base/platform/linux/spare_stack.h"
 #include "base/platform/system.h"
 
 #include <limits.h>
@@ -59,7 +60,11 @@ bool tdi_thread_pin(const tdi_Thread *thread, int core) {
 
 static void *thread_main(void *user) {
     tdi_Thread *thread = user;
+    char spare_stack[TDI_SPARE_STACK_SIZE];
+    bool has_spare = tdi_spare_stack_begin(spare_stack);
     thread->run(thread->user);
+    if (has_spare)
+        tdi_spare_stack_end();
     return NULL;
 }
 
@@ -105,6 +110,11 @@ void tdi_thread_lower_priority(void) {
 
 void tdi_futex_wait(atomic_uint *word, unsigned expected) {
     syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, NULL, NULL, 0);
+}
+
+void tdi_futex_wait_for(atomic_uint *word, unsigned expected, int milliseconds) {
+    struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, &limit, NULL, 0);
 }
 
 void tdi_futex_wake_one(atomic_uint *word) {

@@ -41,6 +41,7 @@ bool tdi_thread_pin(const tdi_Thread *thread, int core) {
 
 static unsigned __stdcall thread_main(void *user) {
     tdi_Thread *thread = user;
+    SetThreadStackGuarantee(&(ULONG){TDI_FAULT_STACK_SIZE});
     thread->run(thread->user);
     return 0;
 }
@@ -86,6 +87,10 @@ void tdi_thread_lower_priority(void) {
 
 void tdi_futex_wait(atomic_uint *word, unsigned expected) {
     WaitOnAddress((void *)word, &expected, sizeof expected, INFINITE);
+}
+
+void tdi_futex_wait_for(atomic_uint *word, unsigned expected, int milliseconds) {
+    WaitOnAddress((void *)word, &expected, sizeof expected, (DWORD)milliseconds);
 }
 
 void tdi_futex_wake_one(atomic_uint *word) {

@@ -9,6 +9,9 @@
 // Room for any path of the engine's, made absolute and given the prefix of long paths.
 #define TDI_MAX_WIDE_PATH (2 * TDI_MAX_PATH)
 
+// What a thread keeps of its stack for handling a fault, which may be that the rest has run out.
+#define TDI_FAULT_STACK_SIZE (128 << 10)
+
 // Each returns a copy to free(), or null with the reason in GetLastError().
 wchar_t *tdi_widen(const char *text);
 char *tdi_narrow(const wchar_t *text);

@@ -124,7 +124,8 @@ tdi_LuaFile tdi_lua_file(tdi_LuaGame *game, int index) {
     tdi_LuaFile file = {0};
     tdi_mutex_lock(&game->lock);
     if (index >= 0 && index < game->source_count)
-        file = (tdi_LuaFile){game->sources[index].name, game->sources[index].of_simulation};
+        file = (tdi_LuaFile){game->sources[index].name, game->sources[index].of_simulation,
+                             game->sources[index].original};
     tdi_mutex_unlock(&game->lock);
     return file;
 }

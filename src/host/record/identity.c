@@ -1,0 +1,110 @@
+// Identities written, read and compared. describe.c makes them.
+#include "host/record/identity.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SMALLEST_FACT 3 // bytes
+
+void tdi_identity_destroy(tdi_Identity *identity) {
+    free(identity);
+}
+
+void tdi_put_identity(tdi_TextBuilder *out, const tdi_Identity *identity) {
+    const char *texts[] = {identity->id, identity->name, identity->folder, identity->relative_folder};
+    for (int i = 0; i < TD_COUNT(texts); i++)
+        tdi_put_text(out, texts[i], TDI_TEXT_NAME);
+    tdi_put_number(out, identity->fact_count);
+    for (int i = 0; i < identity->fact_count; i++) {
+        tdi_put_number(out, identity->facts[i].kind);
+        tdi_put_text(out, identity->facts[i].name, TDI_TEXT_NAME);
+        tdi_put_text(out, identity->facts[i].value, TDI_TEXT_NAME);
+    }
+}
+
+static int order_facts(const void *first, const void *second) {
+    const tdi_Fact *a = first, *b = second;
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->name, b->name);
+}
+
+// `facts` may be null.
+static tdi_Identity take_parts(tdi_Cursor *in, tdi_Fact *facts) {
+    tdi_Identity identity = {.facts = facts};
+    identity.id = tdi_take_text(in, TDI_TEXT_NAME);
+    identity.name = tdi_take_text(in, TDI_TEXT_NAME);
+    identity.folder = tdi_take_text(in, TDI_TEXT_NAME);
+    identity.relative_folder = tdi_take_text(in, TDI_TEXT_NAME);
+    identity.fact_count = (int)tdi_take_number(in, INT32_MAX / SMALLEST_FACT);
+    for (int i = 0; i < identity.fact_count && !in->failed; i++) {
+        tdi_Fact fact = {(tdi_FactKind)tdi_take_number(in, TDI_FACT_KINDS - 1)};
+        fact.name = tdi_take_text(in, TDI_TEXT_NAME);
+        fact.value = tdi_take_text(in, TDI_TEXT_NAME);
+        if (facts)
+            facts[i] = fact;
+    }
+    return identity;
+}
+
+// It is read once to see that all of it is there, and again from a copy, which its text then points into.
+tdi_Identity *tdi_take_identity(tdi_Cursor *in) {
+    const uint8_t *start = in->at;
+    size_t count = (size_t)take_parts(in, NULL).fact_count, size = (size_t)(in->at - start);
+    if (in->failed)
+        return NULL;
+    tdi_Identity *identity = malloc(sizeof *identity + count * sizeof(tdi_Fact) + size);
+    if (!identity) {
+        td_error_set("out of memory for the description of a game");
+        return NULL;
+    }
+    tdi_Fact *facts = (tdi_Fact *)(identity + 1);
+    const uint8_t *copy = memcpy(facts + count, start, size);
+    *identity = take_parts(&(tdi_Cursor){copy, copy + size}, facts);
+    qsort(facts, count, sizeof *facts, order_facts);
+    return identity;
+}
+
+// One of the two facts may be null.
+static void append_difference(tdi_TextBuilder *lines, const tdi_Fact *then, const tdi_Fact *now) {
+    static const char *const kinds[TDI_FACT_KINDS] = {
+        [TDI_FACT_ENGINE] = "the engine's ", [TDI_FACT_SETTING] = "the setting ", [TDI_FACT_FILE] = "",
+        [TDI_FACT_TYPE] = "the type ",       [TDI_FACT_FIELD] = "the field ",     [TDI_FACT_SYSTEM] = "the system "};
+    const tdi_Fact *fact = then ? then : now;
+    tdi_text_printf(lines, "%s%s ", kinds[fact->kind], fact->name);
+    if (!then || !now)
+        tdi_text_append(lines, now ? "is new\n" : fact->kind == TDI_FACT_FILE ? "is no longer used\n" : "is gone\n");
+    else if (fact->kind == TDI_FACT_FILE)
+        tdi_text_append(lines, "has changed\n");
+    else
+        tdi_text_printf(lines, "was %s, and is now %s\n", then->value, now->value);
+}
+
+// A type that is new or gone stands for its fields.
+static bool is_of_absent_type(const tdi_Fact *field, const tdi_Identity *other) {
+    const char *dot = field->kind == TDI_FACT_FIELD ? strrchr(field->name, '.') : NULL;
+    char name[256] = {0};
+    if (!dot || dot - field->name >= (ptrdiff_t)sizeof name)
+        return false;
+    memcpy(name, field->name, (size_t)(dot - field->name));
+    return !bsearch(&(tdi_Fact){TDI_FACT_TYPE, name}, other->facts, (size_t)other->fact_count,
+                    sizeof(tdi_Fact), order_facts);
+}
+
+int tdi_identity_compare(const tdi_Identity *then, const tdi_Identity *now, int limit,
+                         tdi_TextBuilder *lines) {
+    int count = 0;
+    for (int i = 0, j = 0; i < then->fact_count || j < now->fact_count;) {
+        int order = i == then->fact_count  ? 1
+                    : j == now->fact_count ? -1
+                                           : order_facts(&then->facts[i], &now->facts[j]);
+        const tdi_Fact *old = order <= 0 ? &then->facts[i++] : NULL;
+        const tdi_Fact *new = order >= 0 ? &now->facts[j++] : NULL;
+        bool is_left_out = order == 0  ? strcmp(old->value, new->value) == 0
+                           : order < 0 ? is_of_absent_type(old, now)
+                                       : is_of_absent_type(new, then);
+        if (!is_left_out && count++ < limit)
+            append_difference(lines, old, new);
+    }
+    if (count > limit)
+        tdi_text_printf(lines, "and %d more\n", count - limit);
+    return count;
+}
