@@ -14,13 +14,13 @@ void tdi_put_byte(tdi_TextBuilder *out, unsigned byte) {
     tdi_text_append_char(out, (char)byte);
 }
 
-void tdi_put_number(tdi_TextBuilder *out, uint64_t number) {
+void tdi_put_unsigned(tdi_TextBuilder *out, uint64_t number) {
     uint8_t bytes[TDI_MAX_NUMBER_BYTES];
     tdi_text_append_n(out, (const char *)bytes, tdi_number_encode(number, bytes));
 }
 
 void tdi_put_signed(tdi_TextBuilder *out, int32_t number) {
-    tdi_put_number(out, number < 0 ? 2 * ~(uint32_t)number + 1 : 2 * (uint32_t)number);
+    tdi_put_unsigned(out, number < 0 ? 2 * ~(uint32_t)number + 1 : 2 * (uint32_t)number);
 }
 
 void tdi_put_hash(tdi_TextBuilder *out, uint64_t hash) {
@@ -75,7 +75,7 @@ unsigned tdi_take_byte(tdi_Cursor *in) {
     return byte ? *byte : 0;
 }
 
-uint64_t tdi_take_number(tdi_Cursor *in, uint64_t most) {
+uint64_t tdi_take_unsigned(tdi_Cursor *in, uint64_t most) {
     uint64_t number = 0;
     for (int shift = 0;; shift += 7) {
         uint64_t byte = tdi_take_byte(in);
@@ -88,7 +88,7 @@ uint64_t tdi_take_number(tdi_Cursor *in, uint64_t most) {
 }
 
 int32_t tdi_take_signed(tdi_Cursor *in) {
-    uint32_t number = (uint32_t)tdi_take_number(in, UINT32_MAX);
+    uint32_t number = (uint32_t)tdi_take_unsigned(in, UINT32_MAX);
     return (int32_t)(number & 1 ? ~(number >> 1) : number >> 1);
 }
 

@@ -9,7 +9,7 @@
 size_t tdi_number_encode(uint64_t number, uint8_t bytes[TDI_MAX_NUMBER_BYTES]);
 
 void tdi_put_byte(tdi_TextBuilder *out, unsigned byte);
-void tdi_put_number(tdi_TextBuilder *out, uint64_t number);
+void tdi_put_unsigned(tdi_TextBuilder *out, uint64_t number);
 void tdi_put_signed(tdi_TextBuilder *out, int32_t number);
 void tdi_put_hash(tdi_TextBuilder *out, uint64_t hash);
 
@@ -37,7 +37,7 @@ bool tdi_cursor_refuse(tdi_Cursor *in, const char *fault);
 
 const uint8_t *tdi_take_bytes(tdi_Cursor *in, uint64_t size);
 unsigned tdi_take_byte(tdi_Cursor *in);
-uint64_t tdi_take_number(tdi_Cursor *in, uint64_t most);
+uint64_t tdi_take_unsigned(tdi_Cursor *in, uint64_t most);
 int32_t tdi_take_signed(tdi_Cursor *in);
 uint64_t tdi_take_hash(tdi_Cursor *in);
 const char *tdi_take_text(tdi_Cursor *in, tdi_TextKind kind);

@@ -41,8 +41,8 @@ static void lack_memory(tdi_Decoder *decoder) {
 
 static void take_run(tdi_Decoder *decoder) {
     tdi_Cursor *in = &decoder->in;
-    uint64_t seed = tdi_take_number(in, UINT64_MAX), rate = tdi_take_number(in, MAX_TICK_RATE);
-    uint64_t position = tdi_take_number(in, MAX_POSITION);
+    uint64_t seed = tdi_take_unsigned(in, UINT64_MAX), rate = tdi_take_unsigned(in, MAX_TICK_RATE);
+    uint64_t position = tdi_take_unsigned(in, MAX_POSITION);
     if (!rate || (decoder->tick_rate && (position != decoder->place.position || seed != decoder->seed))) {
         tdi_cursor_refuse(in, "the run is described wrongly");
     } else if (!decoder->tick_rate) {
@@ -67,7 +67,7 @@ static void take_identity(tdi_Decoder *decoder) {
 }
 
 static void take_actions(tdi_Decoder *decoder) {
-    decoder->place.action_count = (int)tdi_take_number(&decoder->in, TD_MAX_ACTIONS);
+    decoder->place.action_count = (int)tdi_take_unsigned(&decoder->in, TD_MAX_ACTIONS);
     decoder->place.actions = (const char *)decoder->in.at;
     for (int i = 0; i < decoder->place.action_count; i++)
         decoder->actions[i] = tdi_take_text(&decoder->in, TDI_TEXT_NAME);
@@ -123,7 +123,7 @@ static void take_change(tdi_Decoder *decoder, unsigned entry, const tdi_Motion *
 }
 
 static void take_command(tdi_Decoder *decoder) {
-    tdi_RecordCommand command = {(int)tdi_take_number(&decoder->in, TD_MAX_PLAYERS) - 1};
+    tdi_RecordCommand command = {(int)tdi_take_unsigned(&decoder->in, TD_MAX_PLAYERS) - 1};
     command.type = tdi_take_text(&decoder->in, TDI_TEXT_NAME);
     command.text = tdi_take_text(&decoder->in, TDI_TEXT_VALUE);
     if (!decoder->in.failed && !td_array_push(&decoder->commands, &command))
@@ -172,13 +172,13 @@ static void take_stop(tdi_Decoder *decoder, unsigned entry, tdi_RecordItem *item
     item->kind = entry == TDI_ENTRY_KEYFRAME ? TDI_ITEM_KEYFRAME : TDI_ITEM_JUMP;
     item->jump.kind = entry == TDI_ENTRY_START  ? TDI_JUMP_START
                       : entry == TDI_ENTRY_EDIT ? TDI_JUMP_EDIT
-                      : entry == TDI_ENTRY_JUMP ? (tdi_JumpKind)tdi_take_number(in, TDI_JUMP_SCRIPT)
+                      : entry == TDI_ENTRY_JUMP ? (tdi_JumpKind)tdi_take_unsigned(in, TDI_JUMP_SCRIPT)
                                                 : TDI_JUMP_SEEK;
     if (entry == TDI_ENTRY_JUMP && (item->jump.kind == TDI_JUMP_START || item->jump.kind == TDI_JUMP_EDIT))
         tdi_cursor_refuse(in, "a jump is of the wrong kind");
     if (entry != TDI_ENTRY_KEYFRAME)
         item->jump.text = tdi_take_text(in, TDI_TEXT_MESSAGE);
-    item->played = tdi_take_number(in, MAX_POSITION);
+    item->played = tdi_take_unsigned(in, MAX_POSITION);
     item->hash = (tdi_RecordHash){tdi_take_hash(in), 64};
     if (entry == TDI_ENTRY_EDIT)
         return;
@@ -186,7 +186,7 @@ static void take_stop(tdi_Decoder *decoder, unsigned entry, tdi_RecordItem *item
     if (item->has_state) {
         take_state(decoder);
     } else {
-        item->progress_size = tdi_take_number(in, TDI_MAX_STATE);
+        item->progress_size = tdi_take_unsigned(in, TDI_MAX_STATE);
         item->progress = item->progress_size ? tdi_take_bytes(in, item->progress_size) : NULL;
     }
     decoder->model = (tdi_InputModel){0};

@@ -29,7 +29,7 @@ static void add_fact(Facts *facts, tdi_FactKind kind, const char *name) {
                  (unsigned)tdi_hash_bytes(value, facts->value.length));
         value = brief;
     }
-    tdi_put_number(&facts->bytes, kind);
+    tdi_put_unsigned(&facts->bytes, kind);
     tdi_put_text(&facts->bytes, name, TDI_TEXT_NAME);
     tdi_put_text(&facts->bytes, value, TDI_TEXT_NAME);
     facts->bytes.failed |= facts->value.failed;
@@ -179,7 +179,7 @@ tdi_Identity *tdi_identity_create(const tdi_Game *game, const char *recording) {
                            tdi_text_string(&way)};
     for (int i = 0; i < TD_COUNT(texts); i++)
         tdi_put_text(&out, texts[i], TDI_TEXT_NAME);
-    tdi_put_number(&out, facts.count);
+    tdi_put_unsigned(&out, facts.count);
     tdi_text_append_n(&out, facts.bytes.data, facts.bytes.length);
 
     const uint8_t *bytes = (const uint8_t *)out.data;

@@ -14,9 +14,9 @@ void tdi_put_identity(tdi_TextBuilder *out, const tdi_Identity *identity) {
     const char *texts[] = {identity->id, identity->name, identity->folder, identity->relative_folder};
     for (int i = 0; i < TD_COUNT(texts); i++)
         tdi_put_text(out, texts[i], TDI_TEXT_NAME);
-    tdi_put_number(out, identity->fact_count);
+    tdi_put_unsigned(out, identity->fact_count);
     for (int i = 0; i < identity->fact_count; i++) {
-        tdi_put_number(out, identity->facts[i].kind);
+        tdi_put_unsigned(out, identity->facts[i].kind);
         tdi_put_text(out, identity->facts[i].name, TDI_TEXT_NAME);
         tdi_put_text(out, identity->facts[i].value, TDI_TEXT_NAME);
     }
@@ -34,9 +34,9 @@ static tdi_Identity take_parts(tdi_Cursor *in, tdi_Fact *facts) {
     identity.name = tdi_take_text(in, TDI_TEXT_NAME);
     identity.folder = tdi_take_text(in, TDI_TEXT_NAME);
     identity.relative_folder = tdi_take_text(in, TDI_TEXT_NAME);
-    identity.fact_count = (int)tdi_take_number(in, INT32_MAX / SMALLEST_FACT);
+    identity.fact_count = (int)tdi_take_unsigned(in, INT32_MAX / SMALLEST_FACT);
     for (int i = 0; i < identity.fact_count && !in->failed; i++) {
-        tdi_Fact fact = {(tdi_FactKind)tdi_take_number(in, TDI_FACT_KINDS - 1)};
+        tdi_Fact fact = {(tdi_FactKind)tdi_take_unsigned(in, TDI_FACT_KINDS - 1)};
         fact.name = tdi_take_text(in, TDI_TEXT_NAME);
         fact.value = tdi_take_text(in, TDI_TEXT_NAME);
         if (facts)

@@ -1,6 +1,7 @@
 #include "host/record/recorder.h"
 
 #include "base/platform/clock.h"
+#include "base/platform/signals.h"
 #include "host/loop/engine.h"
 #include "host/record/spool.h"
 #include "sim/store/state.h"
@@ -8,7 +9,7 @@
 #include "tandem/clock.h"
 #include "tandem/snapshot.h"
 
-#define MEMORY_LIMIT ((size_t)32 << 30)
+#define MEMORY_LIMIT ((size_t)8 << 30)
 #define SEIZE_NS (3 * TDI_SECOND_NS)
 
 // A recorder never fails the game. When memory runs out it keeps the whole entries that it has.
@@ -178,6 +179,8 @@ static uint64_t latest_tick_ns(const td_Engine *engine) {
 
 static bool after_tick(tdi_Attachment *self, td_World *world) {
     tdi_Recorder *recorder = (tdi_Recorder *)self;
+    if (recorder->spool && tdi_interrupt_has_come())
+        tdi_engine_end_frame_early(recorder->run->engine);
     if (!recorder->is_in_tick)
         return true;
     tdi_Spacing *spacing = &recorder->spacing;

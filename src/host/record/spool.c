@@ -45,7 +45,7 @@ static void drain(tdi_Spool *spool, const tdi_Closing *closing) {
     tdi_mutex_unlock(&recorder->lock);
     if (is_due) {
         begin(spool);
-        tdi_tape_write(&spool->taken, &spool->writer, &spool->packer);
+        tdi_tape_store(&spool->taken, &spool->writer, &spool->packer);
         if (closing && !is_lost)
             tdi_closing_write(closing, &spool->writer);
         tdi_blocks_flush(&spool->writer);
@@ -72,7 +72,7 @@ bool tdi_spool_abandon(tdi_Spool *spool, const char *fault) {
     if (!tdi_seize(&spool->lock) || !tdi_seize(&recorder->lock) || !recorder->has_played)
         return false;
     begin(spool);
-    tdi_tape_write(&recorder->tape, &spool->writer, NULL);
+    tdi_tape_store(&recorder->tape, &spool->writer, NULL);
     if (!recorder->has_lost_track)
         tdi_closing_write(&(tdi_Closing){fault, fault && recorder->is_in_tick, fault ? fault : ""},
                           &spool->writer);

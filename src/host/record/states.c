@@ -18,10 +18,10 @@ size_t tdi_state_head(const tdi_PackedState *state, uint8_t head[TDI_MAX_STATE_H
 }
 
 tdi_PackedState tdi_take_state(tdi_Cursor *in) {
-    tdi_PackedState state = {.packing = (tdi_Packing)tdi_take_number(in, TDI_PACKINGS - 1)};
+    tdi_PackedState state = {.packing = (tdi_Packing)tdi_take_unsigned(in, TDI_PACKINGS - 1)};
     bool is_small = state.packing == TDI_PACKING_MODEL || state.packing == TDI_PACKING_BY_MODEL;
-    state.size = tdi_take_number(in, is_small ? TDI_SMALL_STATE : TDI_MAX_STATE);
-    state.stored_size = tdi_take_number(in, 2 * TDI_MAX_STATE);
+    state.size = tdi_take_unsigned(in, is_small ? TDI_SMALL_STATE : TDI_MAX_STATE);
+    state.stored_size = tdi_take_unsigned(in, 2 * TDI_MAX_STATE);
     state.stored = tdi_take_bytes(in, state.stored_size);
     if (state.stored && (state.size == 0 || state.size != (state.packing == TDI_PACKING_NONE
                                                                ? state.stored_size

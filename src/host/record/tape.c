@@ -19,9 +19,9 @@ void tdi_tape_free(tdi_Tape *tape) {
 
 void tdi_tape_put_run(tdi_Tape *tape, uint64_t seed, int tick_rate, uint64_t position) {
     tdi_put_byte(&tape->bytes, TDI_ENTRY_RUN);
-    tdi_put_number(&tape->bytes, seed);
-    tdi_put_number(&tape->bytes, tick_rate);
-    tdi_put_number(&tape->bytes, position);
+    tdi_put_unsigned(&tape->bytes, seed);
+    tdi_put_unsigned(&tape->bytes, tick_rate);
+    tdi_put_unsigned(&tape->bytes, position);
 }
 
 void tdi_tape_put_identity(tdi_Tape *tape, const tdi_Identity *identity) {
@@ -31,7 +31,7 @@ void tdi_tape_put_identity(tdi_Tape *tape, const tdi_Identity *identity) {
 
 void tdi_tape_put_actions(tdi_Tape *tape, const td_World *world) {
     tdi_put_byte(&tape->bytes, TDI_ENTRY_ACTIONS);
-    tdi_put_number(&tape->bytes, world->sim->action_count);
+    tdi_put_unsigned(&tape->bytes, world->sim->action_count);
     for (int i = 0; i < world->sim->action_count; i++)
         tdi_put_text(&tape->bytes, world->sim->actions[i].name, TDI_TEXT_NAME);
 }
@@ -96,7 +96,7 @@ void tdi_tape_put_input(tdi_Tape *tape, tdi_InputModel *model, const td_World *w
     const Command *commands = tdi_journal_waiting(sim, &count);
     for (int i = 0; i < count; i++) {
         tdi_put_byte(&tape->bytes, TDI_ENTRY_COMMAND);
-        tdi_put_number(&tape->bytes, commands[i].player + 1);
+        tdi_put_unsigned(&tape->bytes, commands[i].player + 1);
         tdi_put_text(&tape->bytes, commands[i].type->name, TDI_TEXT_NAME);
         tdi_value_format(&tape->bytes, commands[i].type, commands[i].value.items);
         tdi_put_byte(&tape->bytes, 0);
@@ -115,13 +115,13 @@ void tdi_tape_put_stop(tdi_Tape *tape, const tdi_Stop *stop) {
     tdi_Entry entry = entry_for(stop->jump);
     tdi_put_byte(out, entry);
     if (entry == TDI_ENTRY_JUMP)
-        tdi_put_number(out, stop->jump->kind);
+        tdi_put_unsigned(out, stop->jump->kind);
     if (stop->jump)
         tdi_put_text(out, stop->jump->text, TDI_TEXT_MESSAGE);
-    tdi_put_number(out, stop->played);
+    tdi_put_unsigned(out, stop->played);
     tdi_put_hash(out, stop->hash);
     if (entry == TDI_ENTRY_START) {
-        tdi_put_number(out, stop->size);
+        tdi_put_unsigned(out, stop->size);
     } else if (entry != TDI_ENTRY_EDIT) {
         tdi_TapedState taped = {out->length, stop->jump && stop->jump->kind == TDI_JUMP_RELOAD};
         out->failed |= !td_array_push(&tape->states, &taped);
@@ -132,7 +132,7 @@ void tdi_tape_put_stop(tdi_Tape *tape, const tdi_Stop *stop) {
     tdi_text_append_n(out, stop->bytes, stop->size);
 }
 
-void tdi_tape_write(const tdi_Tape *tape, tdi_BlockWriter *writer, tdi_Packer *packer) {
+void tdi_tape_store(const tdi_Tape *tape, tdi_BlockWriter *writer, tdi_Packer *packer) {
     const uint8_t *start = (const uint8_t *)tdi_text_string(&tape->bytes);
     tdi_Cursor in = {start, start + tape->bytes.length};
     for (int i = 0; packer && !tape->bytes.failed && !writer->error && i < tape->states.count; i++) {

@@ -41,7 +41,7 @@ typedef struct tdi_Stop {
 void tdi_tape_put_stop(tdi_Tape *tape, const tdi_Stop *stop);
 
 // Without a packer the states stay as they are, and the call is safe in a signal handler.
-void tdi_tape_write(const tdi_Tape *tape, tdi_BlockWriter *writer, tdi_Packer *packer);
+void tdi_tape_store(const tdi_Tape *tape, tdi_BlockWriter *writer, tdi_Packer *packer);
 
 // The last entries of a file.
 typedef struct tdi_Closing {

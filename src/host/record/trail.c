@@ -45,8 +45,8 @@ int tdi_trail_write(const tdi_Recorder *recorder, char *path, const tdi_Closing 
     if (!tdi_output_create(&output, path))
         return errno;
     tdi_blocks_begin(writer, output);
-    tdi_tape_write(&recorder->earlier, writer, packer);
-    tdi_tape_write(&recorder->tape, writer, packer);
+    tdi_tape_store(&recorder->earlier, writer, packer);
+    tdi_tape_store(&recorder->tape, writer, packer);
     tdi_closing_write(closing, writer);
     return tdi_output_close(&output) || writer->error ? writer->error : errno;
 }
