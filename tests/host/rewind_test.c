@@ -170,6 +170,25 @@ TEST(a_script_plays_again_also_across_a_load) {
     assert_string_equal(play(11), "20 221");
 }
 
+TEST(requests_are_not_made_twice_and_a_load_is_answered_again) {
+    begin_with(RULES(1, "if td.input.pressed.cancel then td.load('a') elseif G.count == 3 then td.save('a') end")
+               "td.on(td.Loaded, function(answer) G.count = G.count + 100 * #answer.slot end)\n"
+               "td.on(td.Saved, function() G.releases = G.releases + 1 end)\n",
+               NULL);
+    assert_string_equal(play(8), "8 011");
+    assert_int_equal(go_back(2), 6);
+    assert_string_equal(play(2), "8 011");
+    td_engine_feed_key(live.engine, TD_KEY_ESCAPE, true);
+    play(1);
+    td_engine_feed_key(live.engine, TD_KEY_ESCAPE, false);
+    assert_string_equal(play(4), "107 001");
+    assert_int_equal(go_back(4), 3);
+    assert_string_equal(play(4), "107 001");
+    assert_int_equal(go_back(5), 8);
+    assert_string_equal(play(2), "10 011");
+    assert_int_equal(spy.jumps[TDI_JUMP_LOAD], 1);
+}
+
 TEST(a_failure_ends_by_going_back_and_a_pause_stays) {
     begin_with(RULES(1, "if G.count == 10 and G.presses == 0 then error('late') end"), NULL);
     play(12);
@@ -209,13 +228,18 @@ TEST(an_edit_can_be_undone_and_one_in_the_past_is_told_whole) {
 }
 
 TEST(the_past_of_old_code_goes_on_with_the_new) {
-    begin_with(RULES(1, ""), NULL);
+    begin_with("td.singleton('Extra', { more = td.vec2(1, 2) })\n" RULES(1, ""), NULL);
     play(10);
-    save_by_rename("sim.lua", "td.singleton('Extra', { more = 1 })\n" RULES(100, ""));
+    save_by_rename("sim.lua", "td.singleton('Extra', { more = true })\n" RULES(100, ""));
     expect_one_load();
     assert_string_equal(play(3), "310 001");
     assert_int_equal(go_back(2), 11);
-    assert_int_equal(go_back(5), 6);
+    live.log[0] = '\0';
+    assert_int_equal(go_back(4), 7);
+    assert_contains(live.log, "Extra.more");
+    live.log[0] = '\0';
+    assert_int_equal(go_back(1), 6);
+    assert_string_equal(live.log, "");
     assert_string_equal(play(2), "206 001");
     assert_int_equal(go_back(1), 7);
     assert_string_equal(play(1), "206 001");
@@ -255,6 +279,7 @@ int main(void) {
         RUN_TEST(players_join_once_however_the_start_is_reached),
         RUN_TEST(rules_see_the_keys_that_changed_meanwhile),
         RUN_TEST(a_script_plays_again_also_across_a_load),
+        RUN_TEST(requests_are_not_made_twice_and_a_load_is_answered_again),
         RUN_TEST(a_failure_ends_by_going_back_and_a_pause_stays),
         RUN_TEST(an_edit_can_be_undone_and_one_in_the_past_is_told_whole),
         RUN_TEST(the_past_of_old_code_goes_on_with_the_new),

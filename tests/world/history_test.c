@@ -1,6 +1,7 @@
 #include "world/kit.h"
 
 #include "sim/history/history.h"
+#include "sim/world/sim.h"
 #include "tandem/debug.h"
 #include "tandem/input.h"
 
@@ -187,6 +188,7 @@ static void count_line(const char *line, size_t length, uint64_t tick, void *use
 SYSTEM(announce) {
     td_print(world, "tick");
     td_emit(world, DIED, NULL);
+    td_quit(world);
 }
 
 SYSTEM(obey) {
@@ -218,7 +220,7 @@ static void check_output_and_commands(td_World *world) {
     seek(history, world, 4);
     assert_true(score_of(world)->total == 10 && td_input_pointer(world, 0).x == 4);
     assert_true(td_input_down(world, 0, TD_ID("fire")) && !td_input_presses(world, 0, TD_ID("fire")));
-    assert_int_equal(td_events(world, DIED).count, 0);
+    assert_true(!td_events(world, DIED).count && !world->sim->asks.of_tick.count);
     play(history, world, 1);
     assert_true(score_of(world)->total == 110);
     assert_int_equal(lines_printed, lines + 1);

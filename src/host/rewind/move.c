@@ -6,8 +6,10 @@
 #include "host/loop/engine.h"
 #include "sim/history/history.h"
 #include "sim/world/sim.h"
+#include "tandem/messages.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #define PATIENCE_SECONDS 2
 #define PREPARING_SECONDS 0.006 // of each frame
@@ -58,18 +60,44 @@ static void match_keys(td_Engine *engine) {
     }
 }
 
-static bool joins_at(const tdi_Rewind *rewind, uint64_t position) {
-    const tdi_RewindMark *mark = tdi_rewind_mark_at(rewind, position);
-    return mark && mark->position == position && mark->joins;
+static tdi_RewindMark *mark_here(const tdi_Rewind *rewind) {
+    tdi_RewindMark *mark = tdi_rewind_mark_at(rewind, rewind->shown.position);
+    return mark && mark->position == rewind->shown.position ? mark : NULL;
+}
+
+// Returns whether any of the waiting commands belong to a jump at this position.
+static bool note_waiting(tdi_Rewind *rewind) {
+    tdi_RewindMark *mark = mark_here(rewind);
+    int count = 0;
+    const Command *waiting = mark ? tdi_journal_waiting(rewind->run->engine->world->sim, &count) : NULL;
+    for (int i = 0; i < count; i++) {
+        const td_SaveAnswer *answer = waiting[i].value.items;
+        if (waiting[i].type->id == TD_PLAYER_JOINED)
+            mark->joining |= 1U << waiting[i].player;
+        else if (waiting[i].type->id == TD_PLAYER_LEFT)
+            mark->leaving |= 1U << waiting[i].player;
+        else if (waiting[i].type->id == TD_LOADED && !answer->failure.length)
+            snprintf(mark->loaded, sizeof mark->loaded, "%s", td_text(&answer->slot));
+    }
+    return count && (mark->joining || mark->leaving || mark->loaded[0]);
+}
+
+static bool send_again(const tdi_RewindMark *mark, td_World *world) {
+    bool ok = true;
+    for (int player = 0; ok && player < TD_MAX_PLAYERS; player++)
+        ok = (!(mark->joining >> player & 1) || td_world_command(world, player, TD_PLAYER_JOINED, NULL)) &&
+             (!(mark->leaving >> player & 1) || td_world_command(world, player, TD_PLAYER_LEFT, NULL));
+    td_SaveAnswer answer = {{mark->loaded, (int32_t)strlen(mark->loaded)}};
+    return ok && (!mark->loaded[0] || td_world_command(world, -1, TD_LOADED, &answer));
 }
 
 static bool go_to(tdi_Rewind *rewind, uint64_t target) {
     td_Engine *engine = rewind->run->engine;
-    uint64_t start = td_history_span(rewind->history).position, restores = engine->world->sim->restores;
+    uint64_t restores = engine->world->sim->restores;
     bool ok = td_history_seek(rewind->history, engine->world, target);
     if (engine->world->sim->restores == restores)
         return ok;
-    if (!rewind->has_moved && joins_at(rewind, start))
+    if (!rewind->has_moved && note_waiting(rewind))
         tdi_journal_drop_waiting(engine->world->sim);
     // A failure that comes back in every frame is not worth ending in every frame.
     if (!rewind->has_moved || !rewind->was_asked)
@@ -95,8 +123,8 @@ static bool look_behind(tdi_Rewind *rewind) {
 
 bool tdi_rewind_move(tdi_Rewind *rewind) {
     TDI_ZONE("rewind");
-    bool ok = true;
-    if (rewind->shown.snapshots) {
+    bool ok = !rewind->shown.snapshots || tdi_history_notice(rewind->history, rewind->run->engine->world);
+    if (ok && rewind->shown.snapshots) {
         td_HistorySpan span = td_history_span(rewind->history);
         uint64_t target = choose_target(rewind, span);
         ok = (target == span.position || go_to(rewind, target)) && look_behind(rewind);
@@ -111,10 +139,12 @@ bool tdi_rewind_move(tdi_Rewind *rewind) {
 
 bool tdi_rewind_settle(tdi_Rewind *rewind) {
     td_Engine *engine = rewind->run->engine;
-    bool joins = rewind->has_moved && joins_at(rewind, rewind->shown.position);
+    const tdi_RewindMark *mark = rewind->has_moved ? mark_here(rewind) : NULL;
+    if (!rewind->has_moved)
+        note_waiting(rewind);
     rewind->has_moved = false;
     return (!engine->is_rewound || tdi_engine_jumped(engine, (tdi_Jump){TDI_JUMP_REWIND})) &&
-           (!joins || tdi_engine_join_players(engine));
+           (!mark || send_again(mark, engine->world));
 }
 
 static bool check_request(const td_Engine *engine, const char *call, double seconds) {

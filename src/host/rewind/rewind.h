@@ -6,6 +6,7 @@
 #include "tandem/containers.h"
 #include "tandem/history.h"
 #include "tandem/rewind.h"
+#include "tandem/session.h"
 
 extern const tdi_Tool tdi_rewind_tool;
 
@@ -20,7 +21,9 @@ bool tdi_rewind_now(td_Engine *engine, double seconds, double *moved);
 typedef struct tdi_RewindMark {
     uint64_t position, played;
     tdi_JumpKind kind;
-    bool joins; // absent players were joined there, by commands that are no part of the state
+    // The commands by which the host finished the jump. They waited there, and are no part of the state.
+    uint8_t joining, leaving;       // a bit for each player
+    char loaded[TD_SLOT_NAME_SIZE]; // the slot of a TD_LOADED, or empty
 } tdi_RewindMark;
 
 // The rewind keys, as the overlay follows them.
@@ -64,7 +67,7 @@ void tdi_rewind_ask(tdi_Rewind *rewind, double ticks, double patience);
 // Carries out what has been asked.
 bool tdi_rewind_move(tdi_Rewind *rewind);
 
-// Tells the other tools of a move, if there has been one, before the state changes again.
+// Before ticks run. If there has been a move, tells the other tools of it.
 bool tdi_rewind_settle(tdi_Rewind *rewind);
 
 // The last mark at or before the position, or null.

@@ -71,17 +71,16 @@ static void refresh(tdi_Rewind *rewind) {
 }
 
 static bool add_mark(tdi_Rewind *rewind, tdi_JumpKind kind) {
-    tdi_RewindMark mark = {rewind->shown.position, rewind->run->engine->played, kind,
-                           kind == TDI_JUMP_START || kind == TDI_JUMP_RESTART || kind == TDI_JUMP_LOAD};
-    rewind->has_moved &= !mark.joins;
+    tdi_RewindMark mark = {rewind->shown.position, rewind->run->engine->played, kind};
+    bool replaces_all = kind == TDI_JUMP_START || kind == TDI_JUMP_RESTART || kind == TDI_JUMP_LOAD;
+    rewind->has_moved &= !replaces_all;
     tdi_RewindMark *last = tdi_rewind_mark_at(rewind, mark.position);
     td_array_resize(&rewind->marks, last ? (int)(last - (tdi_RewindMark *)rewind->marks.items) + 1 : 0);
     if (!last || last->position < mark.position)
         return td_array_push(&rewind->marks, &mark);
-    if (last->joins && !mark.joins)
-        last->played = mark.played;
-    else
+    if (replaces_all)
         *last = mark;
+    last->played = mark.played;
     return true;
 }
 

@@ -11,6 +11,8 @@ bool tdi_era_enter(td_History *history, Foundation *foundation) {
     atomic_fetch_add(&foundation->references, 1);
     *era = (Era){1, foundation, .next = old};
     history->eras = era;
+    for (Era *each = old; each; each = each->next)
+        each->has_warned = false;
     tdi_ring_set_model(history, NULL);
     tdi_era_release(history, old);
     return true;

@@ -90,7 +90,7 @@ void tdi_history_mark(td_History *history, Sim *sim) {
     history->restores = sim->restores;
 }
 
-bool tdi_history_is_edited(const td_History *history, const Sim *sim) {
+static bool is_edited(const td_History *history, const Sim *sim) {
     const Store *store = &sim->store;
     bool edited = sim->restores != history->restores || store->structure >= history->clock;
     for (int i = 0; i < store->singleton_count; i++)
@@ -146,7 +146,8 @@ bool tdi_history_notice(td_History *history, td_World *world) {
     if (is_new && !follow_code(history, sim))
         return false;
     tdi_eras_charge(history);
-    if (sim->broken || (!is_new && history->count && !tdi_history_is_edited(history, sim)))
+    bool is_known = !is_new && tdi_ring_floor(history, history->position) >= 0;
+    if (sim->broken || (is_known && !is_edited(history, sim)))
         return true;
     if (!add_newest(history, sim, true))
         return false;

@@ -11,6 +11,7 @@ typedef struct Era {
     int references;
     Foundation *foundation;
     size_t charged; // what is left of the world once it has been destroyed
+    bool has_warned; // of what its state loses by migrating into the present world
     struct Era *next;
 } Era;
 
@@ -76,6 +77,5 @@ void tdi_era_release(td_History *history, Era *era);
 // Counts the worlds that have been destroyed against the budget.
 void tdi_eras_charge(td_History *history);
 
-// Notes that the world's state is that of the position, and tells whether it still is.
+// Notes that the world's state is that of the position.
 void tdi_history_mark(td_History *history, Sim *sim);
-bool tdi_history_is_edited(const td_History *history, const Sim *sim);

@@ -19,8 +19,11 @@ tdi_HistoryRoute tdi_history_route(const td_History *history, uint64_t position)
 static bool migrate(td_World *world, const Entry *entry) {
     Store old;
     td_Allocator *allocator = td_system_allocator();
+    world->sim->remarks.muted = entry->era->has_warned;
     bool ok = tdi_store_init(&old, &entry->era->foundation->schema, allocator, allocator) &&
               tdi_image_restore(&old, entry->image) && tdi_world_migrate(world, &old);
+    world->sim->remarks.muted = false;
+    entry->era->has_warned |= ok;
     tdi_store_free(&old);
     return ok;
 }

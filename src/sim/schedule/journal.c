@@ -129,6 +129,7 @@ bool tdi_journal_rerun(Sim *sim, const td_PlayerInput *input, const Command *com
     sim->remarks.muted = false;
     tdi_float_mode_restore(mode);
     tdi_removals_drop_pending(&sim->store);
+    sim->asks.of_tick.count = 0;
     return ran || td_error_set("%s", sim->tick.error);
 }
 

@@ -171,8 +171,10 @@ static void draw(tdi_Run *run, const td_Frame *frame, td_Canvas *canvas) {
     float width = fmaxf(4 * MARGIN, fminf(PANEL_WIDTH, screen.x - 2 * MARGIN)), left = (screen.x - width) / 2;
     Panel panel = {canvas, left + MARGIN, left + width - MARGIN, screen.y - PANEL_HEIGHT - 1.5f * MARGIN,
                    fminf(1, keys->seconds_to_show / FADE_SECONDS)};
-    td_draw_rounded_box(canvas, (td_Vec2){screen.x / 2, panel.top + PANEL_HEIGHT / 2.0f},
-                        (td_Vec2){width, PANEL_HEIGHT}, 0, 12, faded(&panel, panel_colour));
+    td_Vec2 centre = {screen.x / 2, panel.top + PANEL_HEIGHT / 2.0f}, size = {width, PANEL_HEIGHT};
+    td_DrawBox boxes[] = {{centre, size, faded(&panel, panel_colour), .corner = 12},
+                          {centre, size, faded(&panel, rail_colour), .corner = 12, .outline = 1}};
+    td_draw_boxes(canvas, boxes, TD_COUNT(boxes));
     draw_captions(&panel, rewind);
     draw_timeline(&panel, rewind);
 }
