@@ -50,7 +50,7 @@ static bool load_world(td_World *world, const void *bytes, size_t size, const St
         // Whoever has just deleted a field from the code need not be told that it is gone.
         if (!world->sim->remarks.muted)
             tdi_losses_report(&load.losses, !source);
-        if (!tdi_load_check_version(&load, world))
+        if (!world->sim->remarks.muted && !tdi_load_check_version(&load, world))
             td_log(TD_LOG_WARNING,
                    "the data version has gone back from %u to %d; the state stays as the migrations left it",
                    load.saved.header.data_version, world->foundation->schema.data_version);
