@@ -46,6 +46,8 @@ TEST(no_edit_or_restart_loses_what_was_earned) {
     assert_string_equal(next_frame(), "3");
     assert_string_equal(frame_after_edit(EARNS("Prse", "gold")), "1");
     assert_string_equal(frame_after_edit(EARNS("Purse", "gold")), "4");
+    assert_contains(live.log,
+                    "a rewind to before this edit would lose some of the progress; all of it is kept");
     close_run();
     open_in(scratch);
     assert_string_equal(next_frame(), "5");

@@ -38,3 +38,7 @@ put balls/game.json docs/games.md json 3
 put balls/sim.c docs/games.md c 1
 put balls/view.c docs/games.md c 2
 play balls 30
+
+put menu/sim.lua docs/saves.md lua 1 3
+put menu/view.lua docs/saves.md lua 2 4
+play menu 30

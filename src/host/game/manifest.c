@@ -99,7 +99,8 @@ static bool read_mebibytes(const tdi_Json *limits, const char *key, int least, s
 }
 
 static bool read_limits(tdi_Manifest *manifest, const tdi_Json *root) {
-    static const char *const keys[] = {"entities", "messages", "memory_mib", "lua_memory_mib", "rewind_mib", NULL};
+    static const char *const keys[] = {"entities",       "messages",   "memory_mib",
+                                       "lua_memory_mib", "rewind_mib", NULL};
     tdi_Json limits = tdi_json_member(root, "limits");
     return tdi_json_object(&limits, keys) &&
            tdi_json_int(&limits, "entities", 1, 1 << 27, &manifest->world.max_entities) &&

@@ -69,7 +69,7 @@ static bool read_file(td_Saves *saves, const td_World *world) {
 }
 
 // It is named by its contents, so that meeting the same loss again makes no second copy.
-static bool keep_copy(td_Saves *saves) {
+bool tdi_progress_keep_copy(td_Saves *saves, const char *reason) {
     char name[64], path[TDI_MAX_PATH];
     snprintf(name, sizeof name, "progress-earlier-%08" PRIx32 ".tdsave",
              (uint32_t)td_id_hash(saves->progress.bytes, saves->progress.size));
@@ -80,13 +80,9 @@ static bool keep_copy(td_Saves *saves) {
     tdi_writer_wait(&saves->writer);
     saves->progress.is_blocked |= !tdi_shelf_has(&saves->shelf, name);
     if (saves->progress.is_blocked)
-        td_log(TD_LOG_WARNING,
-               "some of the progress does not fit the game's code and cannot be copied to %s, so "
-               "none is kept in this run",
-               path);
+        td_log(TD_LOG_WARNING, "%s. It cannot be copied to %s, so none is kept in this run", reason, path);
     else
-        td_log(TD_LOG_WARNING, "some of the progress does not fit the game's code; all of it is kept as %s",
-               path);
+        td_log(TD_LOG_WARNING, "%s; all of it is kept as %s", reason, path);
     return true;
 }
 
@@ -106,7 +102,7 @@ bool tdi_progress_give(td_Saves *saves, td_World *world) {
         td_error_set("%s: %s", path, td_error());
         put_aside(saves);
     }
-    if (lossy && !keep_copy(saves))
+    if (lossy && !tdi_progress_keep_copy(saves, "some of the progress does not fit the game's code"))
         return false;
     tdi_persistent_changed(world, &progress->watch); // so that a game which changes nothing writes nothing
     td_error_clear();

@@ -97,8 +97,27 @@ bool tdi_run_give_progress(tdi_Run *run, tdi_Game *game) {
     return hand_over(run, game) && keep_given_progress(run, game->world);
 }
 
+static bool gains_persistent(const td_World *old, const td_World *world) {
+    const Schema *schema = world->store->schema;
+    for (int i = 0; i < schema->singleton_count; i++) {
+        const TypeInfo *type = schema->singletons[i];
+        const TypeInfo *former = type->persistent ? tdi_schema_find(old->store->schema, type->name) : NULL;
+        if (type->persistent && !(former && former->persistent))
+            return true;
+    }
+    return false;
+}
+
+// Snapshots from before the edit lack what it has brought back from the file.
 bool tdi_run_carry_progress(tdi_Run *run, tdi_Game *game) {
-    return run->options.replay || hand_over(run, game);
+    if (run->options.replay)
+        return true;
+    PersistentWatch watch = {0};
+    tdi_persistent_changed(game->world, &watch);
+    if (!hand_over(run, game))
+        return false;
+    return !tdi_persistent_changed(game->world, &watch) || !gains_persistent(run->game->world, game->world) ||
+           tdi_progress_keep_copy(run->saves, "a rewind to before this edit would lose some of the progress");
 }
 
 void *tdi_run_export_saves(tdi_Run *run, size_t *size) {

@@ -35,17 +35,15 @@ static bool is_same_type(const json_t *a, const json_t *b) {
 }
 
 static void complain_once(td_Saves *saves, const char *name, const json_t *value, const json_t *fallback) {
-    const json_t *line = json_object_get(saves->settings.lines, name);
-    char path[TDI_MAX_PATH];
-    if (!line || !tdi_settings_path(saves, path))
+    tdi_Settings *settings = &saves->settings;
+    if (json_object_get(settings->complaints, name))
         return;
-    if (json_integer_value(line))
-        td_log(TD_LOG_WARNING, "%s:%d: %s is %s; expected %s, so the default is used", path,
-               (int)json_integer_value(line), name, type_of(value), type_of(fallback));
-    else
-        td_log(TD_LOG_WARNING, "the setting %s was set to %s, and is read as %s, so the default is used",
-               name, type_of(value), type_of(fallback));
-    json_object_del(saves->settings.lines, name);
+    json_object_set_new(settings->complaints, name, json_true());
+    char place[TD_MAX_ERROR] = "the setting";
+    if (!json_object_get(settings->changes, name))
+        tdi_settings_find_place(saves, name, place);
+    td_log(TD_LOG_WARNING, "%s %s is %s; expected %s, so the default is used", place, name, type_of(value),
+           type_of(fallback));
 }
 
 // Takes over the fallback. Null where that is to be used.
@@ -97,8 +95,6 @@ static bool change(tdi_Settings *settings, const char *call, const char *name, j
         (!json_object_get(settings->changes, name) && json_object_size(settings->changes) >= TD_MAX_SETTINGS))
         return td_error_set("%s: '%s' would pass the limit of %d settings", call, name, TD_MAX_SETTINGS);
     settings->is_unwritten = true;
-    if (!is_same_type(old, value) && json_object_set_new(settings->lines, name, json_integer(0)) != 0)
-        return td_error_set("%s: out of memory", call);
     return (json_object_set(settings->changes, name, value) == 0 &&
             (json_is_null(value) ? json_object_del(settings->values, name)
                                  : json_object_set(settings->values, name, value)) == 0) ||

@@ -7,6 +7,7 @@
 #include "host/files/text_file.h"
 #include "tandem/settings.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define NAME "settings.json"
@@ -14,20 +15,12 @@
 #define MAX_FILE_SIZE (32 << 20)
 #define WRITE_INTERVAL_NS 1000000000
 
-bool tdi_settings_path(const td_Saves *saves, char path[TDI_MAX_PATH]) {
-    return tdi_shelf_path(&saves->shelf, NAME, path);
-}
-
-static bool read_root(const tdi_JsonFile *file, json_t *values, json_t *lines) {
+static bool read_root(const tdi_JsonFile *file, json_t *values) {
     tdi_Json root = tdi_json_root(file);
     if (!json_is_object(root.value))
         return tdi_json_expected(&root, "an object, as in {\"volume\": 0.5}");
     if (!tdi_json_format(&root, FORMAT))
         return false;
-    for (int i = 0; lines && i < tdi_json_count(&root) && i < TD_MAX_SETTINGS; i++) {
-        tdi_Json member = tdi_json_child(&root, i);
-        json_object_set_new(lines, member.key, json_integer(tdi_text_line(file->text, member.start)));
-    }
     if (json_object_update(values, root.value) != 0)
         return td_error_set("%s: out of memory", file->name);
     json_object_del(values, "format");
@@ -35,12 +28,12 @@ static bool read_root(const tdi_JsonFile *file, json_t *values, json_t *lines) {
 }
 
 // Adds the file's members to `values`. No file is no failure, and neither is an empty one.
-static bool read_file(const td_Saves *saves, json_t *values, json_t *lines) {
+static bool read_file(const td_Saves *saves, json_t *values) {
     char path[TDI_MAX_PATH];
     tdi_FileInfo info;
     if (tdi_shelf_is_in_memory(&saves->shelf) || !tdi_shelf_has(&saves->shelf, NAME))
         return true;
-    if (!tdi_settings_path(saves, path) || !tdi_file_info(path, &info))
+    if (!tdi_shelf_path(&saves->shelf, NAME, path) || !tdi_file_info(path, &info))
         return false;
     if (info.size > MAX_FILE_SIZE)
         return td_error_set("%s has %llu bytes; expected at most %d MiB", path, (unsigned long long)info.size,
@@ -48,9 +41,22 @@ static bool read_file(const td_Saves *saves, json_t *values, json_t *lines) {
     if (info.size == 0)
         return true;
     tdi_JsonFile file;
-    bool ok = tdi_json_open(&file, path) && read_root(&file, values, lines);
+    bool ok = tdi_json_open(&file, path) && read_root(&file, values);
     tdi_json_close(&file);
     return ok;
+}
+
+void tdi_settings_find_place(const td_Saves *saves, const char *name, char place[TD_MAX_ERROR]) {
+    char path[TDI_MAX_PATH], earlier_error[TD_MAX_ERROR];
+    snprintf(earlier_error, sizeof earlier_error, "%s", td_error());
+    tdi_JsonFile file = {0};
+    if (tdi_shelf_path(&saves->shelf, NAME, path) && tdi_json_open(&file, path)) {
+        tdi_Json root = tdi_json_root(&file);
+        snprintf(place, TD_MAX_ERROR, "%.1024s:%d:", path,
+                 tdi_text_line(file.text, tdi_json_member(&root, name).start));
+    }
+    tdi_json_close(&file);
+    td_error_set("%s", earlier_error);
 }
 
 static void complain(tdi_Settings *settings) {
@@ -64,9 +70,9 @@ static void complain(tdi_Settings *settings) {
 bool tdi_settings_open(td_Saves *saves) {
     tdi_Settings *settings = &saves->settings;
     *settings = (tdi_Settings){json_object(), json_object(), json_object(), json_object()};
-    if (!settings->values || !settings->changes || !settings->fallbacks || !settings->lines)
+    if (!settings->values || !settings->changes || !settings->fallbacks || !settings->complaints)
         return td_error_set("out of memory for the settings");
-    if (!read_file(saves, settings->values, settings->lines))
+    if (!read_file(saves, settings->values))
         complain(settings);
     return true;
 }
@@ -75,7 +81,7 @@ void tdi_settings_free(tdi_Settings *settings) {
     json_decref(settings->values);
     json_decref(settings->changes);
     json_decref(settings->fallbacks);
-    json_decref(settings->lines);
+    json_decref(settings->complaints);
 }
 
 // Jansson would write 0.1 as 0.10000000000000001, and reads no whole number beyond 64 bits.
@@ -134,7 +140,7 @@ bool tdi_settings_write(td_Saves *saves, bool at_once) {
     settings->next_write_ns = tdi_clock_ns() + WRITE_INTERVAL_NS;
     json_t *values = json_object();
     bool ok = values || td_error_set("out of memory for the settings");
-    if (ok && read_file(saves, values, NULL)) {
+    if (ok && read_file(saves, values)) {
         ok = apply_changes(settings->changes, values) && submit(saves, values);
         settings->is_unwritten = !ok;
     } else if (ok) {

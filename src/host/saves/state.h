@@ -24,9 +24,9 @@ typedef struct tdi_Progress {
 
 typedef struct tdi_Settings {
     json_t *values;
-    json_t *changes;   // of this run, with null for a reset
-    json_t *fallbacks; // of those that have been asked for
-    json_t *lines;     // in the file, of those that have not been complained of
+    json_t *changes;    // of this run, with null for a reset
+    json_t *fallbacks;  // of those that have been asked for
+    json_t *complaints; // the names that have been warned of
     bool is_unwritten, has_complained;
     uint64_t next_write_ns;
 } tdi_Settings;
@@ -100,6 +100,8 @@ bool tdi_saves_start_again(td_Saves *saves, td_World *world);
 
 // Gives a world the progress. A file that cannot be read is put aside, which is no failure.
 bool tdi_progress_give(td_Saves *saves, td_World *world);
+// Copies it to a file that is never replaced, and warns of that with the reason.
+bool tdi_progress_keep_copy(td_Saves *saves, const char *reason);
 // Brings `bytes` up to date.
 bool tdi_progress_note(td_Saves *saves, td_World *world);
 // `world` may be null.
@@ -112,4 +114,5 @@ bool tdi_settings_open(td_Saves *saves);
 bool tdi_settings_write(td_Saves *saves, bool at_once);
 void tdi_settings_free(tdi_Settings *settings);
 void tdi_settings_append_value(tdi_TextBuilder *out, const json_t *value);
-bool tdi_settings_path(const td_Saves *saves, char path[TDI_MAX_PATH]);
+// Writes "PATH:LINE:", unless the file cannot be read any more.
+void tdi_settings_find_place(const td_Saves *saves, const char *name, char place[TD_MAX_ERROR]);
