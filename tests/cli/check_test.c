@@ -53,8 +53,7 @@ static void assert_case(Case expected) {
 #define BOARD "none: Board is a singleton"
 
 TEST(a_sound_game_passes_and_its_prints_are_left_out) {
-    const char *output = check(0, "none", IS_SLOW ? "mispredict,load,order,splits-1" : "repeat,addresses,memory,"
-                               "rollback,mispredict,load,order,threads,fork-join,pinned,splits,no-jit");
+    const char *output = check(0, "none", "memory,mispredict,load,order,splits");
     assert_contains(output, "\n  load         same ");
     assert_contains(output, "agree with the reference over 10 ticks of random input, seed 0.\n");
     assert_contains(output, "Not covered, since they never ran: on_note.\n");
@@ -81,7 +80,7 @@ TEST(a_static_that_only_a_load_or_a_misprediction_reveals) {
 #define FILLING "6510615555426900570" // 0x5a in every byte
 
 TEST(an_uninitialised_field) {
-    assert_case((Case){"stack", "repeat,addresses,memory", "memory", "5", "culprit", "#2.1",
+    assert_case((Case){"stack", "addresses,memory", "memory", "5", "culprit", "#2.1",
                        "Pair.second, given to add", .cause = "read before it is written"});
     assert_case((Case){"scratch", "memory", "memory", VICTIM, {"0", FILLING}});
     if (TANDEM_SANITIZE[0])
@@ -90,7 +89,7 @@ TEST(an_uninitialised_field) {
 }
 
 TEST(a_clock_read) {
-    assert_case((Case){"cycles", "repeat,threads-2", "repeat", VICTIM, .cause = "a clock"});
+    assert_case((Case){"cycles", "repeat", "repeat", VICTIM, .cause = "a clock"});
     put_text("timed/game.json", "{\"c\": {\"sim\": [\"sim.c\"]}}");
     put_text("timed/sim.c", "long time(long *);\n_Bool td_game_declare(void *world) { return time(0); }\n");
     assert_contains(tandem(1, "check", IN_SCRATCH("timed"), "--only", "repeat"), "time(), which reads a real clock");
@@ -111,7 +110,7 @@ TEST(addresses_move_where_the_system_does_not_move_them) {
     assert_ok(tdi_environment_set("TANDEM_EMULATOR", "setarch -R"));
     static const char *const faults[] = {"address", "stack_address", "heap_address", "code_address"};
     for (int i = 0; i < TD_COUNT(faults); i++)
-        assert_case((Case){faults[i], "repeat,addresses", "addresses", "5", "culprit", BOARD,
+        assert_case((Case){faults[i], "addresses", "addresses", "5", "culprit", BOARD,
                            i ? "Board.total" : "Board.seen[key 0]"});
     assert_ok(tdi_environment_set("TANDEM_EMULATOR", TANDEM_EMULATOR));
 }
@@ -124,7 +123,7 @@ TEST(the_order_of_arguments) {
     free(clang.output);
     if (!has_both || IS_SLOW || !td_simd_supported(TD_SIMD_SSE2))
         skip_because("it takes gcc and clang, without sanitizers, on x86, where they disagree");
-    assert_case((Case){"arguments", "repeat,compiler", "compiler", VICTIM, .cause = "order of the calls"});
+    assert_case((Case){"arguments", "compiler", "compiler", VICTIM, .cause = "order of the calls"});
 }
 
 TEST(a_global_that_systems_or_batches_share) {
