@@ -140,6 +140,8 @@ TEST(the_first_writer_is_named_whatever_it_wrote) {
         {"despawn", "rollback", "rollback", "5", "culprit", "#2.1", "(what it queued next)", {"nothing more", "despawn #2.1"}},
         {"send", "rollback", "rollback", "5", "culprit", "#2.1", "Note.second, given to send", {"1", "2"}},
         {"emit", "rollback", "rollback", "5", "culprit", "none: Flash is an event", "Flash.second, given to emit", {"1", "2"}},
+        {"slot", "rollback", "rollback", "5", "culprit", "none", "the slot, given to save", {"\"a\"", "\"b\""}},
+        {"restart", "repeat", "repeat", "5 (the world's tick 0, after a load or a restart)", "none: the game's start, on a restart", "#2.1", "Cell.value"},
         {"fold", "rollback", "rollback", "5", "fold", BOARD, "Board.total", {"1", "2"}},
         {"list", "pinned", "pinned", "6", "culprit", BOARD, "Board.trail[1]"},
         {"simd", "simd-scalar", "simd-scalar", VICTIM, {"0", "1"}, "vector kernel"},
@@ -149,6 +151,29 @@ TEST(the_first_writer_is_named_whatever_it_wrote) {
     assert_ok(tdi_environment_set("ALONE", "1"));
     assert_case((Case){"spawn", "rollback", "rollback", "5", "culprit", "#5.1", "Pair.second", {"1", "2"}});
     assert_ok(tdi_environment_set("ALONE", NULL));
+}
+
+// The slot is written before a new process loads, at tick 8, and read after it.
+TEST(a_game_may_save_load_restart_and_quit) {
+    const char *game = SCRATCH_FILE("asking/sim.lua",
+        "local G = td.state { loads = 0, slots = 0 }\n"
+        "local P = td.singleton('P', { played = 0 }, { persistent = true })\n"
+        "td.start(function() td.list_saves() end)\n"
+        "td.on(td.SavesListed, function(listed) G.slots = #listed.slots end)\n"
+        "td.on(td.Loaded, function(answer) assert(answer.failure == ''); G.loads = G.loads + 1 end)\n"
+        "td.system('ask', function()\n"
+        "    P.played = P.played + 1\n"
+        "    if P.played == 3 then td.save('a') end\n"
+        "    if P.played == 10 then td.load('a') end\n"
+        "    if P.played == 13 then assert(G.loads == 1); td.restart() end\n"
+        "    if P.played == 17 then assert(G.slots == 1 and G.loads == 0); td.quit() end\n"
+        "end)\n");
+    assert_ok(tdi_environment_set("XDG_DATA_HOME", IN_SCRATCH("data")));
+    assert_contains(tandem(0, "check", game, "--only", "mispredict,load,pinned"),
+                    "3 variants agree with the reference over 17 ticks of random input, seed 0.\nThe game quit there");
+    assert_contains(tandem(1, "check", SCRATCH_FILE("failing/sim.lua", "td.system('s', function() error('no') end)"),
+                           "--only", "repeat"), "The game fails at tick 1");
+    assert_false(tdi_file_info(IN_SCRATCH("data"), NULL));
 }
 
 TEST(failures_crashes_and_hangs_are_reported) {
@@ -207,6 +232,7 @@ int main(void) {
         cmocka_unit_test(the_order_of_arguments),
         cmocka_unit_test(a_global_that_systems_or_batches_share),
         cmocka_unit_test(the_first_writer_is_named_whatever_it_wrote),
+        SCRATCH_TEST(a_game_may_save_load_restart_and_quit),
         cmocka_unit_test(failures_crashes_and_hangs_are_reported),
         cmocka_unit_test(no_process_outlives_the_checker),
         SCRATCH_TEST(bad_usage_and_bad_games_are_refused),

@@ -66,9 +66,15 @@ static bool follow(tdi_Checker *checker, const tdi_Heard *stretch, const tdi_Hea
                                           member->variant.manner.loads && saved->bytes ? saved : NULL};
     if (!tdi_orders_give(checker, orders, count))
         return false;
-    for (int i = 0; i < count; i++)
-        if (orders[i].member->is_running && !take_parting(checker, orders[i].member))
+    uint64_t played = ((const tdi_Stretch *)stretch->bytes)->played;
+    for (int i = 0; i < count; i++) {
+        tdi_Member *member = orders[i].member;
+        if (member->is_running && !take_parting(checker, member))
             return false;
+        // A process that is lost as it loads a save does not know how far the game has come.
+        if (played && member->parting.outcome && member->parting.tick <= played)
+            member->parting.tick = played + 1;
+    }
     return true;
 }
 

@@ -41,6 +41,12 @@ static void write_stored(const Sink *sink, const Store *store, const TypeInfo *t
     }
 }
 
+static void write_ask(const Sink *sink, const Sim *sim, const Ask *ask) {
+    td_Text texts[] = {{ask->slot, (int32_t)strlen(ask->slot)}, {ask->note, (int32_t)strlen(ask->note)}};
+    tdi_Exhibit exhibit = {TDI_EXHIBIT_EFFECT, EFFECT_ASK, .count = TD_COUNT(texts), .amount = ask->kind};
+    write_exhibit(sink, exhibit, tdi_type(&sim->world, TD_TEXT), NULL, texts);
+}
+
 static void write_effect(const Sink *sink, const Effect *effect) {
     const TypeInfo *type = effect->type;
     bool has_value = type && effect->kind != EFFECT_REMOVE && effect->kind != EFFECT_CANCEL;
@@ -54,7 +60,10 @@ static void write_system(const Sink *sink, const System *system) {
         write_stored(sink, &system->sim->store, system->writes.types[i]);
     for (int i = 0; i < TD_COUNT(lists); i++)
         for (const Effect *effect = system->output.first[lists[i]]; effect; effect = effect->next)
-            write_effect(sink, effect);
+            if (effect->kind == EFFECT_ASK)
+                write_ask(sink, system->sim, (const Ask *)(effect + 1));
+            else
+                write_effect(sink, effect);
 }
 
 static void write_exhibits(const Sink *sink, const Sim *sim, tdi_Subject subject) {

@@ -23,7 +23,7 @@ typedef enum tdi_ExhibitKind {
     TDI_EXHIBIT_NONE,
     TDI_EXHIBIT_COLUMN,
     TDI_EXHIBIT_VALUES, // a singleton, or events
-    TDI_EXHIBIT_EFFECT,
+    TDI_EXHIBIT_EFFECT, // for EFFECT_ASK the amount is its kind, and the values are the slot and the note
 } tdi_ExhibitKind;
 
 typedef struct tdi_Exhibit {

@@ -108,7 +108,8 @@ static void name_entity(const Inquiry *inquiry, td_Entity entity, const TypeInfo
     snprintf(inquiry->finding->entity, sizeof inquiry->finding->entity, "%s", tdi_text_string(&text));
 }
 
-static const char *verb_of(uint32_t effect) {
+static const char *verb_of(const tdi_Exhibit *exhibit) {
+    static const char *const asks[ASK_KINDS] = {"save", "load", "delete_save", "list_saves", "restart", "quit"};
     static const char *const verbs[] = {
         [EFFECT_SPAWN] = "spawn",
         [EFFECT_DESPAWN] = "despawn",
@@ -127,6 +128,9 @@ static const char *verb_of(uint32_t effect) {
         [EFFECT_TWEEN_MESSAGE] = "tween message",
         [EFFECT_EMIT] = "emit",
     };
+    uint32_t effect = exhibit->effect;
+    if (effect == EFFECT_ASK && exhibit->amount < ASK_KINDS)
+        return asks[exhibit->amount];
     return effect < TD_COUNT(verbs) && verbs[effect] ? verbs[effect] : "effect";
 }
 
@@ -154,7 +158,7 @@ static void take_difference(const Inquiry *inquiry, const tdi_Difference *differ
     tdi_TextBuilder field = {inquiry->scratch};
     tdi_difference_append_path(&field, difference);
     if (exhibit && exhibit->kind == TDI_EXHIBIT_EFFECT)
-        tdi_text_printf(&field, ", given to %s", verb_of(exhibit->effect));
+        tdi_text_printf(&field, ", given to %s", verb_of(exhibit));
     snprintf(finding->field, sizeof finding->field, "%s", field.length ? field.data : "(whether it lives)");
     for (int side = 0; side < 2; side++)
         snprintf(finding->values[side], sizeof finding->values[side], "%s", difference->values[side]);
@@ -194,8 +198,10 @@ static void append_amount(const Inquiry *inquiry, const tdi_Exhibit *exhibit, td
 static void describe(const Inquiry *inquiry, const Side *side, char *text, size_t capacity) {
     const tdi_Exhibit *exhibit = &side->exhibit;
     tdi_TextBuilder out = {inquiry->scratch};
-    if (exhibit->kind == TDI_EXHIBIT_EFFECT) {
-        tdi_text_printf(&out, "%s%s%s", verb_of(exhibit->effect), side->type ? " " : "",
+    if (exhibit->effect == EFFECT_ASK) {
+        tdi_text_append(&out, verb_of(exhibit));
+    } else if (exhibit->kind == TDI_EXHIBIT_EFFECT) {
+        tdi_text_printf(&out, "%s%s%s", verb_of(exhibit), side->type ? " " : "",
                         side->type ? side->type->name : "");
         append_amount(inquiry, exhibit, &out);
         if (exhibit->entity && exhibit->effect != EFFECT_SPAWN) {
@@ -232,6 +238,8 @@ static bool compare_exhibits(Inquiry *inquiry) {
                                       tdi_at(b->values, i, a->type->size), &difference))
                 continue;
             difference.entity = a->exhibit.kind == TDI_EXHIBIT_COLUMN ? a->entities[i] : a->exhibit.entity;
+            if (a->exhibit.effect == EFFECT_ASK)
+                snprintf(difference.type, sizeof difference.type, "the %s", i ? "note" : "slot");
             take_difference(inquiry, &difference, &a->exhibit);
             return true;
         }

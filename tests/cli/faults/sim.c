@@ -120,6 +120,10 @@ static void plant_effects(td_World *world) {
         td_send(world, victim(world), NOTE, &pair);
     if (is("emit"))
         td_emit(world, FLASH, &pair);
+    if (is("slot"))
+        td_save(world, counter == 1 ? "a" : "b", NULL);
+    if (is("restart") && td_tick(world) == STRIKE)
+        td_restart(world);
     if (is("task") && td_tick(world) == STRIKE)
         td_request(world, 2, 0, SUM, NULL);
 }
@@ -276,10 +280,12 @@ bool td_game_declare(td_World *world) {
 }
 
 bool td_game_start(td_World *world) {
+    static int starts;
+    bool strikes = is("start") || (is("restart") && ++starts > 1);
     td_Entity cells[CELLS];
     for (int i = 0; i < CELLS; i++) {
         cells[i] = td_spawn(world, 0);
-        td_add(world, cells[i], CELL, &(Cell){0, i == VICTIM && is("start") ? cycles() : 0});
+        td_add(world, cells[i], CELL, &(Cell){0, i == VICTIM && strikes ? cycles() : 0});
     }
     memcpy(((Board *)td_singleton_mut(world, BOARD))->cells, cells, sizeof cells);
     return true;
