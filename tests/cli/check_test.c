@@ -32,13 +32,15 @@ typedef struct Case {
 
 static void assert_found(const char *output, const Case *expected) {
     char text[512];
-    snprintf(text, sizeof text,
-             "Not deterministic: '%s' first differs from the reference here.\n"
-             "  tick         %s\n  system       %s\n  entity       %s\n  field        %s\n  reference    %s%s",
-             expected->variant, expected->tick, expected->system, expected->entity, expected->field,
-             expected->values[0] ? expected->values[0] : "", expected->values[0] ? "\n" : "");
+    snprintf(
+        text, sizeof text,
+        "Not deterministic: '%s' first differs from the reference here.\n"
+        "  tick         %s\n  system       %s\n  entity       %s\n  field        %s\n  reference    %s%s",
+        expected->variant, expected->tick, expected->system, expected->entity, expected->field,
+        expected->values[0] ? expected->values[0] : "", expected->values[0] ? "\n" : "");
     assert_contains(output, text);
-    snprintf(text, sizeof text, "\n  %-12s %s\n", expected->variant, expected->values[1] ? expected->values[1] : "");
+    snprintf(text, sizeof text, "\n  %-12s %s\n", expected->variant,
+             expected->values[1] ? expected->values[1] : "");
     if (expected->values[1])
         assert_contains(output, text);
     if (expected->cause)
@@ -69,7 +71,8 @@ TEST(a_static_counter) {
 
 TEST(a_static_that_only_a_load_or_a_misprediction_reveals) {
     // The first new process after tick 5 loads the state of tick 8.
-    assert_case((Case){"set_once", "rollback,load", "load", "9", "culprit", "#2.1", "Cell.value", {"77", "0"}});
+    assert_case(
+        (Case){"set_once", "rollback,load", "load", "9", "culprit", "#2.1", "Cell.value", {"77", "0"}});
     const char *output =
         check(1, "remembers_input", "rollback,mispredict", "--input", SCRATCH_FILE("idle", "1 release fire"));
     assert_contains(output, "\n  rollback     same ");
@@ -92,7 +95,8 @@ TEST(a_clock_read) {
     assert_case((Case){"cycles", "repeat", "repeat", VICTIM, .cause = "a clock"});
     put_text("timed/game.json", "{\"c\": {\"sim\": [\"sim.c\"]}}");
     put_text("timed/sim.c", "long time(long *);\n_Bool td_game_declare(void *world) { return time(0); }\n");
-    assert_contains(tandem(1, "check", IN_SCRATCH("timed"), "--only", "repeat"), "time(), which reads a real clock");
+    assert_contains(tandem(1, "check", IN_SCRATCH("timed"), "--only", "repeat"),
+                    "time(), which reads a real clock");
 }
 
 TEST(an_address_as_a_key) {
@@ -127,7 +131,8 @@ TEST(the_order_of_arguments) {
 }
 
 TEST(a_global_that_systems_or_batches_share) {
-    assert_case((Case){"global", "order", "order", "5", "read_global", "#2.1", "Cell.value", {"4", "5"}, "global"});
+    assert_case(
+        (Case){"global", "order", "order", "5", "read_global", "#2.1", "Cell.value", {"4", "5"}, "global"});
     assert_case((Case){"batches", "order", "order", "5", "number", "#0.1", "Cell.value", {"1", "4"}});
     assert_case((Case){"race", "splits-1", "splits-1", "5", "race_first", "#2.1", "Cell.value", {"1", "2"}});
 }
@@ -135,13 +140,36 @@ TEST(a_global_that_systems_or_batches_share) {
 TEST(the_first_writer_is_named_whatever_it_wrote) {
     static const Case cases[] = {
         {"spawn", "rollback", "rollback", "5", "culprit", "#5.1", "Pair.second, given to add", {"1", "2"}},
-        {"task", "repeat", "repeat", "7", "none: the background task Sum", "none", "Note.mail.letters[0].value.second"},
+        {"task", "repeat", "repeat", "7", "none: the background task Sum", "none",
+         "Note.mail.letters[0].value.second"},
         {"start", "repeat", "repeat", "0", "none: the game's start", "#2.1", "Cell.value"},
-        {"despawn", "rollback", "rollback", "5", "culprit", "#2.1", "(what it queued next)", {"nothing more", "despawn #2.1"}},
+        {"despawn",
+         "rollback",
+         "rollback",
+         "5",
+         "culprit",
+         "#2.1",
+         "(what it queued next)",
+         {"nothing more", "despawn #2.1"}},
         {"send", "rollback", "rollback", "5", "culprit", "#2.1", "Note.second, given to send", {"1", "2"}},
-        {"emit", "rollback", "rollback", "5", "culprit", "none: Flash is an event", "Flash.second, given to emit", {"1", "2"}},
-        {"slot", "rollback", "rollback", "5", "culprit", "none", "the slot, given to save", {"\"a\"", "\"b\""}},
-        {"restart", "repeat", "repeat", "5 (the world's tick 0, after a load or a restart)", "none: the game's start, on a restart", "#2.1", "Cell.value"},
+        {"emit",
+         "rollback",
+         "rollback",
+         "5",
+         "culprit",
+         "none: Flash is an event",
+         "Flash.second, given to emit",
+         {"1", "2"}},
+        {"slot",
+         "rollback",
+         "rollback",
+         "5",
+         "culprit",
+         "none",
+         "the slot, given to save",
+         {"\"a\"", "\"b\""}},
+        {"restart", "repeat", "repeat", "5 (the world's tick 0, after a load or a restart)",
+         "none: the game's start, on a restart", "#2.1", "Cell.value"},
         {"fold", "rollback", "rollback", "5", "fold", BOARD, "Board.total", {"1", "2"}},
         {"list", "pinned", "pinned", "6", "culprit", BOARD, "Board.trail[1]"},
         {"simd", "simd-scalar", "simd-scalar", VICTIM, {"0", "1"}, "vector kernel"},
@@ -155,7 +183,8 @@ TEST(the_first_writer_is_named_whatever_it_wrote) {
 
 // The slot is written before a new process loads, at tick 8, and read after it.
 TEST(a_game_may_save_load_restart_and_quit) {
-    const char *game = SCRATCH_FILE("asking/sim.lua",
+    const char *game = SCRATCH_FILE(
+        "asking/sim.lua",
         "local G = td.state { loads = 0, slots = 0 }\n"
         "local P = td.singleton('P', { played = 0 }, { persistent = true })\n"
         "td.start(function() td.list_saves() end)\n"
@@ -169,10 +198,13 @@ TEST(a_game_may_save_load_restart_and_quit) {
         "    if P.played == 17 then assert(G.slots == 1 and G.loads == 0); td.quit() end\n"
         "end)\n");
     assert_ok(tdi_environment_set("XDG_DATA_HOME", IN_SCRATCH("data")));
-    assert_contains(tandem(0, "check", game, "--only", "mispredict,load,pinned"),
-                    "3 variants agree with the reference over 17 ticks of random input, seed 0.\nThe game quit there");
-    assert_contains(tandem(1, "check", SCRATCH_FILE("failing/sim.lua", "td.system('s', function() error('no') end)"),
-                           "--only", "repeat"), "The game fails at tick 1");
+    assert_contains(
+        tandem(0, "check", game, "--only", "mispredict,load,pinned"),
+        "3 variants agree with the reference over 17 ticks of random input, seed 0.\nThe game quit there");
+    assert_contains(tandem(1, "check",
+                           SCRATCH_FILE("failing/sim.lua", "td.system('s', function() error('no') end)"),
+                           "--only", "repeat"),
+                    "The game fails at tick 1");
     assert_false(tdi_file_info(IN_SCRATCH("data"), NULL));
 }
 
@@ -186,9 +218,12 @@ TEST(failures_crashes_and_hangs_are_reported) {
     assert_contains(output, "'rollback' crashes at tick 5: Aborted, in system 'culprit'\n");
     if (IS_SLOW)
         return;
-    assert_contains(check(1, "crash", "repeat"), "The game crashes at tick 5: Aborted, in system 'culprit'\n");
-    assert_contains(check(1, "fail_again", "rollback"), "'rollback' fails at tick 5:\ntick 5, system 'culprit': the");
-    assert_contains(check(1, "fail_at_first", "rollback"), "gets through tick 5, in which the reference fails");
+    assert_contains(check(1, "crash", "repeat"),
+                    "The game crashes at tick 5: Aborted, in system 'culprit'\n");
+    assert_contains(check(1, "fail_again", "rollback"),
+                    "'rollback' fails at tick 5:\ntick 5, system 'culprit': the");
+    assert_contains(check(1, "fail_at_first", "rollback"),
+                    "gets through tick 5, in which the reference fails");
     assert_contains(check(1, "declares", "simd-scalar"), "declares other types, prefabs or systems");
     assert_contains(check(1, "hang_again", "rollback", "--timeout", "2"),
                     "'rollback' hangs at tick 5: no progress for 2 s, in system 'culprit'\n");
@@ -200,7 +235,8 @@ TEST(no_process_outlives_the_checker) {
     tdi_Tool tool = {"sh", {.allocator = td_system_allocator()}};
     tdi_tool_add_words(&tool, "sh -c 'exec \"$@\" 9>&1' sh " TANDEM_EMULATOR);
     tdi_ProcessResult result;
-    assert_ok(tdi_tool_run(&tool, (const char *[]){TANDEM_PROGRAM, "check", FAULTS, "--only", "repeat", NULL}, &result));
+    assert_ok(tdi_tool_run(&tool, (const char *[]){TANDEM_PROGRAM, "check", FAULTS, "--only", "repeat", NULL},
+                           &result));
     assert_int_equal(result.status, 128 + 9);
     assert_null(strstr(result.output, "outlived"));
     free(result.output);
@@ -211,7 +247,8 @@ TEST(bad_usage_and_bad_games_are_refused) {
     assert_contains(check(2, "none", "load,rolback"), "unknown variant 'rolback'; did you mean 'rollback'?");
     assert_contains(tandem(2, "check", FAULTS, "--ticks", "0"), "expected a whole number from 1");
     assert_contains(check(1, "none", "no-jit"), "the rules have no Lua\n\nNothing was checked");
-    assert_contains(check(1, "none", "repeat", "--input", SCRATCH_FILE("bad", "1 press fier")), "unknown action 'fier'");
+    assert_contains(check(1, "none", "repeat", "--input", SCRATCH_FILE("bad", "1 press fier")),
+                    "unknown action 'fier'");
     assert_contains(tandem(1, "check", SCRATCH_FILE("broken/sim.lua", "local = 1")), "sim.lua:1:");
 }
 

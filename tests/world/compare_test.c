@@ -102,6 +102,17 @@ TEST(order_handles_and_pending_messages_count) {
     assert_worlds_differ(a, b, "Damage.mail.letters[0].value.amount: 1 against 2");
 }
 
+TEST(an_enum_out_of_range_is_shown_as_its_number) {
+    td_World *worlds[2];
+    for (int i = 0; i < 2; i++) {
+        td_World *world = worlds[i] = td_world_create(NULL);
+        td_Type mood = td_enum(world, "Mood", (const char *[]){"glad", "sad", NULL});
+        td_Type face = td_singleton(world, &(td_TypeDef){"Face", 0, FIELDS({"mood", .type = mood})});
+        *(int32_t *)td_singleton_mut(world, face) = i * 90;
+    }
+    assert_worlds_differ(worlds[0], worlds[1], "Face.mood: glad against 90");
+}
+
 TEST(long_values_are_cut_and_damaged_bytes_refused) {
     char text[400] = "{name: \"";
     for (int i = 0; i < 150; i++)
@@ -114,8 +125,9 @@ TEST(long_values_are_cut_and_damaged_bytes_refused) {
     tdi_Difference found;
     assert_int_equal(tdi_world_compare(world, (tdi_State){0}, (tdi_State){before}, &found, 1), 1);
     assert_string_equal(found.values[0] + strlen(found.values[0]) - 5, "\xc3\xa9...");
-    assert_refused(tdi_world_compare(world, (tdi_State){0}, (tdi_State){.bytes = "no", .size = 2}, &found, 1) >= 0,
-                   "not a saved Tandem world");
+    assert_refused(
+        tdi_world_compare(world, (tdi_State){0}, (tdi_State){.bytes = "no", .size = 2}, &found, 1) >= 0,
+        "not a saved Tandem world");
     td_snapshot_destroy(before);
     td_world_destroy(world);
 }
@@ -125,6 +137,7 @@ int main(void) {
         cmocka_unit_test(the_smallest_part_that_differs_is_named),
         cmocka_unit_test(entities_come_by_slot_and_then_singletons),
         cmocka_unit_test(order_handles_and_pending_messages_count),
+        cmocka_unit_test(an_enum_out_of_range_is_shown_as_its_number),
         cmocka_unit_test(long_values_are_cut_and_damaged_bytes_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

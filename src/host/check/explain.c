@@ -41,7 +41,7 @@ static void open_side(Side *side, const char *bytes, size_t size, td_Allocator *
     side->described.temporary = scratch;
 }
 
-// Bytes are taken as they are where that is possible, since a fault may leave a bool or an enum out of range.
+// Bytes are taken as they are where that is possible, since a fault may leave a bool out of range.
 static bool read_values(Side *side, StoredType *stored, td_Allocator *scratch) {
     const TypeInfo *type = side->type;
     int count = side->exhibit.count;
@@ -56,7 +56,7 @@ static bool read_values(Side *side, StoredType *stored, td_Allocator *scratch) {
         if (!tdi_value_construct(scratch, type, tdi_at(side->values, i, type->size), type->initial))
             return false;
     td_HashMap no_ids = td_hash_map(scratch, sizeof(td_StringId), sizeof(StoredText));
-    Decoder decoder = {side->reader, scratch, scratch, &no_ids};
+    Decoder decoder = {side->reader, scratch, scratch, &no_ids, .keeps_strays = true};
     tdi_decode(&decoder, stored, type, side->values, count);
     side->reader = decoder.reader;
     return true;
@@ -109,7 +109,8 @@ static void name_entity(const Inquiry *inquiry, td_Entity entity, const TypeInfo
 }
 
 static const char *verb_of(const tdi_Exhibit *exhibit) {
-    static const char *const asks[ASK_KINDS] = {"save", "load", "delete_save", "list_saves", "restart", "quit"};
+    static const char *const asks[ASK_KINDS] = {"save",       "load",    "delete_save",
+                                                "list_saves", "restart", "quit"};
     static const char *const verbs[] = {
         [EFFECT_SPAWN] = "spawn",
         [EFFECT_DESPAWN] = "despawn",
@@ -263,8 +264,8 @@ void tdi_trace_explain(const tdi_Trace *trace, int row, int slot, const char *ev
         td_frame_memory_create(td_world_memory(&trace->sim->world), "check", 1, SCRATCH_BYTES);
     td_Allocator *scratch = memory ? td_frame_memory_allocator(memory, 0) : NULL;
     Inquiry *inquiry = scratch ? td_allocate(scratch, sizeof *inquiry, _Alignof(Inquiry)) : NULL;
-    td_error_set("%s", own->failed ? "there was no memory to keep it"
-                                   : "a bool or an enum may hold what is none of its values");
+    td_error_set("%s",
+                 own->failed ? "there was no memory to keep it" : "a bool may hold what is neither 0 nor 1");
     if (inquiry) {
         *inquiry = (Inquiry){trace, row, scratch, .finding = finding};
         open_side(&inquiry->sides[0], own->data, own->length, scratch);

@@ -96,7 +96,7 @@ typedef struct tdi_Parting {
 typedef struct tdi_Finding {
     uint64_t tick, world_tick;
     bool is_system;
-    bool is_filling; // the variant's value is what uninitialised memory is filled with
+    bool is_filling;  // the variant's value is what uninitialised memory is filled with
     char writer[128]; // a system's name, or words for what else it was
     char entity[96], field[320], values[2][200];
 } tdi_Finding;

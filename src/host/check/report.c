@@ -99,7 +99,8 @@ static const tdi_Member *first_to_part(const tdi_Checker *checker) {
 // differs in the same system, that says more.
 static const tdi_Member *most_telling(const tdi_Checker *checker, const tdi_Member *first) {
     const tdi_Member *repeat = &checker->variants[0];
-    bool agrees = strcmp(repeat->variant.name, "repeat") == 0 && repeat->parting.outcome == TDI_OUTCOME_DIFFERS &&
+    bool agrees = strcmp(repeat->variant.name, "repeat") == 0 &&
+                  repeat->parting.outcome == TDI_OUTCOME_DIFFERS &&
                   strcmp(repeat->finding.writer, first->finding.writer) == 0;
     return agrees && !shows_filling(first) ? repeat : first;
 }

@@ -134,6 +134,7 @@ static bool fill(Store *fresh, const Saved *saved, Losses *losses, bool only_per
         return false;
     filling->store = fresh;
     filling->decoder = (Decoder){{0}, temporary, fresh->collections, &saved->ids, losses};
+    filling->decoder.keeps_strays = saved->keeps_strays;
     Reader *reader = &filling->decoder.reader;
     if (!only_persistent)
         fill_slots(reader, fresh, saved);
@@ -156,5 +157,8 @@ bool tdi_store_fill_persistent(Store *fresh, const Saved *saved, Losses *losses)
 
 bool tdi_store_load(Store *fresh, td_Allocator *temporary, const void *bytes, size_t size) {
     Saved saved;
-    return tdi_saved_open(&saved, temporary, bytes, size) && tdi_store_fill(fresh, &saved, NULL);
+    if (!tdi_saved_open(&saved, temporary, bytes, size))
+        return false;
+    saved.keeps_strays = true;
+    return tdi_store_fill(fresh, &saved, NULL);
 }

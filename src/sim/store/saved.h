@@ -37,6 +37,7 @@ typedef struct Saved {
     SavedTable singletons; // as one row
     td_HashMap ids;        // from string id to StoredText
     StoredText engine;     // empty unless the save is of these rules
+    bool keeps_strays;     // for the Decoder
 } Saved;
 
 // Checks all the counts and sizes, and takes memory only for descriptions and headings. The message of a

@@ -21,5 +21,6 @@ void *tdi_store_save_persistent(const Store *store, const Saved *previous, td_Al
 bool tdi_store_fill(Store *fresh, const Saved *saved, Losses *losses);
 bool tdi_store_fill_persistent(Store *fresh, const Saved *saved, Losses *losses);
 
-// Opens the bytes first, and keeps no account of losses. `temporary` is for memory that is never released.
+// For a store that is only compared: it opens the bytes first, keeps no account of losses, and leaves enums
+// that are out of range so. `temporary` is for memory that is never released.
 bool tdi_store_load(Store *fresh, td_Allocator *temporary, const void *bytes, size_t size);

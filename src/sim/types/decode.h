@@ -18,6 +18,7 @@ typedef struct Decoder {
     const td_HashMap *ids;     // from string id to StoredText: those that the save names
     Losses *losses;            // null to keep no account
     Site site;
+    bool keeps_strays; // an enum that is out of range stays so, for values that are only compared
 } Decoder;
 
 // Reads over `count` initialised values, which keep whatever the bytes do not give. Returns whether the last

@@ -122,6 +122,8 @@ static bool from_word(Decoder *decoder, const Conversion *plan, StoredText word,
 static bool from_enum(Decoder *decoder, const Conversion *plan, uint32_t index, void *value) {
     Number number = {{.kind = KIND_UNSIGNED, .size = sizeof index}, index};
     char buffer[MAX_WORD];
+    if (index >= plan->from->count && decoder->keeps_strays && plan->to->kind == KIND_ENUM)
+        return memcpy(value, &index, sizeof index);
     if (index >= plan->from->count)
         return tdi_decoder_lose(decoder, plan, LOSS_VALUE, 1, spell(&number, buffer));
     const char *name = plan->from->fields[index].name;

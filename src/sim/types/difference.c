@@ -89,8 +89,8 @@ static bool enter(Part *part, tdi_TextBuilder *path) {
         part->type = type->element;
         return true;
     case KIND_ARRAY:
-        return enter_items(part, path, &(Sequence){(void *)a, type->count}, &(Sequence){(void *)b, type->count},
-                           0);
+        return enter_items(part, path, &(Sequence){(void *)a, type->count},
+                           &(Sequence){(void *)b, type->count}, 0);
     case KIND_LIST:
         return enter_items(part, path, a, b, 0);
     case KIND_GRID:

@@ -6,11 +6,11 @@
 
 // Text that is too long for its member ends in "...".
 typedef struct tdi_Difference {
-    td_Entity entity;    // 0 for a singleton, and for what concerns no one entity
-    char type[96];       // empty for whether the entity lives, for the order of rows and for the next handles
-    char field[160];     // "position.x", "items[3]", "counts[\"gold\"]"; empty for the whole value
+    td_Entity entity; // 0 for a singleton, and for what concerns no one entity
+    char type[96];    // empty for whether the entity lives, for the order of rows and for the next handles
+    char field[160];  // "position.x", "items[3]", "counts[\"gold\"]"; empty for the whole value
     const TypeInfo *part; // the type of that field; null where `type` is empty
-    char values[2][160]; // in text form, or words such as "absent"
+    char values[2][160];  // in text form, or words such as "absent"
 } tdi_Difference;
 
 // Whether the values differ. If so it fills in all but `entity`, for the first and smallest part that does.

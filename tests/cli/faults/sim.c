@@ -135,7 +135,8 @@ static void plant_trouble(td_World *world) {
         abort();
     while (is("hang_again") && again)
         pause();
-    // Ends the checker as roughly as can be. If this process outlives that, it says so on a pipe of the test's.
+    // Ends the checker as roughly as can be. If this process outlives that, it says so on a pipe of the
+    // test's.
     if (is("orphan") && kill(getppid(), SIGKILL) == 0 && sleep(60) == 0 && write(9, "outlived", 8))
         _exit(1);
     if (is("fail") || (is("fail_again") && again) || (is("fail_at_first") && !again))
@@ -238,8 +239,14 @@ static void write_global(td_World *world, const td_Batch *batch) {
     last_tick = td_tick(world);
 }
 
-#define PAIR_OF(name) \
-    &(td_TypeDef){name, 0, (const td_Field[]){{"first", .type = TD_I64}, {"second", .type = TD_I64}, {0}}}
+#define PAIR_OF(name)                                                \
+    &(td_TypeDef) {                                                  \
+        name, 0, (const td_Field[]) {                                \
+            {"first", .type = TD_I64}, {"second", .type = TD_I64}, { \
+                0                                                    \
+            }                                                        \
+        }                                                            \
+    }
 #define SYSTEM(function, ...) td_system(world, &(td_SystemDef){#function, function, __VA_ARGS__})
 
 static bool declare_types(td_World *world) {
@@ -266,10 +273,12 @@ static bool declare_culprit(td_World *world) {
         return SYSTEM(race_first, .reads = {BOARD}, .writes = {CELL}) &&
                SYSTEM(race_second, .reads = {PAIR}, .after = {"tick"});
     if (is("global"))
-        return SYSTEM(read_global, .reads = {BOARD}, .writes = {CELL}) && SYSTEM(write_global, .reads = {PAIR});
+        return SYSTEM(read_global, .reads = {BOARD}, .writes = {CELL}) &&
+               SYSTEM(write_global, .reads = {PAIR});
     if (is("declares"))
         return SYSTEM(culprit, .substeps = td_world_simd(world) == TD_SIMD_SCALAR ? 2 : 1);
-    return getenv("ALONE") ? SYSTEM(culprit, .alone = true) : SYSTEM(culprit, .writes = {CELL, BOARD}, .sends = {NOTE});
+    return getenv("ALONE") ? SYSTEM(culprit, .alone = true)
+                           : SYSTEM(culprit, .writes = {CELL, BOARD}, .sends = {NOTE});
 }
 
 bool td_game_declare(td_World *world) {
