@@ -113,6 +113,9 @@ TEST(scripts_cannot_unbalance_zones_or_reach_another_run) {
     assert_refused(tdi_profiler_show(play.run, true), "headless");
     assert_ok(td_engine_advance(play.run->engine, 1) && tdi_profiler_record(play.run, true));
     assert_ok(td_engine_advance(play.run->engine, 2) && td_engine_advance(other.run->engine, 4));
+    tdi_this_track = play.run->engine->track;
+    assert_ok(td_world_step(tdi_run_world(other.run)));
+    tdi_this_track = NULL;
     assert_ok(tdi_profiler_record(play.run, false) && td_engine_advance(play.run->engine, 1));
 
     tdi_Profile *profile = play.run->engine->profile;

@@ -76,6 +76,7 @@ typedef struct tdi_NameSlot {
 struct tdi_Profile {
     uint64_t origin, counter_cost;
     double ns_per_count;
+    const void *world; // whose ticks are recorded; it changes only between frames
 
     tdi_Mutex lock; // for adding names and tracks
     atomic_int name_count, track_count;

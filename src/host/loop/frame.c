@@ -2,7 +2,7 @@
 #include "host/loop/engine.h"
 
 #include "base/platform/clock.h"
-#include "base/profile/zone.h"
+#include "base/profile/profile.h"
 #include "tandem/clock.h"
 
 #include <limits.h>
@@ -18,13 +18,6 @@ static bool call(td_Engine *engine, td_TickFunction *callback) {
     return !callback || callback(engine->world, engine->options.user);
 }
 
-static bool step(td_World *world) {
-    TDI_SPAN(TDI_SPAN_TICK, "tick");
-    if (TDI_PROFILING)
-        tdi_zone_set_count((uint32_t)td_tick(world) + 1);
-    return td_world_step(world);
-}
-
 static bool note_tick(td_Engine *engine, int ticks_to_come) {
     TDI_ZONE("note tick in the past");
     return td_past_note_tick(engine->past, engine->job.ends_early ? 0 : ticks_to_come);
@@ -35,7 +28,7 @@ static bool run_tick(td_Engine *engine, int ticks_to_come) {
         !tdi_attachments_call(engine, TDI_MOMENT_BEFORE_TICK))
         return false;
     uint64_t began = tdi_clock_ns();
-    if (!step(engine->world)) {
+    if (!td_world_step(engine->world)) {
         tdi_attachments_tell_failure(engine);
         // The tick took its commands with it, and a second try needs its players.
         if (td_tick(engine->world) == engine->first_tick)
@@ -149,6 +142,8 @@ static bool play_frame(td_Engine *engine, int ticks, td_Frame frame) {
 static bool run_frame(td_Engine *engine, int ticks, td_Frame frame) {
     tdi_Track *outer = tdi_this_track;
     tdi_this_track = engine->track;
+    if (engine->track)
+        engine->profile->world = engine->world;
     td_Zone zone = engine->track ? tdi_zone_open(TDI_SPAN_FRAME, TD_ID("frame"), "frame") : 0;
     bool ok = play_frame(engine, ticks, frame);
     td_zone_end(zone);

@@ -1,4 +1,4 @@
-#include "base/profile/zone.h"
+#include "base/profile/profile.h"
 #include "sim/store/removals.h"
 #include "sim/world/sim.h"
 
@@ -146,8 +146,8 @@ static void forget_presses(Sim *sim) {
             sim->input[player].actions[i].presses = sim->input[player].actions[i].releases = 0;
 }
 
-bool td_world_step(td_World *world) {
-    if (!tdi_check_owner(world, __func__) || !check_steppable(world->sim) ||
+static bool step(td_World *world) {
+    if (!tdi_check_owner(world, "td_world_step") || !check_steppable(world->sim) ||
         !keep_checkpoint_fresh(world->sim))
         return false;
     Sim *sim = world->sim;
@@ -171,5 +171,21 @@ bool td_world_step(td_World *world) {
     journal->structure = sim->store.structure;
     sim->tick.posted_outside = 0;
     forget_presses(sim);
+    return stepped;
+}
+
+// The time of a world that is not the profile's goes to whatever steps it.
+bool td_world_step(td_World *world) {
+    tdi_Track *track = tdi_this_track;
+    if (TD_LIKELY(!track))
+        return step(world);
+    if (world == track->profile->world) {
+        TDI_SPAN(TDI_SPAN_TICK, "tick");
+        tdi_zone_set_count((uint32_t)tdi_clock(world)->tick + 1);
+        return step(world);
+    }
+    tdi_this_track = NULL;
+    bool stepped = step(world);
+    tdi_this_track = track;
     return stepped;
 }

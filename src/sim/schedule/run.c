@@ -162,7 +162,7 @@ static __attribute__((noinline)) void run_in_full(System *system) {
 }
 
 // Most runs are of a small plain system. It needs no blocks to share out, which are half of the overhead.
-static bool is_small_and_plain(const System *system) {
+static inline __attribute__((always_inline)) bool is_small_and_plain(const System *system) {
     const Sim *sim = system->sim;
     const Tick *tick = &sim->tick;
     bool stays_here = !tick->jobs || (system->runs % TIMING_INTERVAL && system->ns <= WORTH_SHARING_NS &&
@@ -173,32 +173,40 @@ static bool is_small_and_plain(const System *system) {
            !(system->reads.count && tdi_audit_is_due(system));
 }
 
-// At least 1. It tells the profiler how far the system could be spread.
-static uint32_t count_batches(const System *system) {
-    int rows = 0;
-    for (int i = 0; i < system->match_count; i++)
-        rows += system->sim->store.tables[system->matches[i].table]->count;
-    return rows > system->def.batch_rows ? (uint32_t)((rows - 1) / system->def.batch_rows + 1) : 1;
-}
-
-void tdi_system_run(System *system) {
+static inline __attribute__((always_inline)) void run_small_and_plain(System *system) {
     const Sim *sim = system->sim;
-    if (system->plain && !system->match_count && system->tables_seen == sim->store.table_count)
-        return;
-    TDI_ZONE_UNTIL_EXIT(0, TDI_PROFILING ? tdi_zone_open(TDI_SPAN_SYSTEM, system->name_id, system->def.name)
-                                         : 0);
-    if (!is_small_and_plain(system)) {
-        run_in_full(system);
-        return;
-    }
     Call call;
     begin_call(&call, system, system->def.real_clock ? sim->tick.real_dt : sim->tick.game_dt, 0);
-    if (TDI_PROFILING)
-        tdi_zone_set_count(count_batches(system));
     system->ns = system->ns_per_unit * (float)tdi_each_run_plain(&call);
     system->runs++;
     if (call.output)
         tdi_output_join(system, call.queue, 1);
+}
+
+static __attribute__((noinline)) void run_in_zone(System *system) {
+    TDI_ZONE_UNTIL_EXIT(0, tdi_zone_open(TDI_SPAN_SYSTEM, system->name_id, system->def.name));
+    if (!is_small_and_plain(system)) {
+        run_in_full(system);
+        return;
+    }
+    // Its batches are how far it could be spread.
+    int rows = 0;
+    for (int i = 0; i < system->match_count; i++)
+        rows += system->sim->store.tables[system->matches[i].table]->count;
+    if (rows > system->def.batch_rows)
+        tdi_zone_set_count((uint32_t)((rows - 1) / system->def.batch_rows + 1));
+    run_small_and_plain(system);
+}
+
+void tdi_system_run(System *system) {
+    if (system->plain && !system->match_count && system->tables_seen == system->sim->store.table_count)
+        return;
+    if (TDI_PROFILING)
+        run_in_zone(system);
+    else if (is_small_and_plain(system))
+        run_small_and_plain(system);
+    else
+        run_in_full(system);
 }
 
 td_Allocator *td_scratch(const td_World *world) {

@@ -3,6 +3,7 @@
 
 #include "host/loop/engine.h"
 #include "tandem/clock.h"
+#include "view/render/canvas.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -156,6 +157,9 @@ static void paint_tabs(const tdi_Painter *painter) {
 static void draw(tdi_Run *run, const td_Frame *frame, td_Canvas *canvas) {
     static void (*const panes[TDI_PANES])(tdi_Painter *) = {tdi_paint_systems, tdi_paint_waits,
                                                             tdi_paint_memory, tdi_paint_lanes};
+    td_MemoryUse use;
+    if (tdi_profiler_is_recording(run) && td_memory_use(canvas->memory, &use, 1))
+        run->profiler->canvas_bytes = use.used;
     tdi_Picture *picture = run->profiler->picture;
     if (!picture)
         return;
