@@ -36,8 +36,9 @@ void tdi_memory_rows_update(tdi_MemoryRows *memory, const tdi_Run *run, td_World
     count(memory, (td_MemoryUse){"Lua view", lua.view});
     count(memory, (td_MemoryUse){"profiler", tdi_profile_bytes(run->engine->profile)});
     count(memory, (td_MemoryUse){"drawing", run->profiler->canvas_bytes});
-    if (run->rewind && run->rewind->history)
-        count(memory, (td_MemoryUse){"rewind", td_history_span(run->rewind->history).used});
+    const tdi_Rewind *rewind = run->engine->rewind;
+    if (rewind && rewind->history)
+        count(memory, (td_MemoryUse){"rewind", td_history_span(rewind->history).used});
     td_MemoryUse uses[TD_COUNT(memory->rows)];
     int tags = td_memory_use(td_world_memory(world), uses, TD_COUNT(uses));
     for (int i = 0; i < tags && i < TD_COUNT(uses); i++)

@@ -122,7 +122,15 @@ bool tdi_journal_check_runnable(Sim *sim, const char *function) {
     return tdi_plan_prepare(sim);
 }
 
+static td_Zone open_tick(const td_World *world) {
+    td_Zone zone = tdi_zone_open(TDI_SPAN_TICK, TD_ID("tick"), "tick");
+    if (zone)
+        tdi_zone_set_count((uint32_t)tdi_clock(world)->tick + 1);
+    return zone;
+}
+
 bool tdi_journal_rerun(Sim *sim, const td_PlayerInput *input, const Command *commands, int count) {
+    TDI_ZONE_UNTIL_EXIT(0, TDI_PROFILING ? open_tick(&sim->world) : 0);
     tdi_FloatMode mode = tdi_float_mode_standard();
     sim->remarks.muted = true;
     bool ran = tdi_tick_run(sim, sim->options.schedule, input, commands, count);
@@ -180,8 +188,7 @@ bool td_world_step(td_World *world) {
     if (TD_LIKELY(!track))
         return step(world);
     if (world == track->profile->world) {
-        TDI_SPAN(TDI_SPAN_TICK, "tick");
-        tdi_zone_set_count((uint32_t)tdi_clock(world)->tick + 1);
+        TDI_ZONE_UNTIL_EXIT(0, open_tick(world));
         return step(world);
     }
     tdi_this_track = NULL;
