@@ -2,6 +2,7 @@
 
 #include "base/platform/clock.h"
 #include "base/platform/signals.h"
+#include "base/profile/zone.h"
 #include "host/loop/engine.h"
 #include "host/record/spool.h"
 #include "sim/store/state.h"
@@ -41,6 +42,7 @@ static bool is_following(const tdi_Recorder *recorder) {
 }
 
 static uint64_t take_hash(tdi_Recorder *recorder, const td_World *world) {
+    TDI_ZONE("hash for the recording");
     recorder->spacing.hash = (tdi_Since){0};
     return tdi_store_hash_sized(world->store, &recorder->spacing.state_size);
 }
@@ -88,6 +90,7 @@ static void put_stop(tdi_Recorder *recorder, const td_World *world, const tdi_St
 }
 
 static void put_state(tdi_Recorder *recorder, const td_World *world, const tdi_Jump *jump, uint64_t hash) {
+    TDI_ZONE("state for the recording");
     tdi_Stop stop = {jump, recorder->run->engine->played, hash};
     void *bytes = td_world_save(world, recorder->allocator, &stop.size);
     stop.bytes = bytes;

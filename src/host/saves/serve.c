@@ -2,6 +2,7 @@
 #include "host/saves/state.h"
 
 #include "base/core/check.h"
+#include "base/profile/zone.h"
 #include "host/loop/engine.h"
 #include "sim/world/sim.h"
 #include "tandem/clock.h"
@@ -161,6 +162,7 @@ bool tdi_saves_take_asks(td_Saves *saves, td_World *world) {
 }
 
 bool tdi_saves_carry_out(td_Saves *saves, td_World *world) {
+    TDI_ZONE("saves");
     char error[TD_MAX_ERROR];
     error[0] = 0;
     td_array_resize(&saves->outcomes, 0);
