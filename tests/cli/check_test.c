@@ -112,10 +112,9 @@ TEST(addresses_move_where_the_system_does_not_move_them) {
     if (!can_fix || result.status != 0)
         skip_because("random addresses cannot be turned off here, or this build is slow");
     assert_ok(tdi_environment_set("TANDEM_EMULATOR", "setarch -R"));
-    static const char *const faults[] = {"address", "stack_address", "heap_address", "code_address"};
+    static const char *const faults[] = {"stack_address", "heap_address", "code_address", "world_address"};
     for (int i = 0; i < TD_COUNT(faults); i++)
-        assert_case((Case){faults[i], "addresses", "addresses", "5", "culprit", BOARD,
-                           i ? "Board.total" : "Board.seen[key 0]"});
+        assert_case((Case){faults[i], "addresses", "addresses", "5", "culprit", BOARD, "Board.total"});
     assert_ok(tdi_environment_set("TANDEM_EMULATOR", TANDEM_EMULATOR));
 }
 

@@ -5,9 +5,15 @@
 
 #define TDI_MAX_CHILDREN 64 // in one wait
 
+// A descriptor or a process id, or on Windows a handle.
+typedef union tdi_SystemObject {
+    int number;
+    void *handle;
+} tdi_SystemObject;
+
 // One end of the line between the two.
 typedef struct tdi_Line {
-    intptr_t in, out;
+    tdi_SystemObject in, out;
     void *shared; // memory that both see, zeroed at first; it outlasts a crash of the child
 } tdi_Line;
 
@@ -17,7 +23,7 @@ bool tdi_line_receive(const tdi_Line *line, void *bytes, size_t size);
 
 typedef struct tdi_Child {
     tdi_Line line;
-    intptr_t process, errors;
+    tdi_SystemObject process, errors;
     size_t shared_size, said_size;
     char said[1 << 16]; // the end of its standard error, terminated; set `said_size` to 0 to forget it
 } tdi_Child;

@@ -156,6 +156,8 @@ static void culprit(td_World *world, const td_Batch *batch) {
         td_map_put(world, &board->seen, &(int64_t){(int64_t)(uintptr_t)cell}, &(int64_t){1});
     if (is("stack_address"))
         board->total = (int64_t)(uintptr_t)__builtin_frame_address(0);
+    if (is("world_address"))
+        board->total = (int64_t)(uintptr_t)cell % 4096;
     if (is("code_address"))
         board->total = (int64_t)(uintptr_t)&fault;
     if (is("heap_address")) {

@@ -21,7 +21,7 @@
 
 bool tdi_line_send(const tdi_Line *line, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t sent = send((int)line->out, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
+        ssize_t sent = send(line->out.number, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR)
             return false;
         done += sent > 0 ? sent : 0;
@@ -31,7 +31,7 @@ bool tdi_line_send(const tdi_Line *line, const void *bytes, size_t size) {
 
 bool tdi_line_receive(const tdi_Line *line, void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t got = read((int)line->in, (char *)bytes + done, size - done);
+        ssize_t got = read(line->in.number, (char *)bytes + done, size - done);
         if (got == 0 || (got < 0 && errno != EINTR))
             return false;
         done += got > 0 ? got : 0;
@@ -79,7 +79,7 @@ bool tdi_child_start(tdi_Child *child, const char *const *arguments, size_t shar
     close_open(sockets[1]);
     close_open(errors[1]);
     close_open(memory);
-    *child = (tdi_Child){{sockets[0], sockets[0], shared}, process, errors[0], shared_size};
+    *child = (tdi_Child){{{sockets[0]}, {sockets[0]}, shared}, {process}, {errors[0]}, shared_size};
     if (!started) {
         close_open(sockets[0]);
         close_open(errors[0]);
@@ -91,20 +91,20 @@ bool tdi_child_start(tdi_Child *child, const char *const *arguments, size_t shar
 // One read, so that a child that never stops writing cannot hold the parent here.
 static void hear(tdi_Child *child) {
     char bytes[sizeof child->said - 1];
-    ssize_t got = child->errors < 0 ? -1 : read((int)child->errors, bytes, sizeof bytes);
+    ssize_t got = child->errors.number < 0 ? -1 : read(child->errors.number, bytes, sizeof bytes);
     if (got > 0)
         tdi_keep_tail(child->said, sizeof child->said, &child->said_size, bytes, got);
     if (got == 0) {
-        close((int)child->errors);
-        child->errors = -1;
+        close(child->errors.number);
+        child->errors.number = -1;
     }
 }
 
 int tdi_children_wait(tdi_Child *const *children, int count, int milliseconds) {
     struct pollfd watched[2 * TDI_MAX_CHILDREN];
     for (int i = 0; i < count; i++) {
-        watched[2 * i] = (struct pollfd){(int)children[i]->line.in, POLLIN};
-        watched[2 * i + 1] = (struct pollfd){(int)children[i]->errors, POLLIN};
+        watched[2 * i] = (struct pollfd){children[i]->line.in.number, POLLIN};
+        watched[2 * i + 1] = (struct pollfd){children[i]->errors.number, POLLIN};
     }
     if (poll(watched, 2 * count, milliseconds) <= 0)
         return -1;
@@ -119,7 +119,7 @@ int tdi_children_wait(tdi_Child *const *children, int count, int milliseconds) {
 }
 
 int tdi_child_end(tdi_Child *child, int milliseconds) {
-    pid_t process = (pid_t)child->process;
+    pid_t process = child->process.number;
     int status = 0;
     pid_t ended = 0;
     for (int waits = 0; waits < 5 * milliseconds && !(ended = waitpid(process, &status, WNOHANG)); waits++) {
@@ -132,8 +132,8 @@ int tdi_child_end(tdi_Child *child, int milliseconds) {
         }
     }
     hear(child);
-    close((int)child->line.in);
-    close_open((int)child->errors);
+    close(child->line.in.number);
+    close_open(child->errors.number);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
@@ -162,14 +162,14 @@ bool tdi_line_to_parent(tdi_Line *line, size_t shared_size) {
                   tdi_errno_failure("open", "/dev/null");
     close_open(nothing);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    *line = (tdi_Line){socket, socket, shared};
+    *line = (tdi_Line){{socket}, {socket}, shared};
     return opened;
 }
 
 void tdi_child_end_with_parent(const tdi_Line *line) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     // It may have gone already.
-    if (poll(&(struct pollfd){(int)line->in, POLLRDHUP}, 1, 0) > 0)
+    if (poll(&(struct pollfd){line->in.number, POLLRDHUP}, 1, 0) > 0)
         _exit(1);
 }
 

@@ -10,7 +10,7 @@
 bool tdi_line_send(const tdi_Line *line, const void *bytes, size_t size) {
     DWORD sent = 0;
     for (size_t done = 0; done < size; done += sent)
-        if (!WriteFile((HANDLE)line->out, (const char *)bytes + done,
+        if (!WriteFile(line->out.handle, (const char *)bytes + done,
                        size - done < MOST_AT_ONCE ? (DWORD)(size - done) : MOST_AT_ONCE, &sent, NULL))
             return false;
     return true;
@@ -19,7 +19,7 @@ bool tdi_line_send(const tdi_Line *line, const void *bytes, size_t size) {
 bool tdi_line_receive(const tdi_Line *line, void *bytes, size_t size) {
     DWORD got = 0;
     for (size_t done = 0; done < size; done += got)
-        if (!ReadFile((HANDLE)line->in, (char *)bytes + done,
+        if (!ReadFile(line->in.handle, (char *)bytes + done,
                       size - done < MOST_AT_ONCE ? (DWORD)(size - done) : MOST_AT_ONCE, &got, NULL))
             return false;
     return true;
@@ -54,7 +54,8 @@ bool tdi_child_start(tdi_Child *child, const char *const *arguments, size_t shar
                   CreatePipe(&own[2], &given[2], NULL, sizeof child->said)) ||
                  tdi_windows_failure("run", arguments[0]);
     HANDLE process = ready ? tdi_windows_spawn(arguments, given[0], given[1], given[2]) : NULL;
-    *child = (tdi_Child){{(intptr_t)own[1], (intptr_t)own[0], shared}, (intptr_t)process, (intptr_t)own[2]};
+    *child = (tdi_Child){
+        {{.handle = own[1]}, {.handle = own[0]}, shared}, {.handle = process}, {.handle = own[2]}};
     if (process) {
         bind_to_this_process(process);
         DuplicateHandle(GetCurrentProcess(), memory, process, &its_memory, 0, FALSE, DUPLICATE_SAME_ACCESS);
@@ -73,8 +74,8 @@ bool tdi_child_start(tdi_Child *child, const char *const *arguments, size_t shar
 static void hear(tdi_Child *child) {
     char bytes[sizeof child->said - 1];
     DWORD size = 0;
-    if (PeekNamedPipe((HANDLE)child->errors, NULL, 0, NULL, &size, NULL) && size &&
-        ReadFile((HANDLE)child->errors, bytes, size < sizeof bytes ? size : sizeof bytes, &size, NULL))
+    if (PeekNamedPipe(child->errors.handle, NULL, 0, NULL, &size, NULL) && size &&
+        ReadFile(child->errors.handle, bytes, size < sizeof bytes ? size : sizeof bytes, &size, NULL))
         tdi_keep_tail(child->said, sizeof child->said, &child->said_size, bytes, size);
 }
 
@@ -83,7 +84,7 @@ int tdi_children_wait(tdi_Child *const *children, int count, int milliseconds) {
     for (ULONGLONG end = GetTickCount64() + milliseconds; GetTickCount64() <= end; Sleep(1)) {
         for (int i = 0; i < count; i++) {
             DWORD size = 0;
-            bool ready = !PeekNamedPipe((HANDLE)children[i]->line.in, NULL, 0, NULL, &size, NULL) || size;
+            bool ready = !PeekNamedPipe(children[i]->line.in.handle, NULL, 0, NULL, &size, NULL) || size;
             hear(children[i]);
             if (ready)
                 return i;
@@ -93,7 +94,7 @@ int tdi_children_wait(tdi_Child *const *children, int count, int milliseconds) {
 }
 
 int tdi_child_end(tdi_Child *child, int milliseconds) {
-    HANDLE process = (HANDLE)child->process;
+    HANDLE process = child->process.handle;
     if (WaitForSingleObject(process, milliseconds) != WAIT_OBJECT_0)
         TerminateProcess(process, 1);
     WaitForSingleObject(process, INFINITE);
@@ -101,9 +102,9 @@ int tdi_child_end(tdi_Child *child, int milliseconds) {
     DWORD status = 0;
     GetExitCodeProcess(process, &status);
     CloseHandle(process);
-    CloseHandle((HANDLE)child->line.in);
-    CloseHandle((HANDLE)child->line.out);
-    CloseHandle((HANDLE)child->errors);
+    CloseHandle(child->line.in.handle);
+    CloseHandle(child->line.out.handle);
+    CloseHandle(child->errors.handle);
     return (int)status;
 }
 
@@ -117,16 +118,16 @@ void tdi_child_describe_status(int status, char *text, size_t capacity) {
     snprintf(text, capacity, status < 0 ? "exception 0x%x" : "exit status %u", (unsigned)status);
 }
 
-static intptr_t copy_of(DWORD standard) {
+static tdi_SystemObject copy_of(DWORD standard) {
     HANDLE copy = NULL, self = GetCurrentProcess();
     DuplicateHandle(self, GetStdHandle(standard), self, &copy, 0, FALSE, DUPLICATE_SAME_ACCESS);
-    return (intptr_t)copy;
+    return (tdi_SystemObject){.handle = copy};
 }
 
 bool tdi_line_to_parent(tdi_Line *line, size_t shared_size) {
     *line = (tdi_Line){copy_of(STD_INPUT_HANDLE), copy_of(STD_OUTPUT_HANDLE)};
     HANDLE memory = NULL;
-    if (GetFileType((HANDLE)line->in) == FILE_TYPE_PIPE && tdi_line_receive(line, &memory, sizeof memory))
+    if (GetFileType(line->in.handle) == FILE_TYPE_PIPE && tdi_line_receive(line, &memory, sizeof memory))
         line->shared = MapViewOfFile(memory, FILE_MAP_WRITE, 0, 0, shared_size);
     if (!line->shared)
         return td_error_set("this program was not started by another of its kind");
