@@ -15,13 +15,13 @@
 
 static char file[TDI_MAX_PATH];
 
-typedef enum Mode {
+typedef enum Recording {
     PLAIN,
     TRAIL,
     RECORDED,
-} Mode;
+} Recording;
 
-static tdi_Run *begin(const char *game, Mode mode, int threads, bool random_input) {
+static tdi_Run *begin(const char *game, Recording mode, int threads, bool random_input) {
     tdi_RunOptions options = {.game = game,
                               .headless = true,
                               .ticks = UINT64_MAX,
@@ -57,7 +57,7 @@ static double kilobytes(uint64_t ticks) {
 
 typedef struct Race {
     const char *game;
-    Mode mode;
+    Recording mode;
     int threads, ticks;
 } Race;
 
@@ -79,7 +79,7 @@ static void run_races(Bench *bench, const char *name, Race entry) {
     if (!bench_workload(bench, name, "us a tick"))
         return;
     for (int mode = PLAIN; mode <= RECORDED; mode++) {
-        entries[mode].mode = (Mode)mode;
+        entries[mode].mode = (Recording)mode;
         bench_ours(bench, names[mode], race, &entries[mode]);
     }
     bench_rounds(bench, 5);

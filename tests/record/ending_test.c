@@ -64,7 +64,8 @@ TEST(a_trail_is_bounded_and_still_meets_the_failure) {
     for (int tick = 0; tick < 30; tick++) {
         assert_ok(tdi_engine_jumped(run->engine, (tdi_Jump){TDI_JUMP_EDIT, text}));
         assert_ok(td_engine_advance(run->engine, 1));
-        assert_true(run->recorder->tape.bytes.length + run->recorder->earlier.bytes.length < 5 * TDI_TRAIL_BYTES / 2);
+        assert_true(run->recorder->tape.bytes.length + run->recorder->earlier.bytes.length <
+                    5 * TDI_TRAIL_BYTES / 2);
     }
     trip(run);
     uint64_t expected = td_world_hash(world), hash;
@@ -175,6 +176,13 @@ static void strike(td_World *world, const td_Batch *batch) {
         raise(how);
 }
 
+static uint64_t ticks_in(const char *path) {
+    tdi_Recording *recording = tdi_recording_open(path);
+    uint64_t ticks = recording ? tdi_recording_info(recording)->last : 0;
+    tdi_recording_close(recording);
+    return ticks;
+}
+
 // In a child, a run meets its end in tick 11. Returns the status as a shell would give it.
 static int doom(int how, const char *record) {
     tdi_RunOptions options = studio_options(record);
@@ -186,13 +194,15 @@ static int doom(int how, const char *record) {
         for (int number = 1; number <= SIGTERM; number++)
             signal(number, how == CHAINED ? exit_as_handler : SIG_DFL);
         if (how == CHAINED)
-            sigaction(SIGSEGV, &(struct sigaction){.sa_handler = exit_as_handler, .sa_flags = SA_ONSTACK}, NULL);
+            sigaction(SIGSEGV, &(struct sigaction){.sa_handler = exit_as_handler, .sa_flags = SA_ONSTACK},
+                      NULL);
         tdi_Run *run = open_studio(&options);
-        bool ok = td_system(tdi_run_world(run), &(td_SystemDef){.name = "strike", .run = strike}) &&
-                  tdi_run_begin(run, NULL) && td_engine_advance(run->engine, 10) &&
-                  td_world_input(tdi_run_world(run), 0, &(td_PlayerInput){.actions[1].releases = (uint8_t)how});
-        for (tdi_FileInfo info = {0}; how == SIGKILL && info.size <= 8; tdi_sleep_ns(20000000))
-            ok &= tdi_file_info(record, &info);
+        bool ok =
+            td_system(tdi_run_world(run), &(td_SystemDef){.name = "strike", .run = strike}) &&
+            tdi_run_begin(run, NULL) && td_engine_advance(run->engine, 10) &&
+            td_world_input(tdi_run_world(run), 0, &(td_PlayerInput){.actions[1].releases = (uint8_t)how});
+        while (ok && how == SIGKILL && ticks_in(record) < 10)
+            tdi_sleep_ns(20000000);
         while (ok && !td_engine_quitting(run->engine))
             ok = td_engine_advance(run->engine, 1000);
         _exit(!tdi_run_end(run, ok));
@@ -207,7 +217,8 @@ TEST(a_crash_leaves_the_fatal_tick_and_the_process_still_dies) {
     for (int i = 0; i < TD_COUNT(ways); i++) {
         int how = ways[i];
         const char *record = i % 2 ? IN_SCRATCH("a.tdr") : NULL;
-        assert_int_equal(doom(how, record), how == CHAINED ? SIGSEGV : 128 + (how == OVERFLOW ? SIGSEGV : how));
+        assert_int_equal(doom(how, record),
+                         how == CHAINED ? SIGSEGV : 128 + (how == OVERFLOW ? SIGSEGV : how));
         char *said = tdi_file_read(IN_SCRATCH("said"), NULL);
         assert_ok(said);
         assert_contains(said, ") in tick 11\n");
@@ -232,8 +243,9 @@ TEST(an_interrupt_closes_the_file_and_a_kill_leaves_it_cut) {
         assert_int_equal(doom(ways[i], IN_SCRATCH("a.tdr")), is_killed ? 128 + SIGKILL : 0);
         tdi_Recording *recording = tdi_recording_open(IN_SCRATCH("a.tdr"));
         assert_ok(recording && tdi_file_remove(IN_SCRATCH("a.tdr")));
-        assert_int_equal(tdi_recording_info(recording)->ending, is_killed ? TDI_ENDING_CUT : TDI_ENDING_WHOLE);
-        assert_in_range(tdi_recording_info(recording)->last, is_killed ? 0 : 11, is_killed ? 10 : 12);
+        assert_int_equal(tdi_recording_info(recording)->ending,
+                         is_killed ? TDI_ENDING_CUT : TDI_ENDING_WHOLE);
+        assert_in_range(tdi_recording_info(recording)->last, is_killed ? 10 : 11, is_killed ? 10 : 12);
         tdi_recording_close(recording);
     }
 }

@@ -31,6 +31,10 @@ static bool feed(tdi_Attachment *self, td_World *world) {
                                                (uint8_t)pick(0, 255)};
         now->pointer_x = pick(old->pointer_x, INT32_MAX);
         now->pointer_y = pick(old->pointer_y, INT32_MAX);
+        if (player == 1 && tick % 4 < 2) {
+            now->pointer_x = now[-1].pointer_x;
+            now->pointer_y = now[-1].pointer_y;
+        }
         now->heading = pick(old->heading, INT32_MAX);
         assert_ok(td_world_input(world, player, now));
     }
@@ -38,7 +42,7 @@ static bool feed(tdi_Attachment *self, td_World *world) {
     _Alignas(16) char value[128];
     if (tick % 10 == 3) {
         assert_ok(td_value_init(world, say, value) &&
-                  td_value_parse(world, say, "{text = \"%s \\\"é\\n\\xff\", n = 5}", value) &&
+                  td_value_parse(world, say, "{text: \"%s \\\"é\\n\\xff\", n: 5}", value) &&
                   td_world_command(world, -1, say, value));
         td_value_free(world, say, value);
     }
@@ -158,7 +162,8 @@ TEST(a_change_of_any_byte_is_corruption_and_what_came_before_plays) {
 }
 
 TEST(other_files_are_named_for_what_they_are) {
-    assert_refused(tdi_recording_open_bytes("f", "TDRC\2\0\0\0", 8), "f: the recording is from a newer tandem");
+    assert_refused(tdi_recording_open_bytes("f", "TDRC\2\0\0\0", 8),
+                   "f: the recording is from a newer tandem");
     assert_refused(tdi_recording_open_bytes("f", "TDWS\1\0\0\0", 8), "not a recording, but a save");
     assert_refused(tdi_recording_open_bytes("f", "TDSAVE\r\n", 8), "not a recording, but a save");
     assert_refused(tdi_recording_open(SCRATCH_FILE("t", "some text")), "not a recording; expected");
@@ -190,7 +195,8 @@ TEST(damage_with_a_right_checksum_does_no_harm) {
         memcpy(changed, stream, size);
         for (int i = td_random_int(&random, 1, 3); i > 0; i--) {
             int at = td_random_int(&random, 0, (int)size - 10);
-            memset(changed + at, td_random_int(&random, 0, 255), round % 8 ? 1 : td_random_int(&random, 2, 10));
+            memset(changed + at, td_random_int(&random, 0, 255),
+                   round % 8 ? 1 : td_random_int(&random, 2, 10));
         }
         tdi_Recording *recording = open_stream(changed, size);
         if (!recording)

@@ -26,12 +26,14 @@ TEST(it_says_what_changed_in_the_lua_and_the_settings) {
     put_text("game/sim.lua", "\xef\xbb\xbfrequire('more')\r\ntd.component('Hp', { now = 3 })\r\n");
     put_text("game/view.lua", "-- only the view\n");
     expect_changes(then, 10, "");
-    put_text("game/sim.lua", "td.component('Hp', { now = 4, most = 5 })\ntd.system('heal', function() end)\n");
+    put_text("game/sim.lua",
+             "td.component('Hp', { now = 4, most = 5 })\ntd.system('heal', function() end)\n");
     put_text("game/game.json", "{\"tick_rate\": 30}");
-    expect_changes(then, 10,
-                   "the setting tick_rate was 60, and is now 30\nmore.lua is no longer used\nsim.lua has changed\n"
-                   "the type Old is gone\nthe field Hp.most is new\n"
-                   "the field Hp.now was f64 = 3, and is now f64 = 4\nthe system heal is new\n");
+    expect_changes(
+        then, 10,
+        "the setting tick_rate was 60, and is now 30\nmore.lua is no longer used\nsim.lua has changed\n"
+        "the type Old is gone\nthe field Hp.most is new\n"
+        "the field Hp.now was f64 = 3, and is now f64 = 4\nthe system heal is new\n");
     expect_changes(then, 1, "the setting tick_rate was 60, and is now 30\nand 6 more\n");
     tdi_identity_destroy(then);
 }

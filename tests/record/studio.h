@@ -11,10 +11,11 @@
 
 #include <stdio.h>
 
-#define ACTIONS "{\"actions\": {\"walk\": {\"negative\": \"a\", \"positive\": \"d\"}, \"trip\": {\"button\": \"t\"}}}"
-#define RULES                                                             \
-    "local G = td.singleton('Tally', { sum = 0, said = '' })\n"           \
-    "local Say = td.command('Say', { text = '', n = 1 })\n"               \
+#define ACTIONS \
+    "{\"actions\": {\"walk\": {\"negative\": \"a\", \"positive\": \"d\"}, \"trip\": {\"button\": \"t\"}}}"
+#define RULES                                                   \
+    "local G = td.singleton('Tally', { sum = 0, said = '' })\n" \
+    "local Say = td.command('Say', { text = '', n = 1 })\n"     \
     "td.on(Say, function(say) G.sum = G.sum + say.n; G.said = say.text end)\n"
 
 // Declared from C, so that it is the same for every version of the Lua.
@@ -22,7 +23,8 @@ static inline void walk(td_World *world, const td_Batch *batch) {
     (void)batch;
     if (td_input_presses(world, 0, TD_ID("trip")) == 99)
         td_fail(world, "tripped \x1b[2J over");
-    td_Transform at = td_transform_at(td_vec2_add(td_input_axis(world, 1, TD_ID("walk")), td_input_pointer(world, 0)));
+    td_Transform at =
+        td_transform_at(td_vec2_add(td_input_axis(world, 1, TD_ID("walk")), td_input_pointer(world, 0)));
     if (td_tick(world) % 7 == 0 && td_tick(world) < 100)
         td_add(world, td_spawn(world, 0), TD_TRANSFORM, &at);
 }

@@ -61,7 +61,8 @@ bool tdi_blocks_check_header(const char *name, const uint8_t *bytes, size_t size
                             "with " TDI_RECORDING_MAGIC,
                             name);
     if (size < TDI_RECORDING_HEADER)
-        return td_error_set("%s: the recording is truncated: cut short at byte %zu, in its header", name, size);
+        return td_error_set("%s: the recording is truncated: cut short at byte %zu, in its header", name,
+                            size);
     uint32_t version;
     memcpy(&version, bytes + 4, sizeof version);
     if (version > TDI_RECORDING_VERSION)

@@ -63,7 +63,8 @@ static void take_identity(tdi_Decoder *decoder) {
             return;
         }
     }
-    decoder->in.at = ((KnownIdentity *)td_array_at(&decoder->identities, decoder->place.identity_count++))->end;
+    decoder->in.at =
+        ((KnownIdentity *)td_array_at(&decoder->identities, decoder->place.identity_count++))->end;
 }
 
 static void take_actions(tdi_Decoder *decoder) {
@@ -117,6 +118,12 @@ static void take_change(tdi_Decoder *decoder, unsigned entry, const tdi_Motion *
     } else if (entry - player == TDI_ENTRY_POINTER) {
         motion->x = take_step(&decoder->in, last[player].x, &input->pointer_x);
         motion->y = take_step(&decoder->in, last[player].y, &input->pointer_y);
+    } else if (entry - player == TDI_ENTRY_SHARED_POINTER) {
+        const td_PlayerInput *first = &decoder->model.input[0];
+        motion->x = (uint32_t)first->pointer_x - (uint32_t)input->pointer_x;
+        motion->y = (uint32_t)first->pointer_y - (uint32_t)input->pointer_y;
+        input->pointer_x = first->pointer_x;
+        input->pointer_y = first->pointer_y;
     } else {
         motion->heading = take_step(&decoder->in, last[player].heading, &input->heading);
     }
@@ -212,11 +219,6 @@ static bool take_between_ticks(tdi_Decoder *decoder, unsigned entry, tdi_RecordI
     return false;
 }
 
-static bool is_of_tick(unsigned entry) {
-    return entry < TDI_ENTRY_HEADING + TD_MAX_PLAYERS ||
-           (entry >= TDI_ENTRY_COMMAND && entry <= TDI_ENTRY_TICK_UNTRIED);
-}
-
 static void take_entries(tdi_Decoder *decoder, tdi_RecordItem *item) {
     tdi_Cursor *in = &decoder->in;
     tdi_Motion last[TD_MAX_PLAYERS];
@@ -231,7 +233,7 @@ static void take_entries(tdi_Decoder *decoder, tdi_RecordItem *item) {
             decoder->last_words = tdi_take_text(in, TDI_TEXT_MESSAGE);
             return;
         }
-        if (!is_of_tick(entry)) {
+        if (entry > TDI_ENTRY_TICK_UNTRIED) {
             is_done = is_in_tick ? !tdi_cursor_refuse(in, "a tick has no end")
                                  : take_between_ticks(decoder, entry, item);
             continue;
@@ -257,7 +259,8 @@ bool tdi_decoder_next(tdi_Decoder *decoder, tdi_RecordItem *item) {
         tdi_cursor_refuse(&decoder->in, "the game is not described");
     if (decoder->in.failed)
         return false;
-    item->identity = ((KnownIdentity *)td_array_at(&decoder->identities, place->identity_count - 1))->identity;
+    item->identity =
+        ((KnownIdentity *)td_array_at(&decoder->identities, place->identity_count - 1))->identity;
     item->action_count = place->action_count;
     item->actions = decoder->actions;
     item->position = place->position;

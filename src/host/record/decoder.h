@@ -22,8 +22,8 @@ typedef struct tdi_Decoder {
     tdi_InputModel model;
     bool is_model_still; // it has no presses, releases or motion
     const char *actions[TD_MAX_ACTIONS];
-    td_Array commands;   // of tdi_RecordCommand
-    td_Array identities; // all that have ever been met
+    td_Array commands;     // of tdi_RecordCommand
+    td_Array identities;   // all that have ever been met
     tdi_PackedState state; // of the latest item
     bool lacks_memory;
 

@@ -17,6 +17,7 @@ typedef enum tdi_Entry {
     TDI_ENTRY_ACTION = 0x80,
     TDI_ENTRY_POINTER = 0x88,
     TDI_ENTRY_HEADING = 0x90,
+    TDI_ENTRY_SHARED_POINTER = 0x98, // it is where that of slot 0 is
 
     TDI_ENTRY_COMMAND = 0xa0,
     TDI_ENTRY_TICK,

@@ -65,13 +65,18 @@ tdi_Identity *tdi_take_identity(tdi_Cursor *in) {
 
 // One of the two facts may be null.
 static void append_difference(tdi_TextBuilder *lines, const tdi_Fact *then, const tdi_Fact *now) {
-    static const char *const kinds[TDI_FACT_KINDS] = {
-        [TDI_FACT_ENGINE] = "the engine's ", [TDI_FACT_SETTING] = "the setting ", [TDI_FACT_FILE] = "",
-        [TDI_FACT_TYPE] = "the type ",       [TDI_FACT_FIELD] = "the field ",     [TDI_FACT_SYSTEM] = "the system "};
+    static const char *const kinds[TDI_FACT_KINDS] = {[TDI_FACT_ENGINE] = "the engine's ",
+                                                      [TDI_FACT_SETTING] = "the setting ",
+                                                      [TDI_FACT_FILE] = "",
+                                                      [TDI_FACT_TYPE] = "the type ",
+                                                      [TDI_FACT_FIELD] = "the field ",
+                                                      [TDI_FACT_SYSTEM] = "the system "};
     const tdi_Fact *fact = then ? then : now;
     tdi_text_printf(lines, "%s%s ", kinds[fact->kind], fact->name);
     if (!then || !now)
-        tdi_text_append(lines, now ? "is new\n" : fact->kind == TDI_FACT_FILE ? "is no longer used\n" : "is gone\n");
+        tdi_text_append(lines, now                           ? "is new\n"
+                               : fact->kind == TDI_FACT_FILE ? "is no longer used\n"
+                                                             : "is gone\n");
     else if (fact->kind == TDI_FACT_FILE)
         tdi_text_append(lines, "has changed\n");
     else

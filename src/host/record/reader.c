@@ -38,7 +38,8 @@ static bool index_items(tdi_Recording *recording) {
                                         .identity = item.identity};
         info->last = decoder->place.position;
         recording->items_end = decoder->in.at;
-        recording->end = (tdi_RecordItem){TDI_ITEM_END, info->last, .identity = item.identity, .jump.text = ""};
+        recording->end =
+            (tdi_RecordItem){TDI_ITEM_END, info->last, .identity = item.identity, .jump.text = ""};
     }
     info->keyframe_count = recording->keyframes.count;
     return !decoder->lacks_memory;

@@ -23,7 +23,8 @@ typedef struct tdi_RecordingInfo {
     uint64_t first, last; // positions. `first` is above 0 if the earlier ticks were not kept
     int keyframe_count;   // of all items that tdi_recording_seek() can go to
     tdi_RecordEnding ending;
-    // A whole message, with the path, unless the ending is whole. Then it is what the run failed on, or empty.
+    // A whole message, with the path, unless the ending is whole. Then it is what the run failed on, or
+    // empty.
     const char *ending_text;
     const tdi_Identity *identity; // at `first`
 } tdi_RecordingInfo;

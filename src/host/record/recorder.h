@@ -20,8 +20,8 @@ typedef struct tdi_Recorder {
     // a game that has trampled memory may fail there.
     tdi_Mutex lock;
     tdi_Tape tape;
-    tdi_Tape earlier;  // of a trail: what came before `tape`, or nothing
-    bool has_played;   // a tick has begun, or the view has failed: the game did load
+    tdi_Tape earlier; // of a trail: what came before `tape`, or nothing
+    bool has_played;  // a tick has begun, or the view has failed: the game did load
     bool is_in_tick;
     bool has_lost_track; // memory ran out, and the tape ends there
     uint64_t position;

@@ -4,6 +4,7 @@
 
 #define HASHED_BYTES_A_TICK TDI_SMALL_STATE
 #define MOST_TICKS_A_HASH 600
+#define LARGE_STATE (1 << 20)
 
 #define FEWEST_TICKS_A_KEYFRAME 600
 #define MOST_TICKS_A_SMALL_KEYFRAME 3600
@@ -12,7 +13,7 @@
 // Ticks must have taken this long for each byte of the state, which is a hundred times or more what a hash
 // or a keyframe costs.
 #define NS_A_HASHED_BYTE 50
-#define NS_A_KEPT_BYTE 600
+#define NS_A_KEPT_BYTE 800
 #define SMALLEST_COST 4096 // in bytes, of even an empty state
 
 #define TRAIL_NS UINT64_C(20000000000)
@@ -25,10 +26,13 @@ void tdi_spacing_add_tick(tdi_Spacing *spacing, uint64_t ns) {
 }
 
 bool tdi_spacing_wants_hash(const tdi_Spacing *spacing) {
+    const tdi_Since *since = &spacing->hash;
+    size_t size = spacing->state_size;
+    bool is_paid_for = since->ns >= (size + SMALLEST_COST) * NS_A_HASHED_BYTE;
     if (spacing->purpose == TDI_PURPOSE_TRAIL)
-        return spacing->hash.ns >= (spacing->state_size + SMALLEST_COST) * NS_A_HASHED_BYTE;
-    return spacing->hash.ticks * HASHED_BYTES_A_TICK >= spacing->state_size ||
-           spacing->hash.ticks >= MOST_TICKS_A_HASH;
+        return is_paid_for;
+    return (since->ticks * HASHED_BYTES_A_TICK >= size && (size < LARGE_STATE || is_paid_for)) ||
+           since->ticks >= MOST_TICKS_A_HASH;
 }
 
 bool tdi_spacing_wants_keyframe(const tdi_Spacing *spacing) {

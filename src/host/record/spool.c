@@ -61,7 +61,8 @@ void tdi_spool_drain(tdi_Spool *spool) {
 
 void tdi_spool_keep_up(tdi_Spool *spool) {
     tdi_mutex_lock(&spool->recorder->lock);
-    bool is_behind = spool->recorder->tape.states.count > 1 && spool->recorder->tape.bytes.length > LONGEST_TAPE;
+    bool is_behind =
+        spool->recorder->tape.states.count > 1 && spool->recorder->tape.bytes.length > LONGEST_TAPE;
     tdi_mutex_unlock(&spool->recorder->lock);
     if (is_behind)
         drain(spool, NULL);

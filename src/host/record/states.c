@@ -23,10 +23,10 @@ tdi_PackedState tdi_take_state(tdi_Cursor *in) {
     state.size = tdi_take_unsigned(in, is_small ? TDI_SMALL_STATE : TDI_MAX_STATE);
     state.stored_size = tdi_take_unsigned(in, 2 * TDI_MAX_STATE);
     state.stored = tdi_take_bytes(in, state.stored_size);
-    if (state.stored && (state.size == 0 || state.size != (state.packing == TDI_PACKING_NONE
-                                                               ? state.stored_size
-                                                               : ZSTD_getFrameContentSize(
-                                                                     state.stored, state.stored_size))))
+    if (state.stored &&
+        (state.size == 0 || state.size != (state.packing == TDI_PACKING_NONE
+                                               ? state.stored_size
+                                               : ZSTD_getFrameContentSize(state.stored, state.stored_size))))
         tdi_cursor_refuse(in, "a state is not of the size that it claims");
     return state;
 }
@@ -110,8 +110,9 @@ static void *unpack(const tdi_PackedState *state) {
 static void *expand_by_model(const tdi_PackedState *state, const tdi_PackedState *model) {
     void *prefix = unpack(model), *bytes = prefix ? take_memory(state->size) : NULL;
     ZSTD_DCtx *context = bytes ? ZSTD_createDCtx() : NULL;
-    bool ok = context && !ZSTD_isError(ZSTD_DCtx_refPrefix(context, prefix, model->size)) &&
-              ZSTD_decompressDCtx(context, bytes, state->size, state->stored, state->stored_size) == state->size;
+    bool ok =
+        context && !ZSTD_isError(ZSTD_DCtx_refPrefix(context, prefix, model->size)) &&
+        ZSTD_decompressDCtx(context, bytes, state->size, state->stored, state->stored_size) == state->size;
     ZSTD_freeDCtx(context);
     free(prefix);
     if (ok || !bytes)

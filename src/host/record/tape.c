@@ -69,7 +69,11 @@ static void put_player(tdi_TextBuilder *out, tdi_InputModel *model, int player, 
     tdi_Motion motion = {(uint32_t)now->pointer_x - (uint32_t)old->pointer_x,
                          (uint32_t)now->pointer_y - (uint32_t)old->pointer_y,
                          (uint32_t)now->heading - (uint32_t)old->heading};
-    if (motion.x || motion.y) {
+    bool is_shared =
+        player > 0 && now->pointer_x == sim->input[0].pointer_x && now->pointer_y == sim->input[0].pointer_y;
+    if ((motion.x || motion.y) && is_shared) {
+        tdi_put_byte(out, TDI_ENTRY_SHARED_POINTER + player);
+    } else if (motion.x || motion.y) {
         tdi_put_byte(out, TDI_ENTRY_POINTER + player);
         tdi_put_signed(out, (int32_t)(motion.x - last.x));
         tdi_put_signed(out, (int32_t)(motion.y - last.y));

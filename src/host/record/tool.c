@@ -181,7 +181,8 @@ static bool close_spool(tdi_Recorder *recorder, const char *failure) {
     tdi_TextBuilder text = {.allocator = td_system_allocator()};
     tdi_put_text(&text, failure ? failure : "", TDI_TEXT_MESSAGE);
     bool has_loaded = recorder->has_played || (recorder->identity && !failure);
-    bool ok = tdi_spool_close(recorder->spool, has_loaded ? &(tdi_Closing){.text = tdi_text_string(&text)} : NULL);
+    bool ok =
+        tdi_spool_close(recorder->spool, has_loaded ? &(tdi_Closing){.text = tdi_text_string(&text)} : NULL);
     tdi_text_free(&text);
     return ok;
 }

@@ -9,7 +9,7 @@
 
 typedef struct tdi_Game {
     tdi_Manifest *manifest;
-    tdi_Library *library; // borrowed; null without C
+    tdi_Library *library;                // borrowed; null without C
     const struct tdi_Compiled *compiled; // borrowed; what the library was made from, or null
     td_World *world;
     tdi_LuaGame *lua; // null without Lua

@@ -45,7 +45,8 @@ static bool add_edge(Sorter *sorter, const System *first, const System *second) 
     int from = tdi_stage_rank(first->def.stage), to = tdi_stage_rank(second->def.stage);
     if (from > to)
         return td_error_set("'%s' should run before '%s', but its stage, %s, comes after %s", first->def.name,
-                            second->def.name, tdi_stage_name(first->def.stage), tdi_stage_name(second->def.stage));
+                            second->def.name, tdi_stage_name(first->def.stage),
+                            tdi_stage_name(second->def.stage));
     return from < to || td_array_push(&sorter->edges, &(Edge){first->number, second->number});
 }
 
