@@ -68,14 +68,15 @@ void measure_swarm(Bench *bench) {
     Cost ticking = {0}, keeping = {0};
     play(run, history, &ticking, &keeping);
     td_HistorySpan span = td_history_span(history);
-    printf("  %d entities; %d snapshots in %zu MiB reach %llu ticks back\n", td_entity_count(tdi_run_world(run)),
-           span.snapshots, span.used >> 20, (unsigned long long)(span.newest - span.oldest));
+    printf("  %d entities; %d snapshots in %zu MiB reach %llu ticks back\n",
+           td_entity_count(tdi_run_world(run)), span.snapshots, span.used >> 20,
+           (unsigned long long)(span.newest - span.oldest));
     printf("  A tick takes %.2f ms, and keeping it %.3f ms (%.1f%%; at worst %.2f ms)\n",
            (double)ticking.total / 1e6 / TICKS, (double)keeping.total / 1e6 / TICKS,
            100.0 * (double)keeping.total / (double)ticking.total, (double)keeping.worst / 1e6);
     Cost back = go_back(history, tdi_run_world(run));
-    printf("  Going back by one tick takes %.2f ms (at worst %.1f ms)\n", (double)back.total / 1e6 / TICKS_BACK,
-           (double)back.worst / 1e6);
+    printf("  Going back by one tick takes %.2f ms (at worst %.1f ms)\n",
+           (double)back.total / 1e6 / TICKS_BACK, (double)back.worst / 1e6);
     td_history_destroy(history);
     tdi_run_close(run);
     td_jobs_destroy(jobs);

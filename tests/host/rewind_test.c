@@ -5,13 +5,13 @@
 #include "tandem/snapshot.h"
 
 // Prints the count, the presses and the releases so far, and how often a player has joined.
-#define RULES(STEP, MORE)                                                        \
-    "local G = td.state { count = 0, presses = 0, releases = 0, joins = 0 }\n"   \
-    "td.on(td.PlayerJoined, function() G.joins = G.joins + 1 end)\n"             \
-    "td.system('count', function()\n"                                            \
-    "    G.count = G.count + " #STEP "\n"                                        \
-    "    if td.input.pressed.confirm then G.presses = G.presses + 1 end\n"       \
-    "    if td.input.released.confirm then G.releases = G.releases + 1 end\n"    \
+#define RULES(STEP, MORE)                                                         \
+    "local G = td.state { count = 0, presses = 0, releases = 0, joins = 0 }\n"    \
+    "td.on(td.PlayerJoined, function() G.joins = G.joins + 1 end)\n"              \
+    "td.system('count', function()\n"                                             \
+    "    G.count = G.count + " #STEP "\n"                                         \
+    "    if td.input.pressed.confirm then G.presses = G.presses + 1 end\n"        \
+    "    if td.input.released.confirm then G.releases = G.releases + 1 end\n"     \
     "    print(G.count .. ' ' .. G.presses .. G.releases .. G.joins)\n" MORE "\n" \
     "end)\n"
 
@@ -42,7 +42,8 @@ static bool look(const td_Frame *frame, void *user) {
 static void begin_with(const char *sim, const char *input) {
     save_by_rename("sim.lua", sim);
     td_log_redirect(TD_LOG_INFO, keep_log, NULL);
-    tdi_RunOptions options = {scratch, .ticks = UINT64_MAX, .threads = 2, .simd = td_simd_best(), .input = input};
+    tdi_RunOptions options = {scratch, .ticks = UINT64_MAX, .threads = 2, .simd = td_simd_best(),
+                              .input = input};
     assert_ok(live.run = tdi_run_open(&options));
     assert_ok(tdi_run_begin(live.run, look));
     live.engine = live.run->engine;
@@ -158,7 +159,8 @@ TEST(a_script_plays_again_also_across_a_load) {
     play(4);
     td_Snapshot *saved = td_snapshot_create(live_world());
     play(6);
-    assert_ok(td_world_restore(live_world(), saved) && tdi_engine_jumped(live.engine, (tdi_Jump){TDI_JUMP_LOAD}));
+    assert_ok(td_world_restore(live_world(), saved) &&
+              tdi_engine_jumped(live.engine, (tdi_Jump){TDI_JUMP_LOAD}));
     td_snapshot_destroy(saved);
     assert_string_equal(play(10), "14 221");
     uint64_t end = td_world_hash(live_world());
@@ -171,9 +173,10 @@ TEST(a_script_plays_again_also_across_a_load) {
 }
 
 TEST(requests_are_not_made_twice_and_a_load_is_answered_again) {
-    begin_with(RULES(1, "if td.input.pressed.cancel then td.load('a') elseif G.count == 3 then td.save('a') end")
-               "td.on(td.Loaded, function(answer) G.count = G.count + 100 * #answer.slot end)\n"
-               "td.on(td.Saved, function() G.releases = G.releases + 1 end)\n",
+    begin_with(RULES(
+                   1, "if td.input.pressed.cancel then td.load('a') elseif G.count == 3 then td.save('a') "
+                      "end") "td.on(td.Loaded, function(answer) G.count = G.count + 100 * #answer.slot end)\n"
+                             "td.on(td.Saved, function() G.releases = G.releases + 1 end)\n",
                NULL);
     assert_string_equal(play(8), "8 011");
     assert_int_equal(go_back(2), 6);
@@ -220,7 +223,8 @@ TEST(an_edit_can_be_undone_and_one_in_the_past_is_told_whole) {
     jump_by_edit(TDI_JUMP_EDIT);
     assert_refused(tdi_rewind_now(live.engine, -1, &moved), "nothing later");
     play(1);
-    assert_true(spy.jumps[TDI_JUMP_EDIT] == 1 && spy.jumps[TDI_JUMP_SCRIPT] == 1 && !spy.jumps[TDI_JUMP_REWIND]);
+    assert_true(spy.jumps[TDI_JUMP_EDIT] == 1 && spy.jumps[TDI_JUMP_SCRIPT] == 1 &&
+                !spy.jumps[TDI_JUMP_REWIND]);
     assert_ok(tdi_rewind_now(live.engine, 1e300, &moved));
     assert_true(moved == 5.0 / 60);
     assert_refused(tdi_rewind_now(live.engine, 1, &moved), "nothing earlier");

@@ -108,7 +108,8 @@ static td_World *make_world(td_WorldOptions options) {
     assert_ok(CHEST && LETTER && td_action(world, "fire") == 0);
     add_system(world, "churn", churn);
     add_system(world, "hurt", hurt, .on = DAMAGE, .each = {td_write(HEALTH)});
-    add_system(world, "changes", count_changes, .each = {td_changed(HEAT)}, .folds = {{TD_SUM, SCORE, "total"}});
+    add_system(world, "changes", count_changes, .each = {td_changed(HEAT)},
+               .folds = {{TD_SUM, SCORE, "total"}});
     add_system(world, "letters", read_letter, .on = LETTER, .writes = {SCORE});
     return world;
 }
@@ -142,7 +143,8 @@ static void play(Trial *trial, uint64_t seed) {
     trial->seeds[trial->position++] = seed;
     trial->hashes[trial->newest = trial->position] = td_world_hash(trial->world);
     td_HistorySpan span = td_history_span(trial->history);
-    assert_true(span.position == trial->position && span.newest == span.position && span.used <= trial->budget);
+    assert_true(span.position == trial->position && span.newest == span.position &&
+                span.used <= trial->budget);
 }
 
 static void note_jump(Trial *trial) {

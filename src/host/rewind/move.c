@@ -34,7 +34,10 @@ static double mean_tick_seconds(const td_Engine *engine) {
 // Where the wanted tick is lost or too costly to reach, it is an earlier one. The world then stays there
 // until further requests have caught up with it.
 static uint64_t choose_target(tdi_Rewind *rewind, td_HistorySpan span) {
-    int direction = rewind->asked > 0 ? 1 : rewind->asked < 0 ? -1 : rewind->was_asked ? rewind->direction : 1;
+    int direction = rewind->asked > 0   ? 1
+                    : rewind->asked < 0 ? -1
+                    : rewind->was_asked ? rewind->direction
+                                        : 1;
     if (!rewind->was_asked || direction != rewind->direction)
         rewind->wanted = (double)rewind->asked_at;
     rewind->direction = direction;
@@ -153,7 +156,8 @@ static bool check_request(const td_Engine *engine, const char *call, double seco
     if (!isfinite(seconds))
         return td_error_set("%s: seconds is %s; expected a finite number", call, TDI_F64_TEXT(seconds));
     if (!engine->rewind)
-        return td_error_set("%s: only `tandem run` keeps a history; a host of your own can use td_History", call);
+        return td_error_set("%s: only `tandem run` keeps a history; a host of your own can use td_History",
+                            call);
     const tdi_Manifest *manifest = engine->rewind->run->game->manifest;
     return manifest->rewind_memory ||
            td_error_set("%s: rewinding is off, since limits.rewind_mib is 0 in %s", call, manifest->path);

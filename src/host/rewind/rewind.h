@@ -52,7 +52,7 @@ typedef struct tdi_Rewind {
 
     bool is_asked, was_asked; // for the next frame, and for the last
     double asked;             // ticks back
-    uint64_t asked_at; // from what the view saw, since ticks may have run meanwhile
+    uint64_t asked_at;        // from what the view saw, since ticks may have run meanwhile
     double patience;          // the seconds that a move may spend on running ticks again
     double wanted;            // the position that requests in a row have added up to
     int direction;

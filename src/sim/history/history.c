@@ -15,7 +15,9 @@ td_HistoryOptions td_history_defaults(void) {
 
 // Each size of block costs every thread a part-filled slab, so there are few.
 static size_t block_size(size_t size) {
-    return size <= SMALLEST_BLOCK ? SMALLEST_BLOCK : size > PAGE_BLOCK ? size : (size_t)2 << tdi_log2(size - 1);
+    return size <= SMALLEST_BLOCK ? SMALLEST_BLOCK
+           : size > PAGE_BLOCK    ? size
+                                  : (size_t)2 << tdi_log2(size - 1);
 }
 
 static void *allocate(td_Allocator *self, size_t size, size_t alignment) {
@@ -110,7 +112,8 @@ static bool follow_code(td_History *history, const Sim *sim) {
         tdi_ring_clear(history);
     for (int i = 0; i < history->count; i++) {
         Entry *entry = &history->entries[i];
-        *entry = (Entry){entry->position, entry->position, entry->image, entry->inputs, entry->era, {0}, true};
+        *entry =
+            (Entry){entry->position, entry->position, entry->image, entry->inputs, entry->era, {0}, true};
     }
     history->place = (TapePlace){0};
     tdi_tape_forget_before(&history->tape, history->place);

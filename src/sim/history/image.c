@@ -35,8 +35,9 @@ typedef struct Rows {
 
 static Rows rows_of(const Store *store, int index) {
     const Table *table = store->tables[index];
-    return index ? (Rows){table->count, table->column_count, table->stamp, table->entities, table->columns + 1}
-                 : (Rows){1, store->singleton_count, .columns = store->singletons};
+    return index
+               ? (Rows){table->count, table->column_count, table->stamp, table->entities, table->columns + 1}
+               : (Rows){1, store->singleton_count, .columns = store->singletons};
 }
 
 static size_t sheet_size(int part_count) {
@@ -151,7 +152,8 @@ static void restore_bytes(void *bytes, size_t size, const Piece *piece) {
 
 static bool restore_column(Store *store, Column *column, int old_count, const Part *part, int count) {
     PieceReader reader = tdi_piece_reader(part->piece);
-    bool ok = tdi_unpack_values(&reader.source, store->collections, part->type, column->data, old_count, count);
+    bool ok =
+        tdi_unpack_values(&reader.source, store->collections, part->type, column->data, old_count, count);
     atomic_store_explicit(&column->stamp, ok ? part->stamp : STAMP_SPOILT, memory_order_relaxed);
     return ok;
 }

@@ -73,8 +73,9 @@ static bool unpack_map(Source *source, td_Allocator *allocator, const TypeInfo *
     make_empty(type->key, key);
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
-        void *value =
-            unpack_one(source, allocator, type->key, key) ? tdi_map_put(allocator, type, map, key, NULL) : NULL;
+        void *value = unpack_one(source, allocator, type->key, key)
+                          ? tdi_map_put(allocator, type, map, key, NULL)
+                          : NULL;
         ok = value && (!type->element || unpack_one(source, allocator, type->element, value));
     }
     tdi_value_destroy(type->key, key);

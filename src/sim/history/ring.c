@@ -64,8 +64,9 @@ void tdi_ring_clear(td_History *history) {
 // The gap that an entry would leave, as a part of its distance from the position.
 static double gap_without(const td_History *history, int index) {
     const Entry *entry = &history->entries[index];
-    uint64_t start = entry[-1].position, end = index + 1 < history->count ? entry[1].position : entry->end + 1;
-    uint64_t distance = end <= history->position   ? history->position - end
+    uint64_t start = entry[-1].position,
+             end = index + 1 < history->count ? entry[1].position : entry->end + 1;
+    uint64_t distance = end <= history->position    ? history->position - end
                         : start > history->position ? start - history->position
                                                     : 0;
     return (double)(end - start) / (double)(distance + history->interval);

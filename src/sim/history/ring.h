@@ -10,7 +10,7 @@
 typedef struct Era {
     int references;
     Foundation *foundation;
-    size_t charged; // what is left of the world once it has been destroyed
+    size_t charged;  // what is left of the world once it has been destroyed
     bool has_warned; // of what its state loses by migrating into the present world
     struct Era *next;
 } Era;

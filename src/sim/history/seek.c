@@ -12,7 +12,8 @@ static bool can_run_on(const td_History *history, const Entry *entry, uint64_t t
 tdi_HistoryRoute tdi_history_route(const td_History *history, uint64_t position) {
     const Entry *entry = &history->entries[tdi_ring_floor(history, position)];
     uint64_t target = position < entry->end ? position : entry->end;
-    return (tdi_HistoryRoute){can_run_on(history, entry, target) ? history->position : entry->position, target};
+    return (tdi_HistoryRoute){can_run_on(history, entry, target) ? history->position : entry->position,
+                              target};
 }
 
 // The old state is put together only for as long as this takes, in no world's memory.

@@ -83,7 +83,8 @@ static bool assign_strided(td_Allocator *allocator, const TypeInfo *type, char *
                            size_t stride, int count) {
     if (type->owns && type->kind == KIND_RECORD) {
         for (const Field *field = type->fields; field < type->fields + type->count; field++)
-            if (!assign_strided(allocator, field->type, to + field->offset, from + field->offset, stride, count))
+            if (!assign_strided(allocator, field->type, to + field->offset, from + field->offset, stride,
+                                count))
                 return false;
         return true;
     }

@@ -27,19 +27,21 @@ void tdi_load_end(Load *load) {
 bool tdi_load_check_version(const Load *load, const td_World *world) {
     int saved = (int)load->saved.header.data_version, own = world->foundation->schema.data_version;
     return saved <= own ||
-           td_error_set("the save is from a newer version of the game: its data has version %d, and this game "
-                        "reads up to version %d",
-                        saved, own);
+           td_error_set(
+               "the save is from a newer version of the game: its data has version %d, and this game "
+               "reads up to version %d",
+               saved, own);
 }
 
 // `source` is the store that the bytes were saved from, or null.
 static bool load_world(td_World *world, const void *bytes, size_t size, const Store *source) {
     Load load;
     tdi_FloatMode mode = tdi_float_mode_standard();
-    bool loaded = tdi_load_begin(&load, world, bytes, size) && (source || tdi_load_check_version(&load, world)) &&
-                  tdi_store_fill(&load.fresh, &load.saved, &load.losses) && tdi_hierarchy_check(&load.fresh) &&
-                  (!source || tdi_store_adopt_defaults(&load.fresh, source)) &&
-                  tdi_load_follow_renames(&load, world->foundation) && tdi_load_migrate(&load, world);
+    bool loaded =
+        tdi_load_begin(&load, world, bytes, size) && (source || tdi_load_check_version(&load, world)) &&
+        tdi_store_fill(&load.fresh, &load.saved, &load.losses) && tdi_hierarchy_check(&load.fresh) &&
+        (!source || tdi_store_adopt_defaults(&load.fresh, source)) &&
+        tdi_load_follow_renames(&load, world->foundation) && tdi_load_migrate(&load, world);
     tdi_float_mode_restore(mode);
     if (loaded) {
         Store old = *world->store;

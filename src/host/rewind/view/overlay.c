@@ -10,7 +10,7 @@
 
 #define DOUBLING_SECONDS 1.0f
 #define TOP_SPEED 256
-#define TAP_SECONDS 0.25f   // while paused, a shorter press moves by one tick
+#define TAP_SECONDS 0.25f // while paused, a shorter press moves by one tick
 #define SHOW_SECONDS 0.9f
 #define FADE_SECONDS 0.3f
 
@@ -114,14 +114,15 @@ static void draw_captions(const Panel *panel, const tdi_Rewind *rewind) {
     char time[32], text[64];
     format_time(time, range.forward);
     snprintf(text, sizeof text, "%s back", time);
-    const char *state = !rewind->shown.snapshots ? "No history"
-                        : range.ticks_forward    ? text
+    const char *state = !rewind->shown.snapshots                                   ? "No history"
+                        : range.ticks_forward                                      ? text
                         : keys->direction || td_engine_paused(rewind->run->engine) ? "Now"
                                                                                    : "Playing on";
     draw_arrows(panel, keys->direction);
     float x = panel->left + 26;
     x += write_text(panel, state, x, (td_TextStyle){20, text_colour, .bold = true}) + 10;
-    if (keys->direction && keys->speed >= 2 && (keys->direction > 0 ? range.ticks_back : range.ticks_forward)) {
+    if (keys->direction && keys->speed >= 2 &&
+        (keys->direction > 0 ? range.ticks_back : range.ticks_forward)) {
         snprintf(text, sizeof text, "x%d", (int)keys->speed);
         write_text(panel, text, x, (td_TextStyle){17, past_colour});
     }
@@ -136,7 +137,8 @@ static void draw_captions(const Panel *panel, const tdi_Rewind *rewind) {
 }
 
 static float place_of(const Panel *panel, td_HistorySpan span, uint64_t position) {
-    float part = span.newest > span.oldest ? (float)(position - span.oldest) / (float)(span.newest - span.oldest) : 1;
+    float part =
+        span.newest > span.oldest ? (float)(position - span.oldest) / (float)(span.newest - span.oldest) : 1;
     return td_lerpf(panel->left + 4, panel->right - 4, part);
 }
 
@@ -151,8 +153,9 @@ static void draw_timeline(const Panel *panel, const tdi_Rewind *rewind) {
     const tdi_RewindMark *marks = rewind->marks.items;
     for (int i = 0; i < rewind->marks.count; i++)
         if (marks[i].position > span.oldest)
-            td_draw_box(panel->canvas, (td_Vec2){place_of(panel, span, marks[i].position), y}, (td_Vec2){2, 12},
-                        0, faded(panel, marks[i].kind == TDI_JUMP_RELOAD ? code_colour : jump_colour));
+            td_draw_box(panel->canvas, (td_Vec2){place_of(panel, span, marks[i].position), y},
+                        (td_Vec2){2, 12}, 0,
+                        faded(panel, marks[i].kind == TDI_JUMP_RELOAD ? code_colour : jump_colour));
     td_draw_circle(panel->canvas, now, 6, faded(panel, text_colour));
 }
 

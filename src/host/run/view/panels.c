@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define ADVICE "Paused. Save a fix, and the game goes on.   F5 restarts, F6 tries again, F7 rewinds, Escape quits."
+#define ADVICE \
+    "Paused. Save a fix, and the game goes on.   F5 restarts, F6 tries again, F7 rewinds, Escape quits."
 #define SMALLEST_TEXT 10
 
 static const td_Colour panel_colour = {0.13f, 0.07f, 0.09f, 0.96f}, alarm_colour = {0.9f, 0.25f, 0.28f, 1},
