@@ -6,7 +6,6 @@
 #include "tandem/system.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define ITEMS 16
@@ -86,6 +85,12 @@ static void declare(const Scene *scene, td_World *world) {
     THING = td_prefab(world, "Thing", values);
 }
 
+static float *zeroes(td_Allocator *allocator, size_t bytes) {
+    float *numbers = td_allocate(allocator, bytes, 64);
+    bench_require(numbers, "%s", td_error());
+    return numbers ? memset(numbers, 0, bytes) : NULL;
+}
+
 void scene_open(Scene *scene, int writers) {
     td_WorldOptions options = td_world_defaults();
     options.undo_interval = 0;
@@ -103,11 +108,8 @@ void scene_open(Scene *scene, int writers) {
     scene->bytes = each * scene->entities;
     // From the world's own allocator, so that they have the same kind of pages.
     td_Allocator *allocator = td_memory_allocator(td_world_memory(scene->world), "plain");
-    scene->live = td_allocate(allocator, scene->bytes, 64);
-    scene->copy = td_allocate(allocator, scene->bytes, 64);
-    bench_require(scene->live && scene->copy, "%s", td_error());
-    memset(scene->live, 0, scene->bytes);
-    memset(scene->copy, 0, scene->bytes);
+    scene->live = zeroes(allocator, scene->bytes);
+    scene->copy = zeroes(allocator, scene->bytes);
 }
 
 void scene_close(Scene *scene) {

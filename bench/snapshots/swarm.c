@@ -61,7 +61,8 @@ void measure_swarm(Bench *bench) {
     printf("\n== Swarm with a history, on two threads\n");
     tdi_Run *run = tdi_run_open(&(tdi_RunOptions){TANDEM_SOURCE_DIR "/examples/swarm", .headless = true,
                                                   .ticks = UINT64_MAX, .simd = td_simd_best()});
-    td_History *history = run ? td_history_create(NULL) : NULL;
+    bench_require(run, "%s", td_error());
+    td_History *history = td_history_create(NULL);
     td_Jobs *jobs = bench_jobs_create(2);
     bench_require(history && td_world_set_schedule(tdi_run_world(run), jobs, TD_SCHEDULE_GRAPH), "%s",
                   td_error());

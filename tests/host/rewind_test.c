@@ -173,10 +173,10 @@ TEST(a_script_plays_again_also_across_a_load) {
 }
 
 TEST(requests_are_not_made_twice_and_a_load_is_answered_again) {
-    begin_with(RULES(
-                   1, "if td.input.pressed.cancel then td.load('a') elseif G.count == 3 then td.save('a') "
-                      "end") "td.on(td.Loaded, function(answer) G.count = G.count + 100 * #answer.slot end)\n"
-                             "td.on(td.Saved, function() G.releases = G.releases + 1 end)\n",
+    begin_with(RULES(1,
+                     "if td.input.pressed.cancel then td.load('a') elseif G.count == 3 then td.save('a') "
+                     "end") "td.on(td.Loaded, function(answer) G.count = G.count + 100 * #answer.slot end)\n"
+                            "td.on(td.Saved, function() G.releases = G.releases + 1 end)\n",
                NULL);
     assert_string_equal(play(8), "8 011");
     assert_int_equal(go_back(2), 6);

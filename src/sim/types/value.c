@@ -69,9 +69,9 @@ void tdi_values_destroy(const TypeInfo *type, void *values, int count) {
 
 // The usual case of a snapshot: a list or text of plain items, into one that has room for them.
 static inline bool copy_in_place(const TypeInfo *type, Sequence *to, const Sequence *from) {
-    int room = to->type == type->id && to->items ? tdi_block_header(to->items)->capacity : -1;
-    int count = from->count + (type->kind == KIND_TEXT); // with its terminator
-    if (from->type != type->id || from->count <= 0 || count > room)
+    int64_t count = (int64_t)from->count + (type->kind == KIND_TEXT); // with its terminator
+    if (to->type != type->id || from->type != type->id || !to->items || !from->items || from->count <= 0 ||
+        count > tdi_block_header(to->items)->capacity)
         return false;
     memcpy(to->items, from->items, (size_t)count * type->element->size);
     to->count = from->count;
