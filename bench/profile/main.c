@@ -26,10 +26,15 @@ typedef struct Setting {
 } Setting;
 
 static Game open_game(const char *folder, int threads, int warm_ticks, int ticks) {
-    tdi_RunOptions options = {folder, .headless = true, .ticks = UINT64_MAX, .threads = threads,
-                              .simd = td_simd_best(), .random_input = true};
+    tdi_RunOptions options = {folder,
+                              .headless = true,
+                              .ticks = UINT64_MAX,
+                              .threads = threads,
+                              .simd = td_simd_best(),
+                              .random_input = true};
     Game game = {tdi_run_open(&options), .ticks = ticks, .best = INFINITY};
-    bench_require(game.run && tdi_run_begin(game.run, NULL) && td_engine_advance(game.run->engine, warm_ticks) &&
+    bench_require(game.run && tdi_run_begin(game.run, NULL) &&
+                      td_engine_advance(game.run->engine, warm_ticks) &&
                       (game.start = td_snapshot_create(tdi_run_world(game.run))),
                   "%s", td_error());
     return game;
@@ -46,8 +51,8 @@ static double play(const Setting *setting) {
     Game *game = setting->game;
     td_Engine *engine = game->run->engine;
     engine->played = 0;
-    bench_require(tdi_profiler_record(game->run, setting->on) && td_world_restore(engine->world, game->start), "%s",
-                  td_error());
+    bench_require(tdi_profiler_record(game->run, setting->on) && td_world_restore(engine->world, game->start),
+                  "%s", td_error());
     if (setting->zoned)
         *(bool *)td_singleton_mut(engine->world, td_type_find(engine->world, "Choice")) = true;
     bench_require(td_engine_advance(engine, 1), "%s", td_error());
@@ -140,7 +145,8 @@ static void measure_c_zones(Bench *bench) {
 }
 
 int main(int argc, char **argv) {
-    const char *swarm = TANDEM_SOURCE_DIR "/examples/swarm", *systems = TANDEM_SOURCE_DIR "/bench/profile/systems";
+    const char *swarm = TANDEM_SOURCE_DIR "/examples/swarm",
+               *systems = TANDEM_SOURCE_DIR "/bench/profile/systems";
     Bench *bench = bench_begin("profile", argc, argv);
     measure_game(bench, "swarm, 1 thread", swarm, 1, 2);
     measure_game(bench, "swarm, 2 threads", swarm, 2, 3);

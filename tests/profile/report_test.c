@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #define MS 1000000
-#define TYPES \
+#define TYPES                       \
     "local function nothing() end " \
     "local A, B, C = td.component('A', {v = 0}), td.component('B', {v = 0}), td.component('C', {v = 0}) "
 
@@ -16,7 +16,11 @@ static tdi_Report report;
 
 static void add(tdi_SpanKind kind, const char *owner, const char *name, uint64_t time, uint64_t self,
                 uint32_t count) {
-    spans[span_count++] = (tdi_Span){0, time, (float)self, count, tdi_profile_name(profile, td_id(name), name),
+    spans[span_count++] = (tdi_Span){0,
+                                     time,
+                                     (float)self,
+                                     count,
+                                     tdi_profile_name(profile, td_id(name), name),
                                      owner ? tdi_profile_name(profile, td_id(owner), owner) : TDI_NAME_ENGINE,
                                      (uint8_t)kind};
 }
@@ -37,7 +41,8 @@ static void begin(const char *sim) {
 // The summary, which lasts until the next.
 static const char *finish(void) {
     static char text[4096];
-    assert_ok(tdi_report_make(&report, profile, (tdi_Spans){spans, 0, span_count}, tdi_run_world(play.run), false));
+    assert_ok(
+        tdi_report_make(&report, profile, (tdi_Spans){spans, 0, span_count}, tdi_run_world(play.run), false));
     tdi_TextBuilder out = {td_system_allocator()};
     tdi_report_write(&report, profile, &out);
     assert_in_range(out.length, 1, sizeof text - 1);
@@ -64,7 +69,8 @@ TEST(the_critical_path_is_the_longest_chain_of_each_segment) {
     const char *text = finish();
     assert_contains(text, "the slowest, tick 77, took 20.0 ms");
     assert_contains(text, "Critical path, 13.0 ms: source > long > join > last\n");
-    assert_contains(text, "    7.00 ms    7.00 ms          1    aside\n    5.00 ms    5.00 ms          1  * long\n");
+    assert_contains(
+        text, "    7.00 ms    7.00 ms          1    aside\n    5.00 ms    5.00 ms          1  * long\n");
     assert_float_equal(tdi_report_speed_up(&report), 23.0 / 13, 1e-6);
 }
 
@@ -76,15 +82,18 @@ TEST(a_loop_counts_all_its_pieces_as_work_and_spreads_in_the_estimate) {
     add(TDI_SPAN_PIECE, "wide", "wide", (uint64_t)10 * MS, (uint64_t)10 * MS, 10);
     add(TDI_SPAN_TALLY, "wide", "each", 0, (uint64_t)6 * MS, 500);
     const char *text = finish();
-    assert_contains(text, "    12.0 ms    21.0 ms          1  * wide\n    6.00 ms                   500      each\n");
+    assert_contains(
+        text, "    12.0 ms    21.0 ms          1  * wide\n    6.00 ms                   500      each\n");
     assert_contains(text, "up to 5.5 times as fast as one (work 22.0 ms, over a path of 4.00 ms");
 }
 
 static void assert_reason(const char *first, const char *between, const char *second, const char *reason) {
     char sim[1024], expected[256];
-    snprintf(sim, sizeof sim,
-             TYPES "local M = td.message('M', {}) td.system('move', {%s}, nothing) %s td.system('steer', {%s}, nothing)",
-             first, between, second);
+    snprintf(
+        sim, sizeof sim,
+        TYPES
+        "local M = td.message('M', {}) td.system('move', {%s}, nothing) %s td.system('steer', {%s}, nothing)",
+        first, between, second);
     begin(sim);
     ran("move", 2);
     ran("steer", 3);
@@ -118,8 +127,9 @@ TEST(the_most_costly_wait_comes_first) {
     for (int i = 0; i < TD_COUNT(names); i++)
         ran(names[i], times[i]);
     const char *text = finish();
-    assert_contains(text, "save:\n    4.00 ms  s4 waits for s3: both write B\n    2.00 ms  s6 waits for s5: both "
-                          "write C\n    1.00 ms  s2 waits for s1: both write A\n");
+    assert_contains(text,
+                    "save:\n    4.00 ms  s4 waits for s3: both write B\n    2.00 ms  s6 waits for s5: both "
+                    "write C\n    1.00 ms  s2 waits for s1: both write A\n");
 }
 
 TEST(figures_have_three_digits) {

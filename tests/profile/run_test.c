@@ -6,7 +6,7 @@
 #include <jansson.h>
 #include <math.h>
 
-#define CROWD(count) \
+#define CROWD(count)                                          \
     "local A = td.component('A', { v = 0, at = td.vec2() }) " \
     "td.start(function() for _ = 1, " #count " do td.spawn { A = {} } end end) "
 
@@ -137,12 +137,14 @@ TEST(scripts_cannot_unbalance_zones_or_reach_another_run) {
 // The interpreter would allocate each vector, so a still heap also shows that the rule is compiled.
 TEST(zones_make_no_garbage_and_sweeps_are_seen) {
     Play play;
-    play_open(&play,
-              CROWD(2000) "td.system('moves', { each = { td.write(A) }, batch_rows = 2000 }, function(_, a) "
-                          "    td.zone_begin('z') a.at = a.at + td.vec2(1, 2) td.zone_end() end) "
-                          "td.system('litters', function() if td.tick() == 21 then "
-                          "    local last = {} for i = 1, 2000 do last[1] = string.rep('x', 4000) .. i end end end)",
-              (tdi_RunOptions){0}, false);
+    play_open(
+        &play,
+        CROWD(
+            2000) "td.system('moves', { each = { td.write(A) }, batch_rows = 2000 }, function(_, a) "
+                  "    td.zone_begin('z') a.at = a.at + td.vec2(1, 2) td.zone_end() end) "
+                  "td.system('litters', function() if td.tick() == 21 then "
+                  "    local last = {} for i = 1, 2000 do last[1] = string.rep('x', 4000) .. i end end end)",
+        (tdi_RunOptions){0}, false);
     assert_ok(tdi_run_begin(play.run, NULL) && tdi_profiler_record(play.run, true));
     int still_ticks = 0;
     for (int tick = 0; tick < 20; tick++) {
@@ -162,8 +164,10 @@ TEST(zones_make_no_garbage_and_sweeps_are_seen) {
 
 TEST(a_failed_tick_leaves_a_whole_trace) {
     Play play;
-    play_open(&play, "td.system('fails', function() td.zone_begin('doomed') if td.tick() == 3 then error('boom') end end)",
-              (tdi_RunOptions){.ticks = 9, .threads = 2}, true);
+    play_open(
+        &play,
+        "td.system('fails', function() td.zone_begin('doomed') if td.tick() == 3 then error('boom') end end)",
+        (tdi_RunOptions){.ticks = 9, .threads = 2}, true);
     assert_refused(tdi_run_play(play.run), "boom");
     json_t *trace = read_trace(play.trace);
     assert_int_equal(count(trace, "tick", "tick"), 3);
@@ -184,8 +188,10 @@ TEST(mistakes_are_refused_also_while_it_is_off) {
 
 TEST(an_unwritable_path_fails_before_play) {
     Play play;
-    play_open(&play, "", (tdi_RunOptions){.ticks = 1, .profile = TANDEM_SOURCE_DIR "/tests/none/trace.json"}, false);
-    assert_refused(tdi_run_play(play.run), "--profile: cannot write " TANDEM_SOURCE_DIR "/tests/none/trace.json");
+    play_open(&play, "", (tdi_RunOptions){.ticks = 1, .profile = TANDEM_SOURCE_DIR "/tests/none/trace.json"},
+              false);
+    assert_refused(tdi_run_play(play.run),
+                   "--profile: cannot write " TANDEM_SOURCE_DIR "/tests/none/trace.json");
     assert_int_equal(td_tick(tdi_run_world(play.run)), 0);
     play_close(&play);
 }

@@ -107,8 +107,11 @@ static uint16_t number_of(const tdi_Track *track, const char *name) {
 
 void tdi_zone_note(const char *name, uint64_t begin, uint64_t end) {
     tdi_Track *track = tdi_this_track;
-    const tdi_OpenZone zone = {.begin = begin, .count = 1, .name = number_of(track, name),
-                               .owner = track->open[track->depth].owner, .kind = TDI_SPAN_ENGINE};
+    const tdi_OpenZone zone = {.begin = begin,
+                               .count = 1,
+                               .name = number_of(track, name),
+                               .owner = track->open[track->depth].owner,
+                               .kind = TDI_SPAN_ENGINE};
     record(track, &zone, track->depth, end > begin ? end : begin, 0);
 }
 
@@ -166,7 +169,8 @@ static void add_timed_call(tdi_Track *track, tdi_ZoneTally *tally, uint64_t begi
     tally->to_skip = (track->draw >> 16) % MOST_SKIPPED;
 }
 
-__attribute__((noinline)) static void record_tallies(tdi_Track *track, const tdi_OpenZone *zone, uint64_t end) {
+__attribute__((noinline)) static void record_tallies(tdi_Track *track, const tdi_OpenZone *zone,
+                                                     uint64_t end) {
     for (int i = zone->first_tally; i < track->tally_count; i++) {
         const tdi_ZoneTally *tally = &track->tallies[i];
         if (!tally->timed)
@@ -174,7 +178,10 @@ __attribute__((noinline)) static void record_tallies(tdi_Track *track, const tdi
         // The estimate cannot be more than the span that it lies in.
         float total = (float)tally->total / (float)tally->timed * (float)tally->calls;
         float most = (float)(end - zone->begin);
-        const tdi_OpenZone all = {.begin = end, .count = tally->calls, .name = tally->name, .owner = zone->owner,
+        const tdi_OpenZone all = {.begin = end,
+                                  .count = tally->calls,
+                                  .name = tally->name,
+                                  .owner = zone->owner,
                                   .kind = TDI_SPAN_TALLY};
         record(track, &all, track->depth + 1, end, total < most ? total : most);
     }

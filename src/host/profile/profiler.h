@@ -14,7 +14,7 @@ typedef struct tdi_Profiler {
     uint64_t next_sample;
     tdi_MemoryRows memory;
     atomic_size_t canvas_bytes; // as of the last frame that was drawn
-    tdi_Picture *picture; // null while the overlay is hidden
+    tdi_Picture *picture;       // null while the overlay is hidden
 } tdi_Profiler;
 
 extern const tdi_Tool tdi_profiler_tool;

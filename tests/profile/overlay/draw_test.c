@@ -46,8 +46,8 @@ static bool press_key(td_Key key) {
 }
 
 static bool use_mouse(tdi_WindowEventKind kind, float x, float y) {
-    return tdi_profiler_overlay.event(play.run,
-                                      &(tdi_WindowEvent){kind, .button = 1, .position = {x, y}, .wheel = {0, 1}});
+    return tdi_profiler_overlay.event(
+        play.run, &(tdi_WindowEvent){kind, .button = 1, .position = {x, y}, .wheel = {0, 1}});
 }
 
 static bool click(float x, float y) {
@@ -105,12 +105,14 @@ TEST(a_frame_can_be_picked_and_stays_while_the_game_goes_on) {
     assert_true(press_key(TD_KEY_F4) && picture->is_frozen);
     for (uint64_t number = 0; number < 3; number++) {
         const tdi_FrameTimes *frame = tdi_picture_frame(picture, number);
-        assert_true(frame->end_time - frame->begin_time <= picture->shown.end_time - picture->shown.begin_time);
+        assert_true(frame->end_time - frame->begin_time <=
+                    picture->shown.end_time - picture->shown.begin_time);
     }
     // This schedule ties the game's systems to one of the new pool's own threads.
     int elsewhere = 0;
     for (uint64_t i = picture->spans.first; i < picture->spans.end; i++)
-        elsewhere += tdi_spans_at(picture->spans, i)->kind == TDI_SPAN_SYSTEM && tdi_spans_at(picture->spans, i)->track > 0;
+        elsewhere += tdi_spans_at(picture->spans, i)->kind == TDI_SPAN_SYSTEM &&
+                     tdi_spans_at(picture->spans, i)->track > 0;
     assert_true(elsewhere >= 20);
     assert_true(press_key(TD_KEY_F3) && !tdi_profiler_is_recording(play.run));
 }
