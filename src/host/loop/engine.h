@@ -43,7 +43,7 @@ struct td_Engine {
     bool quitting;
     bool wants_hash;
     bool has_view_failed; // in the latest frame
-    bool is_scripted; // nothing from the devices or the view reaches the world
+    bool is_scripted;     // nothing from the devices or the view reaches the world
 
     td_Jobs *jobs;
     int core_count;
