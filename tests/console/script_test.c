@@ -123,6 +123,14 @@ TEST(the_other_tools_are_at_hand) {
     free(trace);
 }
 
+TEST(a_recording_run_that_waits_for_a_line_can_be_interrupted) {
+    int input = start_on_pipe("run GAME --headless --console --record run.tdr", "step 3\n");
+    await("tick 3\n");
+    kill(child.id, SIGTERM);
+    finish(0);
+    close(input);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(piped_lines_need_no_flag),
@@ -132,6 +140,7 @@ int main(void) {
         SCRATCH_TEST(a_script_may_be_saved_in_any_way_and_its_faults_have_lines),
         SCRATCH_TEST(a_failed_tick_ends_a_script),
         SCRATCH_TEST(the_other_tools_are_at_hand),
+        SCRATCH_TEST(a_recording_run_that_waits_for_a_line_can_be_interrupted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

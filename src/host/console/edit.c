@@ -43,15 +43,16 @@ static void move_descendants(td_World *world, td_Entity entity) {
     }
 }
 
+static bool put(td_Allocator *allocator, const tdi_Place *place, const void *value) {
+    if (place->value || !place->holder_type)
+        return !place->type->size || tdi_value_replace(allocator, place->type, place->value, value);
+    if (place->holder_type->kind == KIND_LIST)
+        return tdi_sequence_push(allocator, place->type, place->holder, value);
+    return tdi_map_put(allocator, place->holder_type, place->holder, place->key.items, value);
+}
+
 static bool store(td_World *world, const tdi_Place *place, const void *value) {
-    td_Allocator *allocator = world->foundation->collections;
-    bool stored = !place->type->size ||
-                  (place->value && tdi_value_replace(allocator, place->type, place->value, value));
-    if (!place->value && place->holder_type->kind == KIND_LIST)
-        stored = tdi_sequence_push(allocator, place->type, place->holder, value);
-    else if (!place->value)
-        stored = tdi_map_put(allocator, place->holder_type, place->holder, place->key.items, value);
-    if (!stored)
+    if (!put(world->foundation->collections, place, value))
         return false;
     note_change(world, place);
     if (place->root->id == TD_TRANSFORM || place->root->id == TD_TRANSFORM3)

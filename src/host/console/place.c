@@ -173,7 +173,7 @@ static bool open_optional(tdi_Place *place) {
 }
 
 td_Entity tdi_place_entity(const td_World *world, const tdi_Place *place) {
-    if (place->names_entity)
+    if (place->names_entity || !place->type)
         return place->entity;
     tdi_Place inner = *place;
     if (!open_optional(&inner))

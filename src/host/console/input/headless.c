@@ -1,6 +1,7 @@
 #include "host/console/input/headless.h"
 
 #include "base/platform/clock.h"
+#include "base/platform/signals.h"
 #include "base/platform/terminal.h"
 #include "host/console/input/capture.h"
 #include "host/console/input/lines.h"
@@ -68,6 +69,11 @@ static bool holds_ticks(const tdi_HeadlessConsole *headless) {
            !tdi_console_steps_left(headless->console);
 }
 
+// A recorder only notes an interrupt, and ends the run after the next frame.
+static bool is_leaving(const tdi_HeadlessConsole *headless) {
+    return tdi_console_has_quit(headless->console) || tdi_interrupt_has_come();
+}
+
 static void end_input(tdi_HeadlessConsole *headless) {
     td_Engine *engine = headless->run->engine;
     const tdi_RunOptions *options = &headless->run->options;
@@ -131,7 +137,7 @@ static bool serve_terminal(tdi_HeadlessConsole *headless) {
     while (headless->terminal && !headless->has_ended) {
         if (!tdi_terminal_serve(headless->terminal, holds_ticks(headless) ? WAIT_MS : 0))
             end_input(headless);
-        if (!holds_ticks(headless) || tdi_console_has_quit(headless->console))
+        if (!holds_ticks(headless) || is_leaving(headless))
             break;
     }
     return true;
@@ -139,8 +145,7 @@ static bool serve_terminal(tdi_HeadlessConsole *headless) {
 
 static void serve_lines(tdi_HeadlessConsole *headless) {
     const tdi_Console *console = headless->console;
-    for (int served = 0;
-         !headless->has_ended && !tdi_console_has_quit(console) && !tdi_console_steps_left(console);
+    for (int served = 0; !headless->has_ended && !is_leaving(headless) && !tdi_console_steps_left(console);
          served += served < MOST_LINES_A_FRAME) {
         bool waits = holds_ticks(headless) || (headless->is_in_step && headless->run->engine->quitting);
         if (!waits && (headless->is_in_step || served == MOST_LINES_A_FRAME))
@@ -153,7 +158,7 @@ static void serve_lines(tdi_HeadlessConsole *headless) {
 }
 
 static bool serve(tdi_HeadlessConsole *headless) {
-    if (headless->has_ended || tdi_console_has_quit(headless->console))
+    if (headless->has_ended || is_leaving(headless))
         return true;
     if (headless->is_typed && tdi_output_is_terminal())
         return serve_terminal(headless);

@@ -9,8 +9,8 @@ tdi_Terminal *tdi_terminal_open(tdi_Run *run, tdi_Console *console);
 // Null is ignored.
 void tdi_terminal_close(tdi_Terminal *terminal);
 
-// A tdi_ConsoleOutput, for any thread.
-void tdi_terminal_write(tdi_Tone tone, const char *text, void *terminal);
+// A tdi_ConsoleOutput for any thread, whose `user` is the terminal.
+void tdi_terminal_write(tdi_Tone tone, const char *text, void *user);
 
 // Runs the lines that wait, or else waits up to so long for keys and acts on them. False once the user has
 // ended the input.

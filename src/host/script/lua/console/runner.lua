@@ -70,7 +70,9 @@ end
 --- Answers with a line for each variable: its name, and an expression for it where there is one.
 function runner.keep()
     for _, name in ipairs(vm.names(globals.variables)) do
-        answer(find(name, "^[%w_]+$") and name .. " " .. (show.source(globals.variables[name]) or "") .. "\n" or "")
+        if find(name, "^[%w_]+$") then
+            answer(name .. " " .. (show.source(globals.variables[name]) or "") .. "\n")
+        end
     end
 end
 
@@ -86,7 +88,8 @@ function runner.take_over(pointer)
         end
     end
     if lost[1] then
-        answer("the game was loaded again, and only plain data lasts; these are nil now: " .. table.concat(lost, ", "))
+        answer("the game was loaded again, and only plain data lasts; these are nil now: "
+            .. table.concat(lost, ", "))
     end
 end
 
