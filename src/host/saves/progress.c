@@ -29,6 +29,8 @@ static void *copy_of(const void *bytes, size_t size) {
 
 static bool submit(td_Saves *saves, const char *name) {
     const tdi_Progress *progress = &saves->progress;
+    if (!progress->bytes)
+        return true;
     tdi_Chore chore = {TDI_CHORE_PROGRESS, .header = tdi_save_header(TDI_SAVE_PROGRESS, saves->game),
                        .bytes = copy_of(progress->bytes, progress->size), .size = progress->size};
     snprintf(chore.name, sizeof chore.name, "%s", name);

@@ -6,7 +6,7 @@ local vm = require "vm"
 local saves = {}
 
 ---@param where string
----@return ffi.cdata* td_Saves
+---@return any td_Saves
 function saves.handle(where)
     local handle = native.tdi_view_saves(vm.handle)
     if handle == nil then calls.refuse(where) end
