@@ -1,6 +1,6 @@
 if(TANDEM_HOST)
   tandem_tests(tandem_host)
-  foreach(call open flock write fsync close rename mkdir)
+  foreach(call open flock write fsync close rename mkdir fopen)
     target_link_options(saves_fault_test PRIVATE LINKER:--wrap=${call})
   endforeach()
 endif()

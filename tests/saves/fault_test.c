@@ -27,6 +27,7 @@ typedef enum Fault {
 static struct {
     Fault fault;
     int at, calls, writes;
+    bool swaps_before_reading;
     atomic_bool has_stalled, may_go_on;
     char names[8192];
 } disk;
@@ -58,6 +59,7 @@ ssize_t __real_write(int file, const void *data, size_t size),
 int __wrap_fsync(int file), __real_close(int file), __wrap_close(int file);
 int __real_rename(const char *from, const char *to), __wrap_rename(const char *from, const char *to);
 int __real_mkdir(const char *path, mode_t mode), __wrap_mkdir(const char *path, mode_t mode);
+FILE *__real_fopen(const char *path, const char *mode), *__wrap_fopen(const char *path, const char *mode);
 
 int __wrap_open(const char *path, int flags, int mode) {
     return fails("open") ? -1 : __real_open(path, flags, flags & O_CREAT ? mode : 0);
@@ -88,6 +90,12 @@ int __wrap_rename(const char *from, const char *to) {
 
 int __wrap_mkdir(const char *path, mode_t mode) {
     return fails("mkdir") ? -1 : __real_mkdir(path, mode);
+}
+
+FILE *__wrap_fopen(const char *path, const char *mode) {
+    if (disk.swaps_before_reading)
+        __real_rename(IN_SCRATCH("slot-b.tdsave"), IN_SCRATCH("slot-a.tdsave"));
+    return __real_fopen(path, mode);
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
@@ -229,6 +237,16 @@ TEST(another_copy_leaves_a_draft_in_use_alone_and_the_later_save_wins) {
     assert_string_equal(files(), "slot-a.tdsave ");
 }
 
+TEST(a_save_that_another_copy_replaces_as_it_is_opened_is_not_called_damaged) {
+    open_game();
+    assert_string_equal(save_number(1), "");
+    assert_ok(td_spawn_many(game.world, 0, 50, (td_Entity[50]){0}));
+    assert_string_equal(save("b"), "");
+    disk.swaps_before_reading = true;
+    assert_string_equal(load("a"), "");
+    assert_int_equal(td_entity_count(game.world), 50);
+}
+
 TEST(closing_waits_and_reports_what_the_game_can_no_longer_hear) {
     td_SavesOptions options = usual_options();
     options.repeatable = false;
@@ -281,6 +299,7 @@ int main(void) {
         FAULT_TEST(being_killed_at_any_call_leaves_whole_files_and_in_the_end_no_draft),
         FAULT_TEST(ticks_go_on_while_the_disk_stalls_and_a_flood_waits_as_one_save_a_slot),
         FAULT_TEST(another_copy_leaves_a_draft_in_use_alone_and_the_later_save_wins),
+        FAULT_TEST(a_save_that_another_copy_replaces_as_it_is_opened_is_not_called_damaged),
         FAULT_TEST(closing_waits_and_reports_what_the_game_can_no_longer_hear),
         FAULT_TEST(a_counter_that_always_changes_is_not_written_each_tick),
     };

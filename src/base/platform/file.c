@@ -56,9 +56,13 @@ bool tdi_file_peek(const char *path, void *start, size_t capacity, uint64_t *siz
         return true; // as a pipe has, which would never open
     FILE *file = tdi_system_open(path, false);
     size_t length = file ? fread(start, 1, capacity, file) : 0;
-    bool ok = (file && !ferror(file)) || tdi_errno_failure("read", path);
-    if (length < capacity)
-        *size = length;
+    // The size is that of the open file, since another program may have replaced it meanwhile.
+    int64_t end = !file || ferror(file)            ? -1
+                  : length < capacity              ? (int64_t)length
+                  : fseeko(file, 0, SEEK_END) == 0 ? (int64_t)ftello(file)
+                                                   : -1;
+    bool ok = end >= 0 || tdi_errno_failure("read", path);
+    *size = ok ? (uint64_t)end : 0;
     if (file)
         fclose(file);
     return ok;
