@@ -167,7 +167,7 @@ int main(int argc, char **argv) {
                       tdi_path_format(file, "%s/bench.tdr", folder),
                   "%s", td_error());
     Bench *bench = bench_begin("record", argc, argv);
-    run_races(bench, "Interleaved: swarm", (Race){TANDEM_SOURCE_DIR "/examples/swarm", PLAIN, 2, 2000});
+    run_races(bench, "Interleaved: swarm", (Race){TANDEM_SOURCE_DIR "/examples/swarm", PLAIN, 2, 450});
     run_races(bench, "Interleaved: pong", (Race){TANDEM_SOURCE_DIR "/examples/pong", PLAIN, 1, 30000});
     if (bench_workload(bench, "Timed directly: swarm", "%"))
         time_recorder(bench);

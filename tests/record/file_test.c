@@ -252,7 +252,9 @@ TEST(a_small_world_has_a_keyframe_each_minute) {
     tdi_Recording *recording = tdi_recording_open(IN_SCRATCH("a.tdr"));
     assert_ok(recording);
     assert_in_range(tdi_recording_seek(recording, 3610), 600, 3610);
-    assert_contains(play_back(recording, &hash).failure, "tripped ?[2J over");
+    const char *failure = play_back(recording, &hash).failure;
+    assert_ok(failure);
+    assert_contains(failure, "tripped ?[2J over");
     assert_int_equal(hash, expected);
     tdi_recording_close(recording);
 }
