@@ -80,7 +80,7 @@ TEST(repeated_zones_are_counted_exactly_in_a_few_spans) {
     char name[8];
     for (int i = 0; i < 100000; i++) {
         TD_ZONE("entity");
-        strcpy(name, i % 4 ? "common" : "rare");
+        snprintf(name, sizeof name, "%s", i % 4 ? "common" : "rare");
         TD_ZONE(name);
     }
     td_zone_end(system);
@@ -122,8 +122,8 @@ TEST(what_passes_a_limit_is_dropped_and_counted) {
 
 TEST(names_are_bounded_and_printable) {
     char name[300] = "";
-    for (int i = 0; i < 100; i++)
-        strcat(name, "é");
+    for (int i = 0; i < 200; i++)
+        name[i] = "é"[i % 2];
     td_zone_end(td_zone_begin(name));
     name[126] = '\0';
     only(name);
@@ -155,9 +155,10 @@ static void work_in_background(void *user) {
 
 TEST(helpers_and_background_threads_have_tracks_of_their_own) {
     td_Jobs *jobs = td_jobs_create(2);
+    atomic_int arrived = 0;
     assert_ok(tdi_jobs_set_profile(jobs, profile));
     td_Zone system = open_system("rule");
-    assert_ok(td_parallel_for(jobs, 2, 1, meet, &(atomic_int){0}));
+    assert_ok(td_parallel_for(jobs, 2, 1, meet, &arrived));
     td_zone_end(system);
     td_JobCounter counter = {0};
     assert_ok(td_jobs_submit_background(jobs, work_in_background, NULL, &counter));
@@ -174,7 +175,8 @@ TEST(helpers_and_background_threads_have_tracks_of_their_own) {
 
     assert_ok(tdi_jobs_set_profile(jobs, NULL));
     tdi_this_track = NULL;
-    assert_ok(td_parallel_for(jobs, 2, 1, meet, &(atomic_int){0}));
+    arrived = 0;
+    assert_ok(td_parallel_for(jobs, 2, 1, meet, &arrived));
     assert_ok(td_jobs_destroy(jobs));
     assert_int_equal(find_spans(profile, "range").spans, 2);
 }

@@ -6,12 +6,14 @@ td.start(function()
     for _ = 1, 100000 do td.spawn { Count = {} } end
 end)
 
-td.system("bare", { each = { td.write(Count) }, reads = { Choice }, when = function() return not Choice.zoned end },
+td.system("bare", { each = { td.write(Count) }, reads = { Choice },
+    when = function() return not Choice.zoned end },
 function(_, count)
     count.n = count.n + 1
 end)
 
-td.system("zoned", { each = { td.write(Count) }, reads = { Choice }, when = function() return Choice.zoned end },
+td.system("zoned", { each = { td.write(Count) }, reads = { Choice },
+    when = function() return Choice.zoned end },
 function(_, count)
     td.zone_begin("count")
     count.n = count.n + 1

@@ -59,7 +59,7 @@ static void find_for(Search *search, int later, int segment_first) {
             worst = pair;
         }
     }
-    if (worst.cost > own_cost)
+    if (worst.earlier && worst.cost > own_cost)
         keep(search, worst);
 }
 
