@@ -41,9 +41,9 @@ typedef enum tdi_WindowEventKind {
     TDI_WINDOW_RESIZED, // the canvas has its new size from the next frame on
     TDI_WINDOW_MINIMISED,
     TDI_WINDOW_RESTORED,
-    TDI_WINDOW_QUIT,       // the close button, or Ctrl-C in the terminal
-    TDI_WINDOW_KEY_REPEAT, // this and the next come only after tdi_window_take_text()
-    TDI_WINDOW_TEXT,
+    TDI_WINDOW_QUIT, // the close button, or Ctrl-C in the terminal
+    TDI_WINDOW_KEY_REPEAT,
+    TDI_WINDOW_TEXT, // only after tdi_window_take_text()
 } tdi_WindowEventKind;
 
 typedef struct tdi_WindowEvent {

@@ -1,6 +1,7 @@
 #include "host/run/state.h"
 
 #include "host/loop/engine.h"
+#include "host/replay/player.h"
 #include "host/saves/run.h"
 
 #include <stdlib.h>
@@ -16,6 +17,8 @@ int tdi_run_compile_threads(const tdi_Run *run) {
 }
 
 bool tdi_run_start_game(tdi_Run *run, tdi_Game *game) {
+    if (run->options.replay)
+        return tdi_replay_start_game(run, game);
     return tdi_run_give_progress(run, game) && tdi_game_start(game);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/compile/compile.h"
+#include "host/replay/panel.h"
 #include "host/run/game.h"
 #include "sim/world/bus.h"
 
@@ -13,7 +14,8 @@ struct tdi_Run {
     td_Engine *engine;     // while it plays
     int open_tools;
 
-    // replay
+    struct tdi_Player *player; // while a replay plays
+    tdi_ReplayPanel replay_panel;
 
     struct tdi_Recorder *recorder;
     char *last_word; // where the recording of a failure is; it is logged and freed as the run closes
@@ -23,7 +25,6 @@ struct tdi_Run {
     char bus_filter[MAX_BUS_FILTER]; // where `options.log` points once it has been changed
 
     // The persistent singletons that the latest start was given, or null; the run frees them with free().
-    // With `options.replay` they are set beforehand, and otherwise by tdi_run_start_game().
     void *progress;
     size_t progress_size;
     struct td_Saves *saves;

@@ -2,6 +2,7 @@
 #include "host/console/tool.h"
 #include "host/profile/profiler.h"
 #include "host/record/tool.h"
+#include "host/replay/player.h"
 #include "host/rewind/rewind.h"
 #include "host/run/state.h"
 #include "host/saves/run.h"
@@ -10,7 +11,7 @@
 
 // In the order of their turns at each tick. Those that only watch come before those that make jumps.
 static const tdi_Tool *const tools[] = {
-    // replay
+    &tdi_replay_tool,
 
     &tdi_record_tool,
 

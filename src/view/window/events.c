@@ -24,7 +24,7 @@ static bool translate_window_event(const SDL_WindowEvent *from, tdi_WindowEvent 
     }
 }
 
-static bool translate_key(const SDL_KeyboardEvent *from, tdi_WindowEvent *event) {
+static void translate_key(const SDL_KeyboardEvent *from, tdi_WindowEvent *event) {
     const SDL_Keysym *key = &from->keysym;
     event->kind = from->repeat                ? TDI_WINDOW_KEY_REPEAT
                   : from->type == SDL_KEYDOWN ? TDI_WINDOW_KEY_DOWN
@@ -35,7 +35,6 @@ static bool translate_key(const SDL_KeyboardEvent *from, tdi_WindowEvent *event)
     // Windows reports AltGr as the left Ctrl with the right Alt.
     event->control = (key->mod & (KMOD_CTRL | KMOD_GUI)) && !(key->mod & KMOD_RALT);
     event->alt = key->mod & KMOD_LALT;
-    return !from->repeat || SDL_IsTextInputActive();
 }
 
 // False for an event that the host has no use for.
@@ -44,7 +43,8 @@ static bool translate(const SDL_Event *from, tdi_WindowEvent *event) {
     switch (from->type) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-        return translate_key(&from->key, event);
+        translate_key(&from->key, event);
+        return true;
     case SDL_TEXTINPUT:
         event->kind = TDI_WINDOW_TEXT;
         SDL_strlcpy(event->text, from->text.text, sizeof event->text);

@@ -4,11 +4,12 @@
 #include "host/profile/view/overlay.h"
 
 #include "host/console/view/dropdown.h"
+#include "host/replay/view/timeline.h"
 #include "host/rewind/view/overlay.h"
 
 // From the back to the front, which is offered each event first.
 static const tdi_Overlay *const overlays[] = {
-    // replay
+    &tdi_replay_overlay,
 
     &tdi_rewind_overlay,
 
