@@ -131,6 +131,45 @@ TEST(a_recording_run_that_waits_for_a_line_can_be_interrupted) {
     close(input);
 }
 
+#define CHANGES                                                                                              \
+    "step 5\nspawn coin\nset Coin.worth 7\nGive {gold: 2}\nsend Drop\nstep 5\nlua Game.title = 'from Lua'\n" \
+    "step 10\nrewind 3 ticks\ndespawn Coin[1]\nstep 8\n"
+
+static void *read_recording(const char *name, size_t *size) {
+    void *bytes = tdi_file_read(IN_SCRATCH(name), size);
+    assert_ok(bytes);
+    return bytes;
+}
+
+TEST(what_the_console_changes_is_replayed) {
+    char ending[64];
+    const char *output = run_script(0, "run GAME --headless --console --record run.tdr --hash", CHANGES);
+    assert_contains(output, "tick 25 hash ");
+    snprintf(ending, sizeof ending, "%s", strstr(output, "tick 25 hash "));
+    assert_contains(run_script(0, "replay run.tdr --headless --hash", ""), ending);
+
+    output = run_script(1, "replay run.tdr --headless --console",
+                        "step 12\nGame\nset Game.gold 0\nlua Game.gold = 0\nGive\nseek 6\nCoin[0].worth\n"
+                        "= Game.title\nresume\nhash\n");
+    assert_contains(output, "position 12, tick 12\n");
+    assert_contains(output, "gold: 2");
+    for (int line = 3; line <= 5; line++) {
+        char refusal[80];
+        snprintf(refusal, sizeof refusal, "line %d: a replay can be inspected, but not changed\n", line);
+        assert_contains(output, refusal);
+    }
+    assert_contains(output, "position 6, tick 6\n#0.1.Coin.worth = 7\n\"\"\n");
+    assert_contains(output, ending);
+    assert_contains(output, "3 lines of the console failed");
+
+    size_t size, looked_size;
+    run_script(0, "run GAME --headless --console --record see.tdr",
+               CHANGES "Game\nCoin\n= td.get(entity 'Coin', Coin)\n");
+    free(read_recording("run.tdr", &size));
+    free(read_recording("see.tdr", &looked_size));
+    assert_int_equal(looked_size, size);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(piped_lines_need_no_flag),
@@ -140,6 +179,7 @@ int main(void) {
         SCRATCH_TEST(a_script_may_be_saved_in_any_way_and_its_faults_have_lines),
         SCRATCH_TEST(a_failed_tick_ends_a_script),
         SCRATCH_TEST(the_other_tools_are_at_hand),
+        SCRATCH_TEST(what_the_console_changes_is_replayed),
         SCRATCH_TEST(a_recording_run_that_waits_for_a_line_can_be_interrupted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,6 +28,7 @@ static const Flag flags[] = {
     {"--no-jit"},
     {"--explain"},
     {"--log"},
+    {"--console"},
     {"--profile"},
 };
 

@@ -176,7 +176,7 @@ bool tdi_console_is_unfinished(const tdi_Console *console) {
 }
 
 uint64_t tdi_console_steps_left(const tdi_Console *console) {
-    return console->steps_left;
+    return console->steps_left + console->is_seeking;
 }
 
 bool tdi_console_has_quit(const tdi_Console *console) {
@@ -188,6 +188,7 @@ void tdi_console_cancel(tdi_Console *console) {
     if (console->steps_left)
         console->run->engine->single_steps = 0;
     console->steps_left = 0;
+    console->is_seeking = false;
     tdi_console_go_on_stepping(&console->attachment, tdi_console_world(console));
 }
 

@@ -2,6 +2,7 @@
 #include "host/console/verbs.h"
 
 #include "base/platform/clock.h"
+#include "host/replay/player.h"
 #include "tandem/clock.h"
 
 #include <inttypes.h>
@@ -30,18 +31,33 @@ bool tdi_console_count_step(tdi_Attachment *self, td_World *world) {
     return true;
 }
 
+// Null unless the run is a replay.
+static const tdi_PlayerStatus *replay_status(const tdi_Console *console) {
+    return console->run->player ? tdi_player_status(console->run->player) : NULL;
+}
+
+// A replay's window stays open at its end.
+static bool is_over(const tdi_Console *console) {
+    const tdi_PlayerStatus *replay = replay_status(console);
+    return console->run->engine->quitting || (replay && replay->position >= replay->end);
+}
+
 bool tdi_console_go_on_stepping(tdi_Attachment *self, td_World *world) {
     tdi_Console *console = (tdi_Console *)self;
     const td_Engine *engine = console->run->engine;
-    if (!console->is_stepping)
+    const tdi_PlayerStatus *replay = replay_status(console);
+    console->is_seeking &= replay && replay->is_seeking && !engine->failure[0];
+    if (!console->is_stepping || console->is_seeking)
         return true;
-    if (console->steps_left && engine->paused && !engine->failure[0] && !engine->quitting) {
+    if (console->steps_left && engine->paused && !engine->failure[0] && !is_over(console)) {
         ask_for_steps(console);
         return true;
     }
-    char text[64];
-    snprintf(text, sizeof text, "tick %" PRIu64 "%s", td_tick(world),
-             console->steps_left && engine->quitting ? ", where the run ends" : "");
+    char position[48] = "", text[128];
+    if (replay)
+        snprintf(position, sizeof position, "position %" PRIu64 ", ", replay->position);
+    snprintf(text, sizeof text, "%stick %" PRIu64 "%s", position, td_tick(world),
+             console->steps_left && is_over(console) ? ", where the run ends" : "");
     console->steps_left = 0;
     console->is_stepping = false;
     console->output(TDI_TONE_ANSWER, text, console->user);
@@ -51,7 +67,7 @@ bool tdi_console_go_on_stepping(tdi_Attachment *self, td_World *world) {
 // A failure ends a headless run, though the console may still look at what is left.
 static bool check_running(const tdi_Console *console) {
     const td_Engine *engine = console->run->engine;
-    bool has_ended = engine->quitting || (console->run->options.headless && engine->failure[0]);
+    bool has_ended = is_over(console) || (console->run->options.headless && engine->failure[0]);
     return tdi_console_check_game(console) &&
            (!has_ended || td_error_set("the run has ended, at tick %" PRIu64, td_tick(engine->world)));
 }
@@ -69,6 +85,19 @@ static bool step(tdi_Console *console, const char *at) {
     return true;
 }
 
+static bool seek(tdi_Console *console, const char *at) {
+    const tdi_PlayerStatus *replay = replay_status(console);
+    int64_t position;
+    if (!replay)
+        return td_error_set("only a replay can seek; a live run has rewind and step");
+    if (!tdi_console_check_game(console) ||
+        !tdi_take_whole(&at, "a position", 0, (int64_t)replay->end, &position) || !tdi_expect_end(at))
+        return false;
+    console->run->engine->paused = console->is_stepping = console->is_seeking = true;
+    tdi_player_seek(console->run->player, (uint64_t)position);
+    return true;
+}
+
 static bool pause_ticks(tdi_Console *console, const char *at) {
     TDI_ANSWER(console, "paused at tick %" PRIu64, td_tick(tdi_console_world(console)));
     return tdi_expect_end(at) && td_engine_set_paused(console->run->engine, true);
@@ -79,8 +108,12 @@ static bool resume(tdi_Console *console, const char *at) {
 }
 
 static bool quit(tdi_Console *console, const char *at) {
-    console->has_quit = tdi_expect_end(at);
-    return console->has_quit && td_engine_quit(console->run->engine);
+    if (!tdi_expect_end(at))
+        return false;
+    console->has_quit = true;
+    if (console->run->player)
+        tdi_player_quit(console->run->player);
+    return td_engine_quit(console->run->engine);
 }
 
 // The message begins with the name of the function, which the user never called.
@@ -154,6 +187,7 @@ const tdi_Verb tdi_loop_verbs[] = {
     {"pause", "", "Stop the ticks", pause_ticks},
     {"resume", "", "Let the ticks go on", resume},
     {"step", "[N]", "Pause, and run one tick or N", step},
+    {"seek", "POSITION", "In a replay, pause and go there", seek},
     {"quit", "", "End the run", quit},
     {"speed", "[FACTOR]", "Show or set how fast ticks come in a window", speed, .example = "  speed 0.25"},
     {"frame_cap", "[N]", "Show or set the most frames a second; 0 is any", frame_cap},

@@ -17,6 +17,7 @@ struct tdi_Console {
 
     uint64_t steps_left, frame_ends_ns;
     bool is_stepping; // until it has said where the steps ended
+    bool is_seeking;  // in a replay; it counts as a step that is left
 
     tdi_LuaConsole *lua; // made on first use
     tdi_TextBuilder unfinished, variables;

@@ -82,8 +82,9 @@ static void end_input(tdi_HeadlessConsole *headless) {
         report_failure(headless, headless->chunk_line);
     }
     bool has_last_tick = options->ticks != UINT64_MAX || options->replay;
+    tdi_console_cancel(headless->console);
     if (headless->terminal || (holds_ticks(headless) && !has_last_tick))
-        td_engine_quit(engine);
+        tdi_console_run(headless->console, "quit");
     else if (holds_ticks(headless) && !engine->failure[0])
         td_engine_set_paused(engine, false);
     headless->has_ended = true;
