@@ -34,7 +34,8 @@ list(JOIN TANDEM_GAME_FLAGS " " game_flags)
 set_property(SOURCE compile/compile.c compile/includes.c record/describe.c PROPERTY COMPILE_DEFINITIONS TANDEM_GAME_FLAGS="${game_flags}"
   TANDEM_INCLUDE_FOLDER="${PROJECT_SOURCE_DIR}/include" TANDEM_VERSION="${PROJECT_VERSION}")
 
-set_property(SOURCE check/builds.c PROPERTY COMPILE_DEFINITIONS TANDEM_SANITIZED=$<BOOL:${TANDEM_SANITIZE}>)
+string(REPLACE "," "_" sanitizers "${TANDEM_SANITIZE}") # a comma would split the expression
+set_property(SOURCE check/builds.c PROPERTY COMPILE_DEFINITIONS TANDEM_SANITIZED=$<BOOL:${sanitizers}>)
 set_property(SOURCE saves/format.c PROPERTY COMPILE_DEFINITIONS TANDEM_VERSION="${PROJECT_VERSION}")
 
 # Links all of the engine into a program and exports its public API, for the games that the program loads.

@@ -12,6 +12,11 @@ TEST(the_test_api_passes_its_own_tests) {
     assert_contains(tandem(0, "test", TESTED, "--threads", "3"), "\n13 passed, 0 failed\n");
 }
 
+TEST(a_changed_game_opens_its_old_save) {
+    assert_contains(tandem(0, "test", (TANDEM_SOURCE_DIR "/tests/script/migration/after")),
+                    "\n5 passed, 0 failed\n");
+}
+
 TEST(a_filter_is_plain_text_in_the_file_or_name) {
     assert_string_equal(tandem(0, "test", TESTED, "--no-jit", "checking.lua: near"),
                         "ok    tests/checking.lua: near allows each part to be off by the tolerance\n"
@@ -111,6 +116,7 @@ TEST(a_case_starts_and_reads_scripts) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_test_api_passes_its_own_tests),
+        cmocka_unit_test(a_changed_game_opens_its_old_save),
         cmocka_unit_test(a_filter_is_plain_text_in_the_file_or_name),
         SCRATCH_TEST(failures_give_their_place_and_the_rest_still_run),
         SCRATCH_TEST(a_bad_declaration_fails_its_file),

@@ -179,8 +179,11 @@ TEST(damaged_saves_are_refused_and_change_nothing) {
     assert_refused(td_world_load(world, "hello, this is no save", 22), "not a saved Tandem world");
     assert_refused(td_world_load(world, save, size - 1), "cut short");
     memcpy(copy, save, size);
+    copy[size / 2] ^= 1;
+    assert_refused(td_world_load(world, copy, size), "damaged: its checksum does not match");
     copy[4] = 2;
-    assert_refused(td_world_load(world, copy, size), "format version 2; this engine reads version 1");
+    assert_refused(td_world_load(world, copy, size),
+                   "newer engine: it has format version 2; this engine reads version 1");
 
     // With the checksum mended, each either is refused or gives a world that can run.
     td_log_redirect(TD_LOG_ERROR, NULL, NULL);

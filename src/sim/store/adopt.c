@@ -44,7 +44,8 @@ static const Field *predecessor_of(const TypeInfo *old, const TypeInfo *fresh, i
     for (int i = 0, rank, best_rank = INT32_MAX; i < old->count && best_rank; i++) {
         const Field *field = &old->fields[(member + i) % old->count];
         bool may_fit = fresh->formers || strcmp(field->name, fresh->fields[member].name) == 0;
-        if (may_fit && tdi_member_successor(fresh, field->name, member, &rank) == member && rank < best_rank) {
+        if (may_fit && tdi_member_successor(fresh, field->name, member, &rank) == member &&
+            rank < best_rank) {
             best = field;
             best_rank = rank;
         }
@@ -143,11 +144,13 @@ static bool adopt_fields(td_Allocator *allocator, Side old, Side fresh, int coun
 }
 
 // Null also where another of the columns has the better claim to it.
-static const TypeInfo *successor_of(const Store *fresh, const Column *columns, int count, const TypeInfo *old) {
+static const TypeInfo *successor_of(const Store *fresh, const Column *columns, int count,
+                                    const TypeInfo *old) {
     int rank, other_rank;
     const TypeInfo *type = tdi_type_successor(fresh->schema, old->name, &rank);
     for (int i = 0; type && rank && i < count; i++)
-        if (tdi_type_successor(fresh->schema, columns[i].type->name, &other_rank) == type && other_rank < rank)
+        if (tdi_type_successor(fresh->schema, columns[i].type->name, &other_rank) == type &&
+            other_rank < rank)
             return NULL;
     return type && type->role == old->role && type->size && old->size ? type : NULL;
 }

@@ -103,7 +103,8 @@ static void fill_table(Filling *filling, const SavedTable *saved) {
     for (int i = 0; i < saved->column_count; i++) {
         const Column *column = tdi_table_column(table, filling->types[i] ? filling->types[i]->id : 0);
         if (column->type)
-            fill_column(filling, &saved->columns[i], column->type, tdi_column_at(column, first), saved->count);
+            fill_column(filling, &saved->columns[i], column->type, tdi_column_at(column, first),
+                        saved->count);
         else
             note_dropped(filling, &saved->columns[i]);
         if (column->type && column->type->observers)

@@ -188,9 +188,11 @@ static void append_bytes(Writer *writer, const void *bytes, size_t size) {
 }
 
 static void *save(const Store *store, StateWriter out, td_Allocator *allocator, size_t *size) {
-    Survey survey = {.writer.drain = count_bytes, .ids = td_hash_map(store->allocator, sizeof(td_StringId), 0)};
+    Survey survey = {.writer.drain = count_bytes,
+                     .ids = td_hash_map(store->allocator, sizeof(td_StringId), 0)};
     WrittenTypes described = {0};
-    write_state(&(StateWriter){&survey.writer, &described, &survey, out.only_persistent, out.previous}, store);
+    write_state(&(StateWriter){&survey.writer, &described, &survey, out.only_persistent, out.previous},
+                store);
     write_appendices(&survey.writer, &survey.ids);
     tdi_writer_flush(&survey.writer);
 

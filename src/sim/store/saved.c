@@ -19,7 +19,8 @@ static bool check_envelope(SaveHeader *header, const uint8_t *bytes, size_t size
     memcpy(header, bytes, sizeof *header);
     if (header->version != SAVE_VERSION)
         return td_error_set("the save is %s: it has format version %u; this engine reads version %d",
-                            header->version ? "from a newer engine" : "damaged", header->version, SAVE_VERSION);
+                            header->version ? "from a newer engine" : "damaged", header->version,
+                            SAVE_VERSION);
     memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
     bool matches = checksum == tdi_hash_bytes(bytes, size - sizeof checksum);
     if (header->size > size && !matches)

@@ -120,7 +120,8 @@ static bool plan_keyed(td_Allocator *temporary, Conversion *plan, StoredType *fr
         (from_map && !to->key && from->element->kind != KIND_BOOL) ||
         (to_map && !from->key && to->element->kind != KIND_BOOL))
         return true;
-    plan->key = tdi_conversion(temporary, plan->single ? from : item_of(from), to->key ? to->key : to->element);
+    plan->key =
+        tdi_conversion(temporary, plan->single ? from : item_of(from), to->key ? to->key : to->element);
     if (!plan->key || !plan->key->route)
         return plan->key;
     plan->route = ROUTE_KEYED;

@@ -6,7 +6,8 @@
 
 static bool read_values(Decoder *decoder, const Conversion *plan, void *values, int count);
 
-bool tdi_decoder_lose(Decoder *decoder, const Conversion *plan, LossKind kind, int count, StoredText example) {
+bool tdi_decoder_lose(Decoder *decoder, const Conversion *plan, LossKind kind, int count,
+                      StoredText example) {
     if (decoder->losses && count)
         tdi_loss_note(decoder->losses,
                       (Loss){kind, decoder->site, plan->from->name, plan->to->name, .count = count},

@@ -80,7 +80,8 @@ static bool parse_number(const char *text, Number *number) {
         return true;
     const char *end = text;
     number->type = (TypeInfo){.kind = *text == '-' ? KIND_SIGNED : KIND_UNSIGNED, .size = 8};
-    if ((*text == '-' ? tdi_parse_i64(&end, (int64_t *)&number->bytes) : tdi_parse_u64(&end, &number->bytes)) &&
+    if ((*text == '-' ? tdi_parse_i64(&end, (int64_t *)&number->bytes)
+                      : tdi_parse_u64(&end, &number->bytes)) &&
         !*end)
         return true;
     double real = 0;

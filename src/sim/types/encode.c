@@ -137,8 +137,8 @@ static bool has_fixed_size(const TypeInfo *type) {
 }
 
 static void add_size(const TypeInfo *type, const void *values, int count, void *total) {
-    static const size_t extent_size[KIND_COUNT] = {
-        [KIND_OPTIONAL] = 1, [KIND_TEXT] = 4, [KIND_LIST] = 4, [KIND_GRID] = 8, [KIND_SET] = 4, [KIND_MAP] = 4};
+    static const size_t extent_size[KIND_COUNT] = {[KIND_OPTIONAL] = 1, [KIND_TEXT] = 4, [KIND_LIST] = 4,
+                                                   [KIND_GRID] = 8,     [KIND_SET] = 4,  [KIND_MAP] = 4};
     if (type->dense || (count > 1 && has_fixed_size(type))) {
         *(size_t *)total += count * (type->dense ? type->size : tdi_encoded_size(type, values, 1));
         return;

@@ -63,8 +63,9 @@ static void report(const Loss *loss) {
                name, loss->to, count, loss->example);
         break;
     case LOSS_NUMBER:
-        td_log(TD_LOG_WARNING, "%s: %s cannot hold %lld of the saved numbers, such as %s; they take the nearest",
-               name, loss->to, count, loss->example);
+        td_log(TD_LOG_WARNING,
+               "%s: %s cannot hold %lld of the saved numbers, such as %s; they take the nearest", name,
+               loss->to, count, loss->example);
         break;
     case LOSS_ELEMENTS:
         td_log(TD_LOG_WARNING, "%s was saved as %s and is now %s, which has no room for %lld of the elements",

@@ -71,9 +71,10 @@ static bool make_persistent(TypeInfo *type) {
                             tdi_role_name(type->role));
     for (int i = 0; i < type->count; i++)
         if (holds_entities(type->fields[i].type))
-            return td_error_set("%s is persistent, but its field '%s' holds an entity, which means nothing in "
-                                "another run; keep a name or a number instead",
-                                type->name, type->fields[i].name);
+            return td_error_set(
+                "%s is persistent, but its field '%s' holds an entity, which means nothing in "
+                "another run; keep a name or a number instead",
+                type->name, type->fields[i].name);
     type->persistent = true;
     return true;
 }

@@ -22,8 +22,8 @@ static bool find_moved_paths(const Saved *saved, td_HashMap *moved) {
     for (uint32_t i = 0; i < saved->types->count; i++) {
         const StoredType *stored = saved->types->types[i];
         for (const Conversion *plan = stored->conversions; plan; plan = plan->next)
-            if (plan->to == stored->successor &&
-                !note_paths(moved, plan, tdi_path_extend(0, stored->name), tdi_path_extend(0, plan->to->name)))
+            if (plan->to == stored->successor && !note_paths(moved, plan, tdi_path_extend(0, stored->name),
+                                                             tdi_path_extend(0, plan->to->name)))
                 return false;
     }
     return true;

@@ -51,11 +51,11 @@ void tdi_old_free(td_Old *old) {
 bool tdi_old_capture(td_Old *old, OldLayer *layer) {
     free_layer(old, layer);
     layer->bytes = tdi_store_save(old->world->store, allocator_of(old), &layer->size);
-    layer->temporary =
-        layer->bytes ? td_frame_memory_create(old->world->foundation->memory, "world", 1, LOAD_SCRATCH) : NULL;
-    return layer->temporary &&
-           tdi_saved_open(&layer->saved, td_frame_memory_allocator(layer->temporary, 0), layer->bytes,
-                          layer->size);
+    layer->temporary = layer->bytes
+                           ? td_frame_memory_create(old->world->foundation->memory, "world", 1, LOAD_SCRATCH)
+                           : NULL;
+    return layer->temporary && tdi_saved_open(&layer->saved, td_frame_memory_allocator(layer->temporary, 0),
+                                              layer->bytes, layer->size);
 }
 
 static td_Entity entity_at(const SavedTable *table, int row) {
@@ -143,7 +143,8 @@ static int find_field(const OldField *fields, int count, const char *name, const
     for (int i = 0; i < count; i++) {
         if (strcmp(fields[i].name, name) == 0)
             return i;
-        if (renamed < 0 && member >= 0 && tdi_member_successor(today, fields[i].name, member, &rank) == member)
+        if (renamed < 0 && member >= 0 &&
+            tdi_member_successor(today, fields[i].name, member, &rank) == member)
             renamed = i;
     }
     return renamed;
@@ -257,7 +258,8 @@ static const char *take_name(const char *path, size_t from, char name[128]) {
 }
 
 static const TypeInfo *type_of_field(const TypeInfo *record, const char *name) {
-    int rank, member = record && record->kind == KIND_RECORD ? tdi_member_successor(record, name, 0, &rank) : -1;
+    int rank,
+        member = record && record->kind == KIND_RECORD ? tdi_member_successor(record, name, 0, &rank) : -1;
     return member < 0 ? NULL : record->fields[member].type;
 }
 

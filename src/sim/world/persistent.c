@@ -51,7 +51,8 @@ bool tdi_persistent_load(td_World *world, const void *bytes, size_t size, bool *
     Load load;
     tdi_FloatMode mode = tdi_float_mode_standard();
     bool loaded = tdi_load_begin(&load, world, bytes, size) && tdi_load_check_version(&load, world) &&
-                  tdi_store_fill_persistent(&load.fresh, &load.saved, &load.losses) && tdi_load_migrate(&load, world);
+                  tdi_store_fill_persistent(&load.fresh, &load.saved, &load.losses) &&
+                  tdi_load_migrate(&load, world);
     tdi_float_mode_restore(mode);
     if (loaded) {
         exchange_persistent(world->store, &load.fresh);

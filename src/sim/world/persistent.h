@@ -8,8 +8,8 @@
 // Whether the game declares any.
 bool tdi_persistent_any(const td_World *world);
 
-// A save of them alone. `previous` is what was last loaded, or null: its singletons that today's code does not
-// declare as persistent are carried on. Give the bytes back with td_release(allocator, bytes, *size, 1).
+// A save of them alone. `previous` is what was last loaded, or null: its singletons that today's code does
+// not declare as persistent are carried on. Give the bytes back with td_release(allocator, bytes, *size, 1).
 void *tdi_persistent_save(const td_World *world, const void *previous, size_t previous_size,
                           td_Allocator *allocator, size_t *size);
 

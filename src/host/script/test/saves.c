@@ -47,8 +47,9 @@ static bool tdi_test_load_file(tdi_Vm *vm, const char *name) {
     char path[TDI_MAX_PATH];
     size_t size;
     char *file = find_file(vm, name, path) ? tdi_file_read(path, &size) : NULL;
-    bool loaded = file && tdi_game_check_inside(vm->game->options.folder, name) &&
-                  (strncmp(file, SAVE_MAGIC, 4) == 0 ? tdi_test_load(vm, file, size) : load_slot(vm, file, size));
+    bool loaded =
+        file && tdi_game_check_inside(vm->game->options.folder, name) &&
+        (strncmp(file, SAVE_MAGIC, 4) == 0 ? tdi_test_load(vm, file, size) : load_slot(vm, file, size));
     free(file);
     return loaded;
 }
@@ -57,7 +58,8 @@ static bool tdi_test_load_file(tdi_Vm *vm, const char *name) {
 static int tdi_test_keep_file(tdi_Vm *vm, const char *name, const void *bytes, size_t size) {
     char path[TDI_MAX_PATH], folder[TDI_MAX_PATH];
     const char *slash = strrchr(name, '/');
-    if (!find_file(vm, name, path) || !tdi_path_format(folder, "%.*s", slash ? (int)(slash - name) : 0, name) ||
+    if (!find_file(vm, name, path) ||
+        !tdi_path_format(folder, "%.*s", slash ? (int)(slash - name) : 0, name) ||
         (slash && !tdi_game_check_inside(vm->game->options.folder, folder)))
         return -1;
     return !tdi_file_is_absent(path) ? 0 : tdi_file_write(path, bytes, size) ? 1 : -1;
