@@ -1,4 +1,5 @@
 // Conversions, former names, migrations and persistent singletons, from C.
+#include "sim/types/encode.h"
 #include "sim/world/persistent.h"
 #include "tandem/migration.h"
 #include "world/kit.h"
@@ -109,6 +110,24 @@ TEST(values_convert_and_losses_are_named) {
         td_world_destroy(old);
         td_world_destroy(world);
     }
+}
+
+TEST(a_nan_loses_its_payload) {
+    td_World *world = td_world_create(NULL);
+    td_Type box = declare_box(world, "f64");
+    uint64_t marker = 0x4142434445464748, odd = 0xfff9000000001000;
+    memcpy(td_singleton_mut(world, box), &marker, sizeof marker);
+    size_t size;
+    char *save = td_world_save(world, td_system_allocator(), &size);
+    assert_ok(save);
+    for (size_t at = 0; at + sizeof marker <= size; at++)
+        if (memcmp(save + at, &marker, sizeof marker) == 0)
+            memcpy(save + at, &odd, sizeof odd);
+    memcpy(save + size - 8, &(uint64_t){tdi_hash_bytes(save, size - 8)}, 8);
+    assert_ok(td_world_load(world, save, size));
+    assert_memory_equal(td_singleton_get(world, box), &(uint64_t){0x7ff8000000000000}, 8);
+    td_release(td_system_allocator(), save, size, 1);
+    td_world_destroy(world);
 }
 
 static td_Type declare_one(td_World *world, const char *name, const char *field, bool persistent) {
@@ -249,6 +268,7 @@ TEST(progress_passes_through_a_build_that_does_not_know_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_convert_and_losses_are_named),
+        cmocka_unit_test(a_nan_loses_its_payload),
         cmocka_unit_test(types_merge_and_todays_name_wins),
         cmocka_unit_test(a_handler_named_after_a_renamed_message_sees_no_letter_twice),
         cmocka_unit_test(migrations_run_in_order_and_a_failure_changes_nothing),

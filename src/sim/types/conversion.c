@@ -51,7 +51,7 @@ static bool plan_scalar(td_Allocator *temporary, Conversion *plan) {
     const TypeInfo *to = plan->to;
     plan->route = scalars_convert(from->kind, to->kind) ? ROUTE_SCALAR : ROUTE_NONE;
     plan->verbatim = from->kind == to->kind && to->kind != KIND_TEXT && from->least_size == to->size;
-    plan->checked = to->kind == KIND_BOOL || to->kind == KIND_ENUM;
+    plan->checked = to->kind == KIND_BOOL || to->kind == KIND_ENUM || to->kind == KIND_FLOAT;
     if (from->kind != KIND_ENUM || to->kind != KIND_ENUM)
         return true;
     plan->matches = zeroed(temporary, from->count * sizeof *plan->matches);

@@ -21,7 +21,7 @@ struct Conversion {
     const TypeInfo *to;
     Route route;
     bool verbatim; // the bytes are the type's own
-    bool checked;  // but hold bools or enums, which may be out of range
+    bool checked;  // but hold bools, enums or floats, for which not all bytes are fit
     bool single;   // the stored value is the only element
     int *matches;  // for each stored field or enum value: today's, or -1
     Conversion **fields;

@@ -19,7 +19,18 @@ static void lose(Decoder *decoder, const Conversion *plan, LossKind kind, int co
     tdi_decoder_lose(decoder, plan, kind, count, (StoredText){0});
 }
 
-// Whether the bools and enums in bytes that are a type's own are in range.
+static bool is_nan(const uint8_t *bytes, size_t size) {
+    float narrow;
+    double wide;
+    if (size == sizeof narrow) {
+        memcpy(&narrow, bytes, sizeof narrow);
+        return __builtin_isnan(narrow);
+    }
+    memcpy(&wide, bytes, sizeof wide);
+    return __builtin_isnan(wide);
+}
+
+// Whether bytes that are a type's own can be taken as they are: no NaN, and bools and enums in range.
 static bool is_sound(const Conversion *plan, const uint8_t *first, size_t stride, int count) {
     const TypeInfo *type = plan->to;
     bool sound = true;
@@ -31,6 +42,9 @@ static bool is_sound(const Conversion *plan, const uint8_t *first, size_t stride
     } else if (type->kind == KIND_ARRAY) {
         for (int i = 0; i < count; i++)
             sound = sound && is_sound(plan->element, first + i * stride, type->element->size, type->count);
+    } else if (type->kind == KIND_FLOAT) {
+        for (int i = 0; i < count; i++)
+            sound &= !is_nan(first + i * stride, type->size);
     } else if (type->kind == KIND_BOOL) {
         for (int i = 0; i < count; i++)
             sound &= first[i * stride] <= 1;

@@ -39,7 +39,8 @@ static StoredText spell(const Number *number, char buffer[MAX_WORD]) {
 static bool store_number(const Number *number, const TypeInfo *type, void *value) {
     if (number->type.kind == KIND_FLOAT || type->kind == KIND_FLOAT || type->kind == KIND_BOOL) {
         double real = tdi_number_load(&number->type, &number->bytes);
-        tdi_number_store(type, value, real);
+        // A NaN's payload must not get in: LuaJIT would take some for its own pointers.
+        tdi_number_store(type, value, isnan(real) ? NAN : real);
         double kept = tdi_number_load(type, value);
         return type->kind == KIND_FLOAT ? !isfinite(real) || fabs(kept - real) <= fabs(real) * 1e-6 + 1e-37
                                         : kept == real;
