@@ -160,6 +160,23 @@ TEST(a_recorded_failure_is_met_again_until_it_is_mended) {
     assert_contains(output, "the tick that the recording ended on succeeds");
 }
 
+TEST(loads_restarts_and_quitting_come_from_the_file_and_touch_no_save) {
+    put_game("if td.tick == 5 then td.save('slot') end\n"
+             "if td.input.pressed.confirm then td.load('slot') end\n"
+             "if td.input.pressed.click then td.restart() end\n"
+             "if G.n == 30 then td.quit() end");
+    const char *script = SCRATCH_FILE("in.txt", "12 tap confirm\n20 tap click\n");
+    record(0, "--ticks", "100", "--hash", "--input", script, "--data", IN_SCRATCH("data"));
+    assert_ok(tdi_folder_remove(IN_SCRATCH("data")) &&
+              tdi_environment_set("XDG_DATA_HOME", IN_SCRATCH("data")));
+    const char *output = replay(0, "--hash");
+    assert_ok(tdi_environment_set("XDG_DATA_HOME", getenv("XDG_CACHE_HOME")));
+    assert_contains(output, ": 50 ticks, ");
+    assert_contains(output, ", 2 jumps");
+    assert_same_hash(output);
+    assert_false(tdi_file_info(IN_SCRATCH("data"), NULL));
+}
+
 static void cut(char *bytes, size_t *size) {
     (void)bytes;
     *size -= *size / 4;
@@ -205,6 +222,7 @@ int main(void) {
         SCRATCH_TEST(the_game_is_found_where_it_was_or_beside_the_file_or_where_it_is_said_to_be),
         SCRATCH_TEST(a_changed_game_is_told_what_changed_and_where_it_diverges),
         SCRATCH_TEST(a_recorded_failure_is_met_again_until_it_is_mended),
+        SCRATCH_TEST(loads_restarts_and_quitting_come_from_the_file_and_touch_no_save),
         SCRATCH_TEST(a_cut_file_plays_as_far_as_it_goes_and_a_damaged_one_fails),
     };
     return cmocka_run_group_tests(tests, isolate, end_isolation);

@@ -112,12 +112,12 @@ void tdi_draw_failure(td_Canvas *canvas, const char *message, const tdi_Excerpt 
     td_draw_text(canvas, layout.advice, (td_Vec2){layout.margin, layout.advice_top}, layout.style);
 }
 
-void tdi_draw_notice(td_Canvas *canvas, const char *text, float opacity) {
+void tdi_draw_notice(td_Canvas *canvas, const char *text, float opacity, float lift) {
     use_screen(canvas);
     td_TextStyle style = td_text_defaults();
     style.colour.a = opacity;
     td_Vec2 size = td_text_measure(canvas, text, style);
-    td_Vec2 corner = td_vec2_sub(td_canvas_size(canvas), td_vec2_add(size, (td_Vec2){24, 18}));
+    td_Vec2 corner = td_vec2_sub(td_canvas_size(canvas), td_vec2_add(size, (td_Vec2){24, 18 + lift}));
     td_draw_rounded_box(canvas, td_vec2_add(corner, td_vec2_scale(size, 0.5f)),
                         td_vec2_add(size, (td_Vec2){24, 12}), 0, 8,
                         (td_Colour){0.1f, 0.24f, 0.18f, 0.9f * opacity});

@@ -46,11 +46,13 @@ static void draw_panels(const tdi_Run *run, const td_Frame *frame) {
     if (failure)
         tdi_draw_failure(screen->canvas, failure, &screen->excerpt);
     screen->notice_seconds = failure ? 0 : fmaxf(0, screen->notice_seconds - frame->dt);
+    const tdi_ReplayPanel *timeline = &run->replay_panel;
+    float lift = run->player && !timeline->is_hidden ? td_canvas_size(screen->canvas).y - timeline->top : 0;
     if (tdi_reloader_is_compiling(screen->reloader))
-        tdi_draw_notice(screen->canvas, "compiling...", 1);
+        tdi_draw_notice(screen->canvas, "compiling...", 1, lift);
     else if (screen->notice_seconds > 0 && tdi_reloader_news(screen->reloader)[0])
         tdi_draw_notice(screen->canvas, tdi_reloader_news(screen->reloader),
-                        fminf(1, screen->notice_seconds / NOTICE_FADE_SECONDS));
+                        fminf(1, screen->notice_seconds / NOTICE_FADE_SECONDS), lift);
 }
 
 static void obey_keys(td_Engine *engine, tdi_Reloader *reloader) {
