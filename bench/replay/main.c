@@ -43,13 +43,25 @@ static tdi_RunOptions pong(void) {
     return (tdi_RunOptions){PONG_FOLDER, .headless = true, .ticks = UINT64_MAX, .simd = td_simd_best()};
 }
 
+static void *required(void *result) {
+    bench_require(result, "%s", td_error());
+    if (!result)
+        abort();
+    return result;
+}
+
+static tdi_Run *begin(const tdi_RunOptions *options) {
+    tdi_Run *run = required(tdi_run_open(options));
+    bench_require(tdi_run_begin(run, NULL), "%s", td_error());
+    return run;
+}
+
 // Notes the hash at each stop, which every seek must then arrive at.
 static void record(const char *script, const char *file, Stop *stops) {
     tdi_RunOptions options = pong();
     options.input = script;
     options.record = file;
-    tdi_Run *run = tdi_run_open(&options);
-    bench_require(run && tdi_run_begin(run, NULL), "%s", td_error());
+    tdi_Run *run = begin(&options);
     for (uint64_t position = 1; position <= TICKS; position++) {
         bench_require(td_engine_advance(run->engine, 1), "%s", td_error());
         for (int i = 0; i < SEEKS; i++)
@@ -62,13 +74,11 @@ static void record(const char *script, const char *file, Stop *stops) {
 
 static tdi_Run *open_at(const char *file, uint64_t position) {
     tdi_RunOptions options = pong();
-    options.replay = tdi_replay_open(file);
+    options.replay = required(tdi_replay_open(file));
     char folder[TDI_MAX_PATH];
-    bench_require(options.replay && tdi_replay_find_game(options.replay, NULL, folder), "%s", td_error());
+    bench_require(tdi_replay_find_game(options.replay, NULL, folder), "%s", td_error());
     options.replay->from = position;
-    tdi_Run *run = tdi_run_open(&options);
-    bench_require(run && tdi_run_begin(run, NULL), "%s", td_error());
-    return run;
+    return begin(&options);
 }
 
 static void close_replay(tdi_Run *run) {

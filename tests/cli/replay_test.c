@@ -1,6 +1,7 @@
 // `tandem replay --headless` and `--info`, on what `tandem run --record` wrote.
 #include "command.h"
 
+#include "base/platform/process.h"
 #include "base/scratch_folder.h"
 
 #include <stdio.h>
