@@ -162,7 +162,7 @@ TEST(a_recorded_failure_is_met_again_until_it_is_mended) {
 }
 
 TEST(loads_restarts_and_quitting_come_from_the_file_and_touch_no_save) {
-    put_game("if td.tick == 5 then td.save('slot') end\n"
+    put_game("if G.n == 5 then td.save('slot') end\n"
              "if td.input.pressed.confirm then td.load('slot') end\n"
              "if td.input.pressed.click then td.restart() end\n"
              "if G.n == 30 then td.quit() end");
