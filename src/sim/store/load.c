@@ -13,7 +13,8 @@ typedef struct Filling {
 // Gives a stored handle its slot, which must not have been claimed yet.
 static bool claim(Reader *reader, Store *store, td_Entity handle, uint32_t table, uint32_t row) {
     uint32_t index = tdi_handle_index(handle), generation = tdi_handle_generation(handle);
-    if (index >= store->slot_count || store->slots[index] || generation < 1 || generation > MAX_GENERATION)
+    if (!store->slots || index >= store->slot_count || store->slots[index] || generation < 1 ||
+        generation > MAX_GENERATION)
         return tdi_reader_damaged(reader, "a handle is out of range, or stands twice");
     store->slots[index] = tdi_slot(generation, table, row);
     return true;

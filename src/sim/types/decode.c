@@ -263,8 +263,9 @@ static bool read_values(Decoder *decoder, const Conversion *plan, void *values, 
         reader->at = bytes;
     }
     bool given = false;
+    td_Grid nothing = {0}; // a tag has no memory
     for (int i = 0; i < count && !reader->failed; i++)
-        given = read_value(decoder, plan, size ? tdi_at(values, i, size) : NULL);
+        given = read_value(decoder, plan, size ? tdi_at(values, i, size) : &nothing);
     return given;
 }
 

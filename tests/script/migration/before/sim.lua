@@ -3,7 +3,8 @@ local Item = td.defs("Item", { flask = { price = 1 }, rope = { price = 2 } })
 local Mood = td.enum("Mood", { "calm", "cross", "livid" })
 local Life = td.component("Life", { points = 0.5, mood = Mood, gear = { plates = td.i32(2) },
     bag = td.list_of(td.ref(Item)), name = td.string_id() }, { track_changes = true })
-local Purse = td.component("Purse", { coins = td.map_of("", td.i32), home = td.vec2(), cells = td.grid_of(0) })
+local Purse = td.component("Purse", { coins = td.map_of("", td.i32), home = td.vec2(),
+    cells = td.grid_of(0) })
 local Hurt = td.message("Hurt", { by = 0 })
 local S = td.state { score = 0, fade = 0, notes = td.any(), hero = td.entity(), heard = 0, steps = 0 }
 local Unlocks = td.singleton("Unlocks", { levels = td.set_of("") }, { persistent = true })

@@ -256,8 +256,8 @@ local function present(state)
     end
     function given.each(component)
         local name, count, index = name_of(component, "old.each"), ffi.new("int[1]"), 0
-        local entities = native.td_old_entities(state, name, count)
-        if entities == nil then
+        local entities = native.td_old_entities(state, name, count) --[[@as any]]
+        if ffi.cast("uintptr_t", entities) == 0 then
             vm.raise()
         end
         return function()
