@@ -1,1 +1,6 @@
 tandem_tests(tandem_sim)
+if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
+  target_compile_definitions(model_world_test PRIVATE DEFAULT_SEEDS=12)
+else()
+  target_compile_definitions(model_world_test PRIVATE DEFAULT_SEEDS=40)
+endif()

@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define DEFAULT_SEEDS 40
 #define FRAMES 20
 #define REPLICA_COUNT 4
 #define KEPT_COUNT 3
