@@ -16,13 +16,13 @@
 #define GIVE_UP_NS 10000000000
 #define TARGET_MS 200
 
-typedef struct Session {
+typedef struct Trial {
     tdi_Run *run;
     td_Engine *engine;
     tdi_Reloader *reloader;
     int entities;
     uint64_t load_ns; // of the last poll that reloaded
-} Session;
+} Trial;
 
 static bool draw(const td_Frame *frame, void *user) {
     const tdi_Run *run = user;
@@ -41,32 +41,32 @@ static void close_view(tdi_Game *game, void *user) {
     tdi_game_view_close(game, tdi_window_canvas(user));
 }
 
-static void play_frame(Session *session) {
-    uint64_t elapsed_ns = td_engine_pace(session->engine), began = bench_ns();
-    if (tdi_reloader_poll(session->reloader, tdi_clock_ns()) == TDI_RELOAD_DONE)
-        session->load_ns = bench_ns() - began;
-    td_engine_frame(session->engine, elapsed_ns);
-    bench_require(!td_engine_failure(session->engine), "%s", td_engine_failure(session->engine));
+static void play_frame(Trial *trial) {
+    uint64_t elapsed_ns = td_engine_pace(trial->engine), began = bench_ns();
+    if (tdi_reloader_poll(trial->reloader, tdi_clock_ns()) == TDI_RELOAD_DONE)
+        trial->load_ns = bench_ns() - began;
+    td_engine_frame(trial->engine, elapsed_ns);
+    bench_require(!td_engine_failure(trial->engine), "%s", td_engine_failure(trial->engine));
 }
 
-static bool has_ticked(const Session *session, int version) {
-    const td_World *world = tdi_run_world(session->run);
+static bool has_ticked(const Trial *trial, int version) {
+    const td_World *world = tdi_run_world(trial->run);
     return *(const double *)td_singleton_get(world, td_type_find(world, "Version")) == version;
 }
 
-static double save_and_wait(Session *session, const char *folder, int version) {
+static double save_and_wait(Trial *trial, const char *folder, int version) {
     for (int i = 0; i < FRAMES_BETWEEN; i++)
-        play_frame(session);
-    uint64_t tick = td_tick(tdi_run_world(session->run));
+        play_frame(trial);
+    uint64_t tick = td_tick(tdi_run_world(trial->run));
     generate_edit(folder, version);
     uint64_t saved = bench_ns();
-    while (!has_ticked(session, version)) {
+    while (!has_ticked(trial, version)) {
         bench_require(bench_ns() - saved < GIVE_UP_NS, "the save was not noticed");
-        play_frame(session);
+        play_frame(trial);
     }
     double ms = (double)(bench_ns() - saved) / 1e6;
-    const td_World *world = tdi_run_world(session->run);
-    bench_require(td_tick(world) > tick && td_entity_count(world) == session->entities,
+    const td_World *world = tdi_run_world(trial->run);
+    bench_require(td_tick(world) > tick && td_entity_count(world) == trial->entities,
                   "the world was not kept");
     return ms;
 }
@@ -79,25 +79,25 @@ static void insert_sorted(double *values, int count, double value) {
 
 static void measure(Bench *bench, tdi_Window *window, const char *folder, int entities, int threads) {
     tdi_RunOptions options = {folder, .ticks = UINT64_MAX, .threads = threads, .simd = td_simd_best()};
-    Session session = {tdi_run_open(&options), .entities = entities};
-    bench_require(session.run, "%s", td_error());
-    session.run->user = window;
-    session.engine = tdi_run_create_engine(session.run, draw);
-    bench_require(session.engine && td_engine_set_frame_cap(session.engine, 60), "%s", td_error());
-    session.reloader = tdi_reloader_create(session.run, session.engine,
-                                           &(tdi_ViewHooks){open_view, NULL, close_view, window});
-    bench_require(session.reloader, "%s", td_error());
+    Trial trial = {tdi_run_open(&options), .entities = entities};
+    bench_require(trial.run, "%s", td_error());
+    trial.run->user = window;
+    trial.engine = tdi_run_create_engine(trial.run, draw);
+    bench_require(trial.engine && td_engine_set_frame_cap(trial.engine, 60), "%s", td_error());
+    trial.reloader =
+        tdi_reloader_create(trial.run, trial.engine, &(tdi_ViewHooks){open_view, NULL, close_view, window});
+    bench_require(trial.reloader, "%s", td_error());
     double totals[SAVES], loads[SAVES];
     for (int save = 0; save < SAVES; save++) {
-        insert_sorted(totals, save, save_and_wait(&session, folder, save + 1));
-        insert_sorted(loads, save, (double)session.load_ns / 1e6);
+        insert_sorted(totals, save, save_and_wait(&trial, folder, save + 1));
+        insert_sorted(loads, save, (double)trial.load_ns / 1e6);
     }
     bench_limit(bench, "Median", "ms", totals[SAVES / 2], TARGET_MS);
     bench_limit(bench, "Slowest", "ms", totals[SAVES - 1], TARGET_MS);
     printf("  Loading the code and carrying the world over took a median of %.0f ms\n", loads[SAVES / 2]);
-    tdi_reloader_destroy(session.reloader);
-    td_engine_destroy(session.engine);
-    tdi_run_close(session.run);
+    tdi_reloader_destroy(trial.reloader);
+    td_engine_destroy(trial.engine);
+    tdi_run_close(trial.run);
 }
 
 int main(int argc, char **argv) {

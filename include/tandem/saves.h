@@ -1,11 +1,11 @@
 // A game's data on the player's machine: save slots, the persistent singletons and the settings. It also
-// carries out what rules ask for through session.h.
+// carries out what rules ask for through flow.h.
 //
 // `tandem run` opens one, which a view gets from td_engine_saves(). Use it on one thread only.
 #pragma once
 
 #include "tandem/engine.h"
-#include "tandem/session.h"
+#include "tandem/flow.h"
 
 #define TD_SAVE_FAILURE_SIZE 512 ///< bytes, with the terminator
 

@@ -1,4 +1,4 @@
-// The player as a window drives it, on recordings of sessions that had reloads, jumps and failures.
+// The player as a window drives it, on recordings of runs that had reloads, jumps and failures.
 #include "live.h"
 
 #include "host/console/edit.h"
@@ -8,7 +8,7 @@
 
 #define MAX_POSITIONS 9000
 
-static uint64_t hashes[MAX_POSITIONS]; // of the recorded session, after all jumps at each position
+static uint64_t hashes[MAX_POSITIONS]; // of the recorded run, after all jumps at each position
 static uint64_t position;
 static char file[TDI_MAX_PATH];
 static tdi_Replay *replay;
@@ -80,7 +80,7 @@ static void note_hash(void) {
 
 static void begin_recording(void) {
     put_rules("");
-    open_window((tdi_RunOptions){.random_input = true, .record = scratch_path(file, "session.tdr")});
+    open_window((tdi_RunOptions){.random_input = true, .record = scratch_path(file, "run.tdr")});
     position = 0;
     note_hash();
 }
@@ -147,7 +147,7 @@ static bool verify(void) {
     return ok;
 }
 
-static void record_eventful_session(void) {
+static void record_eventful_run(void) {
     begin_recording();
     record_edit("set G.extra 3");
     record_ticks(50, true);
@@ -170,8 +170,8 @@ static void record_eventful_session(void) {
     record_edit("set G.extra 4");
 }
 
-TEST(every_position_of_an_eventful_session_is_played_stepped_and_sought_alike) {
-    record_eventful_session();
+TEST(every_position_of_an_eventful_run_is_played_stepped_and_sought_alike) {
+    record_eventful_run();
     assert_ok(verify());
     assert_contains(live.log, ": 249 ticks, ");
     open_replay();
@@ -302,7 +302,7 @@ TEST(an_unchanged_game_that_diverges_is_sent_to_the_checker) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        REPLAY_TEST(every_position_of_an_eventful_session_is_played_stepped_and_sought_alike),
+        REPLAY_TEST(every_position_of_an_eventful_run_is_played_stepped_and_sought_alike),
         REPLAY_TEST(a_seek_is_silent_and_the_end_leaves_the_window_open),
         REPLAY_TEST(older_code_before_a_reload_is_approximate_and_fails_nothing),
         REPLAY_TEST(a_fix_is_tried_at_the_position_where_the_recording_failed),

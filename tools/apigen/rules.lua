@@ -135,7 +135,7 @@ return {
         { "Scripts and tweens", "scripts tweens" },
         { "Input", "input" },
         { "Clock", "clock" },
-        { "Saves and settings", "session view/saves" },
+        { "Saves and settings", "flow view/saves" },
         { "Built-in types", "headers physics" },
         { "Debugging", "debug" },
         { "Profiling", "profile" },

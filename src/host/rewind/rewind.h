@@ -4,9 +4,9 @@
 #include "host/loop/attachment.h"
 #include "host/run/state.h"
 #include "tandem/containers.h"
+#include "tandem/flow.h"
 #include "tandem/history.h"
 #include "tandem/rewind.h"
-#include "tandem/session.h"
 
 extern const tdi_Tool tdi_rewind_tool;
 

@@ -1,7 +1,7 @@
 // The file that holds a save or the progress. docs/saves.md has the layout.
 #pragma once
 
-#include "tandem/session.h"
+#include "tandem/flow.h"
 
 #define TDI_SAVE_FORMAT 1
 #define TDI_SAVE_HEADER_SIZE 424

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/world/world.h"
-#include "tandem/session.h"
+#include "tandem/flow.h"
 
 // Saves hold these numbers.
 typedef enum AskKind {

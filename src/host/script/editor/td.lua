@@ -270,6 +270,30 @@ function td.set_of(key, initial) end
 ---@return td.FieldType
 function td.map_of(key, value, initial) end
 
+---Saves the state that this tick ends with. Rules get the command `td.Saved` when it is on the disk, or
+---has failed.
+---@param slot string up to 64 bytes, without control characters
+---@param note? string for menus; up to 255 bytes
+function td.save(slot, note) end
+
+---Replaces the state by a save after this tick, but for the persistent singletons. The next tick gets the
+---command `td.Loaded`; after a failure the game goes on as it was.
+---@param slot string
+function td.load(slot) end
+
+---Empties a slot. Rules get the command `td.SaveDeleted`.
+---@param slot string
+function td.delete_save(slot) end
+
+---Has rules sent the command `td.SavesListed`, with the slots that can be loaded, the newest first.
+function td.list_saves() end
+
+---Begins a new game after this tick, with another seed, the same players and the same persistent singletons.
+function td.restart() end
+
+---Ends the game after this tick, or in the view after this frame, once all saves are written.
+function td.quit() end
+
 ---A player's input in this tick. Each action is a field: a button is true while it is held, an axis is a
 ---number from -1 to 1, and a vector such as `move` is a vec2.
 ---@class td.Player
@@ -645,30 +669,6 @@ function td.call(script, fields) end
 ---@param condition any
 ---@return any condition
 function td.during(condition) end
-
----Saves the state that this tick ends with. Rules get the command `td.Saved` when it is on the disk, or
----has failed.
----@param slot string up to 64 bytes, without control characters
----@param note? string for menus; up to 255 bytes
-function td.save(slot, note) end
-
----Replaces the state by a save after this tick, but for the persistent singletons. The next tick gets the
----command `td.Loaded`; after a failure the game goes on as it was.
----@param slot string
-function td.load(slot) end
-
----Empties a slot. Rules get the command `td.SaveDeleted`.
----@param slot string
-function td.delete_save(slot) end
-
----Has rules sent the command `td.SavesListed`, with the slots that can be loaded, the newest first.
-function td.list_saves() end
-
----Begins a new game after this tick, with another seed, the same players and the same persistent singletons.
-function td.restart() end
-
----Ends the game after this tick, or in the view after this frame, once all saves are written.
-function td.quit() end
 
 ---What a system touches, and when it runs. With none of `each`, `reads`, `writes`, `sends` and `folds` it
 ---runs alone. A list of one may be given as that item.

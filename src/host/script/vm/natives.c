@@ -17,7 +17,7 @@
     LIST(systems) \
     LIST(staging) \
     LIST(entities) \
-    LIST(session) \
+    LIST(flow) \
     LIST(offers) \
     LIST(scripts) \
     LIST(test) \

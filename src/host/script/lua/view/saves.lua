@@ -13,7 +13,7 @@ function saves.handle(where)
     return handle
 end
 
---- What api/session.lua does in the view.
+--- What api/flow.lua does in the view.
 ---@param name string
 ---@param slot? string
 ---@param note? string

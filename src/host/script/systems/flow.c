@@ -6,7 +6,7 @@ static void tdi_lua_ask(tdi_Vm *vm, int kind, const char *slot, const char *note
     tdi_ask(&vm->world, (AskKind)kind, slot, note);
 }
 
-TDI_NATIVES(session) = {
+TDI_NATIVES(flow) = {
     TDI_NATIVE(void, tdi_lua_ask, tdi_Vm *, int, const char *, const char *),
     {0},
 };
