@@ -43,6 +43,18 @@ TEST(editors_are_set_up_and_kept_up_to_date) {
     assert_false(tdi_file_info(IN_SCRATCH(".tandem"), NULL));
 }
 
+TEST(games_of_one_name_get_ids_of_their_own) {
+    tandem(0, "new", IN_SCRATCH("a/My Game"));
+    tandem(0, "new", IN_SCRATCH("b/My Game"));
+    char *a = tdi_file_read(IN_SCRATCH("a/My Game/game.json"), NULL);
+    char *b = tdi_file_read(IN_SCRATCH("b/My Game/game.json"), NULL);
+    assert_ok(a && b);
+    assert_contains(a, "\"id\": \"my-game-");
+    assert_string_not_equal(a, b);
+    free(a);
+    free(b);
+}
+
 TEST(nothing_is_overwritten) {
     put_text("sim.lua", "mine");
     assert_contains(tandem(1, "new", scratch), "is not empty: it holds sim.lua");
@@ -61,6 +73,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_new_game_plays_and_passes_its_test),
         SCRATCH_TEST(editors_are_set_up_and_kept_up_to_date),
+        SCRATCH_TEST(games_of_one_name_get_ids_of_their_own),
         SCRATCH_TEST(nothing_is_overwritten),
     };
     return cmocka_run_group_tests(tests, isolate, end_isolation);

@@ -65,6 +65,15 @@ TEST(no_edit_or_restart_loses_what_was_earned) {
     close_run();
 }
 
+TEST(a_migration_can_be_taken_back_by_a_reload) {
+    save_by_rename("sim.lua", EARNS("Purse", "gold") "td.migration(2)");
+    open_in(scratch);
+    assert_string_equal(next_frame(), "1");
+    assert_string_equal(frame_after_edit(EARNS("Purse", "gold")), "2");
+    assert_contains(live.log, "all of it is kept as ");
+    close_run();
+}
+
 TEST(a_moved_game_keeps_its_data_and_a_namesake_is_warned) {
     save_by_rename("one/My Game/sim.lua", EARNS("Purse", "gold"));
     open_in(IN_SCRATCH("one/My Game"));
@@ -105,6 +114,7 @@ TEST(an_id_is_a_name_that_every_system_takes) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         LIVE_TEST(no_edit_or_restart_loses_what_was_earned),
+        LIVE_TEST(a_migration_can_be_taken_back_by_a_reload),
         LIVE_TEST(a_moved_game_keeps_its_data_and_a_namesake_is_warned),
         LIVE_TEST(an_id_is_a_name_that_every_system_takes),
     };

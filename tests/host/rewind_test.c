@@ -192,6 +192,23 @@ TEST(requests_are_not_made_twice_and_a_load_is_answered_again) {
     assert_int_equal(spy.jumps[TDI_JUMP_LOAD], 1);
 }
 
+TEST(an_answer_comes_again_to_a_world_that_has_asked_and_not_heard) {
+    begin_with(
+        RULES(1, "if G.count == 3 then td.save('a') td.list_saves() end") "td.on(td.Saved, function() "
+                                                                          "G.presses = G.presses + 1 end)\n"
+                                                                          "td.on(td.SavesListed, "
+                                                                          "function(list) G.releases = "
+                                                                          "G.releases + #list.slots end)\n",
+        NULL);
+    assert_string_equal(play(8), "8 111");
+    // To just after the answers, between, between once more, before the request, and between again.
+    static const int distances[] = {4, 5, 5, 6, 5};
+    for (int i = 0; i < TD_COUNT(distances); i++) {
+        assert_int_equal(go_back(distances[i]), 8 - distances[i]);
+        assert_string_equal(play(distances[i]), "8 111");
+    }
+}
+
 TEST(a_failure_ends_by_going_back_and_a_pause_stays) {
     begin_with(RULES(1, "if G.count == 10 and G.presses == 0 then error('late') end"), NULL);
     play(12);
@@ -284,6 +301,7 @@ int main(void) {
         RUN_TEST(rules_see_the_keys_that_changed_meanwhile),
         RUN_TEST(a_script_plays_again_also_across_a_load),
         RUN_TEST(requests_are_not_made_twice_and_a_load_is_answered_again),
+        RUN_TEST(an_answer_comes_again_to_a_world_that_has_asked_and_not_heard),
         RUN_TEST(a_failure_ends_by_going_back_and_a_pause_stays),
         RUN_TEST(an_edit_can_be_undone_and_one_in_the_past_is_told_whole),
         RUN_TEST(the_past_of_old_code_goes_on_with_the_new),

@@ -34,6 +34,92 @@ TEST(progress_that_cannot_be_read_is_put_aside) {
     assert_int_equal(unlocks()->level, 1);
 }
 
+static bool break_off(td_World *world, td_Old *old, void *user) {
+    (void)world, (void)old, (void)user;
+    unlocks()->level *= 10;
+    return td_error_set("there is no hero");
+}
+
+static bool add_one(td_World *world, td_Old *old, void *user) {
+    (void)world, (void)old, (void)user;
+    return ++unlocks()->level;
+}
+
+static void open_version_3(void) {
+    declare_game();
+    td_SavesOptions options = usual_options();
+    assert_ok(td_migration(game.world, 2, break_off, NULL) && td_migration(game.world, 3, add_one, NULL));
+    assert_ok((game.saves = td_saves_open(&options)) && td_saves_start(game.saves, game.world));
+}
+
+static void earn(int level) {
+    unlocks()->level = level;
+    assert_ok(close_game());
+}
+
+TEST(neither_a_failing_migration_nor_an_older_build_costs_the_progress) {
+    open_game();
+    earn(5);
+    open_version_3();
+    assert_int_equal(unlocks()->level, 51);
+    assert_contains(game.log, "the migration to version 2 failed: there is no hero");
+    assert_contains(files(), "progress-earlier-");
+    earn(60);
+    open_game();
+    assert_contains(game.log, "from a newer version of the game");
+    earn(1);
+    open_version_3();
+    assert_int_equal(unlocks()->level, 60);
+}
+
+TEST(the_progress_of_a_newer_engine_or_another_game_is_left_alone) {
+    open_game();
+    earn(5);
+    td_SavesOptions options = usual_options();
+    options.game = "other";
+    open_game_with(options);
+    assert_contains(game.log, "is of another game, 'kit'");
+    earn(1);
+    open_game();
+    assert_int_equal(unlocks()->level, 5);
+    assert_ok(close_game());
+
+    static const char newer[] = "TDSAVE\r\n\2\0\0\0and more";
+    put_bytes("progress.tdsave", newer, sizeof newer);
+    open_game();
+    assert_contains(game.log, "from a newer Tandem");
+    earn(1);
+    assert_file_holds("progress.tdsave", newer, sizeof newer);
+}
+
+TEST(what_a_second_copy_has_earned_is_kept) {
+    open_game();
+    __typeof__(game) first = game;
+    open_game();
+    earn(7);
+    game = first;
+    unlocks()->level = 2;
+    assert_ok(td_saves_close(game.saves, game.world));
+    assert_contains(game.log, "another copy of the game");
+    game.saves = NULL;
+    assert_ok(close_game() &&
+              tdi_file_rename(IN_SCRATCH("progress-other-copy.tdsave"), IN_SCRATCH("progress.tdsave")));
+    open_game();
+    assert_int_equal(unlocks()->level, 7);
+    earn(8);
+    assert_string_equal(files(), "progress.tdsave ");
+}
+
+TEST(a_save_brings_no_progress_to_a_player_who_has_none) {
+    open_game();
+    unlocks()->level = 5;
+    assert_string_equal(save("a"), "");
+    assert_ok(close_game() && tdi_file_remove(IN_SCRATCH("progress.tdsave")));
+    open_game();
+    assert_string_equal(load("a"), "");
+    assert_int_equal(unlocks()->level, 0);
+}
+
 TEST(settings_have_defaults_and_come_back) {
     open_game();
     assert_true(td_setting_bool(game.saves, "music", true) &&
@@ -118,6 +204,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         GAME_TEST(progress_outlasts_runs_and_loads_and_is_written_only_when_it_changes),
         GAME_TEST(progress_that_cannot_be_read_is_put_aside),
+        GAME_TEST(neither_a_failing_migration_nor_an_older_build_costs_the_progress),
+        GAME_TEST(the_progress_of_a_newer_engine_or_another_game_is_left_alone),
+        GAME_TEST(what_a_second_copy_has_earned_is_kept),
+        GAME_TEST(a_save_brings_no_progress_to_a_player_who_has_none),
         GAME_TEST(settings_have_defaults_and_come_back),
         GAME_TEST(edits_by_hand_and_unknown_keys_stay),
         GAME_TEST(a_broken_file_is_reported_with_its_line_and_kept),

@@ -2,8 +2,11 @@
 #include "cli.h"
 #include "editor.h"
 
+#include "base/core/bits.h"
+#include "base/platform/clock.h"
 #include "base/platform/file.h"
 #include "host/files/embedded.h"
+#include "host/game/manifest.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -37,6 +40,18 @@ static bool write_template_file(const char *folder, const tdi_Embedded *file) {
            tdi_folder_make(above) && tdi_file_write(path, file->text, file->size);
 }
 
+// The id ends in a number of its own, since many games begin as "mygame". The name is left to the folder.
+static bool write_manifest(const char *folder) {
+    char path[TDI_MAX_PATH], text[256];
+    tdi_Manifest *manifest = tdi_manifest_read(folder);
+    if (!manifest)
+        return false;
+    int length = snprintf(text, sizeof text, "{\n  \"format\": 1,\n  \"id\": \"%s-%06x\"\n}\n",
+                          tdi_game_id(manifest), (unsigned)(tdi_mix64(tdi_clock_ns()) & 0xffffff));
+    tdi_manifest_free(manifest);
+    return tdi_path_format(path, "%s/game.json", folder) && tdi_file_write(path, text, (size_t)length);
+}
+
 // As a POSIX shell reads it back, and so that `tandem` does not take it for a flag.
 static void print_argument(const char *text) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
@@ -62,7 +77,7 @@ static Status make_game(const char *folder, const char *const *values) {
               (existed || (tdi_folder_make(folder) && check_empty(folder, &existed)));
     for (const tdi_Embedded *file = tdi_template; ok && file->name; file++)
         ok = write_template_file(folder, file);
-    if (!ok || !write_annotations(folder))
+    if (!ok || !write_manifest(folder) || !write_annotations(folder))
         return report(STATUS_FAILED);
     printf("Made a game in %s. Play it, and edit sim.lua or view.lua while it runs:\n\n    tandem run ",
            folder);

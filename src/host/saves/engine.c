@@ -4,9 +4,14 @@
 #include "base/core/check.h"
 #include "host/loop/engine.h"
 
+static bool feed(tdi_Attachment *self, td_World *world) {
+    return tdi_answers_feed((td_Saves *)self, world);
+}
+
 static bool after_tick(tdi_Attachment *self, td_World *world) {
     td_Saves *saves = (td_Saves *)self;
-    if (tdi_saves_take_asks(saves, world))
+    saves->answers.played = saves->engine->played;
+    if (tdi_saves_take_asks(saves, world) || saves->answers.owes_list)
         tdi_engine_end_frame_early(saves->engine);
     return true;
 }
@@ -15,11 +20,14 @@ static bool after_frame(tdi_Attachment *self, td_World *world) {
     return tdi_saves_carry_out((td_Saves *)self, world);
 }
 
-// Another world counts its restores afresh.
+// Another world counts its restores afresh, and a start its ticks too.
 static bool jumped(tdi_Attachment *self, td_World *world, const tdi_Jump *jump) {
     (void)world;
+    td_Saves *saves = (td_Saves *)self;
     if (jump->kind == TDI_JUMP_START || jump->kind == TDI_JUMP_RELOAD)
-        ((td_Saves *)self)->restores = 0;
+        saves->restores = 0;
+    if (jump->kind == TDI_JUMP_START)
+        td_array_resize(&saves->answers.kept, 0);
     return true;
 }
 
@@ -47,8 +55,8 @@ bool td_engine_use_saves(td_Engine *engine, td_Saves *saves) {
                             saves->engine ? "these saves have an engine already"
                                           : "the engine has saves already");
     saves->engine = engine;
-    saves->attachment =
-        (tdi_Attachment){.after_tick = after_tick, .after_frame = after_frame, .jumped = jumped};
+    saves->attachment = (tdi_Attachment){
+        .feed = feed, .after_tick = after_tick, .after_frame = after_frame, .jumped = jumped};
     tdi_engine_attach(engine, &saves->attachment);
     return true;
 }

@@ -61,6 +61,12 @@ static bool is_ours_but_for_its_label(tdi_SaveHeader header) {
     return header.checksum == header_checksum(&header);
 }
 
+bool tdi_save_is_for_another(const tdi_SaveHeader *header, const char *game) {
+    if (!is_ours_but_for_its_label(*header))
+        return memcmp(header->magic, MAGIC, MAGIC_SIZE) == 0 && header->format > TDI_SAVE_FORMAT;
+    return strncmp(header->game, game, sizeof header->game) != 0;
+}
+
 static bool is_version(const char *text, size_t capacity) {
     return memchr(text, 0, capacity) && !text[strspn(text, "0123456789abcdefghijklmnopqrstuvwxyz.-+")];
 }

@@ -37,6 +37,9 @@ void *tdi_save_pack(const tdi_SaveHeader *header, const void *state, size_t stat
 bool tdi_save_read_header(const void *start, uint64_t file_size, tdi_SaveKind kind, const char *game,
                           tdi_SaveHeader *header);
 
+// Whether another program could use what this one refuses: another game, or a newer Tandem.
+bool tdi_save_is_for_another(const tdi_SaveHeader *header, const char *game);
+
 // Returns the state; free() it.
 void *tdi_save_unpack(const void *file, size_t file_size, tdi_SaveKind kind, const char *game,
                       size_t max_size, size_t *size);

@@ -62,11 +62,20 @@ static bool load_state(td_Saves *saves, td_World *world, const char *name, const
     if (!remember(saves, world, &before))
         return false;
     char path[TDI_MAX_PATH];
+    // Until there is any progress, what must stay is the defaults.
+    size_t defaults_size = 0;
+    void *defaults = !saves->progress.bytes && before.snapshot && tdi_persistent_any(world)
+                         ? tdi_persistent_save(world, NULL, 0, td_system_allocator(), &defaults_size)
+                         : NULL;
     bool loaded = td_world_load(world, state, size) ||
                   (tdi_shelf_path(&saves->shelf, name, path) && td_error_set("%s: %s", path, td_error()));
-    bool ok = loaded && give_progress_back(saves, world) && seat_players(world, before.players);
+    bool ok = loaded &&
+              (defaults ? tdi_persistent_load(world, defaults, defaults_size, NULL)
+                        : give_progress_back(saves, world)) &&
+              seat_players(world, before.players);
     if (loaded && !ok)
         go_back(world, &before);
+    td_release(td_system_allocator(), defaults, defaults_size, 1);
     td_snapshot_destroy(before.snapshot);
     return ok;
 }

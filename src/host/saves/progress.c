@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define NAME "progress.tdsave"
 #define LOOK_INTERVAL_NS UINT64_C(100000000)
 #define WRITE_INTERVAL_NS UINT64_C(2000000000)
 
@@ -38,36 +37,63 @@ static bool submit(td_Saves *saves, const char *name) {
     return chore.bytes && tdi_saves_submit(saves, &chore);
 }
 
-// For the reason in this thread's message.
+// These two give the reason that is in this thread's message.
+
+static void leave_alone(td_Saves *saves) {
+    tdi_progress_free(&saves->progress);
+    saves->progress.is_blocked = true;
+    td_log(TD_LOG_WARNING, "%s. It is left as it is, and no progress is kept until it is removed",
+           td_error());
+}
+
 static void put_aside(td_Saves *saves) {
     char reason[TD_MAX_ERROR], name[64];
     snprintf(reason, sizeof reason, "%s", td_error());
-    tdi_progress_free(&saves->progress);
     int number = 0;
     do
         snprintf(name, sizeof name, "progress-unreadable-%d.tdsave", ++number);
     while (number < 1000 && tdi_shelf_has(&saves->shelf, name));
-    saves->progress.is_blocked =
-        tdi_shelf_has(&saves->shelf, name) || !tdi_shelf_rename(&saves->shelf, NAME, name);
-    if (saves->progress.is_blocked)
-        td_log(TD_LOG_WARNING, "%s. It is left as it is, and no progress is kept in this run", reason);
-    else
+    if (!tdi_shelf_has(&saves->shelf, name) && tdi_shelf_rename(&saves->shelf, TDI_PROGRESS_FILE, name)) {
         td_log(TD_LOG_WARNING, "%s. It is kept as %s, and the game's progress begins again", reason, name);
+        return;
+    }
+    td_error_set("%s", reason);
+    leave_alone(saves);
 }
 
+// Only a spoilt file makes way for a new one. Any other is whole for the build that wrote it.
 static bool read_file(td_Saves *saves, const td_World *world) {
-    tdi_Progress *progress = &saves->progress;
-    if (!tdi_shelf_has(&saves->shelf, NAME))
+    if (!tdi_shelf_has(&saves->shelf, TDI_PROGRESS_FILE))
         return true;
+    char path[TDI_MAX_PATH];
+    tdi_SaveHeader header = {0};
+    uint64_t file_size = 0;
     size_t size = 0;
-    void *state = tdi_saves_read(saves, NAME, TDI_SAVE_PROGRESS, world, &size);
-    if (!state) {
+    bool opens = tdi_shelf_peek(&saves->shelf, TDI_PROGRESS_FILE, &header, sizeof header, &file_size);
+    void *state = opens ? tdi_saves_read(saves, TDI_PROGRESS_FILE, TDI_SAVE_PROGRESS, world, &size) : NULL;
+    saves->writer.progress_date_ns = header.date_ns;
+    bool ok = true;
+    if (!state && opens && !tdi_save_is_for_another(&header, saves->game)) {
         put_aside(saves);
-        return true;
+    } else if (state && tdi_persistent_check_version(world, state, size)) {
+        replace_bytes(&saves->progress, copy_of(state, size), size);
+        ok = saves->progress.bytes;
+    } else {
+        if (state && tdi_shelf_path(&saves->shelf, TDI_PROGRESS_FILE, path))
+            td_error_set("%s: %s", path, td_error());
+        leave_alone(saves);
     }
-    replace_bytes(progress, copy_of(state, size), size);
     free(state);
-    return progress->bytes;
+    return ok;
+}
+
+void tdi_progress_mention_other(td_Saves *saves, const tdi_Chore *chore) {
+    if (chore->kept_others_progress && !saves->progress.has_mentioned_other)
+        td_log(TD_LOG_WARNING,
+               "another copy of the game has changed the progress, which this one replaces; the other's is "
+               "kept as %s/" TDI_OTHERS_PROGRESS_FILE,
+               saves->shelf.folder);
+    saves->progress.has_mentioned_other |= chore->kept_others_progress;
 }
 
 // It is named by its contents, so that meeting the same loss again makes no second copy.
@@ -99,10 +125,10 @@ bool tdi_progress_give(td_Saves *saves, td_World *world) {
     if (progress->bytes && !tdi_persistent_load(world, progress->bytes, progress->size, &lossy)) {
         char path[TDI_MAX_PATH];
         // What was readable a moment ago is refused by an edit, which its author can take back.
-        if (!is_from_file || !tdi_shelf_path(&saves->shelf, NAME, path))
+        if (!is_from_file || !tdi_shelf_path(&saves->shelf, TDI_PROGRESS_FILE, path))
             return td_error_set("the progress cannot be carried over to the new code: %s", td_error());
         td_error_set("%s: %s", path, td_error());
-        put_aside(saves);
+        leave_alone(saves);
     }
     if (lossy && !tdi_progress_keep_copy(saves, "some of the progress does not fit the game's code"))
         return false;
@@ -135,7 +161,7 @@ bool tdi_progress_write(td_Saves *saves, td_World *world, bool at_once) {
     progress->next_write_ns = tdi_clock_ns() + (is_settled ? LOOK_INTERVAL_NS : WRITE_INTERVAL_NS);
     if (is_settled)
         return true;
-    ok = ok && submit(saves, NAME);
+    ok = ok && submit(saves, TDI_PROGRESS_FILE);
     progress->is_unwritten &= !ok;
     return ok;
 }

@@ -28,6 +28,7 @@ void tdi_saves_destroy(td_Saves *saves) {
     tdi_settings_free(&saves->settings);
     td_array_free(&saves->outcomes);
     td_array_free(&saves->slots);
+    td_array_free(&saves->answers.kept);
     free(saves);
 }
 
@@ -48,6 +49,7 @@ td_Saves *td_saves_open(const td_SavesOptions *options) {
     saves->writer.shelf = &saves->shelf;
     saves->outcomes = td_array(td_system_allocator(), sizeof(td_SaveOutcome));
     saves->slots = td_array(td_system_allocator(), sizeof(td_SaveInfo));
+    saves->answers.kept = td_array(td_system_allocator(), sizeof(tdi_Answer));
     if (open_shelf(saves, options) && tdi_settings_open(saves))
         return saves;
     tdi_saves_destroy(saves);
@@ -86,7 +88,8 @@ static void write_claim(td_Saves *saves) {
     saves->claim[0] = 0;
 }
 
-bool tdi_saves_submit(td_Saves *saves, const tdi_Chore *chore) {
+bool tdi_saves_submit(td_Saves *saves, tdi_Chore *chore) {
+    chore->asked_at = tdi_saves_played(saves);
     if (chore->kind >= TDI_CHORE_DELETE)
         return tdi_writer_submit(&saves->writer, chore);
     if (saves->owes_notice)

@@ -15,26 +15,28 @@ static td_Text borrow(const char *text) {
     return (td_Text){text, (int32_t)strlen(text)};
 }
 
-static bool answer(td_Saves *saves, td_World *world, td_Type what, const char *slot, const char *failure) {
+// The rewind itself repeats the answer to a load that worked, as a part of that jump.
+static bool answer(td_Saves *saves, td_World *world, td_Type what, const char *slot, const char *failure,
+                   uint64_t asked_at) {
     td_SaveOutcome outcome = {what};
     snprintf(outcome.slot, sizeof outcome.slot, "%s", slot);
     snprintf(outcome.failure, sizeof outcome.failure, "%s", failure);
-    return td_array_push(&saves->outcomes, &outcome) &&
-           td_world_command(world, -1, what, &(td_SaveAnswer){borrow(slot), borrow(failure)});
+    return td_array_push(&saves->outcomes, &outcome) && tdi_answer_send(world, &outcome) &&
+           ((what == TD_LOADED && !failure[0]) || tdi_answers_keep(saves, &outcome, asked_at));
 }
 
 static bool log_and_answer(td_Saves *saves, td_World *world, td_Type what, const char *slot,
-                           const char *failure) {
+                           const char *failure, uint64_t asked_at) {
     const char *verb = what == TD_SAVED ? "save" : what == TD_LOADED ? "load" : "delete";
     if (failure[0] && !saves->is_quiet)
         tdi_saves_warn(saves, "cannot %s '%s': %s", verb, slot, failure);
-    return answer(saves, world, what, slot, failure);
+    return answer(saves, world, what, slot, failure, asked_at);
 }
 
 static bool answer_failure(td_Saves *saves, td_World *world, td_Type what, const char *slot) {
     char failure[TD_SAVE_FAILURE_SIZE];
     tdi_keep_failure(failure);
-    return log_and_answer(saves, world, what, slot, failure);
+    return log_and_answer(saves, world, what, slot, failure, tdi_saves_played(saves));
 }
 
 // Rules are not told dates, which would make runs differ that are otherwise alike.
@@ -57,12 +59,14 @@ static bool answer_list(td_Saves *saves, td_World *world) {
 
 static bool conclude(td_Saves *saves, td_World *world, const tdi_Chore *chore) {
     if (chore->kind == TDI_CHORE_LIST)
-        return answer_list(saves, world);
+        return answer_list(saves, world) &&
+               tdi_answers_keep(saves, &(td_SaveOutcome){TD_SAVES_LISTED}, chore->asked_at);
     if (chore->kind == TDI_CHORE_SAVE || chore->kind == TDI_CHORE_DELETE) {
         saves->slots_expire_ns = 0;
         return log_and_answer(saves, world, chore->kind == TDI_CHORE_SAVE ? TD_SAVED : TD_SAVE_DELETED,
-                              chore->slot, chore->failure);
+                              chore->slot, chore->failure, chore->asked_at);
     }
+    tdi_progress_mention_other(saves, chore);
     if (chore->failure[0] && chore->kind != TDI_CHORE_TEXT) {
         tdi_saves_warn(saves, "%s; it will be tried again", chore->failure);
         *(chore->kind == TDI_CHORE_PROGRESS ? &saves->progress.is_unwritten : &saves->settings.is_unwritten) =
@@ -114,11 +118,12 @@ static bool load(td_Saves *saves, td_World *world, const char *slot) {
         return false;
     // A game may well try a slot to see whether there is anything, so this is not logged.
     if (!tdi_shelf_has(&saves->shelf, name))
-        return answer(saves, world, TD_LOADED, slot, "nothing is saved in this slot");
+        return answer(saves, world, TD_LOADED, slot, "nothing is saved in this slot",
+                      tdi_saves_played(saves));
     if (!tdi_saves_load_slot(saves, world, slot))
         return answer_failure(saves, world, TD_LOADED, slot);
     return announce_jump(saves, world, (tdi_Jump){TDI_JUMP_LOAD, slot}) &&
-           answer(saves, world, TD_LOADED, slot, "");
+           answer(saves, world, TD_LOADED, slot, "", tdi_saves_played(saves));
 }
 
 static bool carry_out(td_Saves *saves, td_World *world, const Ask *ask) {
@@ -166,6 +171,8 @@ bool tdi_saves_carry_out(td_Saves *saves, td_World *world) {
     char error[TD_MAX_ERROR];
     error[0] = 0;
     td_array_resize(&saves->outcomes, 0);
+    if (saves->answers.owes_list && tdi_ask_append(&saves->of_rules, &(Ask){ASK_LIST}))
+        saves->answers.owes_list = false;
     bool ok = carry_out_all(saves, world, &saves->of_rules, error);
     if (!carry_out_all(saves, world, &saves->of_view, error) || !ok)
         return td_error_set("%s", error);
@@ -188,6 +195,7 @@ static bool collect_last(td_Saves *saves, bool is_final) {
     tdi_writer_wait(&saves->writer);
     bool ok = true;
     for (tdi_Chore *chore; (chore = tdi_writer_take(&saves->writer)); free(chore)) {
+        tdi_progress_mention_other(saves, chore);
         if (!chore->failure[0] || chore->kind == TDI_CHORE_TEXT)
             continue;
         saves->progress.is_unwritten |= !is_final && chore->kind == TDI_CHORE_PROGRESS;

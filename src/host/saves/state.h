@@ -17,8 +17,8 @@ typedef struct tdi_Progress {
     size_t size;
     PersistentWatch watch;
     bool is_read; // only from then on is it written
-    bool is_unwritten;
-    bool is_blocked; // the file could be neither read nor moved, so it must not be replaced
+    bool is_unwritten, has_mentioned_other;
+    bool is_blocked; // the file holds what this run has not got, so it must not be replaced
     uint64_t next_write_ns;
 } tdi_Progress;
 
@@ -31,6 +31,17 @@ typedef struct tdi_Settings {
     uint64_t next_write_ns;
 } tdi_Settings;
 
+typedef struct tdi_Answer {
+    td_SaveOutcome outcome;
+    uint64_t asked_at, heard_at; // the engine's count of ticks played, after the one and before the other
+} tdi_Answer;
+
+typedef struct tdi_Answers {
+    td_Array kept;   // the latest tdi_Answer, in the order of hearing
+    uint64_t played; // as of the last tick
+    bool owes_list;  // a tick cannot make one, since the view reads the same array
+} tdi_Answers;
+
 struct td_Saves {
     tdi_Attachment attachment;
     td_Engine *engine; // or null
@@ -40,6 +51,7 @@ struct td_Saves {
     tdi_Writer writer;
     tdi_Progress progress;
     tdi_Settings settings;
+    tdi_Answers answers;
 
     AskList of_rules, of_view; // that wait; ticks fill the first while the view fills the second
     td_Array outcomes;         // td_SaveOutcome
@@ -61,7 +73,7 @@ struct td_Saves {
 void tdi_saves_destroy(td_Saves *saves);
 
 // All writing goes through here. It takes over the bytes.
-bool tdi_saves_submit(td_Saves *saves, const tdi_Chore *chore);
+bool tdi_saves_submit(td_Saves *saves, tdi_Chore *chore);
 
 // Warns, unless that is the same as last time.
 void tdi_saves_warn(td_Saves *saves, const char *format, ...) TD_PRINTF(2);
@@ -84,6 +96,14 @@ bool tdi_saves_carry_out(td_Saves *saves, td_World *world);
 // Writes all that is unwritten, and waits. False if any write failed, since the game can no longer be told.
 bool tdi_saves_finish(td_Saves *saves, td_World *world);
 
+// answers.c
+
+uint64_t tdi_saves_played(const td_Saves *saves);
+bool tdi_answer_send(td_World *world, const td_SaveOutcome *outcome);
+bool tdi_answers_keep(td_Saves *saves, const td_SaveOutcome *outcome, uint64_t asked_at);
+// Before each tick: gives again those whose request is still in the past, and whose hearing is not.
+bool tdi_answers_feed(td_Saves *saves, td_World *world);
+
 // slots.c
 
 void tdi_slot_file_name(const char *slot, char name[256]);
@@ -98,10 +118,12 @@ bool tdi_saves_start_again(td_Saves *saves, td_World *world);
 
 // progress.c
 
-// Gives a world the progress. A file that cannot be read is put aside, which is no failure.
+// Gives a world the progress. A file that cannot be used is warned of, which is no failure.
 bool tdi_progress_give(td_Saves *saves, td_World *world);
 // Copies it to a file that is never replaced, and warns of that with the reason.
 bool tdi_progress_keep_copy(td_Saves *saves, const char *reason);
+// Warns once, if this chore has met the progress of another running copy.
+void tdi_progress_mention_other(td_Saves *saves, const tdi_Chore *chore);
 // Brings `bytes` up to date.
 bool tdi_progress_note(td_Saves *saves, td_World *world);
 // `world` may be null.

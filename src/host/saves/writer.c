@@ -21,12 +21,45 @@ static bool write_packed(tdi_Shelf *shelf, const tdi_Chore *chore) {
     return written;
 }
 
+static bool read_progress_date(const tdi_Shelf *shelf, int64_t *date_ns) {
+    tdi_SaveHeader header;
+    uint64_t size = 0;
+    if (tdi_shelf_is_in_memory(shelf) ||
+        !tdi_shelf_peek(shelf, TDI_PROGRESS_FILE, &header, sizeof header, &size) || size < sizeof header)
+        return false;
+    *date_ns = header.date_ns;
+    return true;
+}
+
+static bool write_progress(tdi_Writer *writer, tdi_Chore *chore) {
+    int64_t date_ns;
+    if (read_progress_date(writer->shelf, &date_ns) && date_ns != writer->progress_date_ns) {
+        size_t size = 0;
+        char *file = tdi_shelf_read(writer->shelf, TDI_PROGRESS_FILE, &size);
+        chore->kept_others_progress =
+            file && tdi_shelf_write(writer->shelf, TDI_OTHERS_PROGRESS_FILE, file, size);
+        free(file);
+        if (!chore->kept_others_progress)
+            return false;
+        writer->progress_date_ns = date_ns;
+    }
+    // A write can fail after the file has been replaced.
+    bool written = write_packed(writer->shelf, chore);
+    if (!written)
+        tdi_keep_failure(chore->failure);
+    if (written || (read_progress_date(writer->shelf, &date_ns) && date_ns == chore->header.date_ns))
+        writer->progress_date_ns = chore->header.date_ns;
+    return written || td_error_set("%s", chore->failure);
+}
+
 static void release_bytes(const tdi_Chore *chore) {
     td_release(td_system_allocator(), chore->bytes, chore->size, 1);
 }
 
-static void perform(tdi_Shelf *shelf, tdi_Chore *chore) {
-    bool ok = chore->kind <= TDI_CHORE_PROGRESS ? write_packed(shelf, chore)
+static void perform(tdi_Writer *writer, tdi_Chore *chore) {
+    tdi_Shelf *shelf = writer->shelf;
+    bool ok = strcmp(chore->name, TDI_PROGRESS_FILE) == 0 ? write_progress(writer, chore)
+              : chore->kind <= TDI_CHORE_PROGRESS         ? write_packed(shelf, chore)
               : chore->kind <= TDI_CHORE_TEXT
                   ? tdi_shelf_write(shelf, chore->name, chore->bytes, chore->size)
                   : chore->kind == TDI_CHORE_LIST || tdi_shelf_remove(shelf, chore->name);
@@ -73,6 +106,7 @@ static void enqueue(tdi_Writer *writer, tdi_Chore *chore) {
         writer->unfinished_bytes = writer->unfinished_bytes - outdated->size + chore->size;
         release_bytes(outdated);
         chore->count += outdated->count;
+        chore->asked_at = outdated->asked_at;
         chore->next = outdated->next;
         *outdated = *chore;
         free(chore);
@@ -99,7 +133,7 @@ static void work(void *user) {
         }
         writer->waiting = chore->next;
         tdi_mutex_unlock(&writer->lock);
-        perform(writer->shelf, chore);
+        perform(writer, chore);
         tdi_mutex_lock(&writer->lock);
         writer->unfinished--;
         writer->unfinished_bytes -= chore->size;
@@ -120,7 +154,7 @@ bool tdi_writer_submit(tdi_Writer *writer, const tdi_Chore *chore) {
     if (!writer->has_thread && !tdi_shelf_is_in_memory(writer->shelf))
         writer->has_thread = tdi_thread_start(&writer->thread, "saves", work, writer);
     if (!writer->has_thread) {
-        perform(writer->shelf, copy);
+        perform(writer, copy);
         append(&writer->done, copy);
         return true;
     }

@@ -10,6 +10,10 @@
 #define TDI_WRITER_MAX_CHORES 64
 #define TDI_WRITER_MAX_BYTES ((size_t)256 << 20)
 
+#define TDI_PROGRESS_FILE "progress.tdsave"
+// Before that file is replaced, what another running copy of the game has put there is copied to this one.
+#define TDI_OTHERS_PROGRESS_FILE "progress-other-copy.tdsave"
+
 typedef enum tdi_ChoreKind {
     TDI_CHORE_SAVE, // these two get a header, and are compressed
     TDI_CHORE_PROGRESS,
@@ -26,7 +30,9 @@ struct tdi_Chore {
     tdi_SaveHeader header;
     void *bytes; // from td_system_allocator(), with the alignment 1; or null
     size_t size;
+    uint64_t asked_at; // for its answer
 
+    bool kept_others_progress;
     int count;                          // of the chores that it stands for
     char failure[TD_SAVE_FAILURE_SIZE]; // empty for none
     tdi_Chore *next;
@@ -37,6 +43,7 @@ typedef struct tdi_Writer {
     tdi_Shelf *shelf;
     tdi_Thread thread;
     bool has_thread;
+    int64_t progress_date_ns; // of the file as this run knows it; the thread's own once it writes that file
 
     tdi_Mutex lock; // for all below
     atomic_uint changes;

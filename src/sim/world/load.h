@@ -13,6 +13,8 @@ typedef struct Load {
     Saved saved;
     Store fresh;
     Losses losses;
+    bool skips_failures;        // of migrations: each counts as far as it came, and the next one runs
+    char skipped[TD_MAX_ERROR]; // the message of the first such failure
 } Load;
 
 // Opens the bytes, and gives `fresh` the defaults. End the load even if this fails.

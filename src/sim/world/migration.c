@@ -7,6 +7,8 @@
 #include "sim/world/load.h"
 #include "sim/world/old.h"
 
+#include <stdio.h>
+
 struct Migration {
     int version;
     td_MigrationFunction *migrate;
@@ -76,12 +78,22 @@ static bool run_one(td_Old *old, const Migration *migration) {
                         td_error());
 }
 
-static bool run_all(td_World *world, const Saved *saved, const Migration *first) {
+static bool skip_failure(Load *load, const td_Old *old) {
+    if (!load->skips_failures || old->failed)
+        return false;
+    if (!load->skipped[0])
+        snprintf(load->skipped, sizeof load->skipped, "%s", td_error());
+    td_error_clear();
+    return true;
+}
+
+static bool run_all(td_World *world, Load *load, const Migration *first) {
     td_Old old;
-    tdi_old_init(&old, world, saved);
+    tdi_old_init(&old, world, &load->saved);
     bool ok = !next_due(first->next, 0) || tdi_old_capture(&old, &old.loaded);
     for (const Migration *migration = first; ok && migration; migration = next_due(migration->next, 0))
-        ok = (migration == first || tdi_old_capture(&old, &old.latest)) && run_one(&old, migration);
+        ok = (migration == first || tdi_old_capture(&old, &old.latest)) &&
+             (run_one(&old, migration) || skip_failure(load, &old));
     tdi_old_free(&old);
     return ok;
 }
@@ -93,7 +105,7 @@ bool tdi_load_migrate(Load *load, td_World *world) {
         return true;
     Store kept = *world->store;
     *world->store = load->fresh;
-    bool migrated = run_all(world, &load->saved, first);
+    bool migrated = run_all(world, load, first);
     load->fresh = *world->store;
     *world->store = kept;
     // Caches may have seen the new tables and stamps, so no others may take their numbers.

@@ -45,22 +45,38 @@ static void exchange_persistent(Store *live, Store *fresh) {
     }
 }
 
+bool tdi_persistent_check_version(const td_World *world, const void *bytes, size_t size) {
+    Load load;
+    bool ok = tdi_load_begin(&load, world, bytes, size) && tdi_load_check_version(&load, world);
+    tdi_load_end(&load);
+    return ok;
+}
+
+// A migration that is written for whole saves may well fail where there is nothing else, such as the hero.
+// That must not cost a player all that they have unlocked.
 bool tdi_persistent_load(td_World *world, const void *bytes, size_t size, bool *lossy) {
     if (!tdi_check_owner(world, __func__) || !TDI_GIVEN(bytes))
         return false;
     Load load;
     tdi_FloatMode mode = tdi_float_mode_standard();
-    bool loaded = tdi_load_begin(&load, world, bytes, size) && tdi_load_check_version(&load, world) &&
-                  tdi_store_fill_persistent(&load.fresh, &load.saved, &load.losses) &&
-                  tdi_load_migrate(&load, world);
+    bool loaded = tdi_load_begin(&load, world, bytes, size);
+    load.skips_failures = true;
+    loaded = loaded && tdi_store_fill_persistent(&load.fresh, &load.saved, &load.losses) &&
+             tdi_load_migrate(&load, world);
     tdi_float_mode_restore(mode);
     if (loaded) {
         exchange_persistent(world->store, &load.fresh);
         tdi_note_edit(world);
     }
     bool dropped = loaded && tdi_losses_report(&load.losses, true);
+    if (loaded && lossy && load.skipped[0])
+        td_log(TD_LOG_WARNING,
+               "on the progress, which is only the persistent singletons, %s. The rest of that migration is "
+               "left out there",
+               load.skipped);
     if (lossy)
-        *lossy = dropped;
+        *lossy = dropped || load.skipped[0] ||
+                 (loaded && (int)load.saved.header.data_version > world->foundation->schema.data_version);
     tdi_load_end(&load);
     return loaded;
 }

@@ -13,8 +13,12 @@ bool tdi_persistent_any(const td_World *world);
 void *tdi_persistent_save(const td_World *world, const void *previous, size_t previous_size,
                           td_Allocator *allocator, size_t *size);
 
+// Refuses bytes of a newer data version.
+bool tdi_persistent_check_version(const td_World *world, const void *bytes, size_t size);
+
 // Replaces them alone, with renames and migrations; one that the bytes lack takes its default. A failure
-// changes nothing. `lossy` is null, or is told whether a field or value was dropped, which is also warned of.
+// changes nothing. `lossy` is null, or is told whether the bytes are worth keeping: a field or value was
+// dropped, a migration broke off, or their data version is newer.
 bool tdi_persistent_load(td_World *world, const void *bytes, size_t size, bool *lossy);
 
 // Start it zeroed.

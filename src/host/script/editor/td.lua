@@ -1257,7 +1257,8 @@ function Test.load(bytes) end
 ---@return boolean written
 function Test.save_file(path) end
 
----As `load`, from a file in the game's folder: one from `save_file`, or a copy of a player's slot.
+---As `load`, from a file in the game's folder: one from `save_file`, or a copy of a player's slot. A copy
+---of a `progress.tdsave` replaces only the persistent singletons.
 ---@param path string
 function Test.load_file(path) end
 

@@ -5,6 +5,7 @@
 #include "host/script/vm/game.h"
 #include "host/script/vm/natives.h"
 #include "sim/store/saved.h"
+#include "sim/world/persistent.h"
 #include "sim/world/sim.h"
 #include "tandem/snapshot.h"
 
@@ -30,15 +31,26 @@ static bool find_file(const tdi_Vm *vm, const char *name, char path[TDI_MAX_PATH
     return tdi_path_format(path, "%s/%s", vm->game->options.folder, name);
 }
 
-// A slot's file is taken whichever game wrote it, so that a copy of a game can use its original's.
-static bool load_slot(tdi_Vm *vm, const char *file, size_t file_size) {
+static bool load_progress(tdi_Vm *vm, const void *bytes, size_t size) {
+    td_World *world = vm->game->world;
+    bool lossy;
+    bool loaded =
+        tdi_persistent_check_version(world, bytes, size) && tdi_persistent_load(world, bytes, size, &lossy);
+    tdi_vm_set_world(vm, world);
+    return loaded;
+}
+
+// A player's file is taken whichever game wrote it, so that a copy of a game can use its original's.
+static bool load_packed(tdi_Vm *vm, const char *file, size_t file_size) {
     tdi_SaveHeader header = {0};
     memcpy(&header, file, file_size < sizeof header ? file_size : sizeof header);
     header.game[sizeof header.game - 1] = '\0';
+    bool is_progress = header.kind == TDI_SAVE_PROGRESS;
     size_t size;
-    void *state = tdi_save_unpack(file, file_size, TDI_SAVE_SLOT, header.game,
-                                  vm->game->world->sim->options.max_memory, &size);
-    bool loaded = state ? tdi_test_load(vm, state, size) : td_error_set("the file %s", td_error());
+    void *state = tdi_save_unpack(file, file_size, is_progress ? TDI_SAVE_PROGRESS : TDI_SAVE_SLOT,
+                                  header.game, vm->game->world->sim->options.max_memory, &size);
+    bool loaded = state ? (is_progress ? load_progress : tdi_test_load)(vm, state, size)
+                        : td_error_set("the file %s", td_error());
     free(state);
     return loaded;
 }
@@ -49,7 +61,7 @@ static bool tdi_test_load_file(tdi_Vm *vm, const char *name) {
     char *file = find_file(vm, name, path) ? tdi_file_read(path, &size) : NULL;
     bool loaded =
         file && tdi_game_check_inside(vm->game->options.folder, name) &&
-        (strncmp(file, SAVE_MAGIC, 4) == 0 ? tdi_test_load(vm, file, size) : load_slot(vm, file, size));
+        (strncmp(file, SAVE_MAGIC, 4) == 0 ? tdi_test_load(vm, file, size) : load_packed(vm, file, size));
     free(file);
     return loaded;
 }

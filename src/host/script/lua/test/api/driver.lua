@@ -199,7 +199,8 @@ function t.save_file(path)
     return written > 0
 end
 
---- As `load`, from a file in the game's folder: one from `save_file`, or a copy of a player's slot.
+--- As `load`, from a file in the game's folder: one from `save_file`, or a copy of a player's slot. A copy
+--- of a `progress.tdsave` replaces only the persistent singletons.
 ---@param path string
 function t.load_file(path)
     if not native.tdi_test_load_file(handle, file_name(path, "t.load_file")) then
