@@ -50,6 +50,12 @@ TEST(piped_lines_need_no_flag) {
         "started\nGame.count = 0\ntick 40\nGame.count = 40\ntick 30\nGame.count = 30\ntick 100 hash ");
 }
 
+TEST(a_rewind_onto_a_load_is_answered_again) {
+    assert_contains(run_script(0, "run GAME --headless --console",
+                               "step 2\nsave\nload\nstep 2\nlog Loaded\nrewind 2 ticks\nstep\n"),
+                    "td.Loaded {slot: \"console\"");
+}
+
 TEST(input_that_is_not_for_the_run_is_left_alone) {
     int silent = start_on_pipe("run GAME --headless --ticks 100 --hash", "");
     assert_contains(finish(0), "started\ntick 100 hash ");
@@ -173,6 +179,7 @@ TEST(what_the_console_changes_is_replayed) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(piped_lines_need_no_flag),
+        SCRATCH_TEST(a_rewind_onto_a_load_is_answered_again),
         SCRATCH_TEST(input_that_is_not_for_the_run_is_left_alone),
         SCRATCH_TEST(a_running_game_hears_a_pipe),
         SCRATCH_TEST(a_program_can_converse_and_ticks_wait_for_it),

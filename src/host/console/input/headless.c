@@ -8,6 +8,7 @@
 #include "host/console/input/terminal.h"
 #include "host/loop/engine.h"
 #include "host/rewind/rewind.h"
+#include "sim/world/sim.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -168,14 +169,16 @@ static bool serve(tdi_HeadlessConsole *headless) {
 }
 
 static bool begin_frame(tdi_Attachment *self, td_World *world, int *ticks) {
-    (void)world;
     tdi_HeadlessConsole *headless = (tdi_HeadlessConsole *)self;
     const td_Engine *engine = headless->run->engine;
     const void *track = engine->track;
+    uint64_t restores = world->sim->restores;
     if (!serve(headless))
         return false;
-    // The profiler follows whole frames, so one that has just been started needs a new one.
-    if (holds_ticks(headless) || engine->quitting || engine->track != track)
+    // The profiler follows whole frames, so one that has just been started needs a new one. So does a
+    // load or a rewind, which the history settles as a frame begins.
+    if (holds_ticks(headless) || engine->quitting || engine->track != track ||
+        world->sim->restores != restores)
         *ticks = 0;
     bool listens = !headless->has_ended && !headless->is_in_step;
     headless->frame_ends_ns = listens ? tdi_clock_ns() + LOOK_EVERY_MS * UINT64_C(1000000) : 0;
