@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #define DRIVER_HINT "SDL_VIDEODRIVER"
+#define X11_RETRIES 5
+#define X11_RETRY_MS 100
 
 #ifdef TD_LEAK_CHECK
 // Mesa keeps some memory for the life of the process, which looks leaked once SDL has unloaded it. So under
@@ -62,6 +64,17 @@ static bool is_set(const char *variable) {
     return value && *value;
 }
 
+// An X server with no other client, as under xvfb-run, resets whenever we let go of it, and meanwhile
+// refuses.
+static bool retry_x11(bool catch_signals) {
+    for (int i = 0; i < X11_RETRIES && has_driver("x11") && is_set("DISPLAY") && !is_set(DRIVER_HINT); i++) {
+        SDL_Delay(X11_RETRY_MS);
+        if (start_video("x11", catch_signals))
+            return true;
+    }
+    return false;
+}
+
 // With no display, SDL falls back on a driver that shows nothing, and calls that a success.
 static bool start_visible_video(bool catch_signals) {
     // Where nothing names a display, looking for one only makes Wayland's library complain on the terminal.
@@ -74,7 +87,7 @@ static bool start_visible_video(bool catch_signals) {
         SDL_strcmp(driver, "evdev") != 0)
         return true;
     SDL_Quit();
-    return false;
+    return retry_x11(catch_signals);
 }
 
 bool tdi_display_exists(void) {
