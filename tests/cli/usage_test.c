@@ -13,7 +13,7 @@ TEST(bad_usage_gives_status_2_and_the_valid_choices) {
     static const struct {
         const char *arguments[7], *message;
     } cases[] = {
-        {{"rnu"}, "unknown command 'rnu'; did you mean 'run'? Valid: new, run, test"},
+        {{"rnu"}, "unknown command 'rnu'; did you mean 'run'? Valid: new, run, replay, test"},
         {{"run"}, "GAME is missing"},
         {{"run", "a", "b"}, "'b' follows 'a'; expected one GAME"},
         {{"run", "a", "--tick", "1"},

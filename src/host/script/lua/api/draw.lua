@@ -73,6 +73,7 @@ reserve("key_down key_presses key_pressed pointer wheel", "; rules read actions,
 reserve("set_paused paused single_step set_speed speed", "; rules pause and slow down by td.clock_set_scale")
 reserve("setting set_setting", "; settings differ between machines, so have the view pass what rules need by "
     .. "td.send_command()")
+reserve("rewind rewind_ticks rewind_range", "; rules cannot tell that time goes back")
 reserve("saves save_outcomes", "; rules call td.list_saves(), and get answers as commands such as td.Saved")
 reserve([[text_measure texture_load texture_create texture_write texture_destroy texture_size set_camera
     camera camera_scale to_screen to_world set_space set_blend screen_size screen_density draw_counts look
