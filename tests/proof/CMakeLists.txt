@@ -32,16 +32,16 @@ foreach(example ${examples})
     --ticks ${ticks_${name}} --timeout 200 ${check_flags})
   tandem_test_plays_games(proof_check_${name})
   set_property(TEST proof_check_${name} APPEND PROPERTY ENVIRONMENT "TANDEM_EMULATOR=${emulator}")
+  if(IS_DIRECTORY ${example}/tests)
+    add_test(NAME proof_${name} COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:tandem> test ${example})
+    tandem_test_plays_games(proof_${name})
+  endif()
 endforeach()
 
 add_test(NAME proof_swarm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/swarm.sh ${extent} ${CMAKE_CROSSCOMPILING_EMULATOR}
   $<TARGET_FILE:tandem>)
 tandem_test_plays_games(proof_swarm)
 set_tests_properties(proof_swarm PROPERTIES COST 100) # the longest, so it starts first
-
-add_test(NAME proof_pong COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:tandem> test
-  ${PROJECT_SOURCE_DIR}/examples/pong)
-tandem_test_plays_games(proof_pong)
 
 if(TANDEM_VIEW)
   add_test(NAME proof_manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh $<TARGET_FILE:tandem>)
