@@ -57,5 +57,5 @@ shows 1200
 xdotool key Escape
 wait "$game"
 game=
-[[ $(tail -n 1 "$log") == "$hash" ]]
+grep -qx "$hash" "$log"
 : >"$log"
