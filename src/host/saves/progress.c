@@ -21,17 +21,12 @@ void tdi_progress_free(tdi_Progress *progress) {
     replace_bytes(progress, NULL, 0);
 }
 
-static void *copy_of(const void *bytes, size_t size) {
-    void *copy = td_allocate(td_system_allocator(), size, 1);
-    return copy ? memcpy(copy, bytes, size) : NULL;
-}
-
 static bool submit(td_Saves *saves, const char *name) {
     const tdi_Progress *progress = &saves->progress;
     if (!progress->bytes)
         return true;
     tdi_Chore chore = {TDI_CHORE_PROGRESS, .header = tdi_save_header(TDI_SAVE_PROGRESS, saves->game),
-                       .bytes = copy_of(progress->bytes, progress->size), .size = progress->size};
+                       .bytes = tdi_chore_copy(progress->bytes, progress->size), .size = progress->size};
     snprintf(chore.name, sizeof chore.name, "%s", name);
     chore.header.date_ns = tdi_saves_date(saves);
     return chore.bytes && tdi_saves_submit(saves, &chore);
@@ -76,7 +71,7 @@ static bool read_file(td_Saves *saves, const td_World *world) {
     if (!state && opens && !tdi_save_is_for_another(&header, saves->game)) {
         put_aside(saves);
     } else if (state && tdi_persistent_check_version(world, state, size)) {
-        replace_bytes(&saves->progress, copy_of(state, size), size);
+        replace_bytes(&saves->progress, tdi_chore_copy(state, size), size);
         ok = saves->progress.bytes;
     } else {
         if (state && tdi_shelf_path(&saves->shelf, TDI_PROGRESS_FILE, path))

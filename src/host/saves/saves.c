@@ -80,11 +80,9 @@ td_SaveOutcomes td_saves_outcomes(const td_Saves *saves) {
 
 static void write_claim(td_Saves *saves) {
     tdi_Chore chore = {TDI_CHORE_TEXT, TDI_CLAIM_FILE, .size = strlen(saves->claim)};
-    chore.bytes = td_allocate(td_system_allocator(), chore.size, 1);
-    if (chore.bytes) {
-        memcpy(chore.bytes, saves->claim, chore.size);
+    chore.bytes = tdi_chore_copy(saves->claim, chore.size);
+    if (chore.bytes)
         tdi_writer_submit(&saves->writer, &chore);
-    }
     saves->claim[0] = 0;
 }
 

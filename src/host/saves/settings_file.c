@@ -114,9 +114,7 @@ static bool submit(td_Saves *saves, json_t *values) {
     }
     tdi_text_append(&text, "\n}\n");
     tdi_Chore chore = {TDI_CHORE_SETTINGS, NAME, .size = text.length};
-    chore.bytes = text.failed ? NULL : td_allocate(td_system_allocator(), chore.size, 1);
-    if (chore.bytes)
-        memcpy(chore.bytes, text.data, chore.size);
+    chore.bytes = text.failed ? NULL : tdi_chore_copy(text.data, chore.size);
     tdi_text_free(&text);
     return chore.bytes && tdi_saves_submit(saves, &chore);
 }

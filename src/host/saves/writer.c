@@ -13,6 +13,11 @@ void tdi_keep_failure(char failure[TD_SAVE_FAILURE_SIZE]) {
     failure[length] = 0;
 }
 
+void *tdi_chore_copy(const void *bytes, size_t size) {
+    void *copy = td_allocate(td_system_allocator(), size, 1);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
 static bool write_packed(tdi_Shelf *shelf, const tdi_Chore *chore) {
     size_t size = 0;
     void *file = tdi_save_pack(&chore->header, chore->bytes, chore->size, &size);

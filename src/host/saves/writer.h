@@ -65,5 +65,8 @@ tdi_Chore *tdi_writer_take(tdi_Writer *writer);
 // Waits, and forgets what has not been taken.
 void tdi_writer_close(tdi_Writer *writer);
 
+// Bytes that a chore can take over, or null.
+void *tdi_chore_copy(const void *bytes, size_t size);
+
 // Copies this thread's message, cut between characters.
 void tdi_keep_failure(char failure[TD_SAVE_FAILURE_SIZE]);
