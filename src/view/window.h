@@ -65,6 +65,9 @@ bool tdi_window_wait(tdi_Window *window, double seconds, tdi_WindowEvent *event)
 
 // Starts or stops the events for typing. Meanwhile an input method may keep keys to itself.
 void tdi_window_take_text(bool on);
+// Has this key start them when it is pressed without Shift, so that what is typed before the next poll
+// counts too. 0 is no key.
+void tdi_window_take_text_after(int key);
 
 // The clipboard's text, or null; free() it.
 char *tdi_window_clipboard(void);

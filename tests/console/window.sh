@@ -65,7 +65,13 @@ await '^pressed' 3
 xdotool key grave
 await '^released' 3
 xdotool keyup space
-enter 'quit'
+
+# What is typed in the frame of the opening key counts. The game is stopped, so that it is one frame.
+xdotool key grave space
+await '^pressed' 4
+kill -STOP "$game"
+xdotool key grave q u i t Return
+kill -CONT "$game"
 wait "$game"
 game=
 grep -qx 'set Game.gold 120' "$folder"/tandem/console/*.txt

@@ -99,6 +99,23 @@ void tdi_window_take_text(bool on) {
         SDL_StopTextInput();
 }
 
+// SDL calls it as each event arrives, and so before it translates the keys that follow.
+static int watch_for_text_key(void *user, SDL_Event *event) {
+    const int *key = user;
+    if (event->type == SDL_KEYDOWN && !event->key.repeat && (int)event->key.keysym.scancode == *key &&
+        !(event->key.keysym.mod & KMOD_SHIFT) && !SDL_IsTextInputActive())
+        SDL_StartTextInput();
+    return 0;
+}
+
+void tdi_window_take_text_after(int key) {
+    static int watched;
+    SDL_DelEventWatch(watch_for_text_key, &watched);
+    watched = key;
+    if (key)
+        SDL_AddEventWatch(watch_for_text_key, &watched);
+}
+
 char *tdi_window_clipboard(void) {
     char *text = SDL_GetClipboardText(), *copy = text ? strdup(text) : NULL;
     SDL_free(text);

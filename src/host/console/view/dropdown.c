@@ -38,12 +38,14 @@ tdi_Dropdown *tdi_dropdown_create(tdi_Run *run) {
     tdi_prompt_open(&dropdown->prompt, console, tdi_game_id(run->game->manifest), keep_output, dropdown);
     tdi_engine_attach(run->engine, &dropdown->attachment);
     tdi_capture_begin(run, keep_and_pass_on, dropdown);
+    tdi_window_take_text_after(TD_KEY_GRAVE);
     return dropdown;
 }
 
 void tdi_dropdown_destroy(tdi_Dropdown *dropdown) {
     if (!dropdown)
         return;
+    tdi_window_take_text_after(0);
     tdi_capture_end(dropdown->run);
     tdi_engine_detach(dropdown->run->engine, &dropdown->attachment);
     tdi_prompt_close(&dropdown->prompt);
