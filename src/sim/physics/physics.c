@@ -30,6 +30,8 @@ static void move(td_World *world, const td_Batch *batch) {
 
 static void collide(td_World *world, const td_Batch *batch) {
     tdi_Step *step = batch->user;
+    if (td_query_count(world, &(td_Query){{td_with(TD_COLLIDER)}}) == 0)
+        return;
     if (!tdi_step_find_pairs(step, world, batch->dt) || !tdi_step_respond(step, world))
         td_fail(world, "%s", td_error());
 }
