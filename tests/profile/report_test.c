@@ -74,6 +74,15 @@ TEST(the_critical_path_is_the_longest_chain_of_each_segment) {
     assert_float_equal(tdi_report_speed_up(&report), 23.0 / 13, 1e-6);
 }
 
+TEST(a_system_that_costs_next_to_nothing_is_not_blamed) {
+    begin(TYPES "td.system('big', {writes = {A}}, nothing) td.system('crumb', {writes = {A}}, nothing)");
+    ran("big", 9);
+    add(TDI_SPAN_SYSTEM, "crumb", "crumb", 5, 5, 1);
+    const char *text = finish();
+    assert_contains(text, "Critical path, 10.0 ms: big\n");
+    assert_contains(text, "No system loses time");
+}
+
 TEST(a_loop_counts_all_its_pieces_as_work_and_spreads_in_the_estimate) {
     begin(TYPES "td.system('wide', {each = {td.write(A)}}, nothing)");
     add(TDI_SPAN_SYSTEM, "wide", "wide", (uint64_t)12 * MS, MS, 1);
@@ -99,7 +108,7 @@ static void assert_reason(const char *first, const char *between, const char *se
     ran("steer", 3);
     snprintf(expected, sizeof expected, "2.00 ms  steer waits for move: %s\n", reason ? reason : "");
     const char *text = finish();
-    assert_contains(text, reason ? expected : "No system waits for another.");
+    assert_contains(text, reason ? expected : "No system loses time by waiting for another.");
 }
 
 TEST(each_cause_of_waiting_is_named) {
@@ -144,6 +153,7 @@ TEST(figures_have_three_digits) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_critical_path_is_the_longest_chain_of_each_segment),
+        cmocka_unit_test(a_system_that_costs_next_to_nothing_is_not_blamed),
         cmocka_unit_test(a_loop_counts_all_its_pieces_as_work_and_spreads_in_the_estimate),
         cmocka_unit_test(each_cause_of_waiting_is_named),
         cmocka_unit_test(the_most_costly_wait_comes_first),

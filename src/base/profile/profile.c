@@ -172,6 +172,10 @@ uint64_t tdi_profile_now(const tdi_Profile *profile) {
     return to_ns(profile, tdi_counter());
 }
 
+uint64_t tdi_profile_lately(const tdi_Profile *profile) {
+    return tdi_this_track ? to_ns(profile, tdi_this_track->last_end) : tdi_profile_now(profile);
+}
+
 void tdi_profile_collect(tdi_Profile *profile, int least) {
     for (int i = 0, count = profile->track_count; i < count; i++) {
         tdi_Track *track = profile->tracks[i];

@@ -59,6 +59,8 @@ struct tdi_Track {
     int number, depth, tally_count;
     td_Zone last_zone;
     uint32_t draw;
+    bool follows_system; // so the next system begins at `last_end`, without a look at the clock
+    uint64_t last_end;
     uint64_t room_until;                   // what `written` may reach, by the last look at `read`
     tdi_OpenZone open[TDI_ZONE_DEPTH + 1]; // from 1; the first stands for the thread
     tdi_ZoneTally tallies[TDI_MAX_TALLIES];
@@ -120,6 +122,8 @@ static inline uint16_t tdi_profile_name(tdi_Profile *profile, td_StringId id, co
 void tdi_profile_collect(tdi_Profile *profile, int least);
 void tdi_profile_log_counter(tdi_Profile *profile, const char *name, uint64_t time, uint64_t value);
 uint64_t tdi_profile_now(const tdi_Profile *profile);
+// When the calling thread's latest span ended, which spares a look at the clock; without a track, now.
+uint64_t tdi_profile_lately(const tdi_Profile *profile);
 // Spans for which a track had no room, or that lay too deep.
 uint64_t tdi_profile_dropped(const tdi_Profile *profile);
 size_t tdi_profile_bytes(const tdi_Profile *profile);

@@ -59,7 +59,8 @@ static inline td_Zone open_span(tdi_Track *track, tdi_SpanKind kind, tdi_LoopLab
     tdi_OpenZone *zone = push(track, kind, label);
     zone->tally = -1;
     zone->first_tally = (int16_t)track->tally_count;
-    zone->begin = tdi_counter();
+    zone->begin = kind == TDI_SPAN_SYSTEM && track->follows_system ? track->last_end : tdi_counter();
+    track->follows_system = false;
     return zone->zone;
 }
 
@@ -93,6 +94,10 @@ td_Zone tdi_zone_open_loop(uint32_t parts, tdi_LoopLabel *label) {
 
 td_Zone tdi_zone_open_piece(tdi_LoopLabel label) {
     return open_span(tdi_this_track, TDI_SPAN_PIECE, label);
+}
+
+void tdi_zone_gap(void) {
+    tdi_this_track->follows_system = false;
 }
 
 void tdi_zone_set_count(uint32_t count) {
@@ -198,6 +203,8 @@ static inline void close_innermost(tdi_Track *track) {
     }
     uint64_t end = tdi_counter();
     end = end > zone->begin ? end : zone->begin;
+    track->last_end = end;
+    track->follows_system = zone->kind == TDI_SPAN_SYSTEM;
     if (track->tally_count > zone->first_tally)
         record_tallies(track, zone, end);
     uint64_t length = end - zone->begin;

@@ -35,6 +35,8 @@ typedef struct tdi_LoopLabel {
 td_Zone tdi_zone_open(tdi_SpanKind kind, td_StringId id, const char *name);
 td_Zone tdi_zone_open_loop(uint32_t parts, tdi_LoopLabel *label);
 td_Zone tdi_zone_open_piece(tdi_LoopLabel label);
+// A system begins where the thread's last one ended, unless another span or this call has come between them.
+void tdi_zone_gap(void);
 // Sets the `count` of the innermost span.
 void tdi_zone_set_count(uint32_t count);
 // Records a stretch that has passed, by tdi_counter(), in which no zone began or ended.

@@ -38,7 +38,7 @@ void tdi_report_find_path(tdi_Report *report, const td_World *world, tdi_ReportR
         first = find_chains(&chains, plan, segment, systems, false);
         report->path_time += chains.length[first];
         for (int i = first; i >= 0; i = chains.next[i]) {
-            systems[i].is_critical = systems[i].time > 0;
+            systems[i].is_critical = systems[i].time > report->work * TDI_NEGLIGIBLE_SHARE;
             if (systems[i].is_critical)
                 report->path[report->path_count++] = systems[i].name;
         }

@@ -14,7 +14,7 @@
 
 static void sample(tdi_Profiler *profiler, td_World *world, bool anyway) {
     tdi_Profile *profile = profiler->run->engine->profile;
-    uint64_t now = tdi_profile_now(profile);
+    uint64_t now = tdi_profile_lately(profile);
     if (now < profiler->next_sample && !anyway)
         return;
     profiler->next_sample = now + SAMPLE_INTERVAL_NS;
@@ -100,11 +100,16 @@ static void write_memory(const tdi_MemoryRows *memory, tdi_TextBuilder *out) {
     tdi_text_append_char(out, '\n');
 }
 
+static bool check_recorded(const tdi_Run *run) {
+    return run->engine->profile ||
+           td_error_set("the profiler has not recorded anything yet; `profile start` begins");
+}
+
 bool tdi_profiler_summary(tdi_Run *run, tdi_TextBuilder *out) {
     tdi_Profiler *profiler = run->profiler;
     tdi_Profile *profile = run->engine->profile;
-    if (!profile)
-        return td_error_set("the profiler has not recorded anything yet");
+    if (!check_recorded(run))
+        return false;
     tdi_Report *report = malloc(sizeof *report);
     if (!report)
         return td_error_set("there is no memory for the profiler's report");
@@ -124,8 +129,12 @@ bool tdi_profiler_summary(tdi_Run *run, tdi_TextBuilder *out) {
     return ok && !out->failed;
 }
 
-bool tdi_profiler_write_trace(tdi_Run *run, const char *path) {
+static bool write_trace(tdi_Run *run, const char *path) {
     return tdi_trace_write(path, run->engine->profile, recorded(run->profiler), run->game->manifest->name);
+}
+
+bool tdi_profiler_write_trace(tdi_Run *run, const char *path) {
+    return check_recorded(run) && write_trace(run, path);
 }
 
 static void destroy(tdi_Run *run) {
@@ -143,7 +152,7 @@ static bool open_profiler(tdi_Run *run) {
     *run->profiler = (tdi_Profiler){{.frame_timed = frame_timed}, run};
     tdi_engine_attach(run->engine, &run->profiler->attachment);
     const char *path = run->options.profile;
-    if (!path || (tdi_profiler_write_trace(run, path) && tdi_profiler_record(run, true)))
+    if (!path || (write_trace(run, path) && tdi_profiler_record(run, true)))
         return true;
     destroy(run);
     return td_error_set("--profile: %s", td_error());

@@ -5,6 +5,9 @@
 #include "base/profile/profile.h"
 #include "tandem/system.h"
 
+// A system or a wait with less than this share of a tick's work is left out of the path and of the advice.
+#define TDI_NEGLIGIBLE_SHARE 0.001
+
 enum {
     TDI_MAX_ZONE_ROWS = 512,
     TDI_MAX_WAITS = 12,

@@ -102,7 +102,7 @@ static void write_path(tdi_TextBuilder *out, const tdi_Report *report, const tdi
 
 static void write_waits(tdi_TextBuilder *out, const tdi_Report *report, const tdi_Profile *profile) {
     tdi_text_append(out, report->wait_count ? "\nKept apart, by the most that running together could save:\n"
-                                            : "\nNo system waits for another.\n");
+                                            : "\nNo system loses time by waiting for another.\n");
     for (int i = 0; i < report->wait_count && i < MOST_WAITS; i++) {
         const tdi_Wait *wait = &report->waits[i];
         write_cell(out, TDI_DURATION_TEXT(wait->cost));

@@ -18,6 +18,7 @@ typedef struct Search {
     const Plan *plan;
     const tdi_Profile *profile;
     const tdi_ReportRow *systems;
+    double least_cost;
     int count;
     Pair pairs[TDI_MAX_WAITS];
     tdi_TextBuilder text;
@@ -29,7 +30,7 @@ static Pair pair_of(const Search *search, int earlier, int later) {
 }
 
 static double cost_to_beat(const Search *search) {
-    return search->count == TDI_MAX_WAITS ? search->pairs[TDI_MAX_WAITS - 1].cost : 0;
+    return search->count == TDI_MAX_WAITS ? search->pairs[TDI_MAX_WAITS - 1].cost : search->least_cost;
 }
 
 static void keep(Search *search, Pair pair) {
@@ -160,7 +161,8 @@ static void explain(Search *search, Pair pair, tdi_Wait *wait) {
 void tdi_report_find_waits(tdi_Report *report, const tdi_Profile *profile, const td_World *world,
                            const tdi_ReportRow *systems) {
     const Plan *plan = &world->sim->plan;
-    Search search = {plan, profile, systems, .text = {td_system_allocator()}};
+    Search search = {plan, profile, systems, report->work * TDI_NEGLIGIBLE_SHARE,
+                     .text = {td_system_allocator()}};
     for (const Segment *segment = plan->segments; segment < plan->segments + plan->segment_count; segment++)
         for (int i = segment->first; i < segment->first + segment->count; i++)
             find_for(&search, i, segment->first);

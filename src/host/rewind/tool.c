@@ -30,9 +30,11 @@ static void rest(tdi_Rewind *rewind) {
 }
 
 static bool before_tick(tdi_Attachment *self, td_World *world) {
-    TDI_ZONE("keep history");
     tdi_Rewind *rewind = (tdi_Rewind *)self;
-    if (is_keeping(rewind) && !tdi_history_before_step(rewind->history, world))
+    if (!is_keeping(rewind))
+        return true;
+    TDI_ZONE("keep history");
+    if (!tdi_history_before_step(rewind->history, world))
         rest(rewind);
     return true;
 }

@@ -46,11 +46,15 @@ static void release(Sim *sim, System *system, System **kept) {
     Tick *tick = &sim->tick;
     bool pinned = tick->schedule == TD_SCHEDULE_PINNED;
     int worker = pinned ? worker_of(sim, system) : 0;
-    if (!*kept && (!pinned || worker == td_jobs_worker(tick->jobs)))
+    if (!*kept && (!pinned || worker == td_jobs_worker(tick->jobs))) {
         *kept = system;
-    else if (!(pinned ? td_jobs_submit_to(tick->jobs, worker, run_from, system, &tick->counter)
-                      : td_jobs_submit(tick->jobs, run_from, system, &tick->counter)))
+        return;
+    }
+    if (!(pinned ? td_jobs_submit_to(tick->jobs, worker, run_from, system, &tick->counter)
+                 : td_jobs_submit(tick->jobs, run_from, system, &tick->counter)))
         tdi_tick_fail(sim, system);
+    if (TDI_PROFILING)
+        tdi_zone_gap();
 }
 
 static bool was_last(Tick *tick) {
@@ -87,6 +91,8 @@ static System *start_segments(Sim *sim) {
 }
 
 static void run_from(void *first) {
+    if (TDI_PROFILING)
+        tdi_zone_gap();
     for (System *system = first, *kept; system; system = kept) {
         Sim *sim = system->sim;
         tdi_system_run(system);
