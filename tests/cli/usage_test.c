@@ -30,7 +30,6 @@ TEST(bad_usage_gives_status_2_and_the_valid_choices) {
          "did you mean 'fork-join'? Valid: graph, single, fork-join, pinned"},
         {{"run", "a", "--simd", "mmx"}, "Valid: scalar, sse2, avx2, avx512, neon"},
         {{"run", "a", "--worker-map", "m", "--schedule", "graph"}, "--worker-map is for --schedule pinned"},
-        {{"run", "a", "--headless", "--hash"}, "no end without --ticks"},
     };
     for (int i = 0; i < TD_COUNT(cases); i++) {
         const char *output = run_tandem(2, cases[i].arguments);

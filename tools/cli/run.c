@@ -132,16 +132,16 @@ Status play_run(tdi_Run *run, const tdi_RunOptions *options, bool wants_hash) {
     return status;
 }
 
-static bool check_end(const char *const *values) {
+static void mention_end(const char *const *values) {
     int last = values[HASH] ? HASH : values[PROFILE] ? PROFILE : SCREENSHOT;
-    return !values[HEADLESS] || values[TICKS] || values[CONSOLE] || !values[last] ||
-           td_error_set("a headless run has no end without --ticks N, so it would never come to %s",
-                        flags[last].name);
+    if (values[HEADLESS] && !values[TICKS] && !values[CONSOLE] && values[last])
+        td_log(TD_LOG_INFO, "without --ticks N, %s waits until the game or the console quits",
+               flags[last].name);
 }
 
 static Status run_game(const char *game, const char *const *values) {
     tdi_RunOptions options = {0};
-    if (!read_options(game, values, &options) || !check_end(values))
+    if (!read_options(game, values, &options))
         return report(STATUS_USAGE);
     options.console = options.console ? options.console : TDI_CONSOLE_OFFERED;
     options.is_live = !values[HEADLESS] && !values[INPUT] && !values[HASH];
@@ -156,6 +156,7 @@ static Status run_game(const char *game, const char *const *values) {
     tdi_Run *run = tdi_run_open(&options);
     if (!run)
         return report(STATUS_FAILED);
+    mention_end(values);
     if (new_seed)
         td_log(TD_LOG_INFO, "seed %" PRIu64, options.seed);
     return play_run(run, &options, values[HASH]);
