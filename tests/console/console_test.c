@@ -19,6 +19,8 @@ TEST(inspecting_answers_and_leaves_no_trace) {
         {"systems", "for each; on Damage; writes Health"},
         {"prefabs", "Health Transform"},
         {"tick", "tick 6"},
+        {"lua td.log_bus 'Damage'", ""},
+        {"log", "log Damage"},
         {"help", "The game's own commands:\nPay {coins: 0}"},
         {"help step", "step [N]\n"},
         {"= td.get(entity 'Hero', Health)", "{hp = 7, most = 8}"},
@@ -43,6 +45,8 @@ TEST(bad_lines_are_explained) {
     assert_line_refused("schedule forkjoin", "did you mean 'fork-join'?");
     assert_line_refused("quit now", "expected the end of the line");
     assert_line_refused("log Damge", "did you mean 'Damage'?");
+    assert_line_refused("log #0", "'#0' is no entity");
+    assert_line_refused("Game.levels[7]", "found '7'; expected an index");
     assert_line_refused("get \033[2J", "byte 5 of the line is 0x1b");
     assert_line_refused("= 1 +* 2", "near '*'");
     assert_line_refused("lua error '\\27[2J\\255'", "lua:1: \\x1b[2J\\xff");

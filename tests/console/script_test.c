@@ -69,6 +69,51 @@ TEST(input_that_is_not_for_the_run_is_left_alone) {
     close(list);
 }
 
+TEST(a_pipe_of_other_lines_stays_unread) {
+    int list[2];
+    assert_int_equal(pipe2(list, O_CLOEXEC), 0);
+    send_text(list[1], "# games\ngames/pong\ngames/swarm\n");
+    close(list[1]);
+    start("run GAME --headless --ticks 1", dup(list[0]));
+    assert_contains(finish(0), "left unread");
+    char left[64] = "";
+    assert_true(read(list[0], left, sizeof left - 1) > 0);
+    assert_string_equal(left, "# games\ngames/pong\ngames/swarm\n");
+    close(list[0]);
+
+    close(start_on_pipe("run GAME --headless --ticks 1", "stpe 3\nGame.gold"));
+    assert_contains(finish(1), "Game.gold = 0\n");
+}
+
+TEST(a_line_that_comes_late_is_pointed_out) {
+    int input = start_on_pipe("run GAME --headless --ticks 9000000000", "step\nresume\nGive\n");
+    await("sent Give");
+    assert_null(strstr(child.seen, "warning"));
+    while (!strstr(child.seen, "late\n")) {
+        send_text(input, "lua if td.tick() > 1 then print 'late' end\n= 'asked'\n");
+        read_child();
+    }
+    send_text(input, "quit\n");
+    assert_contains(finish(0), "another run may differ");
+    close(input);
+}
+
+TEST(a_run_that_is_told_to_quit_needs_no_last_tick) {
+    const char *output = run_script(0, "run GAME --headless --hash --profile trace.json", "step 7\nquit\n");
+    assert_contains(output, "Profile of 7 ticks");
+    assert_contains(output, "tick 7 hash ");
+}
+
+TEST(a_state_goes_by_its_variable) {
+    char ending[64];
+    const char *output = run_script(0, "run GAME --headless --console --record run.tdr --hash",
+                                    "G.lives = 4\nget sim.G\n= G.lives + 1\nstep\n");
+    assert_contains(output, "G.lives = 4\nG = {lives: 4}\n5\n");
+    assert_contains(output, "tick 1 hash ");
+    snprintf(ending, sizeof ending, "%s", strstr(output, "tick 1 hash "));
+    assert_contains(run_script(0, "replay run.tdr --headless --hash", ""), ending);
+}
+
 TEST(a_running_game_hears_a_pipe) {
     int input = start_on_pipe("run GAME --headless", "lua print('ready')\n");
     await("ready\n");
@@ -181,6 +226,10 @@ int main(void) {
         SCRATCH_TEST(piped_lines_need_no_flag),
         SCRATCH_TEST(a_rewind_onto_a_load_is_answered_again),
         SCRATCH_TEST(input_that_is_not_for_the_run_is_left_alone),
+        SCRATCH_TEST(a_pipe_of_other_lines_stays_unread),
+        SCRATCH_TEST(a_line_that_comes_late_is_pointed_out),
+        SCRATCH_TEST(a_run_that_is_told_to_quit_needs_no_last_tick),
+        SCRATCH_TEST(a_state_goes_by_its_variable),
         SCRATCH_TEST(a_running_game_hears_a_pipe),
         SCRATCH_TEST(a_program_can_converse_and_ticks_wait_for_it),
         SCRATCH_TEST(a_script_may_be_saved_in_any_way_and_its_faults_have_lines),

@@ -20,6 +20,9 @@ bool tdi_input_wait(int milliseconds);
 // After tdi_input_wait(). Returns the number of bytes, 0 at the end, or -1 if there are none after all.
 int tdi_input_read(char *bytes, int capacity);
 
+// After tdi_input_wait(), of a file or pipe. Copies bytes without taking them, and returns their number.
+int tdi_input_peek(char *bytes, int capacity);
+
 // Whether standard output is a terminal that obeys escape sequences.
 bool tdi_output_is_terminal(void);
 int tdi_terminal_width(void);

@@ -41,9 +41,7 @@ static bool refuse_verb(const char *name) {
 
 static const TypeInfo *find_type(const tdi_Console *console, const char *at) {
     char name[TDI_WORD_SIZE];
-    tdi_skip_space(&at);
-    tdi_take_name(&at, name);
-    const TypeInfo *type = tdi_schema_find_as_written(&tdi_console_world(console)->foundation->schema, name);
+    const TypeInfo *type = tdi_take_any_type(tdi_console_world(console), &at, name);
     return type && !type->hidden ? type : NULL;
 }
 
@@ -127,15 +125,44 @@ bool tdi_console_check_line(const char *line, size_t length) {
 }
 
 // A comment starts with "--", or with a '#' that starts no handle.
-static bool is_comment(const char *line) {
-    return strncmp(line, "--", 2) == 0 || (line[0] == '#' && !(line[1] >= '0' && line[1] <= '9'));
+bool tdi_console_ignores_line(const char *line) {
+    return tdi_at_end(&line) || strncmp(line, "--", 2) == 0 ||
+           (line[0] == '#' && !(line[1] >= '0' && line[1] <= '9'));
+}
+
+bool tdi_console_knows_line(const tdi_Console *console, const char *line) {
+    if (tdi_console_ignores_line(line))
+        return false;
+    tdi_skip_space(&line);
+    const char *at = line;
+    char name[TDI_WORD_SIZE];
+    tdi_take_word(&at, name);
+    return line[0] == '=' || line[0] == '#' || find_verb(name) || find_type(console, line);
+}
+
+// A path alone is looked at. With "= VALUE" after it, as in an answer, it is set.
+static bool run_path(tdi_Console *console, const char *line) {
+    const char *at = line;
+    tdi_Place place = tdi_place();
+    bool assigns = tdi_place_read(tdi_console_world(console), &at, &place) && tdi_accept_mark(&at, '=');
+    tdi_place_free(&place);
+    if (!assigns)
+        return find_verb("get")->run(console, line);
+    tdi_TextBuilder whole = {.allocator = td_system_allocator()};
+    tdi_text_printf(&whole, "set %s", line);
+    console->line = tdi_text_string(&whole);
+    bool ok = !whole.failed && tdi_console_check_live(console) && find_verb("set")->run(console, line);
+    console->line = line;
+    tdi_text_free(&whole);
+    return ok;
 }
 
 static bool dispatch(tdi_Console *console, const char *line) {
     if (tdi_console_is_unfinished(console))
         return tdi_console_run_lua(console, line);
-    if (tdi_at_end(&line) || is_comment(line))
+    if (tdi_console_ignores_line(line))
         return true;
+    tdi_skip_space(&line);
     console->line = line;
     const char *at = line;
     if (tdi_accept_mark(&at, '='))
@@ -151,7 +178,7 @@ static bool dispatch(tdi_Console *console, const char *line) {
     if (type && (TDI_ROLE_BIT(type->role) & TDI_SENT_ROLES))
         return td_error_set("%s is %s; write: send %s", type->name, tdi_role_name(type->role), line);
     if (line[0] == '#' || (type && (TDI_ROLE_BIT(type->role) & TDI_STORED_ROLES)))
-        return find_verb("get")->run(console, line);
+        return run_path(console, line);
     if (name[0] < 'A' || name[0] > 'Z' || type)
         return refuse_verb(name);
     return tdi_take_type(tdi_console_world(console), &line, TDI_STORED_ROLES | TDI_ROLE_BIT(ROLE_COMMAND),

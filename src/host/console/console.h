@@ -28,6 +28,11 @@ void tdi_console_destroy(tdi_Console *console);
 // A line that fails changes nothing, and leaves a message instead of writing one.
 bool tdi_console_run(tdi_Console *console, const char *line);
 
+// Whether the line begins as one of the console's does, though the rest may be wrong.
+bool tdi_console_knows_line(const tdi_Console *console, const char *line);
+// Whether it is blank or a comment.
+bool tdi_console_ignores_line(const char *line);
+
 // Whether Lua has been begun that the next line must go on with.
 bool tdi_console_is_unfinished(const tdi_Console *console);
 

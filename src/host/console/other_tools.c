@@ -1,20 +1,31 @@
 // The verbs that work the run's other tools.
 #include "host/console/verbs.h"
 
-#include "host/bus/log.h"
 #include "host/profile/profiler.h"
 #include "host/rewind/rewind.h"
+#include "sim/world/sim.h"
 #include "tandem/clock.h"
+#include "tandem/debug.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+
+// The run keeps it for the worlds that a reload makes.
+static bool set_filter(tdi_Run *run, const char *filter) {
+    if (!td_world_log_bus(run->game->world, filter))
+        return false;
+    snprintf(run->bus_filter, sizeof run->bus_filter, "%s", filter);
+    run->options.log = run->bus_filter;
+    return true;
+}
 
 static bool log_bus(tdi_Console *console, const char *at) {
     const char *rest = at;
     bool ends = tdi_accept_word(&rest, "off") && tdi_at_end(&rest);
-    if (!tdi_at_end(&at) && !tdi_bus_log_set_filter(console->run, ends ? "" : at))
+    if (!tdi_at_end(&at) && !set_filter(console->run, ends ? "" : at))
         return false;
-    const char *filter = tdi_bus_log_filter(console->run);
-    TDI_ANSWER(console, "log %s", filter[0] ? filter : "off");
+    const BusLog *log = &tdi_console_world(console)->sim->bus;
+    TDI_ANSWER(console, "log %s", log->on ? log->filter : "off");
     return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include "sim/types/text_form.h"
 
+#include <stdio.h>
+
 tdi_Place tdi_place(void) {
     return (tdi_Place){.name = {.allocator = td_system_allocator()}};
 }
@@ -22,7 +24,46 @@ static const char *name_of(const tdi_Place *place) {
     return tdi_text_string(&place->name);
 }
 
+// A td.state is called FILE__VARIABLE. Null for another type.
+static const char *variable_of(const TypeInfo *type) {
+    const char *divider = type && type->role == ROLE_SINGLETON ? strstr(type->name, "__") : NULL;
+    return divider && !type->hidden && divider[2] ? divider + 2 : NULL;
+}
+
+// By its name, or by a variable that only one td.state has.
+static const TypeInfo *find_type(const Schema *schema, const char *name) {
+    const TypeInfo *named = tdi_schema_find_as_written(schema, name), *state = NULL;
+    for (td_Type id = FIRST_DEALT_TYPE; !named && id < schema->end; id++) {
+        const char *variable = variable_of(schema->types[id]);
+        if (!variable || strcmp(variable, name) != 0)
+            continue;
+        if (state)
+            return NULL;
+        state = schema->types[id];
+    }
+    return named ? named : state;
+}
+
+const TypeInfo *tdi_take_any_type(const td_World *world, const char **at, char name[TDI_WORD_SIZE]) {
+    const Schema *schema = &world->foundation->schema;
+    tdi_skip_space(at);
+    tdi_take_name(at, name);
+    const TypeInfo *type = name[0] ? find_type(schema, name) : NULL;
+    if (type || **at != '.')
+        return type;
+    const char *end = *at + 1;
+    char variable[TDI_WORD_SIZE], whole[2 * TDI_WORD_SIZE + 2];
+    tdi_take_name(&end, variable);
+    snprintf(whole, sizeof whole, "%s__%s", name, variable);
+    type = tdi_schema_find(schema, whole);
+    *at = type ? end : *at;
+    return type;
+}
+
 const char *tdi_short_type_name(const td_World *world, const TypeInfo *type) {
+    const char *variable = variable_of(type);
+    if (variable && find_type(&world->foundation->schema, variable) == type)
+        return variable;
     bool needless = strncmp(type->name, "td.", 3) == 0 &&
                     tdi_schema_find_as_written(&world->foundation->schema, type->name + 3) == type;
     return type->name + (needless ? 3 : 0);
@@ -31,9 +72,7 @@ const char *tdi_short_type_name(const td_World *world, const TypeInfo *type) {
 const TypeInfo *tdi_take_type(const td_World *world, const char **at, unsigned roles, const char *what) {
     const Schema *schema = &world->foundation->schema;
     char name[TDI_WORD_SIZE];
-    tdi_skip_space(at);
-    tdi_take_name(at, name);
-    const TypeInfo *type = name[0] ? tdi_schema_find_as_written(schema, name) : NULL;
+    const TypeInfo *type = tdi_take_any_type(world, at, name);
     if (type && !type->hidden && (roles & TDI_ROLE_BIT(type->role)))
         return type;
     if (!name[0])

@@ -41,10 +41,13 @@ bool tdi_place_exists(const tdi_Place *place);
 td_Entity tdi_place_entity(const td_World *world, const tdi_Place *place);
 td_Entity tdi_take_entity(const td_World *world, const char **at);
 
+// Takes a name, and gives its type or null. A td.state is `sim.G`, or just `G` where no other type is.
+const TypeInfo *tdi_take_any_type(const td_World *world, const char **at, char name[TDI_WORD_SIZE]);
+
 // Takes the name of a public type that has one of the roles. `what` is as in "a component".
 const TypeInfo *tdi_take_type(const td_World *world, const char **at, unsigned roles, const char *what);
 
-// Without "td." where that is not needed.
+// Without "td.", or a td.state's file, where that is not needed.
 const char *tdi_short_type_name(const td_World *world, const TypeInfo *type);
 
 // The `index`th entity with the component, in the order of queries, or 0. `count` receives how many have it.

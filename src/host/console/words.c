@@ -56,7 +56,7 @@ bool tdi_at_end(const char **at) {
 bool tdi_expected(const char *at, const char *what) {
     if (tdi_at_end(&at))
         return td_error_set("the line ends; expected %s", what);
-    size_t length = strcspn(at, SPACE);
+    size_t length = strcspn(at, at[0] >= '0' && at[0] <= '9' ? SPACE ",]" : SPACE);
     length = tdi_utf8_valid_length(at, length < LONGEST_QUOTED ? length : LONGEST_QUOTED);
     return td_error_set("found '%.*s'; expected %s", (int)length, at, what);
 }

@@ -62,14 +62,15 @@ static bool choose_types(BusLog *log, const Schema *schema, const char *word, bo
 static bool choose_target(BusLog *log, const Schema *schema, const char *word) {
     if (log->target_count == MAX_BUS_TARGETS)
         return td_error_set("it names over %d entities", MAX_BUS_TARGETS);
-    return tdi_value_parse(schema->allocator, schema->types[TD_ENTITY], word,
-                           &log->targets[log->target_count++]) ||
+    td_Entity *target = &log->targets[log->target_count++];
+    return (tdi_value_parse(schema->allocator, schema->types[TD_ENTITY], word, target) && *target) ||
            td_error_set("'%s' is no entity; expected one like #12.1", word);
 }
 
 static bool read_filter(BusLog *log, const Schema *schema, const char *filter) {
     if (strlen(filter) >= MAX_BUS_FILTER)
         return td_error_set("it is over %d bytes long", MAX_BUS_FILTER - 1);
+    memcpy(log->filter, filter, strlen(filter) + 1);
     bool has_types = false;
     while (*(filter += strspn(filter, SEPARATORS))) {
         char word[MAX_BUS_FILTER] = "";

@@ -9,6 +9,7 @@
 
 typedef struct BusLog {
     bool on;
+    char filter[MAX_BUS_FILTER];
     int target_count;
     td_Entity targets[MAX_BUS_TARGETS];
     uint64_t types[TD_MAX_TYPES / 64];

@@ -1,5 +1,6 @@
 -- Counts its ticks, so that the console's tests can tell when a line has run.
 local Game = td.singleton("Game", { count = 0, gold = 0, broken = false, title = "" })
+local G = td.state { lives = 3 }
 local Coin = td.component("Coin", { worth = 1 }, { track_changes = true })
 local Drop = td.message("Drop", { worth = 1 })
 local Give = td.command("Give", { gold = 1 })
@@ -19,4 +20,4 @@ end)
 td.on(Drop, function(drop) td.spawn { Coin = { worth = drop.worth } } end)
 td.on(Give, function(give) Game.gold = Game.gold + give.gold end)
 
-return { double = function(number) return 2 * number end, Coin = Coin }
+return { double = function(number) return 2 * number end, Coin = Coin, G = G }

@@ -3,11 +3,13 @@
 #include "base/platform/atomic.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
@@ -65,6 +67,27 @@ int tdi_input_read(char *bytes, int capacity) {
     bool may_come = count < 0 && (errno == EINTR || errno == EAGAIN || is_in_background());
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return count >= 0 ? (int)count : may_come ? -1 : 0;
+}
+
+static ssize_t peek_pipe(char *bytes, size_t capacity) {
+    int copy[2];
+    if (pipe2(copy, O_CLOEXEC) != 0)
+        return -1;
+    ssize_t count = tee(STDIN_FILENO, copy[1], capacity, SPLICE_F_NONBLOCK);
+    count = count > 0 ? read(copy[0], bytes, (size_t)count) : count;
+    close(copy[0]);
+    close(copy[1]);
+    return count;
+}
+
+int tdi_input_peek(char *bytes, int capacity) {
+    struct stat info;
+    size_t size = (size_t)capacity;
+    ssize_t count = fstat(STDIN_FILENO, &info) != 0 ? -1
+                    : S_ISFIFO(info.st_mode)        ? peek_pipe(bytes, size)
+                    : S_ISSOCK(info.st_mode)        ? recv(STDIN_FILENO, bytes, size, MSG_PEEK | MSG_DONTWAIT)
+                                                    : pread(STDIN_FILENO, bytes, size, 0);
+    return count > 0 ? (int)count : 0;
 }
 
 bool tdi_output_is_terminal(void) {

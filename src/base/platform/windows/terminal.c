@@ -79,6 +79,15 @@ int tdi_input_read(char *bytes, int capacity) {
     return count ? WideCharToMultiByte(CP_UTF8, 0, units, (int)count, bytes, capacity, NULL, NULL) : -1;
 }
 
+int tdi_input_peek(char *bytes, int capacity) {
+    DWORD count = 0;
+    if (tdi_input_kind() == TDI_INPUT_PIPE)
+        return PeekNamedPipe(input(), bytes, (DWORD)capacity, &count, NULL, NULL) ? (int)count : 0;
+    bool ok = ReadFile(input(), bytes, (DWORD)capacity, &count, NULL);
+    SetFilePointer(input(), 0, NULL, FILE_BEGIN);
+    return ok ? (int)count : 0;
+}
+
 bool tdi_output_is_terminal(void) {
     DWORD mode;
     return GetConsoleMode(output(), &mode) &&

@@ -32,9 +32,9 @@ struct tdi_HeadlessConsole {
     bool is_typed;   // by a person, whose slips do not fail the run
     bool is_in_use;  // it was asked for, or has been spoken to
     bool is_in_step; // no line is read while ticks run
-    bool has_ended;
+    bool has_ended, has_warned;
     int grace_ms, refusals;
-    uint64_t frame_ends_ns;
+    uint64_t frame_ends_ns, played_at_line;
     uint64_t chunk_line; // where the unfinished Lua began
     uint64_t failures, first_failure;
 };
@@ -97,8 +97,38 @@ static void begin_use(tdi_HeadlessConsole *headless) {
         td_log(TD_LOG_WARNING, "%s", td_error());
 }
 
+// Input that was not asked for may be another program's, as in `ls | while read game; do tandem run ...`.
+static bool claim_input(tdi_HeadlessConsole *headless, int milliseconds) {
+    if (!tdi_input_wait(milliseconds))
+        return false;
+    // What follows a part of a line is not the start of one.
+    headless->has_ended = !headless->lines.end && tdi_lines_are_foreign(headless->console);
+    if (headless->has_ended)
+        td_log(TD_LOG_WARNING, "standard input has no line that the console knows, so it is left unread; "
+                               "--console reads it all the same");
+    return !headless->has_ended;
+}
+
+// A run with a last tick is expected to end alike each time.
+static void warn_if_late(tdi_HeadlessConsole *headless, const char *line) {
+    const td_Engine *engine = headless->run->engine;
+    if (tdi_console_ignores_line(line))
+        return;
+    bool is_late = engine->played != headless->played_at_line && !engine->paused && !engine->quitting;
+    headless->played_at_line = engine->played;
+    if (!is_late || headless->is_typed || headless->has_warned || headless->run->options.ticks == UINT64_MAX)
+        return;
+    headless->has_warned = true;
+    td_log(TD_LOG_WARNING,
+           "console, line %" PRIu64 ": it came after %" PRIu64
+           " ticks, and another run may differ; with --console the ticks wait for each line",
+           headless->lines.number, engine->played);
+}
+
 // Returns whether it has taken a line.
 static bool serve_line(tdi_HeadlessConsole *headless, int milliseconds) {
+    if (!headless->is_in_use && !headless->is_typed && !claim_input(headless, milliseconds))
+        return false;
     const char *line;
     tdi_LineStatus status = tdi_lines_next(&headless->lines, milliseconds, &line);
     if (status == TDI_LINES_ENDED)
@@ -108,6 +138,8 @@ static bool serve_line(tdi_HeadlessConsole *headless, int milliseconds) {
     begin_use(headless);
     if (status == TDI_LINE_REFUSED)
         tdi_console_cancel(headless->console);
+    else
+        warn_if_late(headless, line);
     if (!tdi_console_is_unfinished(headless->console))
         headless->chunk_line = headless->lines.number;
     if (status == TDI_LINE_REFUSED || !tdi_console_run(headless->console, line))

@@ -3,7 +3,25 @@
 #include "base/platform/terminal.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define PEEKED_BYTES 4096
 #define LONGEST_RAW (TDI_CONSOLE_MAX_LINE + sizeof BYTE_ORDER_MARK)
+
+bool tdi_lines_are_foreign(const tdi_Console *console) {
+    char bytes[PEEKED_BYTES + 1] = "";
+    size_t size = (size_t)tdi_input_peek(bytes, PEEKED_BYTES), mark = strlen(BYTE_ORDER_MARK);
+    bool has_foreign = false;
+    char *line = bytes + (strncmp(bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0);
+    for (char *end; line < bytes + size; line = end + 1) {
+        end = memchr(line, '\n', (size_t)(bytes + size - line));
+        bool is_whole = end;
+        end = is_whole ? end : bytes + size;
+        *end = '\0';
+        if (tdi_console_knows_line(console, line))
+            return false;
+        has_foreign |= is_whole && !tdi_console_ignores_line(line);
+    }
+    return has_foreign;
+}
 
 static bool read_more(tdi_Lines *lines, int milliseconds) {
     lines->end -= lines->start;

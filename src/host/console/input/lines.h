@@ -19,5 +19,9 @@ typedef enum tdi_LineStatus {
     TDI_LINES_ENDED,
 } tdi_LineStatus;
 
+// After tdi_input_wait(), and before any line is read. Whether whole lines wait, of which none could be meant
+// for the console. It takes none of them.
+bool tdi_lines_are_foreign(const tdi_Console *console);
+
 // Waits up to about so long. `line` has no byte order mark and no line end, and lasts until the next call.
 tdi_LineStatus tdi_lines_next(tdi_Lines *lines, int milliseconds, const char **line);

@@ -136,7 +136,15 @@ static const char *tdi_lua_console_type_name(tdi_Vm *vm, td_Type id) {
     return id < world->foundation->schema.end ? "" : NULL;
 }
 
+// 0 for none.
+static td_Type tdi_lua_console_type(tdi_Vm *vm, const char *text) {
+    char name[TDI_WORD_SIZE];
+    const TypeInfo *type = tdi_take_any_type(vm->console->world, &text, name);
+    return type && !type->hidden && !*text ? type->id : 0;
+}
+
 TDI_NATIVES(console) = {
+    TDI_NATIVE(td_Type, tdi_lua_console_type, tdi_Vm *, const char *),
     TDI_NATIVE(const char *, tdi_lua_console_rewrite, tdi_Vm *, const char *, size_t),
     TDI_NATIVE(void, tdi_lua_console_answer, tdi_Vm *, const char *),
     TDI_NATIVE(void, tdi_lua_console_offer, tdi_Vm *, const char *),

@@ -35,7 +35,7 @@ local function inherited(name)
         value = extras[name]
     end
     if value == nil and type(name) == "string" then
-        local info = types.find_as_written(name)
+        local info = types.find_as_written(name) or types.by_id(native.tdi_lua_console_type(vm.handle, name))
         value = info and info.id > LAST_PLAIN_TYPE and info.handle or nil
     end
     return value
