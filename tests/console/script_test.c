@@ -182,6 +182,14 @@ TEST(a_recording_run_that_waits_for_a_line_can_be_interrupted) {
     close(input);
 }
 
+TEST(an_interrupted_run_leaves_its_profile) {
+    int input = start_on_pipe("run GAME --headless --profile trace.json", "step 3\n");
+    await("tick 3\n");
+    kill(child.id, SIGTERM);
+    assert_contains(finish(0), "Profile of 3 ticks");
+    close(input);
+}
+
 #define CHANGES                                                                                              \
     "step 5\nspawn coin\nset Coin.worth 7\nGive {gold: 2}\nsend Drop\nstep 5\nlua Game.title = 'from Lua'\n" \
     "step 10\nrewind 3 ticks\ndespawn Coin[1]\nstep 8\n"
@@ -235,6 +243,7 @@ int main(void) {
         SCRATCH_TEST(a_script_may_be_saved_in_any_way_and_its_faults_have_lines),
         SCRATCH_TEST(a_failed_tick_ends_a_script),
         SCRATCH_TEST(the_other_tools_are_at_hand),
+        SCRATCH_TEST(an_interrupted_run_leaves_its_profile),
         SCRATCH_TEST(what_the_console_changes_is_replayed),
         SCRATCH_TEST(a_recording_run_that_waits_for_a_line_can_be_interrupted),
     };

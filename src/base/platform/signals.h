@@ -13,8 +13,9 @@ void tdi_faults_catch(tdi_FaultFunction *last_words, void *user);
 // On the same thread.
 void tdi_faults_release(void);
 
-// Has Ctrl-C and requests to terminate only noted, where nothing else handles or ignores them.
-void tdi_interrupts_catch(void);
+// Has Ctrl-C and requests to terminate only noted, where nothing else handles or ignores them. With
+// `only_first` the next has its usual effect, for a caller that cannot end a run which hangs.
+void tdi_interrupts_catch(bool only_first);
 void tdi_interrupts_release(void);
 bool tdi_interrupt_has_come(void);
 // Ends the process as the interrupt would have.

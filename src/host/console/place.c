@@ -69,6 +69,19 @@ const char *tdi_short_type_name(const td_World *world, const TypeInfo *type) {
     return type->name + (needless ? 3 : 0);
 }
 
+typedef struct Choices {
+    const td_World *world;
+    unsigned roles;
+} Choices;
+
+static const char *choice_at(const void *user, int index) {
+    const Choices *choices = user;
+    const TypeInfo *type = choices->world->foundation->schema.types[index];
+    bool fits =
+        type && !type->hidden && type->kind <= KIND_RECORD && (choices->roles & TDI_ROLE_BIT(type->role));
+    return fits ? tdi_short_type_name(choices->world, type) : NULL;
+}
+
 const TypeInfo *tdi_take_type(const td_World *world, const char **at, unsigned roles, const char *what) {
     const Schema *schema = &world->foundation->schema;
     char name[TDI_WORD_SIZE];
@@ -81,7 +94,7 @@ const TypeInfo *tdi_take_type(const td_World *world, const char **at, unsigned r
         td_error_set("%s is %s; expected %s", name, tdi_role_name(type->role), what);
     else
         td_error_set("'%s' is not %s", name, what);
-    tdi_schema_add_choices(schema, name[0] ? name : NULL, roles);
+    tdi_error_add_choices_from(name[0] ? name : NULL, choice_at, &(Choices){world, roles}, (int)schema->end);
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "host/profile/profiler.h"
 
+#include "base/platform/signals.h"
 #include "host/loop/engine.h"
 #include "host/profile/trace.h"
 
@@ -29,10 +30,27 @@ static void sample(tdi_Profiler *profiler, td_World *world, bool anyway) {
     }
 }
 
+// So that Ctrl-C leaves a trace. A window and a recorder end the run in good order themselves.
+static bool catches_interrupts(const tdi_Run *run) {
+    const tdi_RunOptions *options = &run->options;
+    return options->profile && options->headless && !options->record && !options->replay;
+}
+
+static bool after_frame(tdi_Attachment *self, td_World *world) {
+    (void)world;
+    const tdi_Run *run = ((tdi_Profiler *)self)->run;
+    if (!catches_interrupts(run) || !tdi_interrupt_has_come() || td_engine_quitting(run->engine))
+        return true;
+    td_engine_quit(run->engine);
+    return run->options.ticks == UINT64_MAX || td_error_set("interrupted");
+}
+
 static bool after_tick(tdi_Attachment *self, td_World *world) {
     tdi_Profiler *profiler = (tdi_Profiler *)self;
     tdi_profile_collect(profiler->run->engine->profile, WORTH_COLLECTING);
     sample(profiler, world, false);
+    if (catches_interrupts(profiler->run) && tdi_interrupt_has_come())
+        tdi_engine_end_frame_early(profiler->run->engine);
     return true;
 }
 
@@ -138,6 +156,8 @@ bool tdi_profiler_write_trace(tdi_Run *run, const char *path) {
 }
 
 static void destroy(tdi_Run *run) {
+    if (catches_interrupts(run))
+        tdi_interrupts_release();
     tdi_engine_detach(run->engine, &run->profiler->attachment);
     tdi_picture_destroy(run->profiler->picture);
     free(run->profiler);
@@ -149,8 +169,10 @@ static bool open_profiler(tdi_Run *run) {
     run->profiler = calloc(1, sizeof *run->profiler);
     if (!run->profiler)
         return td_error_set("there is no memory for the profiler");
-    *run->profiler = (tdi_Profiler){{.frame_timed = frame_timed}, run};
+    *run->profiler = (tdi_Profiler){{.after_frame = after_frame, .frame_timed = frame_timed}, run};
     tdi_engine_attach(run->engine, &run->profiler->attachment);
+    if (catches_interrupts(run))
+        tdi_interrupts_catch(true);
     const char *path = run->options.profile;
     if (!path || (write_trace(run, path) && tdi_profiler_record(run, true)))
         return true;

@@ -123,7 +123,7 @@ tdi_Spool *tdi_spool_open(tdi_Recorder *recorder, const char *path) {
     spool->path = path;
     spool->taken = tdi_tape(recorder->allocator);
     if (check_replaceable(path) && tdi_output_open(&spool->output, path)) {
-        tdi_interrupts_catch();
+        tdi_interrupts_catch(false);
         if (tdi_thread_start(&spool->thread, "record", run_spool, spool))
             return spool;
         tdi_interrupts_release();

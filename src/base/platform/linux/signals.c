@@ -81,9 +81,10 @@ static void on_interrupt(int number) {
     atomic_store(&interrupt, number);
 }
 
-void tdi_interrupts_catch(void) {
+void tdi_interrupts_catch(bool only_first) {
     atomic_store(&interrupt, 0);
     struct sigaction before, action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    action.sa_flags |= only_first ? (int)SA_RESETHAND : 0;
     for (int i = 0; i < TD_COUNT(interrupts); i++)
         catches[i] = sigaction(interrupts[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL &&
                      sigaction(interrupts[i], &action, NULL) == 0;

@@ -51,12 +51,16 @@ void tdi_faults_release(void) {
     signal(SIGABRT, dying.abort_before);
 }
 
+static bool catches_only_first;
+
 static BOOL WINAPI on_interrupt(DWORD event) {
-    atomic_store(&interrupt, true);
+    if (atomic_exchange(&interrupt, true) && catches_only_first)
+        return FALSE;
     return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
 }
 
-void tdi_interrupts_catch(void) {
+void tdi_interrupts_catch(bool only_first) {
+    catches_only_first = only_first;
     atomic_store(&interrupt, false);
     SetConsoleCtrlHandler(on_interrupt, TRUE);
 }
