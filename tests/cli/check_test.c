@@ -63,16 +63,22 @@ TEST(a_sound_game_passes_and_its_prints_are_left_out) {
 }
 
 TEST(a_static_counter) {
-    const char *output = check(1, "counter", "repeat,rollback");
+    const char *output = check(1, "counter", "repeat,rollback,threads-2");
     assert_found(output, &(Case){.variant = "rollback", VICTIM, {"1", "2"}, "static variable"});
     assert_contains(output, "\n  repeat       same ");
+    assert_contains(output, "\n  threads-2    same ");
     assert_contains(output, "faults --ticks 5 --seed 0 --input random --only rollback\n");
 }
 
+TEST(what_shows_only_in_a_shared_process_is_still_reported) {
+    const char *output = check(1, "threads_and_rollback", "rollback,threads-2");
+    assert_found(output, &(Case){.variant = "threads-2", VICTIM, {"0", "1"}});
+    assert_contains(output, "--only rollback,threads-2\n");
+}
+
 TEST(a_static_that_only_a_load_or_a_misprediction_reveals) {
-    // The first new process after tick 5 loads the state of tick 8.
-    assert_case(
-        (Case){"set_once", "rollback,load", "load", "9", "culprit", "#2.1", "Cell.value", {"77", "0"}});
+    // It is first written in tick 5, so a new process loads that tick's state.
+    assert_case((Case){"set_once", "load,order", "load", "6", "culprit", "#2.1", "Cell.value", {"77", "0"}});
     const char *output =
         check(1, "remembers_input", "rollback,mispredict", "--input", SCRATCH_FILE("idle", "1 release fire"));
     assert_contains(output, "\n  rollback     same ");
@@ -88,7 +94,7 @@ TEST(an_uninitialised_field) {
     assert_case((Case){"scratch", "memory", "memory", VICTIM, {"0", FILLING}});
     if (TANDEM_SANITIZE[0])
         skip_because("a sanitizer has its own malloc(), whose blocks are not filled");
-    assert_case((Case){"heap", "memory", "memory", VICTIM, {"0", FILLING}});
+    assert_case((Case){"heap", "memory,mispredict", "memory", VICTIM, {"0", FILLING}});
 }
 
 TEST(a_clock_read) {
@@ -102,6 +108,8 @@ TEST(a_clock_read) {
 TEST(an_address_as_a_key) {
     assert_case((Case){"address", "addresses", "addresses", "5", "culprit", BOARD, "Board.seen[key 0]",
                        .cause = "an address used as a key"});
+    if (!IS_SLOW)
+        assert_case((Case){"heap_order", "addresses", "addresses", VICTIM, {"1", "0"}});
 }
 
 TEST(addresses_move_where_the_system_does_not_move_them) {
@@ -169,9 +177,10 @@ TEST(the_first_writer_is_named_whatever_it_wrote) {
          {"\"a\"", "\"b\""}},
         {"restart", "repeat", "repeat", "5 (the world's tick 0, after a load or a restart)",
          "none: the game's start, on a restart", "#2.1", "Cell.value"},
+        {"restart", "rollback", "rollback", "0", "none: the game's start", "#2.1", "Cell.value"},
         {"fold", "rollback", "rollback", "5", "fold", BOARD, "Board.total", {"1", "2"}},
         {"list", "pinned", "pinned", "6", "culprit", BOARD, "Board.trail[1]"},
-        {"simd", "simd-scalar", "simd-scalar", VICTIM, {"0", "1"}, "vector kernel"},
+        {"simd", "simd-scalar,pinned", "simd-scalar", VICTIM, {"0", "1"}, "vector kernel"},
     };
     for (int i = 0; i < (IS_SLOW ? 3 : TD_COUNT(cases)); i++)
         assert_case(cases[i]);
@@ -260,6 +269,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_game_passes_and_its_prints_are_left_out),
         cmocka_unit_test(a_static_counter),
+        cmocka_unit_test(what_shows_only_in_a_shared_process_is_still_reported),
         SCRATCH_TEST(a_static_that_only_a_load_or_a_misprediction_reveals),
         cmocka_unit_test(an_uninitialised_field),
         SCRATCH_TEST(a_clock_read),

@@ -16,7 +16,7 @@ if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
 else()
   set(extent all)
   set(ticks 300)
-  set(ticks_swarm 16)
+  set(ticks_swarm 32)
 endif()
 
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)

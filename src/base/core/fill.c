@@ -3,7 +3,10 @@
 #include <string.h>
 
 #define STACK_BYTES 8192
-#define MOST_OF_A_BLOCK ((size_t)256 << 10)
+
+// Zeros are for the many processes that must merely agree, and fresh pages hold them anyway.
+#define MOST_ZEROS ((size_t)256 << 10)
+#define MOST_OF_A_PATTERN ((size_t)16 << 20)
 
 bool tdi_fills;
 static uint8_t filling;
@@ -22,5 +25,6 @@ __attribute__((noinline, no_sanitize("address"), no_stack_protector)) void tdi_f
 }
 
 void *tdi_fill_block(void *block, size_t size) {
-    return block ? memset(block, filling, size < MOST_OF_A_BLOCK ? size : MOST_OF_A_BLOCK) : NULL;
+    size_t most = filling ? MOST_OF_A_PATTERN : MOST_ZEROS;
+    return block ? memset(block, filling, size < most ? size : most) : NULL;
 }

@@ -17,5 +17,8 @@ tdi_Library *tdi_library_open(const char *path);
 // The address of an exported function or variable, or null with a message.
 void *tdi_library_symbol(tdi_Library *library, const char *name);
 
+// The memory that holds its global and static variables, among other things.
+const void *tdi_library_variables(tdi_Library *library, size_t *size);
+
 // Null is ignored.
 void tdi_library_close(tdi_Library *library);

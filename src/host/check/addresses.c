@@ -1,4 +1,4 @@
-// Taking memory that is never used, so that what comes after it lies elsewhere.
+// Changing where memory lies, mostly by taking some that is never used.
 #include "host/check/player.h"
 
 #include "base/platform/virtual_memory.h"
@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define SIZES 48
+#define SORTED 16
 
 // From 24 bytes to some 40 kB, closely enough to meet most size classes.
 static size_t size_at(int index) {
@@ -30,4 +31,19 @@ void tdi_move_world_addresses(td_World *world) {
     for (int i = 0; i < SIZES; i++)
         for (int a = 0; a < TD_COUNT(allocators); a++)
             td_allocate(allocators[a], size_at(i), a == 1 ? 64 : 16);
+}
+
+void tdi_order_heap(bool falling) {
+    for (size_t size = 24; size <= 120; size += 16) {
+        void *volatile blocks[SORTED];
+        for (int count = 0; count < SORTED; count++) {
+            void *block = malloc(size);
+            int at = count;
+            for (; at > 0 && (uintptr_t)blocks[at - 1] > (uintptr_t)block; at--)
+                blocks[at] = blocks[at - 1];
+            blocks[at] = block;
+        }
+        for (int i = 0; i < SORTED; i++)
+            free(blocks[falling ? i : SORTED - 1 - i]);
+    }
 }

@@ -20,8 +20,7 @@ bool tdi_checker_knows(const char *only) {
     return tdi_variants_choose(only, td_simd_best(), variants) >= 0;
 }
 
-// The ticks after which a new process loads. They do not depend on --ticks, so a shorter check finds the
-// same.
+// When a new process loads at the latest. It does not depend on --ticks, so a shorter check finds the same.
 static uint64_t next_load(uint64_t played) {
     uint64_t interval = played < 1024 ? TDI_MAX_STRETCH : 1024;
     return played < 8 ? 8 : played < 32 ? 32 : (played / interval + 1) * interval;
@@ -30,7 +29,7 @@ static uint64_t next_load(uint64_t played) {
 static bool ask_reference(tdi_Checker *checker, tdi_Say say, const void *bytes, size_t size) {
     tdi_Member *reference = &checker->reference;
     bool asked = tdi_orders_give(checker, &(tdi_Order){reference, say, bytes, size}, 1);
-    if (reference->parting.outcome != TDI_OUTCOME_CRASHES)
+    if (reference->parting.outcome != TDI_OUTCOME_CRASHES && !checker->is_repeated)
         tdi_member_relay(reference);
     return asked;
 }
@@ -96,6 +95,7 @@ static uint64_t usual_ticks(const tdi_Stretch *first) {
 static void note_stretch(tdi_Checker *checker, const tdi_Stretch *stretch) {
     checker->played += stretch->count;
     checker->end = stretch->end;
+    checker->wants_new_loader = stretch->wrote_static || next_load(checker->played - 1) == checker->played;
     if (!checker->options.ticks && !stretch->played)
         checker->ticks = usual_ticks(stretch);
     if (stretch->end == TDI_STRETCH_FAILS)
@@ -105,7 +105,7 @@ static void note_stretch(tdi_Checker *checker, const tdi_Stretch *stretch) {
 // The variant that loads cannot make the reference's jumps, so it is given their results.
 static bool play_stretch(tdi_Checker *checker, tdi_Heard *saved, tdi_Heard *stretch) {
     tdi_Member *reference = &checker->reference, *loader = playing_variant(checker, true);
-    if (loader && checker->played && next_load(checker->played - 1) == checker->played)
+    if (loader && checker->wants_new_loader)
         tdi_member_kill(loader);
     if (loader && (!loader->is_running || checker->end == TDI_STRETCH_JUMPS)) {
         if (!ask_reference(checker, TDI_SAY_SAVE, NULL, 0))
@@ -142,6 +142,7 @@ static bool end_processes(tdi_Checker *checker) {
 }
 
 static bool play(tdi_Checker *checker) {
+    checker->ticks = checker->options.ticks ? checker->options.ticks : TDI_CHECKER_TICKS;
     bool ok = true;
     while (ok && checker->played < checker->ticks && checker->end < TDI_STRETCH_QUITS &&
            !checker->reference.parting.outcome && playing_variant(checker, false)) {
@@ -149,6 +150,8 @@ static bool play(tdi_Checker *checker) {
         ok = play_stretch(checker, &saved, &stretch);
         tdi_heard_free(&saved);
         tdi_heard_free(&stretch);
+        if (checker->is_combined && tdi_checker_first_to_part(checker))
+            return ok;
     }
     const tdi_Parting *parting = &checker->reference.parting;
     if (ok && parting->outcome == TDI_OUTCOME_FAILS)
@@ -156,11 +159,66 @@ static bool play(tdi_Checker *checker) {
     return ok && end_processes(checker);
 }
 
+static void dismiss(tdi_Checker *checker) {
+    for (int i = -1; i < checker->variant_count; i++) {
+        tdi_Member *member = i < 0 ? &checker->reference : &checker->variants[i];
+        tdi_member_kill(member);
+        tdi_heard_free(&member->answer);
+    }
+}
+
+static void combine(tdi_Checker *checker) {
+    for (int i = 0; i < checker->variant_count; i++) {
+        tdi_Variant *guest = &checker->variants[i].variant;
+        for (int j = 0; j < checker->variant_count; j++) {
+            if (!tdi_variant_take_in(&checker->variants[j].variant, guest, checker->options.simd))
+                continue;
+            snprintf(guest->skipped, sizeof guest->skipped, "another plays it");
+            checker->is_combined = true;
+        }
+    }
+}
+
+// Most games pass, so the variants first share processes. Only if one of those parts is each played alone, to
+// tell which change it was. `checker` has not played yet.
+static bool play_combined_first(tdi_Checker *checker, tdi_Checker *trial) {
+    *trial = *checker;
+    combine(trial);
+    bool ok = play(trial);
+    const tdi_Member *parted = tdi_checker_first_to_part(trial);
+    for (int i = 0; i < checker->variant_count; i++)
+        trial->variants[i].variant = checker->variants[i].variant;
+    if (!ok || !parted || !trial->is_combined || tdi_member_lacks_memory(parted)) {
+        *checker = *trial;
+        return ok;
+    }
+    dismiss(trial);
+    checker->is_repeated = true;
+    ok = play(checker);
+    // A race need not show twice.
+    if (ok && !tdi_checker_first_to_part(checker)) {
+        tdi_Member *member = &checker->variants[parted - trial->variants];
+        tdi_member_kill(member);
+        tdi_heard_free(&member->answer);
+        *member = *parted;
+        member->parts_combined = true;
+    }
+    return ok;
+}
+
+// Each process reads it for itself, and would find a pipe empty.
+static bool find_script(tdi_Checker *checker) {
+    const char *input = checker->options.input;
+    return !input || (tdi_file_info(input, NULL) &&
+                      (tdi_path_absolute(input, checker->script) ||
+                       td_error_set("--input is '%s', which can be read only once; expected a file", input)));
+}
+
 static bool prepare(tdi_Checker *checker) {
     const tdi_CheckerOptions *options = &checker->options;
     tdi_Variant variants[TDI_MAX_VARIANTS];
     int count = tdi_variants_choose(options->only, options->simd, variants);
-    tdi_Manifest *manifest = count < 0 ? NULL : tdi_manifest_read(options->game);
+    tdi_Manifest *manifest = count < 0 || !find_script(checker) ? NULL : tdi_manifest_read(options->game);
     if (!manifest)
         return false;
     checker->has_c = manifest->source_count > 0 && !manifest->sources[0].is_view;
@@ -169,7 +227,6 @@ static bool prepare(tdi_Checker *checker) {
     printf("Checking...\n");
     fflush(stdout);
     checker->cores = tdi_core_count();
-    checker->ticks = options->ticks ? options->ticks : TDI_CHECKER_TICKS;
     checker->reference.variant = tdi_reference_variant(options->simd);
     checker->variant_count = count;
     for (int i = 0; i < count; i++) {
@@ -182,17 +239,13 @@ static bool prepare(tdi_Checker *checker) {
 }
 
 bool tdi_checker_run(const tdi_CheckerOptions *options, bool *passed) {
-    tdi_Checker *checker = calloc(1, sizeof *checker);
+    tdi_Checker *checker = calloc(2, sizeof *checker);
     if (!checker)
         return td_error_set("%s: out of memory", options->game);
     checker->options = *options;
-    bool ok = prepare(checker) && play(checker);
+    bool ok = prepare(checker) && play_combined_first(checker, checker + 1);
     *passed = ok && tdi_checker_report(checker);
-    for (int i = -1; i < checker->variant_count; i++) {
-        tdi_Member *member = i < 0 ? &checker->reference : &checker->variants[i];
-        tdi_member_kill(member);
-        tdi_heard_free(&member->answer);
-    }
+    dismiss(checker);
     free(checker);
     return ok;
 }

@@ -4,6 +4,8 @@
 #include "host/check/check.h"
 #include "host/check/variants.h"
 
+#include <string.h>
+
 // One way of playing, and its process.
 typedef struct tdi_Member {
     tdi_Variant variant;
@@ -16,6 +18,8 @@ typedef struct tdi_Member {
     tdi_Parting parting;   // with any outcome but TDI_OUTCOME_SAME it plays no further
     tdi_Finding finding;   // where it differs
     char last_words[4096]; // of a crash
+    bool was_killed;       // by another program or the system
+    bool parts_combined;   // and not when it was played alone
 } tdi_Member;
 
 typedef struct tdi_CheckerBuild {
@@ -24,13 +28,17 @@ typedef struct tdi_CheckerBuild {
 
 typedef struct tdi_Checker {
     tdi_CheckerOptions options;
+    char script[TDI_MAX_PATH]; // `options.input` as another process finds it, or empty
     bool has_c;
     int cores;
     tdi_CheckerBuild builds[TDI_BUILD_KINDS];
     tdi_Member reference, variants[TDI_MAX_VARIANTS];
     int variant_count;
 
+    bool is_combined; // several variants share each process, and the first that parts ends the play
+    bool is_repeated; // so what the game writes to standard error has been passed on already
     uint64_t ticks, played;
+    bool wants_new_loader;
     tdi_StretchEnd end;
     char error[TD_MAX_ERROR]; // of the tick that failed
 } tdi_Checker;
@@ -57,8 +65,16 @@ void tdi_member_relay(tdi_Member *member);
 // Compiles the game for each variant, and skips those for which that cannot be done.
 bool tdi_checker_compile(tdi_Checker *checker);
 
+// Null if all agree.
+const tdi_Member *tdi_checker_first_to_part(const tdi_Checker *checker);
+
 // Returns the verdict.
 bool tdi_checker_report(const tdi_Checker *checker);
+
+// Then its parting says nothing of the game.
+static inline bool tdi_member_lacks_memory(const tdi_Member *member) {
+    return member->was_killed || strstr(member->parting.error, "out of memory");
+}
 
 static inline bool tdi_member_plays(const tdi_Member *member) {
     return !member->variant.skipped[0] && member->parting.outcome == TDI_OUTCOME_SAME;

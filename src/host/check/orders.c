@@ -11,6 +11,7 @@
 
 #define WAIT_MS 100
 #define MAX_WORDS 32
+#define KILLED (128 + 9) // as the system does when memory runs out
 #define TUNABLES "GLIBC_TUNABLES"
 
 // glibc fills what malloc() gives with the complement of `perturb`, unless it comes from a thread's cache.
@@ -51,7 +52,7 @@ static bool start(const tdi_Checker *checker, tdi_Member *member) {
     const tdi_CheckerBuild *build = &checker->builds[member->variant.build];
     tdi_Errand errand = {member->variant.manner, member->only_compiles, options->seed};
     member->is_running = tdi_path_format(errand.game, "%s", options->game) &&
-                         tdi_path_format(errand.input, "%s", options->input ? options->input : "") &&
+                         tdi_path_format(errand.input, "%s", checker->script) &&
                          tdi_path_format(errand.compiler, "%s", build->compiler) &&
                          tdi_path_format(errand.library, "%s", build->library) &&
                          start_process(member, checker->has_c && !member->only_compiles);
@@ -123,6 +124,7 @@ static void await_end(const tdi_Checker *checker, tdi_Member *member, bool is_du
     member->is_running = false;
     char how[128];
     tdi_child_describe_status(status, how, sizeof how);
+    member->was_killed = status == KILLED && !is_due;
     if (status || !is_due)
         lose(member, TDI_OUTCOME_CRASHES, how);
     tdi_child_free(&member->child);

@@ -32,6 +32,8 @@ static void prepare_world(td_World *world, void *user) {
 
 static bool before_tick(tdi_Attachment *self, td_World *world) {
     tdi_Player *player = (tdi_Player *)self;
+    if (player->run->game->library)
+        tdi_order_heap(player->errand->manner.moves_addresses);
     if (player->errand->manner.loads)
         return tdi_feed_apply(world, &player->next_feed);
     if (player->errand->manner.rehearsal)
@@ -79,11 +81,14 @@ bool tdi_player_open(tdi_Player *player) {
         .prepare_world = prepare_world,
         .prepare_user = player,
     });
+    if (!run || (manner->rehearsal == TDI_REHEARSE_TICK &&
+                 !(tdi_world_blank(tdi_run_world(run), errand->seed) && tdi_game_start(run->game))))
+        return false;
     // One that loads has no tools, since it has none of the reference's saves.
-    if (!run || !(manner->loads ? tdi_run_create_engine(run, NULL) != NULL : tdi_run_begin(run, NULL)))
+    if (!(manner->loads ? tdi_run_create_engine(run, NULL) != NULL : tdi_run_begin(run, NULL)))
         return false;
     player->trace = tdi_trace_create(tdi_run_world(run), player->allocator, player->progress);
-    if (!player->trace)
+    if (!player->trace || !tdi_statics_watch(&player->statics, run->game->library, player->allocator))
         return false;
     player->trace->fills_stack = run->game->library;
     if (manner->reorders)
@@ -124,13 +129,14 @@ void tdi_player_lead(tdi_Player *player, uint64_t until, tdi_TextBuilder *out) {
     player->has_jumped = false;
     tdi_text_clear(&player->feeds);
     tdi_trace_begin_stretch(trace);
-    while (!stretch->end && engine->played < until && stretch->count < TDI_MAX_STRETCH &&
-           trace->kept_bytes < STRETCH_BYTES) {
+    while (!stretch->end && !stretch->wrote_static && engine->played < until &&
+           stretch->count < TDI_MAX_STRETCH && trace->kept_bytes < STRETCH_BYTES) {
         size_t fed = player->feeds.length;
         if (play_tick(player, stretch->count++, NULL)) {
             stretch->end = td_engine_quitting(engine) ? TDI_STRETCH_QUITS
                            : player->has_jumped       ? TDI_STRETCH_JUMPS
                                                       : TDI_STRETCH_GOES_ON;
+            stretch->wrote_static = tdi_statics_newly_written(&player->statics, engine->played);
             continue;
         }
         stretch->end = TDI_STRETCH_FAILS;

@@ -1,6 +1,7 @@
 // The game in one of the checker's processes: the reference, or a variant.
 #pragma once
 
+#include "host/check/statics.h"
 #include "host/check/trace.h"
 #include "host/run/run.h"
 #include "tandem/snapshot.h"
@@ -12,6 +13,7 @@ typedef struct tdi_Player {
     td_Allocator *allocator; // apart from the world's, so that the reference has the addresses of the rest
     tdi_Run *run;
     tdi_Trace *trace;
+    tdi_Statics statics;
     uint64_t declarations;
     uintptr_t stack_top; // of every tick
 
@@ -40,3 +42,7 @@ bool tdi_player_rehearse(tdi_Player *player, td_World *world);
 // Make later allocations land elsewhere, also where the system does not place them at random.
 void tdi_move_process_addresses(void);
 void tdi_move_world_addresses(td_World *world);
+
+// Makes the next small blocks from malloc() come at rising addresses, or falling ones. It relies on the last
+// that was freed being the first to be given, as with glibc.
+void tdi_order_heap(bool falling);

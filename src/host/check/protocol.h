@@ -17,7 +17,7 @@
 
 typedef enum tdi_Rehearsal {
     TDI_REHEARSE_NOTHING,
-    TDI_REHEARSE_TICK,  // each tick is played, rolled back and played again
+    TDI_REHEARSE_TICK,  // the start and each tick are played, rolled back and played again
     TDI_REHEARSE_WRONG, // before each tick, some are played with other input and rolled back
 } tdi_Rehearsal;
 
@@ -70,7 +70,8 @@ typedef struct tdi_Stretch {
     uint64_t played; // before it
     uint64_t declarations, script_end;
     int count, slot_count;
-    int entity_count; // after it
+    int entity_count;  // after it
+    bool wrote_static; // its last tick, for the first time
     tdi_StretchEnd end;
     char error[TD_MAX_ERROR];
 } tdi_Stretch;

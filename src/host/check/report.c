@@ -41,9 +41,11 @@ static void print_command(const tdi_Checker *checker, const tdi_Member *member, 
     print_argument(options->input ? options->input : "random");
     if (options->simd != td_simd_best())
         printf(" --simd %s", td_simd_name(options->simd));
-    printf(is_reference ? " --schedule single\n" : " --only ");
-    if (!is_reference)
-        printf("%s\n", member->variant.name);
+    if (is_reference)
+        printf(" --schedule single");
+    else if (!member->parts_combined || options->only)
+        printf(" --only %s", member->parts_combined ? options->only : member->variant.name);
+    putchar('\n');
 }
 
 static void print_when(uint64_t tick) {
@@ -87,7 +89,7 @@ static bool parts_before(const tdi_Member *a, const tdi_Member *b) {
     return a->parting.slot != b->parting.slot ? a->parting.slot < b->parting.slot : shows_filling(a);
 }
 
-static const tdi_Member *first_to_part(const tdi_Checker *checker) {
+const tdi_Member *tdi_checker_first_to_part(const tdi_Checker *checker) {
     const tdi_Member *first = NULL;
     for (int i = 0; i < checker->variant_count; i++)
         if (checker->variants[i].parting.outcome && (!first || parts_before(&checker->variants[i], first)))
@@ -154,6 +156,13 @@ static void print_parting(const tdi_Checker *checker, const tdi_Member *member) 
         printf("Unlike the reference, '%s' ", name);
         print_trouble(member);
     }
+    if (tdi_member_lacks_memory(member)) {
+        printf("Likely cause: too little memory for so many worlds at once.\n"
+               "Remedy: play a few variants at a time with --only, or raise the limit that was met.\n");
+        return;
+    }
+    if (member->parts_combined)
+        printf("It did so once, in a process that it shared with other variants, and not again alone.\n");
     const tdi_Variant *telling = &most_telling(checker, member)->variant;
     printf("Likely cause: %s.\nRemedy: %s.\n", telling->cause, telling->remedy);
     print_command(checker, member, member->parting.tick);
@@ -194,7 +203,7 @@ static void print_pass(const tdi_Checker *checker, int compared) {
 }
 
 bool tdi_checker_report(const tdi_Checker *checker) {
-    const tdi_Member *first = first_to_part(checker);
+    const tdi_Member *first = tdi_checker_first_to_part(checker);
     int compared = 0;
     print_line(checker, &checker->reference);
     for (int i = 0; i < checker->variant_count; i++) {

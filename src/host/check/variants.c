@@ -27,7 +27,7 @@ static const tdi_Variant fixed[] = {
      {.filling = TDI_ODD_FILLING},
      TDI_BUILD_FILLED},
     {"rollback",
-     "every tick rolled back and played again",
+     "the start and every tick rolled back and played again",
      "state outside the world, such as a static variable, which a rollback does not take back",
      STATIC_REMEDY,
      {.rehearsal = TDI_REHEARSE_TICK}},
@@ -159,4 +159,38 @@ int tdi_variants_choose(const char *only, td_Simd simd, tdi_Variant variants[TDI
         if (only ? chosen[i] : !goes_without_saying(&variants[i], simd))
             variants[kept++] = variants[i];
     return kept;
+}
+
+// What slows a tick is kept from those that play each tick several times. A load replaces what the start
+// made, so it goes only with a change that cannot show there.
+static const struct {
+    const char *guest, *host;
+} companions[] = {
+    {"repeat", "mispredict"},   {"addresses", "mispredict"}, {"memory", "mispredict"},
+    {"rollback", "threads-2"},  {"load", "order"},           {"no-jit", "splits-1"},
+    {"compiler", "fork-join"},  {"simd-scalar", "pinned"},   {"simd-sse2", "threads-8"},
+    {"simd-neon", "threads-8"}, {"simd-avx2", "splits-2"},   {"simd-avx512", "splits-2"},
+};
+
+static bool are_companions(const tdi_Variant *host, const tdi_Variant *guest) {
+    for (int i = 0; i < TD_COUNT(companions); i++)
+        if (strcmp(companions[i].guest, guest->name) == 0)
+            return strcmp(companions[i].host, host->name) == 0;
+    return false;
+}
+
+bool tdi_variant_take_in(tdi_Variant *host, const tdi_Variant *guest, td_Simd reference) {
+    tdi_Manner *both = &host->manner;
+    const tdi_Manner *more = &guest->manner;
+    if (!are_companions(host, guest) || host->skipped[0] || guest->skipped[0] ||
+        (both->simd != reference && more->simd != reference))
+        return false;
+    host->build = guest->build ? guest->build : host->build;
+    both->simd = more->simd != reference ? more->simd : both->simd;
+    both->rehearsal = more->rehearsal ? more->rehearsal : both->rehearsal;
+    both->filling |= more->filling;
+    both->no_jit |= more->no_jit;
+    both->moves_addresses |= more->moves_addresses;
+    both->loads |= more->loads;
+    return true;
 }

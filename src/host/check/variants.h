@@ -25,3 +25,6 @@ tdi_Variant tdi_reference_variant(td_Simd simd);
 // Those that `only` names, or for null all, in the order in which they are suspected. Returns how many, or -1
 // with a message. `simd` is the reference's.
 int tdi_variants_choose(const char *only, td_Simd simd, tdi_Variant variants[TDI_MAX_VARIANTS]);
+
+// Whether the two may be played by one process. If so, `host` now makes the changes of both.
+bool tdi_variant_take_in(tdi_Variant *host, const tdi_Variant *guest, td_Simd reference);

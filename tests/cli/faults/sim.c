@@ -76,6 +76,8 @@ static int64_t planted_value(td_World *world) {
     td_Random random = td_random_for(world, 0);
     if (is("counter"))
         return ++counter;
+    if (is("threads_and_rollback"))
+        return td_world_jobs(world) && td_tick(world) == STRIKE ? counter++ : 0;
     if (is("cycles"))
         return cycles();
     if (is("arguments"))
@@ -83,12 +85,19 @@ static int64_t planted_value(td_World *world) {
     if (is("simd"))
         return td_world_simd(world) == TD_SIMD_SCALAR;
     if (is("scratch"))
-        return unwritten(td_allocate(td_scratch(world), 64, 8));
+        return unwritten((int64_t *)td_allocate(td_scratch(world), 8 << 17, 8) + (1 << 16));
     if (is("heap")) {
         int64_t *volatile block = malloc(64);
         int64_t value = unwritten(block);
         free(block);
         return value;
+    }
+    if (is("heap_order")) {
+        void *volatile first = malloc(100), *volatile second = malloc(100);
+        bool rises = (uintptr_t)first < (uintptr_t)second;
+        free(second);
+        free(first);
+        return rises;
     }
     // Playing a tick twice leaves these two as they were.
     if (is("remembers_input"))

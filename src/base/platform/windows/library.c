@@ -31,6 +31,22 @@ void *tdi_library_symbol(tdi_Library *library, const char *name) {
     return symbol;
 }
 
+// From the first writable section to the last. Those between can be read too.
+const void *tdi_library_variables(tdi_Library *library, size_t *size) {
+    const char *base = (const char *)library;
+    const IMAGE_NT_HEADERS *headers = (const void *)(base + ((const IMAGE_DOS_HEADER *)library)->e_lfanew);
+    const IMAGE_SECTION_HEADER *sections = IMAGE_FIRST_SECTION(headers);
+    size_t start = 0, end = 0;
+    for (int i = 0; i < headers->FileHeader.NumberOfSections; i++) {
+        if (sections[i].Characteristics & IMAGE_SCN_MEM_WRITE) {
+            start = start ? start : sections[i].VirtualAddress;
+            end = (size_t)sections[i].VirtualAddress + sections[i].Misc.VirtualSize;
+        }
+    }
+    *size = end - start;
+    return base + start;
+}
+
 void tdi_library_close(tdi_Library *library) {
     if (library)
         FreeLibrary((HMODULE)library);
