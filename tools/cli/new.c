@@ -5,6 +5,7 @@
 #include "base/core/bits.h"
 #include "base/platform/clock.h"
 #include "base/platform/file.h"
+#include "host/files/argument.h"
 #include "host/files/embedded.h"
 #include "host/game/manifest.h"
 
@@ -52,19 +53,6 @@ static bool write_manifest(const char *folder) {
     return tdi_path_format(path, "%s/game.json", folder) && tdi_file_write(path, text, (size_t)length);
 }
 
-// As a POSIX shell reads it back, and so that `tandem` does not take it for a flag.
-static void print_argument(const char *text) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
-    bool quoted = text[strspn(text, plain)];
-    printf("%s%s", quoted ? "'" : "", text[0] == '-' ? "./" : "");
-    for (; *text; text++)
-        if (*text == '\'')
-            printf("'\\''");
-        else
-            putchar(*text);
-    printf("%s\n", quoted ? "'" : "");
-}
-
 static Status make_game(const char *folder, const char *const *values) {
     (void)values;
     if (!folder[0]) {
@@ -81,9 +69,10 @@ static Status make_game(const char *folder, const char *const *values) {
         return report(STATUS_FAILED);
     printf("Made a game in %s. Play it, and edit sim.lua or view.lua while it runs:\n\n    tandem run ",
            folder);
-    print_argument(folder);
-    printf("    tandem test ");
-    print_argument(folder);
+    tdi_argument_print(folder);
+    printf("\n    tandem test ");
+    tdi_argument_print(folder);
+    putchar('\n');
     return STATUS_OK;
 }
 

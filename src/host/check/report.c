@@ -1,11 +1,11 @@
 // What `tandem check` prints.
 #include "host/check/checker.h"
 
+#include "host/files/argument.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-
-#define PLAIN_IN_SHELL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:=@,"
 
 // Names come from the game, and must not steer the terminal.
 static void print_text(const char *text) {
@@ -22,23 +22,15 @@ static void print_row(const char *label, const char *text) {
     putchar('\n');
 }
 
-static void print_argument(const char *word) {
-    bool plain = !word[strspn(word, PLAIN_IN_SHELL)];
-    printf(" %s%s", plain ? "" : "'", word[0] == '-' ? "./" : "");
-    for (; *word; word++)
-        print_text(*word == '\'' ? "'\\''" : (char[]){*word, 0});
-    printf("%s", plain ? "" : "'");
-}
-
 // For the reference it is a plain run.
 static void print_command(const tdi_Checker *checker, const tdi_Member *member, uint64_t tick) {
     const tdi_CheckerOptions *options = &checker->options;
     bool is_reference = member == &checker->reference;
-    printf("To see it again: tandem %s", is_reference ? "run" : "check");
-    print_argument(options->game);
-    printf("%s --ticks %" PRIu64 " --seed %" PRIu64 " --input", is_reference ? " --headless" : "",
+    printf("To see it again: tandem %s ", is_reference ? "run" : "check");
+    tdi_argument_print(options->game);
+    printf("%s --ticks %" PRIu64 " --seed %" PRIu64 " --input ", is_reference ? " --headless" : "",
            tick ? tick : 1, options->seed);
-    print_argument(options->input ? options->input : "random");
+    tdi_argument_print(options->input ? options->input : "random");
     if (options->simd != td_simd_best())
         printf(" --simd %s", td_simd_name(options->simd));
     if (is_reference)

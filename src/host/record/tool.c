@@ -1,6 +1,7 @@
 #include "host/record/tool.h"
 
 #include "base/platform/signals.h"
+#include "host/files/argument.h"
 #include "host/loop/engine.h"
 #include "host/record/spool.h"
 #include "host/record/trail.h"
@@ -17,20 +18,6 @@ typedef struct Tool {
     uint64_t failed_at; // the position of the latest failure
     tdi_BlockWriter writer;
 } Tool;
-
-// So that the line can be pasted into a shell.
-static void append_quoted(tdi_TextBuilder *line, const char *path) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:";
-    const char *quote = path[strspn(path, plain)] ? "'" : "";
-    tdi_text_printf(line, "%s%s", quote, path[0] == '-' ? "./" : "");
-    for (; *path; path++) {
-        if (*path == '\'')
-            tdi_text_append(line, "'\\''");
-        else
-            tdi_text_append_n(line, (unsigned char)*path < ' ' ? "?" : path, 1);
-    }
-    tdi_text_append(line, quote);
-}
 
 static void say(const char *text) {
     tdi_output_write(TDI_STANDARD_ERROR, text, strlen(text));
@@ -169,7 +156,7 @@ static bool open_tool(tdi_Run *run) {
     }
     tool->hint.allocator = td_system_allocator();
     tdi_text_append(&tool->hint, "this run was recorded; to see it again: tandem replay ");
-    append_quoted(&tool->hint, tool->path);
+    tdi_argument_append(&tool->hint, tool->path);
     tdi_text_append(&tool->hint, options->headless ? " --headless" : "");
     recorder->attachment.after_frame = after_frame;
     tdi_engine_attach(run->engine, &recorder->attachment);
