@@ -186,9 +186,14 @@ static bool play_combined_first(tdi_Checker *checker, tdi_Checker *trial) {
     combine(trial);
     bool ok = play(trial);
     const tdi_Member *parted = tdi_checker_first_to_part(trial);
-    for (int i = 0; i < checker->variant_count; i++)
-        trial->variants[i].variant = checker->variants[i].variant;
-    if (!ok || !parted || !trial->is_combined || tdi_member_lacks_memory(parted)) {
+    bool is_cut_short = trial->is_combined && parted && tdi_member_lacks_memory(parted);
+    for (int i = 0; i < checker->variant_count; i++) {
+        tdi_Member *member = &trial->variants[i];
+        member->variant = checker->variants[i].variant;
+        if (is_cut_short && tdi_member_plays(member))
+            snprintf(member->variant.skipped, sizeof member->variant.skipped, "memory ran out");
+    }
+    if (!ok || !parted || !trial->is_combined || is_cut_short) {
         *checker = *trial;
         return ok;
     }

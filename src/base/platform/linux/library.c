@@ -31,6 +31,7 @@ static int find_variables(struct dl_phdr_info *info, size_t info_size, void *use
         return 0;
     for (const ElfW(Phdr) *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum; part++)
         if (part->p_type == PT_LOAD && part->p_flags & PF_W)
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
             *found = (Variables){found->map, (const void *)(info->dlpi_addr + part->p_vaddr), part->p_memsz};
     return 1;
 }
