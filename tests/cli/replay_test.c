@@ -4,7 +4,9 @@
 #include "base/platform/process.h"
 #include "base/scratch_folder.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 #define FILE_NAME IN_SCRATCH("out/run.tdr")
 #define record(status, ...) \
@@ -134,6 +136,8 @@ TEST(a_changed_game_is_told_what_changed_and_where_it_diverges) {
     put_game("if G.n == 77 then G.extra = 42 end");
     output = replay(1, "--hash");
     assert_contains(output, "diverges at tick 77\nThese have changed since it was recorded:\n  ");
+    assert_contains(output,
+                    "of tick 200, these differ first (recorded against now):\n  sim__G.extra: 0 against 42");
     assert_null(strstr(output, " hash "));
 
     put_game("if G.n == 9 then error('new fault') end");
@@ -142,9 +146,60 @@ TEST(a_changed_game_is_told_what_changed_and_where_it_diverges) {
     assert_contains(output, "new fault");
 }
 
+TEST(new_fields_do_not_hide_where_the_others_differ) {
+    put_text("game/sim.lua", "local G = td.singleton('G', { n = 0, gone = 1 })\n"
+                             "td.system('count', function() G.n = G.n + 1 end)");
+    tandem(0, "run", IN_SCRATCH("game"), "--headless", "--ticks", "3700", "--record", IN_SCRATCH("a.tdr"));
+    const char *form = "local G, H = td.singleton('G', { age = 0, n = 0 }), td.singleton('H', { x = 0 })\n"
+                       "td.system('count', function() G.age, H.x, G.n = G.age + 2, 5, G.n + %s end)";
+    char text[300];
+    snprintf(text, sizeof text, form, "1");
+    put_text("game/sim.lua", text);
+    assert_contains(tandem(1, "replay", IN_SCRATCH("a.tdr"), "--headless"),
+                    "agree at each keyframe up to tick 3700, the end.");
+    snprintf(text, sizeof text, form, "(G.n == 3699 and 2 or 1)");
+    put_text("game/sim.lua", text);
+    const char *output = tandem(1, "replay", IN_SCRATCH("a.tdr"), "--headless");
+    assert_contains(output, "agree at each keyframe up to tick ");
+    assert_contains(output,
+                    "of tick 3700, these differ first (recorded against now):\n  G.n: 3700 against 3701");
+}
+
+TEST(a_crash_in_c_is_met_again_until_it_is_mended) {
+    const char *form = "#include <signal.h>\n#include <tandem/tandem.h>\n"
+                       "static void fall(td_World *world, const td_Batch *batch) {\n"
+                       "    if (td_tick(world) > 20 && td_input_axis(world, 0, TD_ID(\"move\")).x > 0) %s;\n"
+                       "}\n"
+                       "bool td_game_declare(td_World *world) {\n"
+                       "    return td_system(world, &(td_SystemDef){\"fall\", fall});\n"
+                       "}\n";
+    char text[600], path[TDI_MAX_PATH];
+    snprintf(text, sizeof text, form, "raise(SIGABRT)");
+    put_text("game/sim.c", text);
+    assert_int_equal(setrlimit(RLIMIT_CORE, &(struct rlimit){0}), 0);
+    put_text("game/game.json", "{\"c\": {\"sim\": [\"sim.c\"]}}");
+    const char *output = tandem(128 + SIGABRT, "run", IN_SCRATCH("game"), "--headless", "--ticks", "99",
+                                "--input", SCRATCH_FILE("in.txt", "30 set move 1 0\n"));
+    assert_contains(output,
+                    "crashed (SIGABRT) in tick 30\nthis run was recorded; to see it again: tandem replay ");
+    const char *named = strstr(output, "tandem replay ") + strlen("tandem replay ");
+    int quote = named[0] == '\'';
+    assert_ok(tdi_path_format(path, "%.*s", (int)(strstr(named, " --headless") - named) - 2 * quote,
+                              named + quote));
+    assert_contains(tandem(128 + SIGABRT, "replay", path, "--headless"), "crashed in tick 30, which is next");
+    assert_contains(tandem(0, "replay", path, "--info"),
+                    "ending     the game crashed (SIGABRT) at tick 30\n");
+
+    snprintf(text, sizeof text, form, "return");
+    put_text("game/sim.c", text);
+    assert_contains(tandem(0, "replay", path, "--headless"), "the recorded crash does not happen");
+}
+
 TEST(a_recorded_failure_is_met_again_until_it_is_mended) {
     put_game("if G.n == 30 then error('boom') end");
-    record(1, "--ticks", "100", "--input", "random");
+    // The replay will spell the folder, and so the message, in another way.
+    tandem(1, "run", IN_SCRATCH("out/../game"), "--headless", "--record", FILE_NAME, "--ticks", "100",
+           "--input", "random");
     const char *output = replay(1, "--hash");
     assert_contains(output, "the recorded failure still happens");
     assert_contains(output, "error: tick 30, system 'count'");
@@ -184,7 +239,7 @@ static void cut(char *bytes, size_t *size) {
 }
 
 static void corrupt(char *bytes, size_t *size) {
-    bytes[*size - 10] ^= 0x55;
+    bytes[*size / 4] ^= 0x55;
 }
 
 static void replace(char *bytes, size_t *size) {
@@ -222,6 +277,8 @@ int main(void) {
 #endif
         SCRATCH_TEST(the_game_is_found_where_it_was_or_beside_the_file_or_where_it_is_said_to_be),
         SCRATCH_TEST(a_changed_game_is_told_what_changed_and_where_it_diverges),
+        SCRATCH_TEST(new_fields_do_not_hide_where_the_others_differ),
+        SCRATCH_TEST(a_crash_in_c_is_met_again_until_it_is_mended),
         SCRATCH_TEST(a_recorded_failure_is_met_again_until_it_is_mended),
         SCRATCH_TEST(loads_restarts_and_quitting_come_from_the_file_and_touch_no_save),
         SCRATCH_TEST(a_cut_file_plays_as_far_as_it_goes_and_a_damaged_one_fails),

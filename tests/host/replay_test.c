@@ -243,6 +243,17 @@ TEST(older_code_before_a_reload_is_approximate_and_fails_nothing) {
     assert_false(status()->is_approximate || status()->divergence.found);
 }
 
+TEST(a_new_start_with_the_same_code_hides_no_earlier_divergence) {
+    begin_recording();
+    record_ticks(40, true);
+    tdi_reloader_restart(live.reloader);
+    expect_one_load();
+    record_ticks(5, true);
+    close_window();
+    put_rules("if G.n == 10 then G.extra = 42 end");
+    assert_refused(verify(), "diverges at tick 10\n");
+}
+
 TEST(a_fix_is_tried_at_the_position_where_the_recording_failed) {
     begin_recording();
     reload_rules("if G.n == 25 then error('boom') end");
@@ -305,6 +316,7 @@ int main(void) {
         REPLAY_TEST(every_position_of_an_eventful_run_is_played_stepped_and_sought_alike),
         REPLAY_TEST(a_seek_is_silent_and_the_end_leaves_the_window_open),
         REPLAY_TEST(older_code_before_a_reload_is_approximate_and_fails_nothing),
+        REPLAY_TEST(a_new_start_with_the_same_code_hides_no_earlier_divergence),
         REPLAY_TEST(a_fix_is_tried_at_the_position_where_the_recording_failed),
         REPLAY_TEST(changed_rules_are_put_right_at_each_keyframe),
         REPLAY_TEST(an_unchanged_game_that_diverges_is_sent_to_the_checker),

@@ -105,11 +105,11 @@ TEST(input_commands_and_jumps_come_back) {
     assert_ok(recording);
     const tdi_RecordingInfo *info = tdi_recording_info(recording);
     assert_true(info->seed == 42 && info->tick_rate == 60 && info->first == 0 && info->last == TICKS);
-    assert_true(info->ending == TDI_ENDING_WHOLE && info->keyframe_count == 3);
+    assert_true(info->ending == TDI_ENDING_WHOLE && info->keyframe_count == 4);
     assert_string_equal(info->identity->relative_folder, "./game");
     assert_int_equal(expect_witnessed(recording), TICKS);
     for (int position = 0; position <= TICKS + 1; position++) {
-        int from = position < 20 ? 0 : position < 30 ? 20 : 30;
+        int from = position < 20 ? 0 : position < 30 ? 20 : position < TICKS ? 30 : TICKS;
         assert_int_equal(tdi_recording_seek(recording, position), from);
         assert_int_equal(expect_witnessed(recording), TICKS - from);
     }

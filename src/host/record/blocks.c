@@ -27,11 +27,11 @@ void tdi_blocks_begin(tdi_BlockWriter *writer, tdi_Output output) {
 
 void tdi_blocks_write(tdi_BlockWriter *writer, const void *bytes, size_t size) {
     for (size_t done = 0; done < size && !writer->error;) {
-        size_t room = TDI_MAX_BLOCK - writer->used, part = size - done < room ? size - done : room;
+        size_t room = TDI_FULL_BLOCK - writer->used, part = size - done < room ? size - done : room;
         memcpy(writer->block + TDI_BLOCK_HEAD + writer->used, (const char *)bytes + done, part);
         writer->used += part;
         done += part;
-        if (writer->used == TDI_MAX_BLOCK)
+        if (writer->used == TDI_FULL_BLOCK)
             tdi_blocks_flush(writer);
     }
 }

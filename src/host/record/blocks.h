@@ -4,9 +4,9 @@
 #include "base/platform/output.h"
 #include "host/record/format.h"
 
-#define TDI_BLOCK_HEAD 4 // the length, and its complement
-#define TDI_BLOCK_TAIL 4 // the checksum
-#define TDI_MAX_BLOCK 0xffff
+#define TDI_BLOCK_HEAD 4    // the length, and its complement
+#define TDI_BLOCK_TAIL 4    // the checksum
+#define TDI_FULL_BLOCK 4096 // as written: damage costs what its block holds
 
 // Its functions are safe in a signal handler. After a failure they do nothing.
 typedef struct tdi_BlockWriter {
@@ -14,7 +14,7 @@ typedef struct tdi_BlockWriter {
     int error; // errno of the first failure, or 0
     uint64_t offset;
     size_t used;
-    uint8_t block[TDI_BLOCK_HEAD + TDI_MAX_BLOCK + TDI_BLOCK_TAIL];
+    uint8_t block[TDI_BLOCK_HEAD + TDI_FULL_BLOCK + TDI_BLOCK_TAIL];
 } tdi_BlockWriter;
 
 // Replaces what the output holds with the header.

@@ -27,6 +27,19 @@ static int order_facts(const void *first, const void *second) {
     return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->name, b->name);
 }
 
+const tdi_Fact *tdi_identity_find(const tdi_Identity *identity, tdi_FactKind kind, const char *name) {
+    return bsearch(&(tdi_Fact){kind, name}, identity->facts, (size_t)identity->fact_count, sizeof(tdi_Fact),
+                   order_facts);
+}
+
+bool tdi_identity_equal(const tdi_Identity *a, const tdi_Identity *b) {
+    bool is_equal = a->fact_count == b->fact_count;
+    for (int i = 0; is_equal && i < a->fact_count; i++)
+        is_equal =
+            order_facts(&a->facts[i], &b->facts[i]) == 0 && strcmp(a->facts[i].value, b->facts[i].value) == 0;
+    return is_equal;
+}
+
 // `facts` may be null.
 static tdi_Identity take_parts(tdi_Cursor *in, tdi_Fact *facts) {
     tdi_Identity identity = {.facts = facts};
@@ -90,8 +103,7 @@ static bool is_of_absent_type(const tdi_Fact *field, const tdi_Identity *other) 
     if (!dot || dot - field->name >= (ptrdiff_t)sizeof name)
         return false;
     memcpy(name, field->name, (size_t)(dot - field->name));
-    return !bsearch(&(tdi_Fact){TDI_FACT_TYPE, name}, other->facts, (size_t)other->fact_count,
-                    sizeof(tdi_Fact), order_facts);
+    return !tdi_identity_find(other, TDI_FACT_TYPE, name);
 }
 
 int tdi_identity_compare(const tdi_Identity *then, const tdi_Identity *now, int limit,

@@ -33,6 +33,12 @@ typedef struct tdi_Identity {
 tdi_Identity *tdi_identity_create(const tdi_Game *game, const char *recording);
 void tdi_identity_destroy(tdi_Identity *identity);
 
+// Null if it has no such fact.
+const tdi_Fact *tdi_identity_find(const tdi_Identity *identity, tdi_FactKind kind, const char *name);
+
+// Whether all facts are the same.
+bool tdi_identity_equal(const tdi_Identity *a, const tdi_Identity *b);
+
 // Appends a line for each fact that differs, such as "sim.lua has changed\n", for at most `limit` of them
 // and then a line with the number of the rest. Returns how many differ. Ids, names and folders do not count.
 int tdi_identity_compare(const tdi_Identity *then, const tdi_Identity *now, int limit,

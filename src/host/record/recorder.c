@@ -11,6 +11,7 @@
 #include "tandem/snapshot.h"
 
 #define MEMORY_LIMIT ((size_t)8 << 30)
+#define LARGEST_LAST_KEYFRAME ((size_t)64 << 20) // more would hold up the exit
 #define SEIZE_NS (3 * TDI_SECOND_NS)
 
 // A recorder never fails the game. When memory runs out it keeps the whole entries that it has.
@@ -150,7 +151,7 @@ static bool before_tick(tdi_Attachment *self, td_World *world) {
     tdi_tape_put_input(&recorder->tape, &recorder->model, world);
     recorder->has_played = recorder->is_in_tick = true;
     unlock_tape(recorder, length);
-    recorder->lacks_full_hash = false;
+    recorder->lacks_full_hash = recorder->has_tick_failed = false;
     return true;
 }
 
@@ -207,6 +208,7 @@ static bool after_tick(tdi_Attachment *self, td_World *world) {
 static void tick_failed(tdi_Attachment *self, td_World *world, const char *error) {
     (void)world;
     tdi_Recorder *recorder = (tdi_Recorder *)self;
+    recorder->has_tick_failed = true;
     if (recorder->is_in_tick)
         end_tick(recorder, TDI_ENTRY_TICK_FAILED, error);
 }
@@ -222,6 +224,13 @@ void tdi_recorder_settle(tdi_Recorder *recorder, td_World *world) {
     end_rewind(recorder, world);
     if (recorder->lacks_full_hash)
         put_full_hash(recorder, take_hash(recorder, world));
+}
+
+void tdi_recorder_finish(tdi_Recorder *recorder, td_World *world) {
+    tdi_recorder_settle(recorder, world);
+    if (is_following(recorder) && !world->sim->broken && !recorder->has_tick_failed &&
+        recorder->spacing.keyframe.ticks > 0 && recorder->spacing.state_size <= LARGEST_LAST_KEYFRAME)
+        put_state(recorder, world, NULL, take_hash(recorder, world));
 }
 
 bool tdi_recorder_init(tdi_Recorder *recorder, tdi_Run *run) {

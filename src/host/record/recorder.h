@@ -34,6 +34,7 @@ typedef struct tdi_Recorder {
     int action_count;
     size_t tape_limit;    // of a trail
     bool lacks_full_hash; // the tape ends with a tick that has none
+    bool has_tick_failed; // the latest one
     bool is_rewinding;    // the state has gone back, and may go further before it is written
 } tdi_Recorder;
 
@@ -46,6 +47,10 @@ void tdi_recorder_end_frame(tdi_Recorder *recorder);
 
 // With the world idle: brings the tape up to date, and has it vouch for the present state.
 void tdi_recorder_settle(tdi_Recorder *recorder, td_World *world);
+
+// The same at the end of a run. It adds a last keyframe, for a replay that diverges to compare its fields
+// with.
+void tdi_recorder_finish(tdi_Recorder *recorder, td_World *world);
 
 // Takes a lock for good in a signal handler. It gives up after some seconds: the holder may be what failed.
 bool tdi_seize(tdi_Mutex *lock);

@@ -179,7 +179,7 @@ static bool close_tool(tdi_Run *run, const char *failure) {
     if (!recorder)
         return true;
     if (recorder->spool)
-        tdi_recorder_settle(recorder, run->engine->world);
+        tdi_recorder_finish(recorder, run->engine->world);
     tdi_faults_release();
     tdi_engine_detach(run->engine, &recorder->attachment);
     bool ok = !recorder->spool || close_spool(recorder, failure);

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #define LISTED_MARKS 40
 
@@ -30,15 +31,20 @@ static void describe_facts(const tdi_Identity *identity, tdi_TextBuilder *text) 
 }
 
 static void describe_ending(const tdi_Replay *replay, tdi_TextBuilder *text) {
-    static const char *const names[] = {[TDI_ENDING_WHOLE] = "whole",
-                                        [TDI_ENDING_CRASHED] = "a crash",
-                                        [TDI_ENDING_CUT] = "cut short",
-                                        [TDI_ENDING_CORRUPT] = "corrupt"};
-    char reason[TD_MAX_ERROR];
-    bool failed = replay->ends_badly && !replay->ends_in_crash && replay->info->ending == TDI_ENDING_WHOLE;
-    tdi_copy_printable(reason, sizeof reason, failed ? replay->failure : replay->info->ending_text, false);
-    tdi_text_printf(text, "ending     %s%s%s\n", failed ? "a failed tick" : names[replay->info->ending],
-                    reason[0] ? ": " : "", reason);
+    const tdi_RecordingInfo *info = replay->info;
+    const char *name = "", *reason = info->ending_text;
+    size_t path_length = strlen(replay->path);
+    if (info->ending == TDI_ENDING_WHOLE && replay->ends_badly && !replay->ends_in_crash) {
+        name = "a failed tick: ";
+        reason = replay->failure;
+    } else if (info->ending == TDI_ENDING_WHOLE) {
+        name = reason[0] ? "whole: " : "whole";
+    } else if (strncmp(reason, replay->path, path_length) == 0) {
+        reason += path_length + strlen(": ");
+    }
+    char printable[TD_MAX_ERROR];
+    tdi_copy_printable(printable, sizeof printable, reason, false);
+    tdi_text_printf(text, "ending     %s%s\n", name, printable);
 }
 
 void tdi_replay_describe(const tdi_Replay *replay, tdi_TextBuilder *text) {

@@ -79,15 +79,9 @@ static bool is_games_own(const tdi_Fact *fact) {
 // Whether at least half of the fields and systems that were recorded are still there.
 static bool resembles(const tdi_Identity *then, const tdi_Identity *now) {
     int count = 0, kept = 0;
-    const tdi_Fact *other = now->facts, *end = other + now->fact_count;
     for (const tdi_Fact *fact = then->facts; fact < then->facts + then->fact_count; fact++) {
-        if (!is_games_own(fact))
-            continue;
-        while (other < end && (other->kind < fact->kind ||
-                               (other->kind == fact->kind && strcmp(other->name, fact->name) < 0)))
-            other++;
-        count++;
-        kept += other < end && other->kind == fact->kind && strcmp(other->name, fact->name) == 0;
+        count += is_games_own(fact);
+        kept += is_games_own(fact) && tdi_identity_find(now, fact->kind, fact->name);
     }
     return 2 * kept >= count;
 }

@@ -26,7 +26,10 @@ bool tdi_player_has_tick(const tdi_Player *player) {
 }
 
 bool tdi_player_judges(const tdi_Player *player, int stretch) {
-    return player->has_same_rules[stretch] || stretch == tdi_replay_stretch_at(player->replay, player->end);
+    const tdi_Stretch *stretches = player->replay->stretches.items;
+    return player->has_same_rules[stretch] ||
+           stretches[stretch].version ==
+               stretches[tdi_replay_stretch_at(player->replay, player->end)].version;
 }
 
 // At a position where the code changed, the items before the change are still of the older stretch.
@@ -109,7 +112,8 @@ bool tdi_player_seat(tdi_Player *player) {
            tdi_player_accept(player) && announce(player);
 }
 
-static bool take_jump(tdi_Player *player, td_World *world) {
+bool tdi_player_take_jump(tdi_Player *player) {
+    td_World *world = player->run->game->world;
     player->jumps++;
     if (player->next.jump.kind != TDI_JUMP_EDIT)
         return tdi_player_seat(player);
@@ -136,7 +140,7 @@ bool tdi_player_settle(tdi_Player *player, uint64_t limit) {
     while (ok && !has_verdict(player)) {
         const tdi_RecordItem *item = &player->next;
         if (item->kind == TDI_ITEM_JUMP)
-            ok = take_jump(player, world);
+            ok = tdi_player_take_jump(player);
         else if (item->kind == TDI_ITEM_KEYFRAME)
             ok = take_keyframe(player, world);
         else if (item->kind == TDI_ITEM_TICK && !tdi_player_has_tick(player) && item->position < limit)

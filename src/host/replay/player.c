@@ -138,10 +138,8 @@ static bool bind(tdi_Player *player) {
     tdi_identity_destroy(player->identity);
     player->identity = identity;
     const tdi_Stretch *stretches = player->replay->stretches.items;
-    tdi_TextBuilder unused = {.allocator = td_system_allocator()};
     for (int i = 0; i < player->replay->stretches.count; i++)
-        player->has_same_rules[i] = tdi_identity_compare(stretches[i].identity, identity, 0, &unused) == 0;
-    tdi_text_free(&unused);
+        player->has_same_rules[i] = tdi_identity_equal(stretches[i].identity, identity);
     tdi_waypoints_clear(player->waypoints);
     player->divergence = (tdi_Divergence){0};
     player->has_told_divergence = player->has_told_approximation = player->has_told_ending = false;

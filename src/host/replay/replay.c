@@ -78,15 +78,17 @@ static bool note(tdi_Replay *replay, const tdi_RecordItem *item, bool is_first) 
 }
 
 static bool survey(tdi_Replay *replay) {
-    const tdi_Identity *identity = NULL;
+    tdi_Stretch stretch = {0};
     for (tdi_RecordItem item; tdi_recording_next(replay->recording, &item);) {
         if (item.kind == TDI_ITEM_END)
             return true;
-        bool is_first = !identity;
-        if (item.identity != identity &&
-            !td_array_push(&replay->stretches, &(tdi_Stretch){item.position, item.identity}))
-            return false;
-        identity = item.identity;
+        bool is_first = !stretch.identity;
+        if (item.identity != stretch.identity) {
+            bool has_changed = !is_first && !tdi_identity_equal(stretch.identity, item.identity);
+            stretch = (tdi_Stretch){item.position, item.identity, stretch.version + has_changed};
+            if (!td_array_push(&replay->stretches, &stretch))
+                return false;
+        }
         if (!note(replay, &item, is_first))
             return false;
     }

@@ -19,10 +19,11 @@ typedef struct tdi_Mark {
     char label[120]; // one line that is safe to print, such as "load: quick"
 } tdi_Mark;
 
-// What one version of the game's code recorded. It lasts until the next begins.
+// What was recorded under one statement of the game's identity. It lasts until the next begins.
 typedef struct tdi_Stretch {
     uint64_t first;
     const tdi_Identity *identity;
+    int version; // counts the changes of the rules before it; a restart changes none
 } tdi_Stretch;
 
 typedef struct tdi_Replay {

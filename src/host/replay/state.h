@@ -57,13 +57,16 @@ bool tdi_player_finish_tick(tdi_Player *player, td_World *world);
 // Takes in the jumps and keyframes that come next, and passes over failed ticks up to `limit`.
 bool tdi_player_settle(tdi_Player *player, uint64_t limit);
 
+// Takes in the next item, which is a jump.
+bool tdi_player_take_jump(tdi_Player *player);
+
 // Takes in the next item, which must need nothing earlier, where the world has its state already.
 bool tdi_player_accept(tdi_Player *player);
 
 // Puts the world in the state of such an item, and takes it in.
 bool tdi_player_seat(tdi_Player *player);
 
-// Whether a stretch is held to its hashes: it has today's rules, or the play ends in it.
+// Whether a stretch is held to its hashes: it has today's rules, or those that the play ends with.
 bool tdi_player_judges(const tdi_Player *player, int stretch);
 
 // seek.c
@@ -87,6 +90,11 @@ tdi_Output tdi_silence_world(td_World *world);
 
 // Makes the first state again in the running world, as a TDI_JUMP_START item says.
 bool tdi_player_start_again(tdi_Player *player);
+
+// differences.c
+
+// After a divergence: plays on from keyframe to keyframe, and appends lines on the first fields that differ.
+void tdi_player_append_differences(tdi_Player *player, tdi_TextBuilder *text);
 
 // verdict.c
 

@@ -1,7 +1,6 @@
 // What the player says: of changed rules, of a divergence, and of how the recording ends.
 #include "host/replay/state.h"
 
-#include "sim/store/compare.h"
 #include "tandem/clock.h"
 
 #include <inttypes.h>
@@ -9,7 +8,6 @@
 #include <string.h>
 
 #define LISTED_CHANGES 8
-#define LISTED_DIFFERENCES 4
 
 static const char *plural(uint64_t count, const char *ending) {
     return count == 1 ? "" : ending;
@@ -121,34 +119,22 @@ void tdi_player_tell(tdi_Player *player) {
         tell_of_ending(player);
 }
 
-// Plays on to the next keyframe, unless a jump comes first, and names the fields that differ there.
-static void append_differences(tdi_Player *player, tdi_TextBuilder *text) {
-    const tdi_RecordItem *next = &player->next;
-    td_World *world = player->run->game->world;
-    uint64_t position = tdi_player_position(player);
-    if (tdi_recording_keyframe_before(player->replay->recording, UINT64_MAX) < position)
-        return;
-    while (tdi_player_has_tick(player) && !tdi_player_is_at_failure(player))
-        if (!tdi_player_run_unheard(player, next->position + 1, 0))
-            return;
-    tdi_State recorded = {0};
-    if (next->kind == TDI_ITEM_KEYFRAME)
-        recorded.bytes = tdi_recording_state(player->replay->recording, &recorded.size);
-    tdi_Difference differences[LISTED_DIFFERENCES];
-    int count = recorded.bytes
-                    ? tdi_world_compare(world, recorded, (tdi_State){0}, differences, TD_COUNT(differences))
-                    : -1;
-    if (count == 0)
-        tdi_text_printf(text,
-                        "\nAt the next keyframe, of tick %" PRIu64 ", all fields that the game has agree.",
-                        td_tick(world));
-    if (count > 0)
-        tdi_text_printf(
-            text, "\nAt the next keyframe, of tick %" PRIu64 ", these differ first (recorded against now):",
-            td_tick(world));
-    for (int i = 0; i < count; i++) {
-        tdi_text_append(text, "\n  ");
-        tdi_difference_append(text, &differences[i]);
+// Messages name files by the game's folder as it was given, so any other folder may stand for today's.
+static bool is_same_message(const char *then, const char *now, const char *folder) {
+    char path[TDI_MAX_PATH], part[TD_MAX_ERROR];
+    if (!tdi_path_format(path, "%s/", folder))
+        return false;
+    for (bool is_first = true;; is_first = false) {
+        const char *next = strstr(now, path);
+        size_t length = next ? (size_t)(next - now) : strlen(now), left = strlen(then);
+        if (!next)
+            return length <= left && strcmp(is_first ? then : then + left - length, now) == 0;
+        snprintf(part, sizeof part, "%.*s", (int)length, now);
+        const char *found = strstr(then, part);
+        if (!found || (is_first && found != then))
+            return false;
+        then = found + length;
+        now = next + strlen(path);
     }
 }
 
@@ -157,7 +143,7 @@ static void append_recurrence(const tdi_Player *player, const char *failure, tdi
     tdi_copy_printable(printable, sizeof printable, failure, true);
     if (player->replay->ends_in_crash)
         tdi_text_append(text, "the tick that crashed now fails with a message");
-    else if (strcmp(printable, player->replay->failure) == 0)
+    else if (is_same_message(player->replay->failure, printable, player->run->game->manifest->folder))
         tdi_text_append(text, "the recorded failure still happens");
     else
         tdi_text_printf(text, "the tick that failed still fails. Its recorded message was: %s",
@@ -186,7 +172,7 @@ static void try_last_tick(tdi_Player *player) {
 static bool conclude_divergence(tdi_Player *player) {
     tdi_TextBuilder text = {.allocator = td_system_allocator()};
     append_divergence(player, &text);
-    append_differences(player, &text);
+    tdi_player_append_differences(player, &text);
     bool tries_ending = player->replay->ends_badly && player->end == player->replay->info->last;
     if (tries_ending) {
         // It comes first, in case the crash is still there.

@@ -4,6 +4,7 @@
 
 typedef struct Search {
     const Store *a, *b;
+    const tdi_FieldFilter *filter;
     tdi_Difference *out;
     int count, capacity;
 } Search;
@@ -24,7 +25,8 @@ static void note(Search *search, td_Entity entity, const char *field, const char
 
 static void compare_values(Search *search, td_Entity entity, const TypeInfo *type, const void *a,
                            const void *b) {
-    if (wants_more(search) && tdi_value_difference(type, a, b, &search->out[search->count]))
+    if (wants_more(search) &&
+        tdi_value_difference_among(type, a, b, search->filter, &search->out[search->count]))
         search->out[search->count++].entity = entity;
 }
 
@@ -110,13 +112,14 @@ static void compare_next_handles(Search *search) {
     }
 }
 
-int tdi_store_compare(const Store *a, const Store *b, tdi_Difference *out, int capacity) {
-    Search search = {a, b, out, 0, capacity};
+int tdi_store_compare(const Store *a, const Store *b, const tdi_FieldFilter *filter, tdi_Difference *out,
+                      int capacity) {
+    Search search = {a, b, filter, out, 0, capacity};
     for (uint32_t index = 0; wants_more(&search) && (index < a->slot_count || index < b->slot_count); index++)
         compare_slot(&search, index);
     compare_singletons(&search, false);
     compare_singletons(&search, true);
-    if (!search.count)
+    if (!search.count && !filter)
         compare_rows(&search);
     if (!search.count)
         compare_next_handles(&search);

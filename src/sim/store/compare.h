@@ -18,8 +18,14 @@ typedef struct tdi_State {
 // Outside a tick.
 int tdi_world_compare(const td_World *world, tdi_State a, tdi_State b, tdi_Difference *out, int capacity);
 
+// The same among the types and fields that a filter counts, if there is one. The order of iteration then does
+// not count, since the components that are left out change it.
+int tdi_world_compare_among(const td_World *world, tdi_State a, tdi_State b, const tdi_FieldFilter *filter,
+                            tdi_Difference *out, int capacity);
+
 // The same for two stores of one schema. It cannot fail.
-int tdi_store_compare(const Store *a, const Store *b, tdi_Difference *out, int capacity);
+int tdi_store_compare(const Store *a, const Store *b, const tdi_FieldFilter *filter, tdi_Difference *out,
+                      int capacity);
 
 // Null if the snapshot holds nothing.
 const Store *tdi_snapshot_store(const td_Snapshot *snapshot);

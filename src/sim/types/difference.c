@@ -22,10 +22,11 @@ static void keep(char *to, size_t capacity, tdi_TextBuilder *text) {
     tdi_text_free(text);
 }
 
-static bool enter_record(Part *part, tdi_TextBuilder *path) {
+static bool enter_record(Part *part, tdi_TextBuilder *path, const tdi_FieldFilter *filter) {
     for (const Field *field = part->type->fields; field < part->type->fields + part->type->count; field++) {
         Part inner = {field->type, {part->sides[0] + field->offset, part->sides[1] + field->offset}};
-        if (tdi_value_equal(inner.type, inner.sides[0], inner.sides[1]))
+        if (tdi_value_equal(inner.type, inner.sides[0], inner.sides[1]) ||
+            (filter && !filter->counts(part->type->name, field->name, filter->user)))
             continue;
         tdi_text_printf(path, "%s%s", path->length ? "." : "", field->name);
         *part = inner;
@@ -82,7 +83,7 @@ static bool enter(Part *part, tdi_TextBuilder *path) {
     const td_Grid *grid_a = a, *grid_b = b;
     switch (type->kind) {
     case KIND_RECORD:
-        return enter_record(part, path);
+        return enter_record(part, path, NULL);
     case KIND_OPTIONAL:
         if (!*tdi_optional_flag(type, a) || !*tdi_optional_flag(type, b))
             return false;
@@ -117,10 +118,18 @@ static void keep_side(char *to, size_t capacity, const Part *part, int side) {
 }
 
 bool tdi_value_difference(const TypeInfo *type, const void *a, const void *b, tdi_Difference *out) {
-    if (a && b ? tdi_value_equal(type, a, b) : a == b)
+    return tdi_value_difference_among(type, a, b, NULL, out);
+}
+
+bool tdi_value_difference_among(const TypeInfo *type, const void *a, const void *b,
+                                const tdi_FieldFilter *filter, tdi_Difference *out) {
+    if ((a && b ? tdi_value_equal(type, a, b) : a == b) ||
+        (filter && !filter->counts(type->name, NULL, filter->user)))
         return false;
     tdi_TextBuilder path = {td_system_allocator()};
     Part part = {type, {a, b}};
+    if (filter && a && b && type->kind == KIND_RECORD && !enter_record(&part, &path, filter))
+        return false;
     while (part.sides[0] && part.sides[1] && enter(&part, &path)) {
     }
     snprintf(out->type, sizeof out->type, "%s", type->name);

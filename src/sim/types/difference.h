@@ -17,6 +17,16 @@ typedef struct tdi_Difference {
 // Null is a value that is absent.
 bool tdi_value_difference(const TypeInfo *type, const void *a, const void *b, tdi_Difference *out);
 
+// Says which types count, where `field` is null, and which of their own fields.
+typedef struct tdi_FieldFilter {
+    bool (*counts)(const char *type, const char *field, const void *user);
+    const void *user;
+} tdi_FieldFilter;
+
+// The same, among what a filter counts. With a null one that is everything.
+bool tdi_value_difference_among(const TypeInfo *type, const void *a, const void *b,
+                                const tdi_FieldFilter *filter, tdi_Difference *out);
+
 // "td.Transform.position.x", or just the type or the field where the other is empty.
 void tdi_difference_append_path(tdi_TextBuilder *text, const tdi_Difference *difference);
 

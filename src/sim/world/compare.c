@@ -37,12 +37,17 @@ static const Store *store_of(const td_World *world, tdi_State state, Store *spar
 }
 
 int tdi_world_compare(const td_World *world, tdi_State a, tdi_State b, tdi_Difference *out, int capacity) {
+    return tdi_world_compare_among(world, a, b, NULL, out, capacity);
+}
+
+int tdi_world_compare_among(const td_World *world, tdi_State a, tdi_State b, const tdi_FieldFilter *filter,
+                            tdi_Difference *out, int capacity) {
     if (!tdi_check_owner(world, __func__))
         return -1;
     Store spares[2] = {0};
     const Store *first = store_of(world, a, &spares[0]);
     const Store *second = first ? store_of(world, b, &spares[1]) : NULL;
-    int count = second ? tdi_store_compare(first, second, out, capacity) : -1;
+    int count = second ? tdi_store_compare(first, second, filter, out, capacity) : -1;
     tdi_store_free(&spares[0]);
     tdi_store_free(&spares[1]);
     return count;
