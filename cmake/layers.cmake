@@ -9,6 +9,8 @@ target_include_directories(tandem_flags INTERFACE ${PROJECT_SOURCE_DIR}/include)
 set(TANDEM_GAME_FLAGS ${TANDEM_DETERMINISTIC_FLAGS})
 if(TANDEM_SANITIZE)
   list(APPEND TANDEM_GAME_FLAGS -fsanitize=${TANDEM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # Instrumented code takes three times as long to compile at -O3.
+  string(REPLACE -O3 -O2 CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
   target_link_options(tandem_flags INTERFACE -fsanitize=${TANDEM_SANITIZE})
 endif()
 target_compile_options(tandem_flags INTERFACE ${TANDEM_GAME_FLAGS})
