@@ -1,6 +1,7 @@
 // The C behind lua/test.
 #include "host/script/test/test.h"
 
+#include "base/platform/clock.h"
 #include "host/input/controls.h"
 #include "host/script/vm/game.h"
 #include "host/script/vm/natives.h"
@@ -150,6 +151,7 @@ static bool keep_events(Test *test) {
 
 static bool tdi_test_step(tdi_Vm *vm) {
     Test *test = test_of(vm);
+    uint64_t began = tdi_clock_ns();
     bool ok = true;
     for (int player = 0; ok && player < TD_MAX_PLAYERS; player++)
         ok = tdi_slot_deliver(&test->slots[player], test->world, player);
@@ -157,6 +159,8 @@ static bool tdi_test_step(tdi_Vm *vm) {
     ok = ok && td_world_step(test->world) && keep_events(test) && td_saves_serve(test->saves, test->world);
     test->output->passes_through = true;
     tdi_vm_set_world(vm, test->world);
+    // The game's time is not the test's: a long match is no endless loop.
+    vm->stopwatch.last_ns += tdi_clock_ns() - began;
     return ok;
 }
 
