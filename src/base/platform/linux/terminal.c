@@ -46,14 +46,18 @@ static bool is_in_background(void) {
     return owner > 0 && owner != getpgrp();
 }
 
-// A job may be sent to the background at any moment; with this signal held, it is not stopped for what it
-// does.
-static sigset_t hold(int number) {
+static sigset_t change_mask(int how, int number) {
     sigset_t one, before;
     sigemptyset(&one);
     sigaddset(&one, number);
-    pthread_sigmask(SIG_BLOCK, &one, &before);
+    pthread_sigmask(how, &one, &before);
     return before;
+}
+
+// A job may be sent to the background at any moment; with this signal held, it is not stopped for what it
+// does.
+static sigset_t hold(int number) {
+    return change_mask(SIG_BLOCK, number);
 }
 
 bool tdi_input_wait(int milliseconds) {
@@ -117,7 +121,10 @@ static void put_back(void) {
 static void suspend(void) {
     struct sigaction own;
     sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &own);
+    // ThreadSanitizer runs a handler with every signal held.
+    sigset_t before = change_mask(SIG_UNBLOCK, SIGTSTP);
     raise(SIGTSTP);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     sigaction(SIGTSTP, &own, NULL);
 }
 

@@ -22,7 +22,7 @@ static void speak(const char *fault) {
     }
     // The wait has an end, since the second fault may be the speaker's own.
     for (int waits = 0; waits < 100 && !atomic_load(&dying.has_spoken); waits++)
-        Sleep(100);
+        Sleep(100); // NOLINT(bugprone-signal-handler): abort() calls its handler as a plain function
 }
 
 static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
