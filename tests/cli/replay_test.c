@@ -168,7 +168,9 @@ TEST(new_fields_do_not_hide_where_the_others_differ) {
 TEST(a_crash_in_c_is_met_again_until_it_is_mended) {
     const char *form = "#include <signal.h>\n#include <tandem/tandem.h>\n"
                        "static void fall(td_World *world, const td_Batch *batch) {\n"
-                       "    if (td_tick(world) > 20 && td_input_axis(world, 0, TD_ID(\"move\")).x > 0) %s;\n"
+                       "    td_Vec2 move = td_input_axis(world, 0, TD_ID(\"move\"));\n"
+                       "    if (move.y > 0 && td_tick(world) == 10) td_restart(world);\n"
+                       "    if (move.x > 0) %s;\n"
                        "}\n"
                        "bool td_game_declare(td_World *world) {\n"
                        "    return td_system(world, &(td_SystemDef){\"fall\", fall});\n"
@@ -178,8 +180,9 @@ TEST(a_crash_in_c_is_met_again_until_it_is_mended) {
     put_text("game/sim.c", text);
     assert_int_equal(setrlimit(RLIMIT_CORE, &(struct rlimit){0}), 0);
     put_text("game/game.json", "{\"c\": {\"sim\": [\"sim.c\"]}}");
-    const char *output = tandem(128 + SIGABRT, "run", IN_SCRATCH("game"), "--headless", "--ticks", "99",
-                                "--input", SCRATCH_FILE("in.txt", "30 set move 1 0\n"));
+    const char *output =
+        tandem(128 + SIGABRT, "run", IN_SCRATCH("game"), "--headless", "--ticks", "99", "--input",
+               SCRATCH_FILE("in.txt", "1 set move 0 1\n12 release move\n40 set move 1 0\n"));
     assert_contains(output,
                     "crashed (SIGABRT) in tick 30\nthis run was recorded; to see it again: tandem replay ");
     const char *named = strstr(output, "tandem replay ") + strlen("tandem replay ");
@@ -187,8 +190,7 @@ TEST(a_crash_in_c_is_met_again_until_it_is_mended) {
     assert_ok(tdi_path_format(path, "%.*s", (int)(strstr(named, " --headless") - named) - 2 * quote,
                               named + quote));
     assert_contains(tandem(128 + SIGABRT, "replay", path, "--headless"), "crashed in tick 30, which is next");
-    assert_contains(tandem(0, "replay", path, "--info"),
-                    "ending     the game crashed (SIGABRT) at tick 30\n");
+    assert_contains(tandem(0, "replay", path, "--info"), "ending     the game crashed (SIGABRT)\nat 10 ");
 
     snprintf(text, sizeof text, form, "return");
     put_text("game/sim.c", text);

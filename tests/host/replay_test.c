@@ -254,6 +254,22 @@ TEST(a_new_start_with_the_same_code_hides_no_earlier_divergence) {
     assert_refused(verify(), "diverges at tick 10\n");
 }
 
+TEST(fields_are_compared_beyond_failed_ticks_and_edits) {
+    begin_recording();
+    record_edit("set G.trap 21");
+    record_ticks(20, true);
+    record_ticks(1, false);
+    record_edit("set G.trap 0");
+    tdi_engine_recover(live.engine);
+    record_ticks(5, true);
+    close_window();
+    put_rules("if G.n == 23 then G.extra = 42 end end) local New = td.singleton('New', { n = 0 })\n"
+              "td.system('new', function() New.n = New.n + 1");
+    assert_refused(verify(),
+                   "of tick 25, these differ first (recorded against now):\n  G.extra: 0 against 42");
+    assert_null(strstr(td_error(), "New.n:"));
+}
+
 TEST(a_fix_is_tried_at_the_position_where_the_recording_failed) {
     begin_recording();
     reload_rules("if G.n == 25 then error('boom') end");
@@ -317,6 +333,7 @@ int main(void) {
         REPLAY_TEST(a_seek_is_silent_and_the_end_leaves_the_window_open),
         REPLAY_TEST(older_code_before_a_reload_is_approximate_and_fails_nothing),
         REPLAY_TEST(a_new_start_with_the_same_code_hides_no_earlier_divergence),
+        REPLAY_TEST(fields_are_compared_beyond_failed_ticks_and_edits),
         REPLAY_TEST(a_fix_is_tried_at_the_position_where_the_recording_failed),
         REPLAY_TEST(changed_rules_are_put_right_at_each_keyframe),
         REPLAY_TEST(an_unchanged_game_that_diverges_is_sent_to_the_checker),

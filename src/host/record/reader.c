@@ -71,8 +71,7 @@ static void describe_ending(tdi_Recording *recording, tdi_Stream stream, size_t 
                  where);
     } else if (decoder->has_crashed) {
         info->ending = TDI_ENDING_CRASHED;
-        snprintf(text, room, "%s: the game crashed (%s) at tick %" PRIu64, name, decoder->last_words,
-                 info->last);
+        snprintf(text, room, "%s: the game crashed (%s)", name, decoder->last_words);
     } else {
         snprintf(text, room, "%s", decoder->last_words);
     }

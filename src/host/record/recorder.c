@@ -79,6 +79,7 @@ static void put_stop(tdi_Recorder *recorder, const td_World *world, const tdi_St
         recorder->action_count = world->sim->action_count;
     }
     tdi_tape_put_stop(tape, stop);
+    recorder->tick = td_tick(world);
     if (has_turned)
         recorder->tape_limit = tape->bytes.length + TDI_TRAIL_BYTES;
     unlock_tape(recorder, has_turned ? 0 : length);
@@ -163,6 +164,7 @@ static size_t end_tick(tdi_Recorder *recorder, unsigned entry, const char *failu
         tdi_put_text(&recorder->tape.bytes, failure, TDI_TEXT_MESSAGE);
     recorder->is_in_tick = false;
     recorder->position += entry != TDI_ENTRY_TICK_UNTRIED;
+    recorder->tick += entry != TDI_ENTRY_TICK_UNTRIED && entry != TDI_ENTRY_TICK_FAILED;
     size_t length = recorder->tape.bytes.length;
     unlock_tape(recorder, before);
     return length;

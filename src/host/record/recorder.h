@@ -23,8 +23,8 @@ typedef struct tdi_Recorder {
     tdi_Tape earlier; // of a trail: what came before `tape`, or nothing
     bool has_played;  // a tick has begun, or the view has failed: the game did load
     bool is_in_tick;
-    bool has_lost_track; // memory ran out, and the tape ends there
-    uint64_t position;
+    bool has_lost_track;     // memory ran out, and the tape ends there
+    uint64_t position, tick; // the latter is the world's
 
     // Only for whoever may use the world.
     struct tdi_Spool *spool; // null for a trail

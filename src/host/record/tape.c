@@ -12,11 +12,6 @@ void tdi_tape_clear(tdi_Tape *tape) {
     td_array_resize(&tape->states, 0);
 }
 
-void tdi_tape_free(tdi_Tape *tape) {
-    tdi_text_free(&tape->bytes);
-    td_array_free(&tape->states);
-}
-
 void tdi_tape_put_run(tdi_Tape *tape, uint64_t seed, int tick_rate, uint64_t position) {
     tdi_put_byte(&tape->bytes, TDI_ENTRY_RUN);
     tdi_put_unsigned(&tape->bytes, seed);

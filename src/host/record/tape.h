@@ -21,7 +21,6 @@ typedef struct tdi_Tape {
 
 tdi_Tape tdi_tape(td_Allocator *allocator);
 void tdi_tape_clear(tdi_Tape *tape);
-void tdi_tape_free(tdi_Tape *tape);
 
 void tdi_tape_put_run(tdi_Tape *tape, uint64_t seed, int tick_rate, uint64_t position);
 void tdi_tape_put_identity(tdi_Tape *tape, const tdi_Identity *identity);

@@ -50,7 +50,7 @@ static void on_fault(const char *fault, void *user) {
         return;
     }
     say(recorder->is_in_tick ? ") in tick " : ") after tick ");
-    say_number(recorder->position + recorder->is_in_tick);
+    say_number(recorder->tick + recorder->is_in_tick);
     say("\n");
     say(tdi_text_string(&tool->hint));
     say("\n");

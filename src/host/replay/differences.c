@@ -38,8 +38,10 @@ static bool reach_keyframe(tdi_Player *player, bool passes_jumps) {
     for (bool ok = true; ok && !tdi_player_is_at_failure(player);) {
         if (next->kind == TDI_ITEM_KEYFRAME)
             return true;
-        if (next->kind == TDI_ITEM_TICK)
+        if (tdi_player_has_tick(player))
             ok = tdi_player_run_unheard(player, next->position + 1, 0);
+        else if (next->kind == TDI_ITEM_TICK)
+            ok = tdi_player_read(player);
         else
             ok = next->kind == TDI_ITEM_JUMP && passes_jumps &&
                  tdi_identity_equal(next->identity, player->divergence.identity) &&
