@@ -152,7 +152,7 @@ int main(int argc, char **argv) {
     measure_game(bench, "swarm, 2 threads", swarm, 2, 3);
     measure_game(bench, "100 systems in Lua, 1 thread", systems, 1, 8);
     measure_game(bench, "100 systems in Lua, 2 threads", systems, 2, 8);
-    measure_game(bench, "pong", TANDEM_SOURCE_DIR "/examples/pong", 1, 500);
+    measure_game(bench, "pong", TANDEM_SOURCE_DIR "/examples/pong", 1, 100);
     measure_c_zones(bench);
     measure_lua_zones(bench);
     return bench_end(bench);

@@ -99,6 +99,8 @@ TEST(a_line_that_comes_late_is_pointed_out) {
 }
 
 TEST(a_run_that_is_told_to_quit_needs_no_last_tick) {
+    assert_contains(run_script(1, "run GAME --headless", "profile write none.json\nquit\n"),
+                    "has not recorded anything");
     const char *output = run_script(0, "run GAME --headless --hash --profile trace.json", "step 7\nquit\n");
     assert_contains(output, "Profile of 7 ticks");
     assert_contains(output, "tick 7 hash ");

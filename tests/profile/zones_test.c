@@ -40,6 +40,16 @@ TEST(a_thread_without_a_track_records_nothing) {
     assert_int_equal(find_spans(profile, "idle").spans, 0);
 }
 
+TEST(a_system_begins_where_the_last_ended_unless_the_thread_was_away) {
+    td_zone_end(open_system("first"));
+    td_zone_end(open_system("second"));
+    tdi_sleep_ns(1000000);
+    tdi_zone_gap();
+    td_zone_end(open_system("third"));
+    assert_int_equal(only("second")->begin, only("first")->end);
+    assert_true(only("third")->begin > only("second")->end);
+}
+
 static void leave_early(void) {
     TD_ZONE("outer");
     TD_ZONE("inner");
@@ -184,6 +194,7 @@ TEST(helpers_and_background_threads_have_tracks_of_their_own) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ZONES_TEST(a_thread_without_a_track_records_nothing),
+        ZONES_TEST(a_system_begins_where_the_last_ended_unless_the_thread_was_away),
         ZONES_TEST(zones_nest_and_keep_the_real_clock),
         ZONES_TEST(a_missing_or_repeated_end_unbalances_nothing),
         ZONES_TEST(repeated_zones_are_counted_exactly_in_a_few_spans),
