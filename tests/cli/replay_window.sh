@@ -1,12 +1,7 @@
 #!/usr/bin/env bash
 # replay_window.sh TANDEM: steers a replay in a real window, with keys and mouse from the X server.
-set -euo pipefail
-unset WAYLAND_DISPLAY
-tandem=$1
-folder=$(mktemp -d)
-log=$folder/log
-game=
-trap 'cat "$log"; rm -rf "$folder"; [[ -z $game ]] || kill "$game"' EXIT
+# shellcheck source=tests/support/window.sh
+source "$(dirname "$0")/../support/window.sh"
 
 # shows TICK waits until that is the last tick that the view has told of.
 shows() {

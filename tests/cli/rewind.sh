@@ -1,23 +1,7 @@
 #!/usr/bin/env bash
 # rewind.sh TANDEM: goes back with the real keys in a real window, and from a view in Lua without one.
-set -euo pipefail
-unset WAYLAND_DISPLAY
-tandem=$1
-folder=$(mktemp -d)
-export XDG_DATA_HOME=$folder/data
-log=$folder/log
-game=
-trap 'cat "$log"; rm -rf "$folder"; [[ -z $game ]] || kill "$game"' EXIT
-
-# await PATTERN [COUNT] waits until so many lines of the output match.
-await() {
-    for _ in {1..1200}; do
-        (($(grep -c "$1" "$log") < ${2:-1})) || return 0
-        sleep 0.05
-    done
-    echo "never saw: $1"
-    exit 1
-}
+# shellcheck source=tests/support/window.sh
+source "$(dirname "$0")/../support/window.sh"
 
 expect_lines() {
     (($(grep -c "$1" "$log") == $2)) || { echo "expected $2 of: $1" && exit 1; }

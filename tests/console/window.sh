@@ -1,21 +1,7 @@
 #!/usr/bin/env bash
 # window.sh TANDEM: works the console in a real window, with keys from the X server.
-set -euo pipefail
-unset WAYLAND_DISPLAY
-folder=$(mktemp -d)
-log=$folder/log
-game=
-trap 'cat "$log"; rm -rf "$folder"; [[ -z $game ]] || kill "$game"' EXIT
-
-# await PATTERN [COUNT] waits until so many lines of the output match.
-await() {
-    for _ in {1..1200}; do
-        (($(grep -c "$1" "$log") < ${2:-1})) || return 0
-        sleep 0.05
-    done
-    echo "never saw: $1"
-    exit 1
-}
+# shellcheck source=tests/support/window.sh
+source "$(dirname "$0")/../support/window.sh"
 
 enter() {
     xdotool type --delay 1 -- "$1"
@@ -24,7 +10,7 @@ enter() {
 
 cp -r "$(dirname "$0")/game" "$folder/game"
 : >"$log"
-XDG_CACHE_HOME=$folder XDG_DATA_HOME=$folder "$1" run "$folder/game" --threads 2 >>"$log" 2>&1 &
+XDG_CACHE_HOME=$folder XDG_DATA_HOME=$folder "$tandem" run "$folder/game" --threads 2 >>"$log" 2>&1 &
 game=$!
 await '^started'
 xdotool windowfocus --sync "$(xdotool search --sync --name '^Counter$')"

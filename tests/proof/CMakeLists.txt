@@ -38,8 +38,14 @@ foreach(example ${examples})
   endif()
 endforeach()
 
-add_test(NAME proof_swarm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/swarm.sh ${extent} ${CMAKE_CROSSCOMPILING_EMULATOR}
-  $<TARGET_FILE:tandem>)
+if(TANDEM_SANITIZE MATCHES "thread")
+  # The 300 ticks of the pinned hash would take minutes.
+  add_test(NAME proof_swarm COMMAND tandem run ${PROJECT_SOURCE_DIR}/examples/swarm --headless --ticks 40 --threads 3
+    --simd ${extent} --input random)
+else()
+  add_test(NAME proof_swarm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/swarm.sh ${extent} ${CMAKE_CROSSCOMPILING_EMULATOR}
+    $<TARGET_FILE:tandem>)
+endif()
 tandem_test_plays_games(proof_swarm)
 set_tests_properties(proof_swarm PROPERTIES COST 100) # the longest, so it starts first
 

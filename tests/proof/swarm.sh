@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# swarm.sh all|SIMD TANDEM...: 300 ticks of examples/swarm must end on the hash in swarm.hash, on every
-# build. With the name of an instruction set they are run only once, on that.
+# swarm.sh all|SIMD TANDEM...: 300 ticks of examples/swarm must end on the hash in swarm.hash.
+# With the name of an instruction set they are run only once, on that.
 set -euo pipefail
 extent=$1
 tandem=("${@:2}")
