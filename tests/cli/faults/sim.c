@@ -66,7 +66,7 @@ static void tick(td_World *world, const td_Batch *batch) {
 }
 
 static int64_t unwritten(const volatile int64_t *block) {
-    return block[3]; // NOLINT(clang-analyzer-core.uninitialized.UndefReturn)
+    return block[3];
 }
 
 // What the culprit gives the victim's Cell.value.
