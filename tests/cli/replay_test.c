@@ -55,6 +55,31 @@ static void rewrite_file(void (*damage)(char *bytes, size_t *size)) {
     free(bytes);
 }
 
+// `ballast` is the number of entities, of some 30 bytes each.
+static void put_heavy_game(int ballast, const char *rule) {
+    char text[300];
+    snprintf(text, sizeof text,
+             "local G = td.state { n = 0 }\n"
+             "td.start(function() for _ = 1, %d do td.spawn { Transform = {} } end end)\n"
+             "td.system('count', function() %s end)\n",
+             ballast, rule);
+    put_text("game/sim.lua", text);
+    assert_ok(tdi_folder_make(IN_SCRATCH("out")));
+}
+
+TEST(a_divergence_is_named_to_the_tick_unless_the_state_is_large) {
+    static const struct {
+        int ballast;
+        const char *verdict;
+    } cases[] = {{5000, "diverges at tick 2\n"}, {45000, "diverges between ticks 1 and 4\n"}};
+    for (int i = 0; i < TD_COUNT(cases); i++) {
+        put_heavy_game(cases[i].ballast, "");
+        record(0, "--ticks", "4");
+        put_heavy_game(cases[i].ballast, "if td.tick() == 2 then G.n = 1 end");
+        assert_contains(replay(1, "--hash"), cases[i].verdict);
+    }
+}
+
 TEST(a_replay_prints_and_ends_as_the_run_did) {
     put_game("if G.n % 40 == 0 then print('at ' .. G.n) end");
     const char *script = SCRATCH_FILE(
@@ -274,6 +299,7 @@ TEST(a_cut_file_plays_as_far_as_it_goes_and_a_damaged_one_fails) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_replay_prints_and_ends_as_the_run_did),
+        SCRATCH_TEST(a_divergence_is_named_to_the_tick_unless_the_state_is_large),
 #if TANDEM_HAS_VIEW
         SCRATCH_TEST(the_picture_is_that_of_the_run_and_the_view_changes_nothing),
 #endif

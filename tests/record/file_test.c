@@ -220,7 +220,7 @@ TEST(damage_with_a_right_checksum_does_no_harm) {
     free(stream);
 }
 
-TEST(a_large_world_is_hashed_by_its_size_and_its_states_come_back) {
+TEST(a_world_under_a_mebibyte_is_hashed_each_tick_and_its_states_come_back) {
     tdi_Run *run = begin_studio(IN_SCRATCH("a.tdr"));
     td_World *world = tdi_run_world(run);
     for (int i = 0; i < 15001; i++) {
@@ -235,8 +235,8 @@ TEST(a_large_world_is_hashed_by_its_size_and_its_states_come_back) {
     assert_ok(recording);
     int hashed = 0;
     for (tdi_RecordItem item; tdi_recording_next(recording, &item) && item.kind != TDI_ITEM_END;)
-        hashed += item.kind == TDI_ITEM_TICK && item.hash.bits == 64;
-    assert_in_range(hashed, 2, 4);
+        hashed += item.kind == TDI_ITEM_TICK && item.hash.bits > 0;
+    assert_int_equal(hashed, 13);
     tdi_recording_rewind(recording);
     play_back(recording, &hash);
     assert_int_equal(hash, expected);
@@ -286,7 +286,7 @@ int main(void) {
         SCRATCH_TEST(a_change_of_any_byte_is_corruption_and_what_came_before_plays),
         SCRATCH_TEST(other_files_are_named_for_what_they_are),
         SCRATCH_TEST(damage_with_a_right_checksum_does_no_harm),
-        SCRATCH_TEST(a_large_world_is_hashed_by_its_size_and_its_states_come_back),
+        SCRATCH_TEST(a_world_under_a_mebibyte_is_hashed_each_tick_and_its_states_come_back),
         SCRATCH_TEST(a_small_world_has_a_keyframe_each_minute),
         cmocka_unit_test(format_1_opens),
     };

@@ -31,6 +31,9 @@ bool tdi_spacing_wants_hash(const tdi_Spacing *spacing) {
     bool is_paid_for = since->ns >= (size + SMALLEST_COST) * NS_A_HASHED_BYTE;
     if (spacing->purpose == TDI_PURPOSE_TRAIL)
         return is_paid_for;
+    // Whoever asks for a file wants the very tick of a divergence, so there it is worth more.
+    if (spacing->purpose == TDI_PURPOSE_FILE && size < LARGE_STATE)
+        return true;
     return (since->ticks * HASHED_BYTES_A_TICK >= size && (size < LARGE_STATE || is_paid_for)) ||
            since->ticks >= MOST_TICKS_A_HASH;
 }
