@@ -113,7 +113,8 @@ td.draw(function(dt)
     if sand then td.box(screen / 2, screen, "#5f8cff28") end
     td.text(height .. " m", 28, 20, { size = 48, bold = true })
     td.text("best " .. Record.height .. " m", 30, 70, { size = 22, colour = "#b99ab8" })
-    td.text(Climb.gems .. " gems", screen.x - 28, 24, { size = 30, align = "right", colour = "#5ff5d8" })
+    local gems = Climb.gems .. (Climb.gems == 1 and " gem" or " gems")
+    td.text(gems, screen.x - 28, 24, { size = 30, align = "right", colour = "#5ff5d8" })
     td.line(td.vec2(screen.x - 190, 72), td.vec2(screen.x - 34, 72), 10, "#ffffff20")
     local share = math.max(0, sand or Climb.sand) / game.MOST_SAND
     td.line(td.vec2(screen.x - 34 - 156 * share, 72), td.vec2(screen.x - 34, 72), 10, "#8fa8ff")
