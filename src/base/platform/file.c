@@ -68,10 +68,7 @@ bool tdi_file_peek(const char *path, void *start, size_t capacity, uint64_t *siz
     return ok;
 }
 
-bool tdi_file_write(const char *path, const void *data, size_t size) {
-    char draft[TDI_MAX_PATH];
-    if (!unique_path(draft, path, ".tmp"))
-        return false;
+bool tdi_file_write_through(const char *draft, const char *path, const void *data, size_t size) {
     FILE *file = tdi_system_open(draft, true);
     if (!file)
         return tdi_errno_failure("write", path);
@@ -82,6 +79,11 @@ bool tdi_file_write(const char *path, const void *data, size_t size) {
         return true;
     tdi_file_remove(draft);
     return false;
+}
+
+bool tdi_file_write(const char *path, const void *data, size_t size) {
+    char draft[TDI_MAX_PATH];
+    return unique_path(draft, path, ".tmp") && tdi_file_write_through(draft, path, data, size);
 }
 
 static bool is_folder(const char *path) {

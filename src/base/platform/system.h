@@ -30,6 +30,9 @@ bool tdi_system_list_folder(const char *path, tdi_FolderList *list);
 // Ignores `.` and `..`.
 bool tdi_folder_list_add(tdi_FolderList *list, const char *name, bool is_folder);
 
+// tdi_file_write() with a draft of the caller's choosing.
+bool tdi_file_write_through(const char *draft, const char *path, const void *data, size_t size);
+
 // Reads to the end as tdi_file_read() does. A failure sets errno.
 char *tdi_stream_read(FILE *stream, size_t *size);
 

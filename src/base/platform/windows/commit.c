@@ -9,18 +9,8 @@
 
 bool tdi_file_commit(const char *folder, const char *name, const void *data, size_t size) {
     char path[TDI_MAX_PATH], draft[TDI_MAX_PATH];
-    if (!tdi_path_format(path, "%s/%s", folder, name) || !tdi_draft_path(draft, folder))
-        return false;
-    FILE *file = tdi_system_open(draft, true);
-    if (!file)
-        return tdi_errno_failure("write", path);
-    bool written = (size == 0 || fwrite(data, 1, size, file) == size) && tdi_system_flush(file);
-    if (fclose(file) != 0 || !written)
-        written = tdi_errno_failure("write", path);
-    if (written && tdi_file_rename(draft, path))
-        return true;
-    tdi_file_remove(draft);
-    return false;
+    return tdi_path_format(path, "%s/%s", folder, name) && tdi_draft_path(draft, folder) &&
+           tdi_file_write_through(draft, path, data, size);
 }
 
 void tdi_folder_remove_drafts(const char *folder) {
