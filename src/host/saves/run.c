@@ -119,14 +119,3 @@ bool tdi_run_carry_progress(tdi_Run *run, tdi_Game *game) {
     return !tdi_persistent_changed(game->world, &watch) || !gains_persistent(run->game->world, game->world) ||
            tdi_progress_keep_copy(run->saves, "a rewind to before this edit would lose some of the progress");
 }
-
-void *tdi_run_export_saves(tdi_Run *run, size_t *size) {
-    return tdi_run_open_saves(run) ? tdi_shelf_export(&run->saves->shelf, size) : NULL;
-}
-
-bool tdi_run_import_saves(tdi_Run *run, const void *bytes, size_t size) {
-    if (!tdi_run_open_saves(run) || !tdi_shelf_import(&run->saves->shelf, bytes, size))
-        return false;
-    tdi_saves_catch_up_dates(run->saves);
-    return true;
-}

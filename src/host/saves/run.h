@@ -17,7 +17,3 @@ bool tdi_run_give_progress(tdi_Run *run, tdi_Game *game);
 // For new code that has taken over the running world: it may declare persistent singletons that the old did
 // not, and those must not start empty.
 bool tdi_run_carry_progress(tdi_Run *run, tdi_Game *game);
-
-// The slots of a run that keeps them in memory, for another process; free() them.
-void *tdi_run_export_saves(tdi_Run *run, size_t *size);
-bool tdi_run_import_saves(tdi_Run *run, const void *bytes, size_t size);

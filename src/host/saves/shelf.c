@@ -12,9 +12,6 @@ typedef struct File {
     char *data;
 } File;
 
-// What an export has before each file's bytes.
-#define EXPORTED_PART offsetof(File, data)
-
 bool tdi_shelf_open(tdi_Shelf *shelf, const char *folder) {
     *shelf = (tdi_Shelf){.files = td_array(td_system_allocator(), sizeof(File))};
     if (!folder)
@@ -151,34 +148,4 @@ bool tdi_shelf_remove(tdi_Shelf *shelf, const char *name) {
     shelf->bytes -= file->size;
     free(file->data);
     return td_array_remove(&shelf->files, (int)(file - file_at(shelf, 0)));
-}
-
-void *tdi_shelf_export(const tdi_Shelf *shelf, size_t *size) {
-    *size = shelf->bytes + (size_t)shelf->files.count * EXPORTED_PART;
-    char *bytes = malloc(*size + 1), *at = bytes;
-    if (!bytes)
-        td_error_set("out of memory for %zu bytes", *size);
-    for (int i = 0; bytes && i < shelf->files.count; i++) {
-        const File *file = file_at(shelf, i);
-        memcpy(at, file, EXPORTED_PART);
-        memcpy(at + EXPORTED_PART, file->data, file->size);
-        at += EXPORTED_PART + file->size;
-    }
-    return bytes;
-}
-
-bool tdi_shelf_import(tdi_Shelf *shelf, const void *bytes, size_t size) {
-    for (const char *at = bytes; size > 0;) {
-        File file = {.size = SIZE_MAX};
-        if (size >= EXPORTED_PART)
-            memcpy(&file, at, EXPORTED_PART);
-        if (size < EXPORTED_PART || file.size > size - EXPORTED_PART ||
-            !memchr(file.name, 0, sizeof file.name))
-            return td_error_set("the saves that were handed over are damaged");
-        if (!write_to_memory(shelf, file.name, at + EXPORTED_PART, file.size))
-            return false;
-        at += EXPORTED_PART + file.size;
-        size -= EXPORTED_PART + file.size;
-    }
-    return true;
 }

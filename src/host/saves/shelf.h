@@ -43,7 +43,3 @@ bool tdi_shelf_rename(tdi_Shelf *shelf, const char *from, const char *to);
 
 // A file that is not there is no failure.
 bool tdi_shelf_remove(tdi_Shelf *shelf, const char *name);
-
-// All of a shelf in memory, for another process of the same program; free() it.
-void *tdi_shelf_export(const tdi_Shelf *shelf, size_t *size);
-bool tdi_shelf_import(tdi_Shelf *shelf, const void *bytes, size_t size);

@@ -94,14 +94,6 @@ static bool find_slots(const td_Saves *saves, td_Array *all) {
     return ok && td_sort(all->items, all->count, sizeof(Found), newest_first, NULL);
 }
 
-void tdi_saves_catch_up_dates(td_Saves *saves) {
-    td_Array all = td_array(td_system_allocator(), sizeof(Found));
-    if (find_slots(saves, &all) && all.count > 0 && ((const Found *)all.items)->date_ns > saves->last_date_ns)
-        saves->last_date_ns = ((const Found *)all.items)->date_ns;
-    td_array_free(&all);
-    saves->slots_expire_ns = 0;
-}
-
 // A file that is not a whole save is no failure of the call, so it must leave no message.
 static void refresh(td_Saves *saves) {
     char earlier_error[TD_MAX_ERROR];

@@ -107,8 +107,6 @@ bool tdi_answers_feed(td_Saves *saves, td_World *world);
 // slots.c
 
 void tdi_slot_file_name(const char *slot, char name[256]);
-// Has later saves dated after all that are there, whatever the clock says.
-void tdi_saves_catch_up_dates(td_Saves *saves);
 
 // jumps.c. After a failure the state is as it was.
 
