@@ -8,7 +8,7 @@
 
 static inline td_World *gas_world(const td_WorldOptions *options) {
     td_World *world = td_world_create(options);
-    bench_require(world && td_physics_install(world, NULL), "%s", td_error());
+    bench_require(world && td_physics_install(world), "%s", td_error());
     return world;
 }
 

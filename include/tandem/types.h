@@ -54,11 +54,28 @@ enum {
     TD_PLAYER_JOINED,    ///< command without fields
     TD_PLAYER_LEFT,      ///< command without fields
     TD_COLLIDER_SHAPE,   ///< enum: td_ColliderShape
-    TD_VELOCITY,         ///< component: td_Velocity
     TD_COLLIDER,         ///< component: td_Collider
+    TD_OUTLINE,          ///< component: td_Outline
+    TD_TILES,            ///< component: td_Tiles
+    TD_SENSOR,           ///< tag: its collider reports contacts, but stops nothing
+    TD_ONE_WAY,          ///< tag: its collider is solid only from above
+    TD_VELOCITY,         ///< component: td_Velocity
+    TD_BODY,             ///< component: td_Body
+    TD_FORCE,            ///< component: td_Force
     TD_KINEMATIC,        ///< tag: nothing pushes this body
+    TD_PHYSICS_OFF,      ///< tag: physics leaves it out
+    TD_PHYSICS_SETTINGS, ///< singleton: td_PhysicsSettings
+    TD_REPORT_CONTACTS,  ///< tag: its contacts are reported as they begin and end
+    TD_CONTACT_BEGIN,    ///< message: td_ContactBegin
+    TD_CONTACT_END,      ///< message: td_ContactEnd
     TD_REPORT_HITS,      ///< component: td_ReportHits
     TD_HIT,              ///< message: td_Hit
+    TD_OUT_OF_BOUNDS,    ///< message without fields: the body reached TD_MAX_DISTANCE, and is now off
+    TD_JOINT_KIND,       ///< enum: td_JointKind
+    TD_JOINT,            ///< component: td_Joint
+    TD_JOINT_BROKE,      ///< message: td_JointBroke
+    TD_MOVER,            ///< component: td_Mover
+    TD_FOOTING,          ///< component: td_Footing
     TD_SHAPE_KIND,       ///< enum: td_ShapeKind
     TD_SHAPE,            ///< component: td_Shape
     TD_SAVED,            ///< command: td_SaveAnswer

@@ -5,7 +5,7 @@
 td_World *physics_world(const td_WorldOptions *options) {
     td_World *world = td_world_create(options);
     assert_ok(world);
-    assert_ok(td_physics_install(world, NULL));
+    assert_ok(td_physics_install(world));
     return world;
 }
 

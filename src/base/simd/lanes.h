@@ -168,3 +168,33 @@ TDI_LANE_FUNCTION void tdi_load_members(const void *first, size_t size, tdi_Floa
         rows[lane] = (const char *)first + lane * size;
     tdi_gather_members(rows, members);
 }
+
+#if TDI_LANES > 1
+// The reverse of tdi_load_quads().
+TDI_LANE_FUNCTION void tdi_store_quads(void *const *to, tdi_Floats value) {
+    *(tdi_Quad *)to[0] = __builtin_shufflevector(value, value, 0, 1, 2, 3);
+#if TDI_LANES >= 8
+    *(tdi_Quad *)to[4] = __builtin_shufflevector(value, value, 4, 5, 6, 7);
+#endif
+#if TDI_LANES == 16
+    *(tdi_Quad *)to[8] = __builtin_shufflevector(value, value, 8, 9, 10, 11);
+    *(tdi_Quad *)to[12] = __builtin_shufflevector(value, value, 12, 13, 14, 15);
+#endif
+}
+#endif
+
+// The reverse of tdi_gather_members().
+TDI_LANE_FUNCTION void tdi_scatter_members(void *const rows[TDI_LANES], const tdi_Floats members[4]) {
+#if TDI_LANES == 1
+    memcpy(rows[0], members, 4 * sizeof *members);
+#else
+    tdi_Floats ab_low = __builtin_shufflevector(members[0], members[1], TDI_QUADS(0, 4, 1, 5));
+    tdi_Floats cd_low = __builtin_shufflevector(members[2], members[3], TDI_QUADS(0, 4, 1, 5));
+    tdi_Floats ab_high = __builtin_shufflevector(members[0], members[1], TDI_QUADS(2, 6, 3, 7));
+    tdi_Floats cd_high = __builtin_shufflevector(members[2], members[3], TDI_QUADS(2, 6, 3, 7));
+    tdi_store_quads(rows, __builtin_shufflevector(ab_low, cd_low, TDI_QUADS(0, 1, 4, 5)));
+    tdi_store_quads(rows + 1, __builtin_shufflevector(ab_low, cd_low, TDI_QUADS(2, 3, 6, 7)));
+    tdi_store_quads(rows + 2, __builtin_shufflevector(ab_high, cd_high, TDI_QUADS(0, 1, 4, 5)));
+    tdi_store_quads(rows + 3, __builtin_shufflevector(ab_high, cd_high, TDI_QUADS(2, 3, 6, 7)));
+#endif
+}

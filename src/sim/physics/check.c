@@ -1,74 +1,103 @@
 #include "sim/physics/check.h"
 
+#include "base/core/assert.h"
+#include "base/core/text.h"
+#include "sim/physics/limits.h"
+#include "sim/types/handle.h"
+
 #include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-enum {
-    TEXT = 64
-};
-
-typedef struct Subject {
-    const td_World *world;
-    td_Entity entity;
-} Subject;
-
-bool tdi_physics_blame(const td_World *world, td_Entity entity, const char *format, ...) {
-    char name[TEXT], fault[TD_MAX_ERROR];
-    td_value_format(world, TD_ENTITY, &entity, name, sizeof name);
+bool tdi_physics_blame(td_Entity entity, const char *format, ...) {
+    char fault[TD_MAX_ERROR];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(fault, sizeof fault, format, arguments);
     va_end(arguments);
-    return td_error_set("entity %s: %s", name, fault);
+    return entity ? td_error_set("entity %s: %s", HANDLE_TEXT(entity), fault) : td_error_set("%s", fault);
 }
 
-static bool check_range(Subject subject, const char *field, float value, float low, float high) {
-    if (value >= low && value <= high)
+static bool check_part(td_Entity entity, const char *field, const char *part, float value, float low,
+                       float high) {
+    if (TD_LIKELY(value >= low && value <= high))
         return true;
-    const float numbers[] = {value, low, high};
-    char texts[3][TEXT];
-    for (int i = 0; i < 3; i++)
-        td_value_format(subject.world, TD_F32, &numbers[i], texts[i], TEXT);
+    if (low == -FLT_MAX)
+        return tdi_physics_blame(entity, "%s%s is %s; expected a finite number", field, part,
+                                 TDI_F32_TEXT(value));
     if (high == FLT_MAX)
-        return tdi_physics_blame(subject.world, subject.entity, "%s is %s; expected a finite number", field,
-                                 texts[0]);
-    return tdi_physics_blame(subject.world, subject.entity, "%s is %s; expected %s to %s", field, texts[0],
-                             texts[1], texts[2]);
+        return tdi_physics_blame(entity, "%s%s is %s; expected a finite number, %s or more", field, part,
+                                 TDI_F32_TEXT(value), TDI_F32_TEXT(low));
+    return tdi_physics_blame(entity, "%s%s is %s; expected %s to %s", field, part, TDI_F32_TEXT(value),
+                             TDI_F32_TEXT(low), TDI_F32_TEXT(high));
 }
 
-static bool check_magnitude(Subject subject, const char *field, float value, float most) {
-    return check_range(subject, field, value, -most, most);
+bool tdi_check_range(td_Entity entity, const char *field, float value, float low, float high) {
+    return check_part(entity, field, "", value, low, high);
 }
 
-static bool check_size(Subject subject, const char *field, float value) {
-    return check_range(subject, field, value, TD_MIN_COLLIDER_SIZE, TD_MAX_COLLIDER_SIZE);
+bool tdi_check_vec2(td_Entity entity, const char *field, td_Vec2 value, float low, float high) {
+    return check_part(entity, field, ".x", value.x, low, high) &&
+           check_part(entity, field, ".y", value.y, low, high);
 }
 
-static bool check_shape(Subject subject, const td_Collider *collider) {
+bool tdi_check_place(td_Entity entity, td_Vec2 position, float angle) {
+    return tdi_check_vec2(entity, "Transform.position", position, -TD_MAX_DISTANCE, TD_MAX_DISTANCE) &&
+           tdi_check_range(entity, "Transform.angle", angle, -FLT_MAX, FLT_MAX);
+}
+
+bool tdi_check_velocity(td_Entity entity, const td_Velocity *velocity, float most) {
+    return tdi_check_vec2(entity, "Velocity.linear", velocity->linear, -most, most) &&
+           tdi_check_range(entity, "Velocity.angular", velocity->angular, -most, most);
+}
+
+bool tdi_check_body(td_Entity entity, const td_Body *body, const td_Force *force) {
+    if (force && !(tdi_check_vec2(entity, "Force.linear", force->linear, -TDI_MAX_FORCE, TDI_MAX_FORCE) &&
+                   tdi_check_range(entity, "Force.torque", force->torque, -TDI_MAX_FORCE, TDI_MAX_FORCE)))
+        return false;
+    return !body ||
+           (tdi_check_range(entity, "Body.mass", body->mass, 0, TDI_MAX_MASS) &&
+            tdi_check_range(entity, "Body.gravity_scale", body->gravity_scale, -TDI_MAX_FACTOR, TDI_MAX_FACTOR) &&
+            tdi_check_range(entity, "Body.linear_damping", body->linear_damping, 0, TDI_MAX_FACTOR) &&
+            tdi_check_range(entity, "Body.angular_damping", body->angular_damping, 0, TDI_MAX_FACTOR) &&
+            tdi_check_range(entity, "Body.rate", (float)body->rate, 0, TDI_MAX_RATE));
+}
+
+static bool check_shape(td_Entity entity, const td_Collider *collider) {
+    const float least = TD_MIN_COLLIDER_SIZE, most = TD_MAX_COLLIDER_SIZE;
     switch (collider->shape) {
     case TD_COLLIDER_CIRCLE:
-        return check_size(subject, "Collider.radius", collider->radius);
+        return tdi_check_range(entity, "Collider.radius", collider->radius, least, most);
     case TD_COLLIDER_BOX:
-        return check_size(subject, "Collider.size.x", collider->size.x) &&
-               check_size(subject, "Collider.size.y", collider->size.y);
+    case TD_COLLIDER_TILES:
+        return tdi_check_vec2(entity, "Collider.size", collider->size, least, most);
+    case TD_COLLIDER_CAPSULE:
+        return tdi_check_range(entity, "Collider.radius", collider->radius, least, most / 2) &&
+               tdi_check_range(entity, "Collider.size.y, a capsule's height with both caps,", collider->size.y,
+                               2 * collider->radius, most);
+    case TD_COLLIDER_POLYGON:
+    case TD_COLLIDER_SEGMENTS:
+    case TD_COLLIDER_CHAIN:
+    case TD_COLLIDER_LOOP:
+        return true;
     }
-    return tdi_physics_blame(subject.world, subject.entity, "Collider.shape is %d; expected circle or box",
-                             (int)collider->shape);
+    return tdi_physics_blame(entity, "Collider.shape is %d; expected a td_ColliderShape", (int)collider->shape);
 }
 
-bool tdi_physics_check(const td_World *world, td_Entity entity, const td_Transform *transform,
-                       const td_Velocity *velocity, const td_Collider *collider) {
-    Subject subject = {world, entity};
-    if (velocity && !(check_magnitude(subject, "Velocity.linear.x", velocity->linear.x, TD_MAX_SPEED) &&
-                      check_magnitude(subject, "Velocity.linear.y", velocity->linear.y, TD_MAX_SPEED) &&
-                      check_magnitude(subject, "Velocity.angular", velocity->angular, TD_MAX_SPEED)))
-        return false;
-    return !collider ||
-           (check_magnitude(subject, "Transform.position.x", transform->position.x, TD_MAX_DISTANCE) &&
-            check_magnitude(subject, "Transform.position.y", transform->position.y, TD_MAX_DISTANCE) &&
-            check_magnitude(subject, "Transform.angle", transform->angle, FLT_MAX) &&
-            check_shape(subject, collider) &&
-            check_range(subject, "Collider.density", collider->density, TD_MIN_DENSITY, TD_MAX_DENSITY) &&
-            check_range(subject, "Collider.restitution", collider->restitution, 0, 1));
+bool tdi_check_collider(td_Entity entity, const td_Collider *collider) {
+    return check_shape(entity, collider) &&
+           tdi_check_vec2(entity, "Collider.offset", collider->offset, -TD_MAX_COLLIDER_SIZE,
+                          TD_MAX_COLLIDER_SIZE) &&
+           tdi_check_range(entity, "Collider.density", collider->density, 0, TD_MAX_DENSITY) &&
+           tdi_check_range(entity, "Collider.friction", collider->friction, 0, TDI_MAX_FACTOR) &&
+           tdi_check_range(entity, "Collider.restitution", collider->restitution, 0, 1) &&
+           tdi_check_range(entity, "Collider.conveyor_speed", collider->conveyor_speed, -TD_MAX_SPEED,
+                           TD_MAX_SPEED);
+}
+
+bool tdi_check_settings(const td_PhysicsSettings *settings) {
+    return tdi_check_vec2(0, "PhysicsSettings.gravity", settings->gravity, -TDI_MAX_FACTOR, TDI_MAX_FACTOR) &&
+           tdi_check_range(0, "PhysicsSettings.substeps", (float)settings->substeps, 1, TDI_MAX_SUBSTEPS) &&
+           tdi_check_range(0, "PhysicsSettings.bounce_speed", settings->bounce_speed, 0, FLT_MAX) &&
+           tdi_check_range(0, "PhysicsSettings.sleep_speed", settings->sleep_speed, 0, FLT_MAX);
 }

@@ -1,6 +1,11 @@
+// The types of physics that every world has. Each function declares its constants of types.h, in order.
 #pragma once
 
-#include "tandem/types.h"
+#include "sim/world/world.h"
 
-// Declares TD_COLLIDER_SHAPE to TD_HIT, which must be the next numbers to be dealt.
 bool tdi_physics_declare_types(td_World *world);
+bool tdi_joints_declare_types(td_World *world);
+bool tdi_mover_declare_types(td_World *world);
+
+// The hidden ones of state.h, once all built-in types are declared.
+bool tdi_physics_declare_state(Sim *sim);

@@ -170,6 +170,9 @@ typedef struct Signature {
 } Signature;
 
 static void insert_by_name(Signature *signature, const TypeInfo *type) {
+    for (int i = 0; i < signature->count; i++)
+        if (signature->types[i] == type)
+            return;
     int place = signature->count++;
     for (; place > 0 && strcmp(signature->types[place - 1]->name, type->name) > 0; place--)
         signature->types[place] = signature->types[place - 1];
@@ -177,7 +180,7 @@ static void insert_by_name(Signature *signature, const TypeInfo *type) {
 }
 
 static bool is_derived(const TypeInfo *type) {
-    return type->observers || type->id == TD_WORLD_TRANSFORM || type->id == TD_WORLD_TRANSFORM3;
+    return type->hidden || type->id == TD_WORLD_TRANSFORM || type->id == TD_WORLD_TRANSFORM3;
 }
 
 Table *tdi_store_table(Store *store, const TypeInfo *const *types, int count) {
@@ -198,6 +201,8 @@ Table *tdi_store_table(Store *store, const TypeInfo *const *types, int count) {
         insert_by_name(&signature, types[i]);
         if (types[i]->marks)
             insert_by_name(&signature, types[i]->marks);
+        if (types[i]->companion)
+            insert_by_name(&signature, types[i]->companion);
         if (child && types[i]->id == TD_TRANSFORM)
             insert_by_name(&signature, store->schema->types[TD_WORLD_TRANSFORM]);
         if (child && types[i]->id == TD_TRANSFORM3)

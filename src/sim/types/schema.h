@@ -89,13 +89,14 @@ struct TypeInfo {
 
     int index;               // among the singletons, or the events
     const TypeInfo *marks;   // of a tracked component: the hidden component that goes with it
+    const TypeInfo *companion; // of an engine's component: hidden state that comes and goes with it
     Observers *observers;    // of that hidden component
     const TypeInfo *mailbox; // of a message, command or task: the hidden singleton of what is pending
     FormerName *formers;     // see former.h; unlike the rest, they are added later
 };
 
 // Numbers below this are kept for the constants of types.h.
-#define FIRST_DEALT_TYPE 64
+#define FIRST_DEALT_TYPE 128
 
 typedef struct Schema {
     td_Allocator *allocator;

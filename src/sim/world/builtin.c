@@ -76,5 +76,5 @@ bool tdi_declare_builtins(Sim *sim) {
         tdi_physics_declare_types(world) && declare_shape(world) && tdi_asks_declare(sim);
     TD_ASSERT(!declared || world->foundation->schema.next_builtin <= FIRST_DEALT_TYPE);
     world->foundation->schema.next_builtin = 0;
-    return declared;
+    return declared && tdi_physics_declare_state(sim);
 }

@@ -25,3 +25,6 @@ void tdi_teleports_begin_tick(Sim *sim);
 
 // Whether the entity or an ancestor jumped in the last tick, or since.
 bool tdi_teleported(const td_World *world, td_Entity entity);
+
+// From a transform that is local to `parent` to one in the frame that `parent` is in.
+td_Transform tdi_transform_lift(td_Transform parent, td_Transform local);

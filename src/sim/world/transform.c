@@ -6,7 +6,7 @@
 #include "sim/world/hierarchy.h"
 #include "sim/world/sim.h"
 
-static td_Transform lift(td_Transform parent, td_Transform local) {
+td_Transform tdi_transform_lift(td_Transform parent, td_Transform local) {
     bool mirrored = (parent.scale.x < 0) != (parent.scale.y < 0);
     td_Vec2 offset = td_vec2_rotate(td_vec2_mul(local.position, parent.scale), parent.angle);
     return (td_Transform){td_vec2_add(parent.position, offset),
@@ -32,7 +32,7 @@ static void work_out(const Store *store, td_Entity child, td_Type local, void *o
          link = tdi_store_get(store, link->entity, TD_PARENT)) {
         const void *above = tdi_store_get(store, link->entity, local);
         if (above && local == TD_TRANSFORM)
-            *(td_Transform *)out = lift(*(const td_Transform *)above, *(td_Transform *)out);
+            *(td_Transform *)out = tdi_transform_lift(*(const td_Transform *)above, *(td_Transform *)out);
         else if (above)
             *(td_Transform3 *)out = lift3(*(const td_Transform3 *)above, *(td_Transform3 *)out);
     }
@@ -44,7 +44,7 @@ td_Vec2 tdi_world_position(const td_World *world, td_Entity child) {
          link = tdi_store_get(world->store, link->entity, TD_PARENT)) {
         const td_Transform *above = td_get(world, link->entity, TD_TRANSFORM);
         if (above)
-            pose = lift(*above, pose);
+            pose = tdi_transform_lift(*above, pose);
     }
     return pose.position;
 }

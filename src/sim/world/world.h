@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/platform/thread.h"
+#include "sim/physics/state.h"
 #include "sim/store/store.h"
 #include "sim/types/collection.h"
 #include "tandem/debug.h"
@@ -63,6 +64,7 @@ typedef struct Foundation {
     const TypeInfo *clock;     // a singleton: Clock
     const TypeInfo *teleports; // a singleton: a map from entity to the tick in which it jumps
     const TypeInfo *tweens;    // a singleton: a map of the numbers that are on their way
+    tdi_PhysicsTypes physics;
     td_OutputSink *output;     // null for standard output
     void *output_user;
     tdi_Mutex output_lock; // the view may print while a step ends

@@ -750,10 +750,6 @@ function td.max(singleton, field) end
 ---@param value number
 function td.fold(singleton, field, value) end
 
----Changes how physics runs. Every Lua game has physics, whether it calls this or not.
----@param options? { substeps?: integer, iterations?: integer } Steps a tick (1), and rounds in each (4).
-function td.physics_install(options) end
-
 ---@class td.TweenOptions
 ---@field ease? td.Ease "linear" by default.
 ---@field delay? number Seconds before it sets out, from the values that the fields have then.
@@ -1732,16 +1728,60 @@ td.PlayerJoined = nil
 td.PlayerLeft = nil
 
 ---A built-in component.
+---@type td.Collider
+td.Collider = nil
+
+---A built-in component.
+---@type td.Outline
+td.Outline = nil
+
+---A built-in component.
+---@type td.Tiles
+td.Tiles = nil
+
+---A built-in tag: its collider reports contacts, but stops nothing.
+---@type table
+td.Sensor = nil
+
+---A built-in tag: its collider is solid only from above.
+---@type table
+td.OneWay = nil
+
+---A built-in component.
 ---@type td.Velocity
 td.Velocity = nil
 
 ---A built-in component.
----@type td.Collider
-td.Collider = nil
+---@type td.Body
+td.Body = nil
+
+---A built-in component.
+---@type td.Force
+td.Force = nil
 
 ---A built-in tag: nothing pushes this body.
 ---@type table
 td.Kinematic = nil
+
+---A built-in tag: physics leaves it out.
+---@type table
+td.PhysicsOff = nil
+
+---A built-in singleton.
+---@type td.PhysicsSettings
+td.PhysicsSettings = nil
+
+---A built-in tag: its contacts are reported as they begin and end.
+---@type table
+td.ReportContacts = nil
+
+---A built-in message.
+---@type td.ContactBegin
+td.ContactBegin = nil
+
+---A built-in message.
+---@type td.ContactEnd
+td.ContactEnd = nil
 
 ---A built-in component.
 ---@type td.ReportHits
@@ -1750,6 +1790,26 @@ td.ReportHits = nil
 ---A built-in message.
 ---@type td.Hit
 td.Hit = nil
+
+---A built-in message without fields: the body reached 100000, and is now off.
+---@type table
+td.OutOfBounds = nil
+
+---A built-in component.
+---@type td.Joint
+td.Joint = nil
+
+---A built-in message.
+---@type td.JointBroke
+td.JointBroke = nil
+
+---A built-in component.
+---@type td.Mover
+td.Mover = nil
+
+---A built-in component.
+---@type td.Footing
+td.Footing = nil
 
 ---A built-in component.
 ---@type td.Shape
@@ -2176,22 +2236,43 @@ function td.teleport(entity) end
 ---@return integer
 function td.entity_count() end
 
+---The component `td.Body`: what a body may want beyond the defaults.
+---@class td.Body
+---@field mass number # kilograms; default 0, for that of its colliders
+---@field gravity_scale number # default 1
+---@field linear_damping number # the part of its speed that it loses a second, 0 or more
+---@field angular_damping number # the same of its spin
+---@field rate integer # the fewest sub-steps a second for it and all that it touches, up to 1,000
+---@field fixed_rotation boolean
+---@field bullet boolean # never passes through dynamic bodies either, except other bullets
+---@field never_sleep boolean # nor does what it touches
+---@field start_asleep boolean # counts in its first step only
+
 ---@class td.Children
 ---@field entities any[] # in the order in which they were attached
 
----The component `td.Collider`. It is centred on the transform and turns with it, but ignores its scale.
+---The component `td.Collider`. It moves and turns with the transform, but ignores its scale.
 ---@class td.Collider
 ---@field shape td.ColliderShape # default "circle"
----@field radius number # of a circle; default 0.5
----@field size td.Vec2 # of a box: its full width and height; default <1, 1>
+---@field radius number # of a circle or capsule; default 0.5
+---@field size td.Vec2 # the full size of a box or a tile; `y` is a capsule's height; default <1, 1>
+---@field offset td.Vec2 # from the entity's origin
 ---@field density number # kilograms a square metre; default 1
+---@field friction number # a contact uses the geometric mean; default 0.6
 ---@field restitution number # 0 (no bounce, the default) to 1 (no loss); a contact uses the greater
+---@field conveyor_speed number # metres a second at which its surface carries things, clockwise
 ---@field layer integer # the layers that it is in, a bit each; default 1
----@field mask integer # the layers that it hits, if they hit it too; default all
+---@field mask integer # the layers that it meets, if they meet it too; default all
 
 ---@alias td.ColliderShape
 ---| "circle"
 ---| "box"
+---| "capsule" # upright
+---| "polygon" # the inside of its `td.Outline`, convex or not, in either direction
+---| "segments" # lines through the points of its `td.Outline`, solid from both sides
+---| "chain" # the same without snags, solid from the left: ground runs from left to right
+---| "loop" # a closed chain: clockwise keeps bodies out, and anticlockwise keeps them in
+---| "tiles" # its `td.Tiles`
 
 ---@alias td.ColourName
 ---| "aliceblue"
@@ -2344,6 +2425,17 @@ function td.entity_count() end
 ---| "yellow"
 ---| "yellowgreen"
 
+---The message `td.ContactBegin`, to both entities if either has `td.Sensor` or `td.ReportContacts`. A handler
+---in "post_update" gets it in the same tick.
+---@class td.ContactBegin
+---@field other td.Entity
+---@field point td.Vec2 # in the world
+---@field normal td.Vec2 # of length 1, from `other` towards the entity that is told
+
+---The message `td.ContactEnd`: exactly one for each `td.ContactBegin`, whatever ends the contact.
+---@class td.ContactEnd
+---@field other td.Entity # may be dead
+
 ---"In" starts gently, "out" ends gently, and "in out" does both. Saves hold these numbers.
 ---@alias td.Ease
 ---| "linear"
@@ -2378,8 +2470,16 @@ function td.entity_count() end
 ---A generational handle that fits in 53 bits.
 ---@alias td.Entity integer
 
----The message `td.Hit`. A handler in "post_update" gets it in the same tick, in an order that is the same on
----every machine.
+---The component `td.Footing`: what a mover found.
+---@class td.Footing
+---@field ground td.Entity
+
+---The component `td.Force`. It acts on a dynamic body until it is changed or removed.
+---@class td.Force
+---@field linear td.Vec2 # newtons, at the centre of mass
+---@field torque number # newton metres, anticlockwise
+
+---The message `td.Hit`. A handler in "post_update" gets it in the same tick.
 ---@class td.Hit
 ---@field other td.Entity
 ---@field point td.Vec2 # in the world
@@ -2387,12 +2487,64 @@ function td.entity_count() end
 ---@field speed number # at which they closed along the normal, in metres a second
 ---@field impulse number # newton seconds
 
+---The component `td.Joint`, on any entity.
+---@class td.Joint
+---@field a td.Entity # `a` may be 0, for the world
+---@field b td.Entity # `a` may be 0, for the world
+---@field anchor_a td.Vec2 # in each one's own frame
+---@field anchor_b td.Vec2 # in each one's own frame
+---@field kind td.JointKind
+---@field axis td.Vec2 # in the frame of `a`; default <0, 1>
+---@field rest number # the length of a distance joint; otherwise the angle of `b` less that of `a`
+---@field lower number
+---@field upper number
+---@field motor_speed number
+---@field motor_force number
+---@field hertz number
+---@field damping_ratio number
+---@field break_force number # 0 for never
+---@field break_torque number # 0 for never
+---@field limit boolean
+---@field motor boolean
+---@field spring boolean
+---@field collide boolean # the two bodies still collide
+
+---The message `td.JointBroke`, to the joint's entity.
+---@class td.JointBroke
+---@field a td.Entity
+---@field b td.Entity
+---@field force number
+---@field torque number
+
+---@alias td.JointKind
+---| "revolute" # a hinge; its motor, limit and spring act on the angle
+---| "distance" # a rod, rope or spring; they act on the length
+---| "prismatic" # a slider; they act along the axis
+---| "weld"
+---| "wheel" # the motor turns `b`; the limit and the spring act along the axis
+---| "mouse" # pulls `anchor_b` towards `anchor_a`, softly and with at most `motor_force`
+
+---The component `td.Mover`.
+---@class td.Mover
+---@field step_height number
+
+---The component `td.Outline`, for a collider that is a polygon, segments, a chain or a loop.
+---@class td.Outline
+---@field points any[] # of `td.Vec2`, in the entity's own frame
+
 ---@class td.Parent
 ---@field entity td.Entity
 
----The component `td.ReportHits`: its entity is sent a `td.Hit` for each bounce.
+---The singleton `td.PhysicsSettings`.
+---@class td.PhysicsSettings
+---@field gravity td.Vec2 # default <0, -10>
+---@field substeps integer # of the solver in a tick, 1 to 64; default 4. More make piles and chains stiffer
+---@field bounce_speed number # slower hits do not bounce; default 0.5
+---@field sleep_speed number # bodies slower than this for half a second sleep; default 0.05, and 0 for never
+
+---The component `td.ReportHits`: its entity is sent a `td.Hit` for each blow.
 ---@class td.ReportHits
----@field min_speed number # slower hits go unreported; default 0, which reports a resting contact every tick
+---@field min_speed number # slower hits go unreported; default 1
 
 ---The commands `td.Saved`, `td.Loaded` and `td.SaveDeleted`.
 ---@class td.SaveAnswer
@@ -2423,6 +2575,10 @@ function td.entity_count() end
 ---| "circle"
 ---| "box"
 
+---The component `td.Tiles`. Cells run right and up from the entity's origin, which is the first one's corner.
+---@class td.Tiles
+---@field cells any[][] # of uint8_t, each a `td.Tile`
+
 ---@class td.Transform
 ---@field position td.Vec2
 ---@field angle number # anticlockwise
@@ -2433,7 +2589,8 @@ function td.entity_count() end
 ---@field rotation td.Quat
 ---@field scale td.Vec3 # default <1, 1, 1>
 
----The component `td.Velocity`. A child's is local to its parent, and such a child cannot have a collider.
+---The component `td.Velocity`. A body's is that of its centre of mass. A child's is local to its parent, and
+---such a child cannot have a collider.
 ---@class td.Velocity
 ---@field linear td.Vec2 # metres a second
 ---@field angular number # radians a second, anticlockwise; the angle that it turns is kept from -pi to pi

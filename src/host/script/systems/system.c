@@ -103,12 +103,10 @@ void tdi_lua_explain(const tdi_LuaGame *game) {
         td_log(TD_LOG_ERROR, "%s", td_error());
 }
 
-// Without options, only where the game has not done it already.
-static bool tdi_lua_install_physics(tdi_Vm *vm, bool has_options, int substeps, int iterations) {
+// Only where the game has not done it already.
+static bool tdi_lua_install_physics(tdi_Vm *vm) {
     td_World *world = vm->game->world;
-    if (has_options)
-        return td_physics_install(world, &(td_PhysicsOptions){substeps, iterations});
-    return tdi_plan_find(&world->sim->plan, "physics_move") || td_physics_install(world, NULL);
+    return tdi_plan_find(&world->sim->plan, "physics_move") || td_physics_install(world);
 }
 
 TDI_NATIVES(systems) = {
@@ -116,7 +114,7 @@ TDI_NATIVES(systems) = {
     TDI_NATIVE(td_Type, tdi_lua_task, tdi_Vm *, const td_TypeDef *, td_Type, int),
     TDI_NATIVE(void, tdi_lua_observe, tdi_Vm *, const char *, const char *),
     TDI_NATIVE(const char *, tdi_lua_observation, tdi_Vm *, int, int, bool),
-    TDI_NATIVE(bool, tdi_lua_install_physics, tdi_Vm *, bool, int, int),
+    TDI_NATIVE(bool, tdi_lua_install_physics, tdi_Vm *),
     TDI_NATIVE(void, td_fold, td_World *, int, double),
     {0},
 };

@@ -159,27 +159,9 @@ function td.fold(singleton, field, value)
     vm.check()
 end
 
---- Changes how physics runs. Every Lua game has physics, whether it calls this or not.
----@param options? { substeps?: integer, iterations?: integer } Steps a tick (1), and rounds in each (4).
-function td.physics_install(options)
-    vm.require_loading("td.physics_install")
-    options = options or {}
-    if type(options) ~= "table" then
-        arguments.refuse(options, "td.physics_install", "options", "a table")
-    end
-    for _, key in ipairs(vm.names(options)) do
-        arguments.choice(key, "td.physics_install", "an option", { substeps = 1, iterations = 2 })
-    end
-    local substeps = arguments.integer(options.substeps or 1, "td.physics_install", "substeps", 1, 64)
-    local iterations = arguments.integer(options.iterations or 4, "td.physics_install", "iterations", 1, 64)
-    if vm.owner and not native.tdi_lua_install_physics(vm.handle, true, substeps, iterations) then
-        vm.raise()
-    end
-end
-
 vm.on_loaded(function()
     local has_rules = vm.owner and require("sources").exists("sim.lua")
-    if has_rules and not native.tdi_lua_install_physics(vm.handle, false, 0, 0) then
+    if has_rules and not native.tdi_lua_install_physics(vm.handle) then
         vm.raise()
     end
 end)

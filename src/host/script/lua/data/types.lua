@@ -58,7 +58,7 @@ typedef struct tdi_FieldFacts {
 local KINDS = { [0] = "bool", "signed", "unsigned", "float", "entity", "asset", "string_id", "enum", "text",
     "record", "optional", "array", "list", "grid", "set", "map" }
 local ROLES = { [0] = "value", "component", "singleton", "message", "event", "command", "task" }
-local FIRST_DEALT_TYPE = 64
+local FIRST_DEALT_TYPE = 128
 local FIRST_COMPOSITE_KIND = 9
 
 local types = {

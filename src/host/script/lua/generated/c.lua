@@ -24,6 +24,10 @@ local types = {
         td_Array words;
     }]],
     td_Blend = [[uint32_t]],
+    td_Body = [[{
+        float mass; float gravity_scale; float linear_damping; float angular_damping; int32_t rate;
+        bool fixed_rotation; bool bullet; bool never_sleep; bool start_asleep;
+    }]],
     td_Camera = [[{
         td_Vec2 centre; td_Vec2 size; float angle;
     }]],
@@ -31,14 +35,20 @@ local types = {
         td_List entities;
     }]],
     td_Collider = [[{
-        td_ColliderShape shape; float radius; td_Vec2 size; float density; float restitution; uint64_t layer;
-        uint64_t mask;
+        td_ColliderShape shape; float radius; td_Vec2 size; td_Vec2 offset; float density; float friction;
+        float restitution; float conveyor_speed; uint64_t layer; uint64_t mask;
     }]],
     td_ColliderShape = [[uint32_t]],
     td_Colour = [[{
         float r; float g; float b; float a;
     }]],
     td_Compare = [[void]],
+    td_ContactBegin = [[{
+        td_Entity other; td_Vec2 point; td_Vec2 normal;
+    }]],
+    td_ContactEnd = [[{
+        td_Entity other;
+    }]],
     td_DebugKind = [[uint32_t]],
     td_DebugShape = [[{
         td_DebugKind kind; td_Vec2 position; td_Vec2 to; td_Vec2 size; float radius; float angle;
@@ -77,6 +87,12 @@ local types = {
         td_FoldKind kind; td_Type singleton; const char *field;
     }]],
     td_FoldKind = [[uint32_t]],
+    td_Footing = [[{
+        td_Entity ground;
+    }]],
+    td_Force = [[{
+        td_Vec2 linear; float torque;
+    }]],
     td_Frame = [[{
         td_Engine *engine; const td_Past *past; const td_World *world; float dt; float alpha; bool has_hash;
         uint64_t hash;
@@ -104,6 +120,16 @@ local types = {
         int64_t state;
     }]],
     td_JobFunction = [[void]],
+    td_Joint = [[{
+        td_Entity a; td_Entity b; td_Vec2 anchor_a; td_Vec2 anchor_b; td_JointKind kind; td_Vec2 axis;
+        float rest; float lower; float upper; float motor_speed; float motor_force; float hertz;
+        float damping_ratio; float break_force; float break_torque; bool limit; bool motor; bool spring;
+        bool collide;
+    }]],
+    td_JointBroke = [[{
+        td_Entity a; td_Entity b; float force; float torque;
+    }]],
+    td_JointKind = [[uint32_t]],
     td_Key = [[uint32_t]],
     td_KeyValue = [[{
         const void *key; void *value;
@@ -125,6 +151,9 @@ local types = {
     td_MapCursor = [[{
         const void *key; void *value; int32_t next;
     }]],
+    td_Mass = [[{
+        float mass; float inertia; td_Vec2 centre;
+    }]],
     td_Mat3 = [[{
         td_Vec3 x; td_Vec3 y; td_Vec3 z;
     }]],
@@ -135,6 +164,9 @@ local types = {
         const char *tag; size_t used; size_t peak;
     }]],
     td_MigrationFunction = [[void]],
+    td_Mover = [[{
+        float step_height;
+    }]],
     td_Offer = [[{
         const char *name; td_OfferFunction *run; td_Type parameters[8]; td_Type result; void *user;
     }]],
@@ -143,12 +175,15 @@ local types = {
         void *root; int count; size_t key_size; size_t value_size; td_Compare *compare; void *user;
         td_Allocator *allocator;
     }]],
+    td_Outline = [[{
+        td_List points;
+    }]],
     td_OutputSink = [[void]],
     td_Parent = [[{
         td_Entity entity;
     }]],
-    td_PhysicsOptions = [[{
-        int substeps; int iterations;
+    td_PhysicsSettings = [[{
+        td_Vec2 gravity; int32_t substeps; float bounce_speed; float sleep_speed;
     }]],
     td_PlayerInput = [[{
         td_ActionInput actions[32]; int32_t pointer_x; int32_t pointer_y; int32_t heading;
@@ -234,6 +269,10 @@ local types = {
     }]],
     td_Texture = [[uint64_t]],
     td_TickFunction = [[void]],
+    td_Tile = [[uint32_t]],
+    td_Tiles = [[{
+        td_Grid cells;
+    }]],
     td_Transform = [[{
         td_Vec2 position; float angle; td_Vec2 scale;
     }]],
@@ -272,60 +311,68 @@ local types = {
 
 local numbers = {
     TD_ALIGN_CENTRE = 1, TD_ALIGN_LEFT = 0, TD_ALIGN_RIGHT = 2, TD_ASSET = 18, TD_AXIS_ONE = 32767,
-    TD_BLEND_ADD = 1, TD_BLEND_OVER = 0, TD_BOOL = 1, TD_CHANGED = 4, TD_CHILDREN = 27, TD_COLLIDER = 32,
-    TD_COLLIDER_BOX = 1, TD_COLLIDER_CIRCLE = 0, TD_COLLIDER_SHAPE = 30, TD_COLOUR = 16, TD_DEBUG_ARROW = 1,
-    TD_DEBUG_BOX = 3, TD_DEBUG_CIRCLE = 2, TD_DEBUG_LINE = 0, TD_DEBUG_TEXT = 4, TD_EASE_IN_BACK = 19,
-    TD_EASE_IN_BOUNCE = 25, TD_EASE_IN_CIRC = 16, TD_EASE_IN_CUBIC = 4, TD_EASE_IN_ELASTIC = 22,
-    TD_EASE_IN_EXPO = 13, TD_EASE_IN_OUT_BACK = 21, TD_EASE_IN_OUT_BOUNCE = 27, TD_EASE_IN_OUT_CIRC = 18,
-    TD_EASE_IN_OUT_CUBIC = 6, TD_EASE_IN_OUT_ELASTIC = 24, TD_EASE_IN_OUT_EXPO = 15, TD_EASE_IN_OUT_QUAD = 3,
-    TD_EASE_IN_OUT_QUART = 9, TD_EASE_IN_OUT_SINE = 12, TD_EASE_IN_QUAD = 1, TD_EASE_IN_QUART = 7,
-    TD_EASE_IN_SINE = 10, TD_EASE_LINEAR = 0, TD_EASE_OUT_BACK = 20, TD_EASE_OUT_BOUNCE = 26,
-    TD_EASE_OUT_CIRC = 17, TD_EASE_OUT_CUBIC = 5, TD_EASE_OUT_ELASTIC = 23, TD_EASE_OUT_EXPO = 14,
-    TD_EASE_OUT_QUAD = 2, TD_EASE_OUT_QUART = 8, TD_EASE_OUT_SINE = 11, TD_ENTITY = 17, TD_F32 = 10,
-    TD_F64 = 11, TD_FILTER_NEAREST = 1, TD_FILTER_SMOOTH = 0, TD_HEADING_UNIT = 8192, TD_HIT = 35, TD_I16 = 4,
-    TD_I32 = 6, TD_I64 = 8, TD_I8 = 2, TD_KEY_0 = 39, TD_KEY_1 = 30, TD_KEY_2 = 31, TD_KEY_3 = 32,
-    TD_KEY_4 = 33, TD_KEY_5 = 34, TD_KEY_6 = 35, TD_KEY_7 = 36, TD_KEY_8 = 37, TD_KEY_9 = 38, TD_KEY_A = 4,
-    TD_KEY_APOSTROPHE = 52, TD_KEY_B = 5, TD_KEY_BACKSLASH = 49, TD_KEY_BACKSPACE = 42, TD_KEY_C = 6,
-    TD_KEY_CAPS_LOCK = 57, TD_KEY_COMMA = 54, TD_KEY_D = 7, TD_KEY_DELETE = 76, TD_KEY_DOWN = 81,
-    TD_KEY_E = 8, TD_KEY_END = 77, TD_KEY_ENTER = 40, TD_KEY_EQUALS = 46, TD_KEY_ESCAPE = 41, TD_KEY_F = 9,
-    TD_KEY_F1 = 58, TD_KEY_F10 = 67, TD_KEY_F11 = 68, TD_KEY_F12 = 69, TD_KEY_F2 = 59, TD_KEY_F3 = 60,
-    TD_KEY_F4 = 61, TD_KEY_F5 = 62, TD_KEY_F6 = 63, TD_KEY_F7 = 64, TD_KEY_F8 = 65, TD_KEY_F9 = 66,
-    TD_KEY_FULL_STOP = 55, TD_KEY_G = 10, TD_KEY_GRAVE = 53, TD_KEY_H = 11, TD_KEY_HOME = 74, TD_KEY_I = 12,
-    TD_KEY_INSERT = 73, TD_KEY_ISO_BACKSLASH = 100, TD_KEY_J = 13, TD_KEY_K = 14, TD_KEY_KEYPAD_0 = 98,
-    TD_KEY_KEYPAD_1 = 89, TD_KEY_KEYPAD_2 = 90, TD_KEY_KEYPAD_3 = 91, TD_KEY_KEYPAD_4 = 92,
-    TD_KEY_KEYPAD_5 = 93, TD_KEY_KEYPAD_6 = 94, TD_KEY_KEYPAD_7 = 95, TD_KEY_KEYPAD_8 = 96,
-    TD_KEY_KEYPAD_9 = 97, TD_KEY_KEYPAD_DIVIDE = 84, TD_KEY_KEYPAD_ENTER = 88, TD_KEY_KEYPAD_MINUS = 86,
-    TD_KEY_KEYPAD_MULTIPLY = 85, TD_KEY_KEYPAD_PLUS = 87, TD_KEY_KEYPAD_POINT = 99, TD_KEY_L = 15,
-    TD_KEY_LEFT = 80, TD_KEY_LEFT_ALT = 226, TD_KEY_LEFT_BRACKET = 47, TD_KEY_LEFT_CTRL = 224,
-    TD_KEY_LEFT_SHIFT = 225, TD_KEY_LEFT_SUPER = 227, TD_KEY_M = 16, TD_KEY_MENU = 101, TD_KEY_MINUS = 45,
-    TD_KEY_MOUSE_BACK = 259, TD_KEY_MOUSE_FORWARD = 260, TD_KEY_MOUSE_LEFT = 256, TD_KEY_MOUSE_MIDDLE = 257,
-    TD_KEY_MOUSE_RIGHT = 258, TD_KEY_N = 17, TD_KEY_NONE = 0, TD_KEY_NUM_LOCK = 83, TD_KEY_O = 18,
-    TD_KEY_P = 19, TD_KEY_PAGE_DOWN = 78, TD_KEY_PAGE_UP = 75, TD_KEY_PAUSE = 72, TD_KEY_PRINT_SCREEN = 70,
-    TD_KEY_Q = 20, TD_KEY_R = 21, TD_KEY_RIGHT = 79, TD_KEY_RIGHT_ALT = 230, TD_KEY_RIGHT_BRACKET = 48,
-    TD_KEY_RIGHT_CTRL = 228, TD_KEY_RIGHT_SHIFT = 229, TD_KEY_RIGHT_SUPER = 231, TD_KEY_S = 22,
-    TD_KEY_SCROLL_LOCK = 71, TD_KEY_SEMICOLON = 51, TD_KEY_SLASH = 56, TD_KEY_SPACE = 44, TD_KEY_T = 23,
-    TD_KEY_TAB = 43, TD_KEY_U = 24, TD_KEY_UP = 82, TD_KEY_V = 25, TD_KEY_W = 26, TD_KEY_WHEEL_DOWN = 262,
-    TD_KEY_WHEEL_UP = 261, TD_KEY_X = 27, TD_KEY_Y = 28, TD_KEY_Z = 29, TD_KINEMATIC = 33, TD_LOADED = 39,
+    TD_BLEND_ADD = 1, TD_BLEND_OVER = 0, TD_BODY = 37, TD_BOOL = 1, TD_CHANGED = 4, TD_CHILDREN = 27,
+    TD_COLLIDER = 31, TD_COLLIDER_BOX = 1, TD_COLLIDER_CAPSULE = 2, TD_COLLIDER_CHAIN = 5,
+    TD_COLLIDER_CIRCLE = 0, TD_COLLIDER_LOOP = 6, TD_COLLIDER_POLYGON = 3, TD_COLLIDER_SEGMENTS = 4,
+    TD_COLLIDER_SHAPE = 30, TD_COLLIDER_TILES = 7, TD_COLOUR = 16, TD_CONTACT_BEGIN = 43, TD_CONTACT_END = 44,
+    TD_DEBUG_ARROW = 1, TD_DEBUG_BOX = 3, TD_DEBUG_CIRCLE = 2, TD_DEBUG_LINE = 0, TD_DEBUG_TEXT = 4,
+    TD_EASE_IN_BACK = 19, TD_EASE_IN_BOUNCE = 25, TD_EASE_IN_CIRC = 16, TD_EASE_IN_CUBIC = 4,
+    TD_EASE_IN_ELASTIC = 22, TD_EASE_IN_EXPO = 13, TD_EASE_IN_OUT_BACK = 21, TD_EASE_IN_OUT_BOUNCE = 27,
+    TD_EASE_IN_OUT_CIRC = 18, TD_EASE_IN_OUT_CUBIC = 6, TD_EASE_IN_OUT_ELASTIC = 24, TD_EASE_IN_OUT_EXPO = 15,
+    TD_EASE_IN_OUT_QUAD = 3, TD_EASE_IN_OUT_QUART = 9, TD_EASE_IN_OUT_SINE = 12, TD_EASE_IN_QUAD = 1,
+    TD_EASE_IN_QUART = 7, TD_EASE_IN_SINE = 10, TD_EASE_LINEAR = 0, TD_EASE_OUT_BACK = 20,
+    TD_EASE_OUT_BOUNCE = 26, TD_EASE_OUT_CIRC = 17, TD_EASE_OUT_CUBIC = 5, TD_EASE_OUT_ELASTIC = 23,
+    TD_EASE_OUT_EXPO = 14, TD_EASE_OUT_QUAD = 2, TD_EASE_OUT_QUART = 8, TD_EASE_OUT_SINE = 11, TD_ENTITY = 17,
+    TD_F32 = 10, TD_F64 = 11, TD_FILTER_NEAREST = 1, TD_FILTER_SMOOTH = 0, TD_FOOTING = 52, TD_FORCE = 38,
+    TD_HEADING_UNIT = 8192, TD_HIT = 46, TD_I16 = 4, TD_I32 = 6, TD_I64 = 8, TD_I8 = 2, TD_JOINT = 49,
+    TD_JOINT_BROKE = 50, TD_JOINT_DISTANCE = 1, TD_JOINT_KIND = 48, TD_JOINT_MOUSE = 5,
+    TD_JOINT_PRISMATIC = 2, TD_JOINT_REVOLUTE = 0, TD_JOINT_WELD = 3, TD_JOINT_WHEEL = 4, TD_KEY_0 = 39,
+    TD_KEY_1 = 30, TD_KEY_2 = 31, TD_KEY_3 = 32, TD_KEY_4 = 33, TD_KEY_5 = 34, TD_KEY_6 = 35, TD_KEY_7 = 36,
+    TD_KEY_8 = 37, TD_KEY_9 = 38, TD_KEY_A = 4, TD_KEY_APOSTROPHE = 52, TD_KEY_B = 5, TD_KEY_BACKSLASH = 49,
+    TD_KEY_BACKSPACE = 42, TD_KEY_C = 6, TD_KEY_CAPS_LOCK = 57, TD_KEY_COMMA = 54, TD_KEY_D = 7,
+    TD_KEY_DELETE = 76, TD_KEY_DOWN = 81, TD_KEY_E = 8, TD_KEY_END = 77, TD_KEY_ENTER = 40,
+    TD_KEY_EQUALS = 46, TD_KEY_ESCAPE = 41, TD_KEY_F = 9, TD_KEY_F1 = 58, TD_KEY_F10 = 67, TD_KEY_F11 = 68,
+    TD_KEY_F12 = 69, TD_KEY_F2 = 59, TD_KEY_F3 = 60, TD_KEY_F4 = 61, TD_KEY_F5 = 62, TD_KEY_F6 = 63,
+    TD_KEY_F7 = 64, TD_KEY_F8 = 65, TD_KEY_F9 = 66, TD_KEY_FULL_STOP = 55, TD_KEY_G = 10, TD_KEY_GRAVE = 53,
+    TD_KEY_H = 11, TD_KEY_HOME = 74, TD_KEY_I = 12, TD_KEY_INSERT = 73, TD_KEY_ISO_BACKSLASH = 100,
+    TD_KEY_J = 13, TD_KEY_K = 14, TD_KEY_KEYPAD_0 = 98, TD_KEY_KEYPAD_1 = 89, TD_KEY_KEYPAD_2 = 90,
+    TD_KEY_KEYPAD_3 = 91, TD_KEY_KEYPAD_4 = 92, TD_KEY_KEYPAD_5 = 93, TD_KEY_KEYPAD_6 = 94,
+    TD_KEY_KEYPAD_7 = 95, TD_KEY_KEYPAD_8 = 96, TD_KEY_KEYPAD_9 = 97, TD_KEY_KEYPAD_DIVIDE = 84,
+    TD_KEY_KEYPAD_ENTER = 88, TD_KEY_KEYPAD_MINUS = 86, TD_KEY_KEYPAD_MULTIPLY = 85, TD_KEY_KEYPAD_PLUS = 87,
+    TD_KEY_KEYPAD_POINT = 99, TD_KEY_L = 15, TD_KEY_LEFT = 80, TD_KEY_LEFT_ALT = 226,
+    TD_KEY_LEFT_BRACKET = 47, TD_KEY_LEFT_CTRL = 224, TD_KEY_LEFT_SHIFT = 225, TD_KEY_LEFT_SUPER = 227,
+    TD_KEY_M = 16, TD_KEY_MENU = 101, TD_KEY_MINUS = 45, TD_KEY_MOUSE_BACK = 259, TD_KEY_MOUSE_FORWARD = 260,
+    TD_KEY_MOUSE_LEFT = 256, TD_KEY_MOUSE_MIDDLE = 257, TD_KEY_MOUSE_RIGHT = 258, TD_KEY_N = 17,
+    TD_KEY_NONE = 0, TD_KEY_NUM_LOCK = 83, TD_KEY_O = 18, TD_KEY_P = 19, TD_KEY_PAGE_DOWN = 78,
+    TD_KEY_PAGE_UP = 75, TD_KEY_PAUSE = 72, TD_KEY_PRINT_SCREEN = 70, TD_KEY_Q = 20, TD_KEY_R = 21,
+    TD_KEY_RIGHT = 79, TD_KEY_RIGHT_ALT = 230, TD_KEY_RIGHT_BRACKET = 48, TD_KEY_RIGHT_CTRL = 228,
+    TD_KEY_RIGHT_SHIFT = 229, TD_KEY_RIGHT_SUPER = 231, TD_KEY_S = 22, TD_KEY_SCROLL_LOCK = 71,
+    TD_KEY_SEMICOLON = 51, TD_KEY_SLASH = 56, TD_KEY_SPACE = 44, TD_KEY_T = 23, TD_KEY_TAB = 43,
+    TD_KEY_U = 24, TD_KEY_UP = 82, TD_KEY_V = 25, TD_KEY_W = 26, TD_KEY_WHEEL_DOWN = 262,
+    TD_KEY_WHEEL_UP = 261, TD_KEY_X = 27, TD_KEY_Y = 28, TD_KEY_Z = 29, TD_KINEMATIC = 39, TD_LOADED = 56,
     TD_LOG_DEBUG = 0, TD_LOG_ERROR = 3, TD_LOG_INFO = 1, TD_LOG_WARNING = 2, TD_MAX = 2, TD_MAX_ACTIONS = 32,
-    TD_MAX_ASKS = 64, TD_MAX_BINDINGS = 1024, TD_MAX_COLLIDER_SIZE = 1000000, TD_MAX_COMPONENTS = 100,
+    TD_MAX_ASKS = 64, TD_MAX_BINDINGS = 1024, TD_MAX_COLLIDER_SIZE = 20000, TD_MAX_COMPONENTS = 100,
     TD_MAX_DEBUG_BYTES = 16777216, TD_MAX_DEBUG_ITEMS = 262144, TD_MAX_DECLARED = 16,
-    TD_MAX_DENSITY = 1000000000, TD_MAX_DEPTH = 64, TD_MAX_DISTANCE = 1000000000, TD_MAX_ELEMENTS = 67108864,
+    TD_MAX_DENSITY = 1000000000, TD_MAX_DEPTH = 64, TD_MAX_DISTANCE = 100000, TD_MAX_ELEMENTS = 67108864,
     TD_MAX_ERROR = 2048, TD_MAX_FIELDS = 128, TD_MAX_FOLDS = 8, TD_MAX_ID_LITERAL = 64,
     TD_MAX_ITEMS = 1073741824, TD_MAX_NESTING = 16, TD_MAX_OCTAVES = 24, TD_MAX_OFFERS = 1024,
     TD_MAX_PARAMETERS = 8, TD_MAX_PLAYERS = 8, TD_MAX_SETTINGS = 1024, TD_MAX_SETTING_NAME = 64,
-    TD_MAX_SETTING_TEXT = 4096, TD_MAX_SPEED = 1000000, TD_MAX_SUBSTEPS = 1000, TD_MAX_SYSTEMS = 1024,
+    TD_MAX_SETTING_TEXT = 4096, TD_MAX_SPEED = 10000, TD_MAX_SUBSTEPS = 1000, TD_MAX_SYSTEMS = 1024,
     TD_MAX_TERMS = 12, TD_MAX_THREADS = 64, TD_MAX_TYPES = 8192, TD_MAX_TYPE_SIZE = 65536, TD_MIN = 1,
-    TD_MIN_COLLIDER_SIZE = 0.0001, TD_MIN_DENSITY = 9.9999999999999995e-07, TD_PARENT = 26, TD_PHYSICS = 2,
+    TD_MIN_COLLIDER_SIZE = 0.0050000000000000001, TD_MOVER = 51, TD_ONE_WAY = 35, TD_OUTLINE = 32,
+    TD_OUT_OF_BOUNDS = 47, TD_PARENT = 26, TD_PHYSICS = 2, TD_PHYSICS_OFF = 40, TD_PHYSICS_SETTINGS = 41,
     TD_PI = 3.1415926535897931, TD_PIF = 3.1415926535897931, TD_PLAYER_JOINED = 28, TD_PLAYER_LEFT = 29,
     TD_POINTER_UNIT = 1024, TD_POST_UPDATE = 3, TD_PRE_UPDATE = 1, TD_QUAT = 15, TD_RANDOM = 20, TD_READ = 0,
-    TD_REPORT_HITS = 34, TD_SAVED = 38, TD_SAVES_LISTED = 42, TD_SAVE_DELETED = 40,
-    TD_SAVE_FAILURE_SIZE = 512, TD_SAVE_NOTE_SIZE = 256, TD_SAVE_SLOT = 41, TD_SCHEDULE_FORK_JOIN = 2,
-    TD_SCHEDULE_GRAPH = 0, TD_SCHEDULE_PINNED = 3, TD_SCHEDULE_SINGLE = 1, TD_SHAPE = 37, TD_SHAPE_BOX = 1,
-    TD_SHAPE_CIRCLE = 0, TD_SHAPE_KIND = 36, TD_SIMD_AVX2 = 2, TD_SIMD_AVX512 = 3, TD_SIMD_NEON = 4,
-    TD_SIMD_SCALAR = 0, TD_SIMD_SSE2 = 1, TD_SLOT_NAME_SIZE = 65, TD_SPACE_SCREEN = 1, TD_SPACE_WORLD = 0,
-    TD_STRING_ID = 19, TD_SUM = 0, TD_TEXT = 21, TD_TICK_TIMES = 256, TD_TRANSFORM = 22, TD_TRANSFORM3 = 23,
+    TD_REPORT_CONTACTS = 42, TD_REPORT_HITS = 45, TD_SAVED = 55, TD_SAVES_LISTED = 59, TD_SAVE_DELETED = 57,
+    TD_SAVE_FAILURE_SIZE = 512, TD_SAVE_NOTE_SIZE = 256, TD_SAVE_SLOT = 58, TD_SCHEDULE_FORK_JOIN = 2,
+    TD_SCHEDULE_GRAPH = 0, TD_SCHEDULE_PINNED = 3, TD_SCHEDULE_SINGLE = 1, TD_SENSOR = 34, TD_SHAPE = 54,
+    TD_SHAPE_BOX = 1, TD_SHAPE_CIRCLE = 0, TD_SHAPE_KIND = 53, TD_SIMD_AVX2 = 2, TD_SIMD_AVX512 = 3,
+    TD_SIMD_NEON = 4, TD_SIMD_SCALAR = 0, TD_SIMD_SSE2 = 1, TD_SLOT_NAME_SIZE = 65, TD_SPACE_SCREEN = 1,
+    TD_SPACE_WORLD = 0, TD_STRING_ID = 19, TD_SUM = 0, TD_TEXT = 21, TD_TICK_TIMES = 256, TD_TILES = 33,
+    TD_TILE_BOTTOM_LEFT = 3, TD_TILE_BOTTOM_RIGHT = 4, TD_TILE_EMPTY = 0, TD_TILE_ONE_WAY = 2,
+    TD_TILE_SOLID = 1, TD_TILE_TOP_LEFT = 5, TD_TILE_TOP_RIGHT = 6, TD_TRANSFORM = 22, TD_TRANSFORM3 = 23,
     TD_U16 = 5, TD_U32 = 7, TD_U64 = 9, TD_U8 = 3, TD_UPDATE = 0, TD_VEC2 = 12, TD_VEC3 = 13, TD_VEC4 = 14,
-    TD_VELOCITY = 31, TD_WITH = 2, TD_WITHOUT = 3, TD_WORLD_TRANSFORM = 24, TD_WORLD_TRANSFORM3 = 25,
+    TD_VELOCITY = 36, TD_WITH = 2, TD_WITHOUT = 3, TD_WORLD_TRANSFORM = 24, TD_WORLD_TRANSFORM3 = 25,
     TD_WRITE = 1,
 }
 

@@ -1,0 +1,2 @@
+// The public calls on one body.
+#include "sim/physics/columns.h"
