@@ -27,6 +27,7 @@
 #include "tandem/offer.h"
 #include "tandem/past.h"
 #include "tandem/physics.h"
+#include "tandem/probe.h"
 #include "tandem/profile.h"
 #include "tandem/query.h"
 #include "tandem/random.h"
