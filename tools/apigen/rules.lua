@@ -105,7 +105,7 @@ return {
         ["the engine runs the threads"] = "jobs.h simd.h td_world_jobs td_world_simd",
         ["Lua uses the strings themselves"] = "string_id.h keys.h td_schedule_name",
         ["what is left out takes its default"] = [[
-            td_camera_defaults td_text_defaults td_look_defaults td_body_defaults
+            td_camera_defaults td_text_defaults td_look_defaults td_body_defaults td_mover_defaults
         ]],
         ["every Lua game has physics"] = "td_physics_install",
         ["not bound yet"] = "td_body_mass td_body_asleep td_body_push td_body_wake td_collider td_collider_capsule",

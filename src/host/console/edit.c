@@ -16,7 +16,9 @@ bool tdi_edit_is_complete(const tdi_Edit *edit) {
 
 bool tdi_edit_check_writable(const TypeInfo *component) {
     return !component->managed ||
-           td_error_set("%s is kept by the engine; td.set_parent() in Lua changes it", component->name);
+           td_error_set("%s is kept by the engine; %s", component->name,
+                        component->id == TD_FOOTING ? "it comes and goes with td.Mover"
+                                                    : "td.set_parent() in Lua changes it");
 }
 
 static const char *name_of(const tdi_Place *place) {

@@ -1,4 +1,4 @@
-// Describes the types of state.h.
+// Describes the types of state.h. Saves of other rules do not give those whose names start "td.physics.".
 #include "sim/physics/types.h"
 #include "sim/world/sim.h"
 
@@ -32,9 +32,9 @@ static bool declare_columns(Sim *sim, tdi_PhysicsTypes *types) {
         TD_FIELD(tdi_JointState, forces, td_array_of(&sim->world, TD_F32, TD_COUNT((tdi_JointState){0}.forces))),
         {0},
     };
-    types->body_state = declare_column(sim, &(td_TypeDef){"td.body_state", sizeof(tdi_BodyState), body},
+    types->body_state = declare_column(sim, &(td_TypeDef){"td.physics.body", sizeof(tdi_BodyState), body},
                                        (td_Type[]){TD_COLLIDER, TD_BODY, 0});
-    types->joint_state = declare_column(sim, &(td_TypeDef){"td.joint_state", sizeof(tdi_JointState), joint},
+    types->joint_state = declare_column(sim, &(td_TypeDef){"td.physics.joint", sizeof(tdi_JointState), joint},
                                         (td_Type[]){TD_JOINT, 0});
     return types->body_state && types->joint_state;
 }
@@ -77,9 +77,9 @@ static bool declare_singletons(Sim *sim, tdi_PhysicsTypes *types) {
         {0},
     };
     types->contacts =
-        tdi_declare(sim, &(td_TypeDef){"td.contacts", sizeof(tdi_KeptContacts), contacts}, ROLE_SINGLETON, true);
+        tdi_declare(sim, &(td_TypeDef){"td.physics.contacts", sizeof(tdi_KeptContacts), contacts}, ROLE_SINGLETON, true);
     types->sleepers =
-        tdi_declare(sim, &(td_TypeDef){"td.sleepers", sizeof(tdi_Sleepers), sleepers}, ROLE_SINGLETON, true);
+        tdi_declare(sim, &(td_TypeDef){"td.physics.sleepers", sizeof(tdi_Sleepers), sleepers}, ROLE_SINGLETON, true);
     types->touches =
         tdi_declare(sim, &(td_TypeDef){"td.touches", sizeof(tdi_Touches), touches}, ROLE_SINGLETON, true);
     return types->contacts && types->sleepers && types->touches;

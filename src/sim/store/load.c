@@ -6,6 +6,7 @@
 typedef struct Filling {
     Store *store;
     Decoder decoder;
+    bool other_rules;
     const TypeInfo *types[TD_MAX_TYPES]; // for the columns of the table at hand; null for one that is dropped
     int ranks[TD_MAX_TYPES];
 } Filling;
@@ -61,17 +62,27 @@ static void match_observers(uint32_t *marks, int count, const SavedColumn *then,
     }
 }
 
+// What the solver keeps from step to step means nothing to another solver. It goes by name, since today's
+// engine may have no such type.
+static bool is_outdated(const Filling *filling, const SavedColumn *column) {
+    static const char prefix[] = "td.physics.";
+    return filling->other_rules && strncmp(column->type->name, prefix, sizeof prefix - 1) == 0;
+}
+
 static void choose_types(Filling *filling, const SavedTable *table, Role role) {
-    for (int i = 0; i < table->column_count; i++)
-        filling->types[i] =
-            tdi_saved_successor(filling->store->schema, &table->columns[i], role, &filling->ranks[i]);
+    for (int i = 0; i < table->column_count; i++) {
+        const SavedColumn *column = &table->columns[i];
+        const TypeInfo *type = tdi_saved_successor(filling->store->schema, column, role, &filling->ranks[i]);
+        filling->types[i] = is_outdated(filling, column) ? NULL : type;
+    }
     tdi_settle_successors(filling->types, filling->ranks, table->column_count);
 }
 
 // Change marks are no data of the game's.
 static void note_dropped(Filling *filling, const SavedColumn *column) {
     const char *name = column->type->name, *suffix = strrchr(name, '.');
-    if (filling->decoder.losses && !(suffix && strcmp(suffix, ".changed") == 0))
+    if (filling->decoder.losses && !is_outdated(filling, column) &&
+        !(suffix && strcmp(suffix, ".changed") == 0))
         tdi_loss_note(filling->decoder.losses, (Loss){LOSS_TYPE, {column->type, name}}, NULL, 0);
 }
 
@@ -135,6 +146,7 @@ static bool fill(Store *fresh, const Saved *saved, Losses *losses, bool only_per
     if (!filling)
         return false;
     filling->store = fresh;
+    filling->other_rules = tdi_saved_by_other_rules(saved);
     filling->decoder = (Decoder){{0}, temporary, fresh->collections, &saved->ids, losses};
     filling->decoder.keeps_strays = saved->keeps_strays;
     Reader *reader = &filling->decoder.reader;

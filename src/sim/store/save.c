@@ -155,7 +155,7 @@ uint64_t tdi_store_hash(const Store *store) {
     return tdi_store_hash_sized(store, &(size_t){0});
 }
 
-// The texts of the string ids, and the engine's section, which is empty so far.
+// The texts of the string ids, and the spare section, which is empty.
 static void write_appendices(Writer *writer, const td_HashMap *ids) {
     tdi_write_u32(writer, ids->keys.count);
     for (int i = 0; i < ids->keys.count; i++)

@@ -121,12 +121,14 @@ bool tdi_saved_open(Saved *saved, td_Allocator *temporary, const void *bytes, si
     read_tables(&reader, saved);
     read_singletons(&reader, saved);
     read_ids(&reader, saved);
-    StoredText engine = read_text(&reader);
-    if (saved->header.rules_version == TDI_RULES_VERSION)
-        saved->engine = engine;
+    read_text(&reader); // the spare section
     if (reader.at != reader.end)
         tdi_reader_damaged(&reader, "bytes are left over at its end");
     return !reader.failed;
+}
+
+bool tdi_saved_by_other_rules(const Saved *saved) {
+    return saved->header.rules_version != TDI_RULES_VERSION;
 }
 
 const TypeInfo *tdi_saved_successor(const Schema *schema, const SavedColumn *column, Role role, int *rank) {

@@ -36,13 +36,14 @@ typedef struct Saved {
     SavedTable *tables;
     SavedTable singletons; // as one row
     td_HashMap ids;        // from string id to StoredText
-    StoredText engine;     // empty unless the save is of these rules
     bool keeps_strays;     // for the Decoder
 } Saved;
 
 // Checks all the counts and sizes, and takes memory only for descriptions and headings. The message of a
 // failure says whether the bytes are foreign, newer, cut short or damaged.
 bool tdi_saved_open(Saved *saved, td_Allocator *temporary, const void *bytes, size_t size);
+
+bool tdi_saved_by_other_rules(const Saved *saved);
 
 // Today's type for a column, or null. `rank` is as in former.h.
 const TypeInfo *tdi_saved_successor(const Schema *schema, const SavedColumn *column, Role role, int *rank);

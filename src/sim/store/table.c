@@ -180,7 +180,8 @@ static void insert_by_name(Signature *signature, const TypeInfo *type) {
 }
 
 static bool is_derived(const TypeInfo *type) {
-    return type->hidden || type->id == TD_WORLD_TRANSFORM || type->id == TD_WORLD_TRANSFORM3;
+    return type->hidden || type->id == TD_WORLD_TRANSFORM || type->id == TD_WORLD_TRANSFORM3 ||
+           type->id == TD_FOOTING;
 }
 
 Table *tdi_store_table(Store *store, const TypeInfo *const *types, int count) {

@@ -1,6 +1,7 @@
 #include "sim/world/load.h"
 
 #include "base/core/check.h"
+#include "sim/physics/types.h"
 #include "sim/store/adopt.h"
 #include "sim/world/hierarchy.h"
 #include "sim/world/restore.h"
@@ -42,6 +43,8 @@ static bool load_world(td_World *world, const void *bytes, size_t size, const St
         tdi_store_fill(&load.fresh, &load.saved, &load.losses) && tdi_hierarchy_check(&load.fresh) &&
         (!source || tdi_store_adopt_defaults(&load.fresh, source)) &&
         tdi_load_follow_renames(&load, world->foundation) && tdi_load_migrate(&load, world);
+    if (loaded && tdi_saved_by_other_rules(&load.saved))
+        tdi_physics_start_afresh(world, &load.fresh);
     tdi_float_mode_restore(mode);
     if (loaded) {
         Store old = *world->store;

@@ -2,4 +2,4 @@
 // and input can give another state. Saves and recordings store it.
 #pragma once
 
-#define TDI_RULES_VERSION 1
+#define TDI_RULES_VERSION 2

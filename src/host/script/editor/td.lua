@@ -2470,9 +2470,21 @@ function td.entity_count() end
 ---A generational handle that fits in 53 bits.
 ---@alias td.Entity integer
 
----The component `td.Footing`: what a mover found.
+---The component `td.Footing`, which the engine keeps for each mover: what its last move found. Normals point
+---at the mover.
 ---@class td.Footing
----@field ground td.Entity
+---@field ground td.Entity # the collider that it stands on, or none
+---@field wall td.Entity # the last that it ran into sideways, or none
+---@field ceiling td.Entity # the same overhead
+---@field ground_normal td.Vec2
+---@field wall_normal td.Vec2
+---@field ground_velocity td.Vec2 # at which it is carried, on top of its own; a jump keeps it until it lands
+---@field ground_point td.Vec2 # where it stands, in the world
+---@field ground_anchor td.Vec2 # the same in the frame of `ground`
+---@field position td.Vec2 # where the move left it
+---@field air_time number # seconds since it last stood
+---@field landing_speed number # in the tick in which it lands, how fast it fell; otherwise 0
+---@field crushed boolean # it is inside something, and found no way out
 
 ---The component `td.Force`. It acts on a dynamic body until it is changed or removed.
 ---@class td.Force
@@ -2524,9 +2536,15 @@ function td.entity_count() end
 ---| "wheel" # the motor turns `b`; the limit and the spring act along the axis
 ---| "mouse" # pulls `anchor_b` towards `anchor_a`, softly and with at most `motor_force`
 
----The component `td.Mover`.
+---The component `td.Mover`. On the ground, its velocity across `up` is its speed along the surface, and any
+---velocity along `up` is a jump.
 ---@class td.Mover
----@field step_height number
+---@field up td.Vec2 # default <0, 1>; <0, 0> for a game seen from above, without ground or gravity
+---@field max_slope number # radians, up to 1.5; steeper ground is a wall. Default 0.8, just over 45 degrees
+---@field step_height number # of the highest ledge that it walks onto; default 0.25
+---@field snap_distance number # of the deepest drop that it follows without leaving the ground; default 0.25
+---@field push_force number # the most newtons with which it pushes dynamic bodies; default 50
+---@field drop_through boolean # one-way platforms do not hold it; one tick is enough to leave one
 
 ---The component `td.Outline`, for a collider that is a polygon, segments, a chain or a loop.
 ---@class td.Outline

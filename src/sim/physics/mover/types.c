@@ -1,5 +1,6 @@
 #include "sim/physics/types.h"
 
+#include "sim/world/sim.h"
 #include "tandem/mover.h"
 
 bool tdi_mover_declare_types(td_World *world) {
@@ -27,6 +28,13 @@ bool tdi_mover_declare_types(td_World *world) {
         TD_FIELD(td_Footing, crushed, TD_BOOL),
         {0},
     };
-    return td_component(world, &(td_TypeDef){"Mover", sizeof(td_Mover), mover}) == TD_MOVER &&
-           td_component(world, &(td_TypeDef){"Footing", sizeof(td_Footing), footing}) == TD_FOOTING;
+    // Without a size they are laid out as C does, and the padding after their last field draws no warning.
+    if (td_component(world, &(td_TypeDef){"Mover", .fields = mover}) != TD_MOVER ||
+        td_component(world, &(td_TypeDef){"Footing", .fields = footing}) != TD_FOOTING)
+        return false;
+    TypeInfo *results = (TypeInfo *)tdi_type(world, TD_FOOTING);
+    results->managed = true;
+    world->sim->all_access[TD_FOOTING] = ACCESS_GET;
+    ((TypeInfo *)tdi_type(world, TD_MOVER))->companion = results;
+    return true;
 }

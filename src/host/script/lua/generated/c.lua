@@ -88,10 +88,15 @@ local types = {
     }]],
     td_FoldKind = [[uint32_t]],
     td_Footing = [[{
-        td_Entity ground;
+        td_Entity ground; td_Entity wall; td_Entity ceiling; td_Vec2 ground_normal; td_Vec2 wall_normal;
+        td_Vec2 ground_velocity; td_Vec2 ground_point; td_Vec2 ground_anchor; td_Vec2 position;
+        float air_time; float landing_speed; bool crushed;
     }]],
     td_Force = [[{
         td_Vec2 linear; float torque;
+    }]],
+    td_Found = [[{
+        td_Entity collider; td_Entity body; td_Vec2 point; td_Vec2 normal; float distance;
     }]],
     td_Frame = [[{
         td_Engine *engine; const td_Past *past; const td_World *world; float dt; float alpha; bool has_hash;
@@ -165,7 +170,8 @@ local types = {
     }]],
     td_MigrationFunction = [[void]],
     td_Mover = [[{
-        float step_height;
+        td_Vec2 up; float max_slope; float step_height; float snap_distance; float push_force;
+        bool drop_through;
     }]],
     td_Offer = [[{
         const char *name; td_OfferFunction *run; td_Type parameters[8]; td_Type result; void *user;
@@ -189,6 +195,12 @@ local types = {
         td_ActionInput actions[32]; int32_t pointer_x; int32_t pointer_y; int32_t heading;
     }]],
     td_Prefab = [[uint32_t]],
+    td_Probe = [[{
+        td_Vec2 position; float angle; float radius; td_Vec2 size; const td_Vec2 *points; int point_count;
+    }]],
+    td_ProbeFilter = [[{
+        uint64_t mask; td_Type component; td_Entity except; bool sensors;
+    }]],
     td_Quat = [[{
         float x; float y; float z; float w;
     }]],
@@ -356,24 +368,24 @@ local numbers = {
     TD_MAX_DENSITY = 1000000000, TD_MAX_DEPTH = 64, TD_MAX_DISTANCE = 100000, TD_MAX_ELEMENTS = 67108864,
     TD_MAX_ERROR = 2048, TD_MAX_FIELDS = 128, TD_MAX_FOLDS = 8, TD_MAX_ID_LITERAL = 64,
     TD_MAX_ITEMS = 1073741824, TD_MAX_NESTING = 16, TD_MAX_OCTAVES = 24, TD_MAX_OFFERS = 1024,
-    TD_MAX_PARAMETERS = 8, TD_MAX_PLAYERS = 8, TD_MAX_SETTINGS = 1024, TD_MAX_SETTING_NAME = 64,
-    TD_MAX_SETTING_TEXT = 4096, TD_MAX_SPEED = 10000, TD_MAX_SUBSTEPS = 1000, TD_MAX_SYSTEMS = 1024,
-    TD_MAX_TERMS = 12, TD_MAX_THREADS = 64, TD_MAX_TYPES = 8192, TD_MAX_TYPE_SIZE = 65536, TD_MIN = 1,
-    TD_MIN_COLLIDER_SIZE = 0.0050000000000000001, TD_MOVER = 51, TD_ONE_WAY = 35, TD_OUTLINE = 32,
-    TD_OUT_OF_BOUNDS = 47, TD_PARENT = 26, TD_PHYSICS = 2, TD_PHYSICS_OFF = 40, TD_PHYSICS_SETTINGS = 41,
-    TD_PI = 3.1415926535897931, TD_PIF = 3.1415926535897931, TD_PLAYER_JOINED = 28, TD_PLAYER_LEFT = 29,
-    TD_POINTER_UNIT = 1024, TD_POST_UPDATE = 3, TD_PRE_UPDATE = 1, TD_QUAT = 15, TD_RANDOM = 20, TD_READ = 0,
-    TD_REPORT_CONTACTS = 42, TD_REPORT_HITS = 45, TD_SAVED = 55, TD_SAVES_LISTED = 59, TD_SAVE_DELETED = 57,
-    TD_SAVE_FAILURE_SIZE = 512, TD_SAVE_NOTE_SIZE = 256, TD_SAVE_SLOT = 58, TD_SCHEDULE_FORK_JOIN = 2,
-    TD_SCHEDULE_GRAPH = 0, TD_SCHEDULE_PINNED = 3, TD_SCHEDULE_SINGLE = 1, TD_SENSOR = 34, TD_SHAPE = 54,
-    TD_SHAPE_BOX = 1, TD_SHAPE_CIRCLE = 0, TD_SHAPE_KIND = 53, TD_SIMD_AVX2 = 2, TD_SIMD_AVX512 = 3,
-    TD_SIMD_NEON = 4, TD_SIMD_SCALAR = 0, TD_SIMD_SSE2 = 1, TD_SLOT_NAME_SIZE = 65, TD_SPACE_SCREEN = 1,
-    TD_SPACE_WORLD = 0, TD_STRING_ID = 19, TD_SUM = 0, TD_TEXT = 21, TD_TICK_TIMES = 256, TD_TILES = 33,
-    TD_TILE_BOTTOM_LEFT = 3, TD_TILE_BOTTOM_RIGHT = 4, TD_TILE_EMPTY = 0, TD_TILE_ONE_WAY = 2,
-    TD_TILE_SOLID = 1, TD_TILE_TOP_LEFT = 5, TD_TILE_TOP_RIGHT = 6, TD_TRANSFORM = 22, TD_TRANSFORM3 = 23,
-    TD_U16 = 5, TD_U32 = 7, TD_U64 = 9, TD_U8 = 3, TD_UPDATE = 0, TD_VEC2 = 12, TD_VEC3 = 13, TD_VEC4 = 14,
-    TD_VELOCITY = 36, TD_WITH = 2, TD_WITHOUT = 3, TD_WORLD_TRANSFORM = 24, TD_WORLD_TRANSFORM3 = 25,
-    TD_WRITE = 1,
+    TD_MAX_PARAMETERS = 8, TD_MAX_PLAYERS = 8, TD_MAX_PROBE_POINTS = 8, TD_MAX_SETTINGS = 1024,
+    TD_MAX_SETTING_NAME = 64, TD_MAX_SETTING_TEXT = 4096, TD_MAX_SPEED = 10000, TD_MAX_SUBSTEPS = 1000,
+    TD_MAX_SYSTEMS = 1024, TD_MAX_TERMS = 12, TD_MAX_THREADS = 64, TD_MAX_TYPES = 8192,
+    TD_MAX_TYPE_SIZE = 65536, TD_MIN = 1, TD_MIN_COLLIDER_SIZE = 0.0050000000000000001, TD_MOVER = 51,
+    TD_ONE_WAY = 35, TD_OUTLINE = 32, TD_OUT_OF_BOUNDS = 47, TD_PARENT = 26, TD_PHYSICS = 2,
+    TD_PHYSICS_OFF = 40, TD_PHYSICS_SETTINGS = 41, TD_PI = 3.1415926535897931, TD_PIF = 3.1415926535897931,
+    TD_PLAYER_JOINED = 28, TD_PLAYER_LEFT = 29, TD_POINTER_UNIT = 1024, TD_POST_UPDATE = 3, TD_PRE_UPDATE = 1,
+    TD_QUAT = 15, TD_RANDOM = 20, TD_READ = 0, TD_REPORT_CONTACTS = 42, TD_REPORT_HITS = 45, TD_SAVED = 55,
+    TD_SAVES_LISTED = 59, TD_SAVE_DELETED = 57, TD_SAVE_FAILURE_SIZE = 512, TD_SAVE_NOTE_SIZE = 256,
+    TD_SAVE_SLOT = 58, TD_SCHEDULE_FORK_JOIN = 2, TD_SCHEDULE_GRAPH = 0, TD_SCHEDULE_PINNED = 3,
+    TD_SCHEDULE_SINGLE = 1, TD_SENSOR = 34, TD_SHAPE = 54, TD_SHAPE_BOX = 1, TD_SHAPE_CIRCLE = 0,
+    TD_SHAPE_KIND = 53, TD_SIMD_AVX2 = 2, TD_SIMD_AVX512 = 3, TD_SIMD_NEON = 4, TD_SIMD_SCALAR = 0,
+    TD_SIMD_SSE2 = 1, TD_SLOT_NAME_SIZE = 65, TD_SPACE_SCREEN = 1, TD_SPACE_WORLD = 0, TD_STRING_ID = 19,
+    TD_SUM = 0, TD_TEXT = 21, TD_TICK_TIMES = 256, TD_TILES = 33, TD_TILE_BOTTOM_LEFT = 3,
+    TD_TILE_BOTTOM_RIGHT = 4, TD_TILE_EMPTY = 0, TD_TILE_ONE_WAY = 2, TD_TILE_SOLID = 1, TD_TILE_TOP_LEFT = 5,
+    TD_TILE_TOP_RIGHT = 6, TD_TRANSFORM = 22, TD_TRANSFORM3 = 23, TD_U16 = 5, TD_U32 = 7, TD_U64 = 9,
+    TD_U8 = 3, TD_UPDATE = 0, TD_VEC2 = 12, TD_VEC3 = 13, TD_VEC4 = 14, TD_VELOCITY = 36, TD_WITH = 2,
+    TD_WITHOUT = 3, TD_WORLD_TRANSFORM = 24, TD_WORLD_TRANSFORM3 = 25, TD_WRITE = 1,
 }
 
 return require("cdefs")(types, numbers)
