@@ -108,7 +108,7 @@ return {
             td_camera_defaults td_text_defaults td_look_defaults td_body_defaults td_mover_defaults
         ]],
         ["every Lua game has physics"] = "td_physics_install",
-        ["not bound yet"] = "td_body_mass td_body_asleep td_body_push td_body_wake td_collider td_collider_capsule",
+        ["not bound yet"] = "td_body_mass td_body_asleep td_body_push td_body_wake",
         ["queries are not bound yet"] = "probe.h",
         ["errors are raised"] = "td_error_clear",
         ["game.json declares the actions"] = "td_action",
@@ -139,7 +139,8 @@ return {
         { "Input", "input" },
         { "Clock", "clock" },
         { "Saves and settings", "flow view/saves" },
-        { "Built-in types", "headers physics" },
+        { "Built-in types", "headers" },
+        { "Bodies and colliders", "physics layers bodies" },
         { "Debugging", "debug" },
         { "Profiling", "profile" },
         { "The game's C", "offers" },

@@ -317,6 +317,24 @@ function td.player(slot) end
 ---@type td.Player
 td.input = nil
 
+---What `Collider.layer`, `Collider.mask` and the filters of queries take: a whole number with a bit for
+---each layer, or beyond 2^53 a string such as `"0x8000000000000001"`.
+---@alias td.LayerSet integer|string
+
+---Makes sets of layers from their names. Each function takes any number of names and other sets.
+---@class td.Layers
+---@field of fun(...: td.LayerSet): td.LayerSet These layers.
+---@field except fun(...: td.LayerSet): td.LayerSet All layers but these.
+---@field has fun(set: td.LayerSet, ...: td.LayerSet): boolean Whether the set has any of these.
+---@field without fun(set: td.LayerSet, ...: td.LayerSet): td.LayerSet The set, less these.
+
+---Names up to 64 layers: `local layers = td.layers { "ground", "hero", ghost = 64 }`. The first is the one
+---that a collider is in by default. Then `layer = layers.of "hero", mask = layers.except("hero", "ghost")`.
+---Saves hold the numbers, so add new names at the end.
+---@param names table A list of names, or numbers from 1 to 64 by name, or both.
+---@return td.Layers
+function td.layers(names) end
+
 ---`x`, kept from `low` to `high`. NaN gives `low`.
 ---@param x number
 ---@param low number
@@ -545,21 +563,77 @@ function td.nearest(point, radius, component, except) end
 ---@type table<string, function>
 td.c = nil
 
+---A cell of `td.Tiles` with nothing in it.
+---@type integer
+td.TILE_EMPTY = nil
+
+---A cell of `td.Tiles` that is full.
+---@type integer
+td.TILE_SOLID = nil
+
+---A cell of `td.Tiles` whose top edge is solid from above.
+---@type integer
+td.TILE_ONE_WAY = nil
+
+---A slope in `td.Tiles`: the half of the cell that has this corner.
+---@type integer
+td.TILE_BOTTOM_LEFT = nil
+
+---The same.
+---@type integer
+td.TILE_BOTTOM_RIGHT = nil
+
+---The same.
+---@type integer
+td.TILE_TOP_LEFT = nil
+
+---The same.
+---@type integer
+td.TILE_TOP_RIGHT = nil
+
 ---The value of a `td.Transform` that is unturned and unscaled.
 ---@param position td.Vec2
 ---@return table
 function td.transform_at(position) end
 
+---The value of a `td.Collider` of any shape: `td.collider("chain", { friction = 0.9 })`.
+---@param shape td.ColliderShape
+---@param fields? table Any others of `td.Collider`, here and below. It may be another collider.
+---@return table
+function td.collider(shape, fields) end
+
 ---The value of a `td.Collider` that is a circle.
 ---@param radius number
+---@param fields? table
 ---@return table
-function td.collider_circle(radius) end
+function td.collider_circle(radius, fields) end
 
 ---The value of a `td.Collider` that is a box.
 ---@param width number
 ---@param height number
+---@param fields? table
 ---@return table
-function td.collider_box(width, height) end
+function td.collider_box(width, height, fields) end
+
+---The value of a `td.Collider` that is an upright capsule.
+---@param radius number
+---@param height number With both caps, so at least twice the radius.
+---@param fields? table
+---@return table
+function td.collider_capsule(radius, height, fields) end
+
+---The value of a `td.Outline`: `td.outline { { 0, 0 }, { 2, 0 }, td.vec2(1, 1) }`.
+---@param points (td.Vec2|number[])[]
+---@return { points: td.Vec2[] }
+function td.outline(points) end
+
+---The value of a `td.Tiles`, from a picture with the top row first: `td.tiles { "#  --  /#", "#########" }`.
+---A space or `.` is empty, `#` solid and `-` one-way; `/` and `\` are floors that slope so, and `F` and `7`
+---ceilings. Short rows end in empty cells. In the component, `cells[1]` is the bottom row.
+---@param rows (string|integer[])[] A row may also be a list of `td.TILE_SOLID` and its like.
+---@param legend? table The tiles of further characters or numbers: `{ ["@"] = td.TILE_EMPTY }`.
+---@return { cells: integer[][] }
+function td.tiles(rows, legend) end
 
 ---Opens a zone, which the profiler times. If it is left open, it ends with this call of the rule, or with
 ---the view's frame.

@@ -112,6 +112,21 @@ function arguments.entity(value, where, name)
     return value
 end
 
+---A set of layers, in either form that a 64-bit field reads as.
+---@param value any
+---@param where string
+---@param name string
+---@return any bits a uint64_t
+function arguments.layers(value, where, name)
+    if type(value) == "number" and value >= 0 and value <= MAX_WHOLE + 1 and floor(value) == value then
+        return (ffi.cast("uint64_t", value))
+    elseif not (type(value) == "string" and #value == 18 and string.find(value, "^0x%x+$")) then
+        refuse(value, where, name, "a set of layers from td.layers(), or a whole number from 0 to 2^53")
+    end
+    local high, low = tonumber(string.sub(value, 3, 10), 16), tonumber(string.sub(value, 11), 16)
+    return ffi.cast("uint64_t", high) * 0x1p32 + low
+end
+
 ---@param value any
 ---@param where string
 ---@param name string
