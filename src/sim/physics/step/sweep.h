@@ -3,6 +3,9 @@
 
 #include "sim/physics/step/step.h"
 
+// A one-way piece stops only what it would push within this of its own +y.
+#define TDI_ONE_WAY_COSINE 0.5f
+
 // Whether a dynamic body might get its middle through a surface in this step.
 static inline bool tdi_body_is_fast(const tdi_StepBody *body, const tdi_Motion *motion) {
     const float swing = body->flags & TDI_BODY_ROUND ? 0 : td_absf(motion->turn) * body->reach;

@@ -129,7 +129,8 @@ static bool send_hit(const tdi_Step *step, tdi_Meeting blow) {
 }
 
 bool tdi_touches_report(tdi_Step *step) {
-    const td_List *known = &((const tdi_Touches *)tdi_store_singleton(step->store, step->types->touches))->touches;
+    const td_List *known =
+        &((const tdi_Touches *)tdi_store_singleton(step->store, step->types->touches))->touches;
     if (!known->count && !has_news(step))
         return true;
     TDI_ZONE("report contacts");

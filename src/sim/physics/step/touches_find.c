@@ -57,8 +57,8 @@ static float closing_speed(const tdi_Step *step, const tdi_Contact *contact, td_
     const int32_t other = tdi_step_piece(step, contact->b)->body;
     td_Vec2 velocity = velocity_at(&step->bodies.at[step->pieces.at[contact->a].body], anchor);
     if (other != TDI_STILL_BODY)
-        velocity =
-            td_vec2_sub(velocity, velocity_at(&step->bodies.at[other], td_vec2_sub(anchor, contact->between)));
+        velocity = td_vec2_sub(velocity,
+                               velocity_at(&step->bodies.at[other], td_vec2_sub(anchor, contact->between)));
     return td_vec2_dot(velocity, contact->normal);
 }
 
@@ -74,8 +74,8 @@ static void look_at_contact(const Search *search, const tdi_Contact *contact) {
     const tdi_Piece *a = &step->pieces.at[contact->a], *b = tdi_step_piece(step, contact->b);
     const uint32_t flags = a->flags | b->flags;
     const bool struck = contact->impulse > 0;
-    const bool begun = flags & TDI_PIECE_REPORTS_CONTACTS && (struck || contact->flags & TDI_CONTACT_TOUCHING) &&
-                       !goes_on(step, a, b);
+    const bool begun = flags & TDI_PIECE_REPORTS_CONTACTS &&
+                       (struck || contact->flags & TDI_CONTACT_TOUCHING) && !goes_on(step, a, b);
     if (!begun && !(struck && flags & TDI_PIECE_REPORTS_HITS))
         return;
     const td_Vec2 anchor = anchor_of(contact);
@@ -86,7 +86,8 @@ static void look_at_contact(const Search *search, const tdi_Contact *contact) {
     meeting.speed = closing_speed(step, contact, anchor);
     meeting.impulse = contact->impulse;
     if (struck && meeting.speed > 0 &&
-        (tdi_blow_is_felt(step, a->entity, meeting.speed) || tdi_blow_is_felt(step, b->entity, meeting.speed)))
+        (tdi_blow_is_felt(step, a->entity, meeting.speed) ||
+         tdi_blow_is_felt(step, b->entity, meeting.speed)))
         note(search, &search->findings->blows, meeting);
 }
 
@@ -194,7 +195,8 @@ static void cross_chunks(int begin, int end, void *user) {
     for (int i = begin; i < end; i++) {
         const tdi_Run pieces = step->chunks.at[i].pieces;
         Search search = {step, &step->touch_work->findings.at[i]};
-        for (uint32_t at = pieces.first; search.findings->fast_count && at < pieces.first + pieces.count; at++) {
+        for (uint32_t at = pieces.first; search.findings->fast_count && at < pieces.first + pieces.count;
+             at++) {
             search.piece = &step->pieces.at[at];
             search.path = path_of(step, search.piece);
             if (!outruns_itself(search.piece, search.path))
