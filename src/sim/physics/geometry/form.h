@@ -62,13 +62,16 @@ typedef struct tdi_FormSource {
 } tdi_FormSource;
 
 #define TDI_MAX_FORM_PIECES (1 << 20)
+#define TDI_MAX_POLYGON_POINTS 1024
+#define TDI_MAX_LINE_POINTS (1 << 18) // of segments, a chain or a loop
+#define TDI_MAX_TILES (1 << 22)
 
 typedef struct tdi_Form {
     uint64_t print;
     int count;            // 0 for tiles that are all empty
     tdi_Convex *convexes; // in the entity's frame, the collider's offset included, and unturned
     bool *one_way;        // for each; null if none is
-    tdi_Extent extent;
+    tdi_Extent extent;    // lines have no area, and the centre and gyration of a wire
 } tdi_Form;
 
 // A hash of all that the form depends on, the same on every machine. The source need not have been checked.

@@ -16,6 +16,10 @@ typedef struct tdi_Manifold {
 
 // Gives the points whose separation is at most `margin`. It works with the difference of the positions, so it
 // is as exact far from the origin as near it. Two links have no manifold.
+//
+// Two sharp corners give no point until they overlap, and square ones not until they do so by TDI_SLOP, so a
+// box does not trip on the edge of a neighbour that is level with its floor. A link gives none for a shape
+// whose position is behind it, and only normals that its chain has there.
 void tdi_collide(const tdi_Convex *a, const tdi_Convex *b, float margin, tdi_Manifold *manifold);
 
 #define TDI_COLLIDE_BATCH 256
