@@ -110,6 +110,7 @@ return {
         ["every Lua game has physics"] = "td_physics_install",
         ["not bound yet"] = "td_body_mass td_body_asleep td_body_push td_body_wake",
         ["queries are not bound yet"] = "probe.h",
+        ["joints are not bound yet"] = "joints.h",
         ["errors are raised"] = "td_error_clear",
         ["game.json declares the actions"] = "td_action",
         ["the view is given what it reads"] = "td_past_watch td_engine_watch td_engine_past td_engine_saves",

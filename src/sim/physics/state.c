@@ -30,6 +30,7 @@ static bool declare_columns(Sim *sim, tdi_PhysicsTypes *types) {
     const td_Field joint[] = {
         TD_FIELD(tdi_JointState, print, TD_U64),
         TD_FIELD(tdi_JointState, forces, td_array_of(&sim->world, TD_F32, TD_COUNT((tdi_JointState){0}.forces))),
+        TD_FIELD(tdi_JointState, angle, TD_F32),
         {0},
     };
     types->body_state = declare_column(sim, &(td_TypeDef){"td.physics.body", sizeof(tdi_BodyState), body},

@@ -24,7 +24,8 @@ typedef struct tdi_BodyState {
 // A column that comes with TD_JOINT.
 typedef struct tdi_JointState {
     uint64_t print; // a hash of the joint at the last step; 0 before the first
-    float forces[6];
+    float forces[5];
+    float angle; // with its whole turns, for a limit that spans more than one
 } tdi_JointState;
 
 enum {

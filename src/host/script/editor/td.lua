@@ -2573,42 +2573,46 @@ function td.entity_count() end
 ---@field speed number # at which they closed along the normal, in metres a second
 ---@field impulse number # newton seconds
 
----The component `td.Joint`, on any entity.
+---The component `td.Joint`, on any entity. It may be changed at any time, which wakes its bodies.
 ---@class td.Joint
----@field a td.Entity # `a` may be 0, for the world
----@field b td.Entity # `a` may be 0, for the world
----@field anchor_a td.Vec2 # in each one's own frame
----@field anchor_b td.Vec2 # in each one's own frame
----@field kind td.JointKind
----@field axis td.Vec2 # in the frame of `a`; default <0, 1>
----@field rest number # the length of a distance joint; otherwise the angle of `b` less that of `a`
----@field lower number
----@field upper number
----@field motor_speed number
----@field motor_force number
----@field hertz number
----@field damping_ratio number
----@field break_force number # 0 for never
----@field break_torque number # 0 for never
+---@field a td.Entity # a body, a part of one, any entity with a transform, or 0 for the world
+---@field b td.Entity # the same, but never 0
+---@field anchor_a td.Vec2 # metres, in the frame of `a`, whose scale is ignored
+---@field anchor_b td.Vec2 # the same in the frame of `b`
+---@field kind td.JointKind # default "revolute"
+---@field axis td.Vec2 # of a slider or wheel, in the frame of `a`; any length but 0; default <0, 1>
+---@field base_angle number # the angle of `b` less that of `a` at which the joint's own angle is 0
+---@field rest number # the measure at which the spring is slack, and the length of a rod
+---@field lower number # the least measure, with `limit`
+---@field upper number # the greatest
+---@field motor_speed number # radians or metres a second
+---@field motor_force number # the most newton metres or newtons; also of a mouse joint, where 0 is no bound
+---@field hertz number # of the spring; default 5
+---@field damping_ratio number # of the spring: 0 swings on, and 1 just does not overshoot; default 0.7
+---@field break_force number # newtons; default 0, for never
+---@field break_torque number # newton metres; default 0, for never
 ---@field limit boolean
 ---@field motor boolean
 ---@field spring boolean
 ---@field collide boolean # the two bodies still collide
 
----The message `td.JointBroke`, to the joint's entity.
+---The message `td.JointBroke`, to the joint's entity and to both ends. By then the entity has lost its
+---`td.Joint`, and is despawned if it had nothing else. A handler in "post_update" gets it in the same tick.
 ---@class td.JointBroke
+---@field joint td.Entity # the entity that had it
 ---@field a td.Entity
 ---@field b td.Entity
----@field force number
----@field torque number
+---@field force number # the greatest in its last step, in newtons; 0 if it broke because an end is gone
+---@field torque number # the same in newton metres
 
+---Each kind has one measure, in radians or metres, on which its limit, motor and spring act.
 ---@alias td.JointKind
----| "revolute" # a hinge; its motor, limit and spring act on the angle
----| "distance" # a rod, rope or spring; they act on the length
----| "prismatic" # a slider; they act along the axis
----| "weld"
----| "wheel" # the motor turns `b`; the limit and the spring act along the axis
----| "mouse" # pulls `anchor_b` towards `anchor_a`, softly and with at most `motor_force`
+---| "revolute" # a hinge; its measure is the angle
+---| "distance" # the length between the anchors; a rod unless it has a limit, motor or spring
+---| "prismatic" # a slider; the travel along the axis
+---| "weld" # holds place and angle, softly if it has a spring; no limit or motor
+---| "wheel" # a slider whose `b` turns freely; the motor turns it
+---| "mouse" # always a spring, which pulls `anchor_b` to `anchor_a`; no limit or motor
 
 ---The component `td.Mover`. On the ground, its velocity across `up` is its speed along the surface, and any
 ---velocity along `up` is a jump.

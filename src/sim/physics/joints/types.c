@@ -11,6 +11,7 @@ bool tdi_joints_declare_types(td_World *world) {
         TD_FIELD(td_Joint, anchor_b, TD_VEC2),
         TD_FIELD(td_Joint, kind, TD_JOINT_KIND),
         TD_FIELD(td_Joint, axis, TD_VEC2, "<0, 1>"),
+        TD_FIELD(td_Joint, base_angle, TD_F32),
         TD_FIELD(td_Joint, rest, TD_F32),
         TD_FIELD(td_Joint, lower, TD_F32),
         TD_FIELD(td_Joint, upper, TD_F32),
@@ -27,6 +28,7 @@ bool tdi_joints_declare_types(td_World *world) {
         {0},
     };
     static const td_Field broke[] = {
+        TD_FIELD(td_JointBroke, joint, TD_ENTITY),
         TD_FIELD(td_JointBroke, a, TD_ENTITY),
         TD_FIELD(td_JointBroke, b, TD_ENTITY),
         TD_FIELD(td_JointBroke, force, TD_F32),

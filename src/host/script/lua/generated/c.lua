@@ -127,14 +127,17 @@ local types = {
     td_JobFunction = [[void]],
     td_Joint = [[{
         td_Entity a; td_Entity b; td_Vec2 anchor_a; td_Vec2 anchor_b; td_JointKind kind; td_Vec2 axis;
-        float rest; float lower; float upper; float motor_speed; float motor_force; float hertz;
-        float damping_ratio; float break_force; float break_torque; bool limit; bool motor; bool spring;
-        bool collide;
+        float base_angle; float rest; float lower; float upper; float motor_speed; float motor_force;
+        float hertz; float damping_ratio; float break_force; float break_torque; bool limit; bool motor;
+        bool spring; bool collide;
     }]],
     td_JointBroke = [[{
-        td_Entity a; td_Entity b; float force; float torque;
+        td_Entity joint; td_Entity a; td_Entity b; float force; float torque;
     }]],
     td_JointKind = [[uint32_t]],
+    td_JointReading = [[{
+        td_Vec2 point_a; td_Vec2 point_b; float angle; float translation; td_Vec2 force; float torque;
+    }]],
     td_Key = [[uint32_t]],
     td_KeyValue = [[{
         const void *key; void *value;
