@@ -1,75 +1,241 @@
-#include "sim/physics/broad/pairs.h"
-
+// Runs the passes of search.h, and decides when a skin is worth having.
+#include "base/core/text.h"
+#include "sim/physics/broad/search.h"
 #include "sim/physics/limits.h"
-#include "tandem/sort.h"
 
-struct tdi_PairSearch {
-    td_Allocator *allocator;
-    tdi_Tree *tree;
-    TDI_ROOM(uint32_t) starts;
-    TDI_ROOM(tdi_PieceId) partners;
-    const tdi_Piece *awake, *fixed, *owner;
-    uint32_t total, side;
-    bool failed;
+#include <string.h>
+
+#define SKIN 0.125f
+
+enum {
+    FIXED_A_LOOKUP = 4, // sweeping this many fixed pieces takes as long as one search of their tree
+    SHARES_A_THREAD = 4,
+    LEAST_BLOCK_SHIFT = 8,
+    OWNERS_A_BLOCK = 4096, // at most, where there are blocks enough
+    LEAST_FINDS = 256,
+    REUSES_THAT_PAY = 2,
+    LONGEST_PAUSE = 48, // steps
+    CROWD_SAMPLES = 32,
 };
 
 tdi_PairSearch *tdi_pair_search_create(td_Allocator *allocator) {
     tdi_PairSearch *search = td_allocate(allocator, sizeof *search, _Alignof(tdi_PairSearch));
-    if (!search)
-        return NULL;
-    *search = (tdi_PairSearch){.allocator = allocator, .tree = tdi_tree_create(allocator)};
-    return search->tree ? search : NULL;
+    return search ? memset(search, 0, sizeof *search) : NULL;
 }
 
-static const tdi_Piece *piece_of(const tdi_PairSearch *search, tdi_PieceId id) {
-    return id & TDI_FIXED_PIECE ? &search->fixed[id - TDI_FIXED_PIECE] : &search->awake[id];
+bool tdi_finds_grow(tdi_PairSearch *search, tdi_Finds *finds) {
+    return TDI_ROOM_FOR(finds->room, search->crew.allocator, finds->count + LEAST_FINDS) ||
+           tdi_search_lacks_memory(search);
 }
 
-static bool note(uint32_t leaf, void *user) {
-    tdi_PairSearch *search = user;
-    const tdi_Piece *other = piece_of(search, leaf | search->side);
-    if (!tdi_pieces_may_meet(search->owner, other) || (!search->side && !tdi_piece_owns_pair(search->owner, other)))
+bool tdi_search_tally(tdi_PairSearch *search, size_t finds) {
+    return atomic_fetch_add(&search->find_count, finds) + finds <= TDI_MAX_PAIRS;
+}
+
+typedef struct Lookup {
+    tdi_PairSearch *search;
+    tdi_Share *share;
+    uint32_t owner;
+    size_t count;
+} Lookup;
+
+// Without a share it only counts.
+static bool note_fixed(uint32_t place, void *user) {
+    Lookup *lookup = user;
+    tdi_PairSearch *search = lookup->search;
+    const tdi_Piece *other = &search->fixed->pieces.at[place];
+    if (!tdi_pieces_may_meet(&search->pieces[lookup->owner], other))
         return true;
-    search->failed |= search->total == TDI_MAX_PAIRS
-                          ? !td_error_set("physics: more than %d pairs of colliders overlap", TDI_MAX_PAIRS)
-                          : !TDI_ROOM_FOR(search->partners, search->allocator, search->total);
-    if (!search->failed)
-        search->partners.at[search->total++] = leaf | search->side;
-    return !search->failed;
+    lookup->count++;
+    const tdi_Tag tag = tdi_tag_of(other, true);
+    const tdi_Find find = {lookup->owner, place | TDI_FIXED_PIECE, tdi_tag_key(&tag)};
+    return !lookup->share || tdi_share_note(search, lookup->share, search->block_shift, find);
 }
 
-static int by_key(const void *a, const void *b, void *search) {
-    const uint64_t first = tdi_piece_key(piece_of(search, *(const tdi_PieceId *)a));
-    const uint64_t second = tdi_piece_key(piece_of(search, *(const tdi_PieceId *)b));
-    return (first > second) - (first < second);
+static bool look_up_fixed(tdi_PairSearch *search, int share) {
+    Lookup lookup = {search, &search->shares.at[share], (uint32_t)((uint64_t)search->count * share / search->share_count)};
+    const uint32_t end = (uint32_t)((uint64_t)search->count * (share + 1) / search->share_count);
+    while (lookup.owner < end) {
+        for (lookup.count = 0; lookup.owner < end && lookup.count < TDI_TALLY_FINDS; lookup.owner++)
+            tdi_tree_overlap(search->fixed->tree, search->boxes.at[lookup.owner], note_fixed, &lookup);
+        if (!tdi_search_tally(search, lookup.count))
+            return false;
+    }
+    return true;
+}
+
+static void deal_members(int first, int end, void *search) {
+    for (int deal = first; deal < end; deal++)
+        tdi_members_deal(search, deal);
+}
+
+static void sweep_shares(int first, int end, void *user) {
+    tdi_PairSearch *search = user;
+    const int bands = search->bands.count, shares = search->share_count;
+    for (int number = first; number < end; number++) {
+        tdi_Share *share = &search->shares.at[number];
+        for (int block = 0; block < search->block_count; block++)
+            share->finds[block].count = 0;
+        for (int band = bands * number / shares; band < bands * (number + 1) / shares; band++)
+            if (!TDI_KERNEL_FOR(tdi_band_sweep, search->crew.simd)(search, share, band))
+                return;
+        if (search->member_count == search->count && search->fixed->count && !look_up_fixed(search, number))
+            return;
+    }
+}
+
+static void order_blocks(int first, int end, void *user) {
+    tdi_PairSearch *search = user;
+    for (int block = first; block < end; block++)
+        TDI_KERNEL_FOR(tdi_block_order, search->crew.simd)(search, block);
+}
+
+static bool share_out(tdi_PairSearch *search) {
+    const int threads = td_jobs_thread_count(search->crew.jobs);
+    const int wanted = threads > 1 ? threads * SHARES_A_THREAD : 1;
+    const uint32_t last = search->count - 1;
+    search->share_count = wanted < TDI_MAX_SHARES ? wanted : TDI_MAX_SHARES;
+    int shift = LEAST_BLOCK_SHIFT;
+    while (last >> shift >= TDI_MAX_SHARES || (last >> shift >= (uint32_t)wanted && 1 << shift < OWNERS_A_BLOCK))
+        shift++;
+    search->block_shift = shift;
+    search->block_count = (int)(last >> shift) + 1;
+    search->deal_count = (int)((search->member_count - 1) / TDI_DEAL_MEMBERS) + 1;
+    td_Allocator *allocator = search->crew.allocator;
+    return TDI_ROOM_FOR(search->boxes, allocator, search->member_count) &&
+           TDI_ROOM_FOR(search->tags, allocator, search->member_count) &&
+           TDI_ROOM_FOR(search->deals, allocator, search->deal_count) &&
+           TDI_ROOM_FOR(search->shares, allocator, search->share_count) &&
+           TDI_ROOM_FOR(search->blocks, allocator, search->block_count);
+}
+
+static void lay_out_blocks(tdi_PairSearch *search) {
+    uint32_t total = 0;
+    for (int number = 0; number < search->block_count; number++) {
+        tdi_Block *block = &search->blocks.at[number];
+        block->first = (uint32_t)number << search->block_shift;
+        block->end = number + 1 < search->block_count ? block->first + (1u << search->block_shift) : search->count;
+        block->first_find = total;
+        for (int share = 0; share < search->share_count; share++)
+            total += (uint32_t)search->shares.at[share].finds[number].count;
+        block->find_count = total - block->first_find;
+    }
+    search->found.starts.at[search->count] = total;
+}
+
+static bool make_room(tdi_PairRoom *room, td_Allocator *allocator, size_t owners, size_t pairs) {
+    return TDI_ROOM_FOR(room->starts, allocator, owners) && TDI_ROOM_FOR(room->partners, allocator, pairs);
+}
+
+static bool run_pass(tdi_PairSearch *search, int count, td_RangeFunction *pass) {
+    td_parallel_for(search->crew.jobs, count, 1, pass, search);
+    return !atomic_load(&search->out_of_memory) ||
+           td_error_set("physics: out of memory for the pairs of %u awake shapes", search->count);
+}
+
+typedef enum Outcome {
+    FOUND,
+    TOO_MANY,
+    FAILED,
+} Outcome;
+
+static Outcome search_afresh(tdi_PairSearch *search, float skin) {
+    const bool sweep_fixed = search->fixed->count && search->fixed->end / FIXED_A_LOOKUP <= search->count;
+    search->member_count = search->count + (sweep_fixed ? search->fixed->end : 0);
+    search->skin = skin;
+    atomic_store_explicit(&search->find_count, 0, memory_order_relaxed);
+    atomic_store_explicit(&search->out_of_memory, false, memory_order_relaxed);
+    tdi_bands_plan(search);
+    if (!share_out(search) || !run_pass(search, search->deal_count, deal_members) ||
+        !run_pass(search, search->share_count, sweep_shares))
+        return FAILED;
+    const size_t total = atomic_load(&search->find_count);
+    if (total > TDI_MAX_PAIRS)
+        return TOO_MANY;
+    td_Allocator *allocator = search->crew.allocator;
+    if (!make_room(&search->found, allocator, search->count, total))
+        return FAILED;
+    if (skin > 0 && !(make_room(&search->sifted, allocator, search->count, total) &&
+                      TDI_ROOM_FOR(search->owners, allocator, total) && TDI_ROOM_FOR(search->touching, allocator, total)))
+        return FAILED;
+    lay_out_blocks(search);
+    return run_pass(search, search->block_count, order_blocks) ? FOUND : FAILED;
+}
+
+static size_t count_partners(tdi_PairSearch *search, uint32_t piece) {
+    Lookup lookup = {search, NULL, piece};
+    if (search->fixed->count)
+        tdi_tree_overlap(search->fixed->tree, search->bounds[piece], note_fixed, &lookup);
+    for (uint32_t other = 0; other < search->count; other++)
+        lookup.count += tdi_bounds_overlap(search->bounds[piece], search->bounds[other]) &&
+                        tdi_pieces_may_meet(&search->pieces[piece], &search->pieces[other]);
+    return lookup.count;
+}
+
+// What the search had found when it stopped depends on the threads, so the crowd is sought again by sampling.
+static bool refuse_crowd(tdi_PairSearch *search) {
+    uint32_t worst = 0;
+    size_t most = 0;
+    for (uint64_t sample = 0; sample < CROWD_SAMPLES; sample++) {
+        const uint32_t piece = (uint32_t)(sample * search->count / CROWD_SAMPLES);
+        const size_t partners = count_partners(search, piece);
+        if (partners > most) {
+            most = partners;
+            worst = piece;
+        }
+    }
+    const td_Vec2 place = search->pieces[worst].convex.position;
+    return td_error_set("physics: too many colliders are crowded together; entity %s at <%s, %s> overlaps %llu "
+                        "others, and all the world may have %d such pairs. Spread them out, or give them a "
+                        "mask that leaves out their own layer",
+                        HANDLE_TEXT(search->pieces[worst].entity), TDI_F32_TEXT(place.x), TDI_F32_TEXT(place.y),
+                        (unsigned long long)most, TDI_MAX_PAIRS);
+}
+
+// Each skin that fails to pay doubles the wait for the next.
+static void drop_candidates(tdi_PairSearch *search) {
+    const int longer = 2 * search->patience + 1;
+    search->patience = search->reuses >= REUSES_THAT_PAY ? 0 : longer < LONGEST_PAUSE ? longer : LONGEST_PAUSE;
+    search->pause = search->patience;
+    search->has_candidates = false;
+    search->reuses = 0;
+}
+
+static bool give(const tdi_PairRoom *room, tdi_Pairs *pairs) {
+    *pairs = (tdi_Pairs){room->starts.at, room->partners.at};
+    return true;
 }
 
 bool tdi_pairs_find(tdi_PairSearch *search, const tdi_Crew *crew, const tdi_Piece *pieces,
                     const tdi_Bounds *bounds, int count, const tdi_Still *fixed, tdi_Pairs *pairs) {
-    tdi_tree_clear(search->tree);
-    for (int i = 0; i < count; i++)
-        if (!tdi_tree_put(search->tree, i, bounds[i]))
-            return false;
-    if (!tdi_tree_commit(search->tree) || !TDI_ROOM_FOR(search->starts, crew->allocator, count) ||
-        !TDI_ROOM_FOR(search->partners, crew->allocator, 0))
-        return false;
-    search->awake = pieces;
-    search->fixed = fixed->pieces.at;
-    search->total = 0;
-    search->failed = false;
-    for (int i = 0; i < count; i++) {
-        const uint32_t first = search->starts.at[i] = search->total;
-        search->owner = &pieces[i];
-        search->side = 0;
-        tdi_tree_overlap(search->tree, bounds[i], note, search);
-        search->side = TDI_FIXED_PIECE;
-        if (fixed->count)
-            tdi_tree_overlap(fixed->tree, bounds[i], note, search);
-        if (search->failed)
-            return false;
-        td_sort(search->partners.at + first, (int)(search->total - first), sizeof(tdi_PieceId), by_key, search);
+    static const uint32_t nothing[1];
+    if (count == 0) {
+        *pairs = (tdi_Pairs){nothing, nothing};
+        return true;
     }
-    search->starts.at[count] = search->total;
-    *pairs = (tdi_Pairs){search->starts.at, search->partners.at};
-    return true;
+    const bool alike = search->count == (uint32_t)count && search->fixed == fixed && search->fixed_version == fixed->version;
+    search->crew = *crew;
+    search->pieces = pieces;
+    search->bounds = bounds;
+    search->count = (uint32_t)count;
+    search->fixed = fixed;
+    search->fixed_version = fixed->version;
+
+    if (search->has_candidates) {
+        if (alike && tdi_candidates_sift(search, false)) {
+            search->reuses += search->reuses < REUSES_THAT_PAY;
+            return give(&search->sifted, pairs);
+        }
+        drop_candidates(search);
+    }
+    if (search->pause) {
+        search->pause--;
+    } else if (alike) {
+        search->has_candidates = search_afresh(search, SKIN) == FOUND;
+        if (search->has_candidates)
+            return tdi_candidates_sift(search, true) && give(&search->sifted, pairs);
+        drop_candidates(search);
+    }
+    const Outcome outcome = search_afresh(search, 0);
+    return outcome == FOUND ? give(&search->found, pairs) : outcome == TOO_MANY && refuse_crowd(search);
 }

@@ -19,9 +19,8 @@ static void insert_each(uint64_t *items, size_t count, uint64_t mask) {
 
 // Stores whose address comes from memory are made four at a time. Where speculative store bypass is off, as
 // in many virtual machines, every later load waits for such an address.
-static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, int low, int bits) {
+void tdi_radix_deal(const uint64_t *from, uint64_t *to, size_t count, int low, int bits, uint32_t *places) {
     const uint32_t mask = (1u << bits) - 1;
-    uint32_t places[1 << MAX_DIGIT_BITS];
     memset(places, 0, sizeof *places << bits);
     size_t i = 0;
     for (; i + 4 <= count; i += 4) {
@@ -53,10 +52,11 @@ uint64_t *tdi_radix_sort(uint64_t *items, uint64_t *spare, size_t count, int low
         insert_each(items, count, UINT64_MAX >> (64 - bits) << low);
         return items;
     }
+    uint32_t places[1 << MAX_DIGIT_BITS];
     const int fitting = tdi_log2(count) + 2, widest = fitting < MAX_DIGIT_BITS ? fitting : MAX_DIGIT_BITS;
     for (int digits = (bits + widest - 1) / widest; digits > 0; digits--) {
         const int width = bits / digits;
-        sort_by_digit(items, spare, count, low, width);
+        tdi_radix_deal(items, spare, count, low, width, places);
         uint64_t *spent = items;
         items = spare;
         spare = spent;

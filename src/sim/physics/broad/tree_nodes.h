@@ -1,6 +1,7 @@
 // The inside of a tree: nodes of up to eight children, with all the leaves at one depth.
 #pragma once
 
+#include "sim/physics/broad/four.h"
 #include "sim/physics/broad/tree.h"
 
 #define TDI_NODE_SLOTS 8
@@ -36,38 +37,6 @@ struct tdi_Tree {
     // Three levels of a Hilbert curve. From a turn and 3 bits each of x and y to 6 bits and the next turn.
     uint8_t curve[256];
 };
-
-typedef float tdi_Four __attribute__((vector_size(16), may_alias));
-typedef int32_t tdi_FourMasks __attribute__((vector_size(16)));
-
-static inline tdi_Four tdi_four(const float *slots) {
-    return *(const tdi_Four *)slots;
-}
-
-static inline tdi_Four tdi_four_min(tdi_Four a, tdi_Four b) {
-#ifdef __SSE2__
-    return __builtin_ia32_minps(a, b);
-#else
-    return (tdi_Four)(((a < b) & (tdi_FourMasks)a) | (~(a < b) & (tdi_FourMasks)b));
-#endif
-}
-
-static inline tdi_Four tdi_four_max(tdi_Four a, tdi_Four b) {
-#ifdef __SSE2__
-    return __builtin_ia32_maxps(a, b);
-#else
-    return (tdi_Four)(((a > b) & (tdi_FourMasks)a) | (~(a > b) & (tdi_FourMasks)b));
-#endif
-}
-
-static inline uint32_t tdi_four_bits(tdi_FourMasks masks) {
-#ifdef __SSE2__
-    return (uint32_t)__builtin_ia32_movmskps((tdi_Four)masks);
-#else
-    masks &= (tdi_FourMasks){1, 2, 4, 8};
-    return (uint32_t)(masks[0] | masks[1] | masks[2] | masks[3]);
-#endif
-}
 
 static inline tdi_Bounds tdi_bounds_join(tdi_Bounds a, tdi_Bounds b) {
     return (tdi_Bounds){td_vec2_min(a.min, b.min), td_vec2_max(a.max, b.max)};

@@ -42,19 +42,15 @@ typedef struct Probe {
     td_Vec2 inverse_path;
 } Probe;
 
-static inline tdi_Four all_four(float value) {
-    return (tdi_Four){value, value, value, value};
-}
-
 // Gives the fraction at which each of four slots is met, and a bit for those met by `limit`.
 static inline uint32_t cast_four(const tdi_Node *node, int first, Probe probe, float limit, tdi_Four *keys) {
     const tdi_Four left = (tdi_four(node->min_x + first) - probe.bounds.max.x) * probe.inverse_path.x;
     const tdi_Four right = (tdi_four(node->max_x + first) - probe.bounds.min.x) * probe.inverse_path.x;
     const tdi_Four bottom = (tdi_four(node->min_y + first) - probe.bounds.max.y) * probe.inverse_path.y;
     const tdi_Four top = (tdi_four(node->max_y + first) - probe.bounds.min.y) * probe.inverse_path.y;
-    *keys = tdi_four_max(tdi_four_max(tdi_four_min(left, right), tdi_four_min(bottom, top)), all_four(0));
+    *keys = tdi_four_max(tdi_four_max(tdi_four_min(left, right), tdi_four_min(bottom, top)), tdi_four_of(0));
     const tdi_Four leaves = tdi_four_min(tdi_four_max(left, right), tdi_four_max(bottom, top));
-    return tdi_four_bits(*keys <= tdi_four_min(leaves, all_four(limit)));
+    return tdi_four_bits(*keys <= tdi_four_min(leaves, tdi_four_of(limit)));
 }
 
 // The same with squared distances.
@@ -63,8 +59,8 @@ static inline uint32_t near_four(const tdi_Node *node, int first, Probe probe, f
                               probe.bounds.min.x - tdi_four(node->max_x + first));
     tdi_Four y = tdi_four_max(tdi_four(node->min_y + first) - probe.bounds.max.y,
                               probe.bounds.min.y - tdi_four(node->max_y + first));
-    x = tdi_four_max(x, all_four(0));
-    y = tdi_four_max(y, all_four(0));
+    x = tdi_four_max(x, tdi_four_of(0));
+    y = tdi_four_max(y, tdi_four_of(0));
     *keys = x * x + y * y;
     return tdi_four_bits(*keys <= limit);
 }

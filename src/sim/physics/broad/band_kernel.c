@@ -1,0 +1,272 @@
+// Sorts one band's members along its longer side, and tests each against those that start before it ends.
+#include "base/core/bits.h"
+#include "base/simd/cache.h"
+#include "base/simd/lanes.h"
+#include "sim/physics/broad/four.h"
+#include "sim/physics/broad/radix.h"
+#include "sim/physics/broad/search.h"
+
+#include <float.h>
+
+enum {
+    MAX_KEY_BITS = 24,
+    STRIDE = 16,  // members that one test covers
+    BATCH = 64,   // tests
+    STRETCH = 64, // members that are passed over together if none is on a layer of interest
+    PADDING = 2 * STRIDE,
+    COLUMNS = 9,
+    MEMBER_FLAGS = TDI_MEMBER_GUEST | TDI_MEMBER_FIXED | TDI_MEMBER_INERT,
+};
+
+// Layers and masks are folded to 32 bits, which may let through too much but never too little.
+typedef struct Stretch {
+    uint32_t layers, masks, common_flags;
+} Stretch;
+
+// The members in order of `keys`, the cells in which they start.
+typedef struct Band {
+    size_t count;
+    float *start, *end, *low, *high;
+    uint32_t *keys, *end_keys, *members, *layers, *masks;
+    Stretch *stretches;
+} Band;
+
+typedef struct Scale {
+    bool upright;
+    int bits;
+    tdi_Ruler ruler;
+} Scale;
+
+TDI_LANE_FUNCTION tdi_Ints cells_of(tdi_Ruler ruler, tdi_Floats coordinates) {
+    const tdi_Floats cells = tdi_floats_max((coordinates - ruler.origin) * ruler.cells_a_metre, tdi_floats(0));
+    return __builtin_convertvector(tdi_floats_min(cells, tdi_floats(ruler.last_cell)), tdi_Ints);
+}
+
+static uint32_t number_of(uint64_t item) {
+    return (uint32_t)item & TDI_MEMBER_NUMBER;
+}
+
+// Cells are no wider than the smallest member.
+static Scale choose_scale(const tdi_PairSearch *search, const uint64_t *items, size_t count) {
+    tdi_Four least = tdi_four_of(FLT_MAX), most = tdi_four_of(-FLT_MAX), sizes = least;
+    for (size_t i = 0; i < count; i++) {
+        const tdi_Four box = tdi_four(&search->boxes.at[number_of(items[i])]);
+        tdi_cache_expect(&search->tags.at[number_of(items[i])]);
+        least = tdi_four_min(least, box);
+        most = tdi_four_max(most, box);
+        sizes = tdi_four_min(sizes, __builtin_shufflevector(box, box, 2, 3, 0, 1) - box);
+    }
+    // From the first end to the last start, which a long wall does not stretch.
+    const int axis = most[1] - least[3] > most[0] - least[2];
+    const float length = most[axis] - least[2 + axis];
+    int bits = tdi_log2(count) < 10 ? tdi_log2(count) + 1 : 10;
+    while (bits < MAX_KEY_BITS && length > sizes[axis] * (float)(1 << bits))
+        bits++;
+    return (Scale){axis, bits, tdi_ruler(least[2 + axis], length, 1 << bits)};
+}
+
+static void fill_columns(const tdi_PairSearch *search, Scale scale, const uint64_t *items, const Band band) {
+    const tdi_Bounds *boxes = search->boxes.at;
+    const tdi_Tag *tags = search->tags.at;
+    for (size_t i = 0; i < band.count; i += TDI_LANES) {
+        const void *box_rows[TDI_LANES], *tag_rows[TDI_LANES];
+        for (int lane = 0; lane < TDI_LANES; lane++) {
+            box_rows[lane] = &boxes[number_of(items[i + lane])];
+            tag_rows[lane] = &tags[number_of(items[i + lane])];
+        }
+        tdi_Floats box[4], halves[4];
+        tdi_gather_members(box_rows, box);
+        tdi_gather_members(tag_rows, halves);
+        const tdi_Floats start = scale.upright ? box[1] : box[0], end = scale.upright ? box[3] : box[2];
+        tdi_floats_store(band.start + i, start);
+        tdi_floats_store(band.end + i, end);
+        tdi_floats_store(band.low + i, scale.upright ? box[0] : box[1]);
+        tdi_floats_store(band.high + i, scale.upright ? box[2] : box[3]);
+        tdi_ints_store(band.keys + i, cells_of(scale.ruler, start));
+        tdi_ints_store(band.end_keys + i, cells_of(scale.ruler, end));
+        tdi_ints_store(band.layers + i, (tdi_Ints)halves[0] | (tdi_Ints)halves[1]);
+        tdi_ints_store(band.masks + i, (tdi_Ints)halves[2] | (tdi_Ints)halves[3]);
+    }
+    for (size_t i = 0; i < band.count; i++)
+        band.members[i] = (uint32_t)items[i];
+    memset(band.keys + band.count, 0xFF, PADDING * sizeof *band.keys);
+    memset(band.layers + band.count, 0, PADDING * sizeof *band.layers);
+
+    // The last stretch is never passed over, since the sweep ends in it.
+    const size_t whole = band.count / STRETCH;
+    for (size_t s = 0; s < whole; s++) {
+        Stretch stretch = {0, 0, MEMBER_FLAGS};
+        for (size_t i = s * STRETCH; i < (s + 1) * STRETCH; i++) {
+            stretch.layers |= band.layers[i];
+            stretch.masks |= band.masks[i];
+            stretch.common_flags &= band.members[i];
+        }
+        band.stretches[s] = stretch;
+    }
+}
+
+static size_t join_deals(const tdi_PairSearch *search, int number, uint64_t *items) {
+    size_t count = 0;
+    for (int i = 0; i < search->deal_count; i++) {
+        const tdi_Deal *deal = &search->deals.at[i];
+        const size_t length = deal->starts[number + 1] - deal->starts[number];
+        if (items)
+            memcpy(items + count, deal->items.at + deal->starts[number], length * sizeof *items);
+        else
+            tdi_cache_expect(deal->items.at + deal->starts[number]);
+        count += length;
+    }
+    return count;
+}
+
+static bool sort_band(tdi_PairSearch *search, tdi_Share *share, int number, Band *band) {
+    const size_t count = join_deals(search, number, NULL), rows = tdi_round_up(count + PADDING, STRIDE);
+    *band = (Band){0};
+    if (count < 2)
+        return true;
+    if (!TDI_ROOM_FOR(share->sorting, search->crew.allocator, 2 * rows) ||
+        !TDI_ROOM_FOR(share->columns, search->crew.allocator, (COLUMNS + 1) * rows))
+        return tdi_search_lacks_memory(search);
+    uint64_t *items = share->sorting.at;
+    join_deals(search, number, items);
+    const Scale scale = choose_scale(search, items, count);
+    const char *starts = (const char *)search->boxes.at + (scale.upright ? sizeof(float) : 0);
+    for (size_t i = 0; i < count; i++) {
+        const float start = *(const float *)(starts + number_of(items[i]) * sizeof(tdi_Bounds));
+        const tdi_Four cell = tdi_four_max(
+            (tdi_Four){(start - scale.ruler.origin) * scale.ruler.cells_a_metre}, tdi_four_of(0));
+        items[i] = (uint64_t)(int32_t)td_minf(cell[0], scale.ruler.last_cell) << 32 | (uint32_t)items[i];
+    }
+    items = tdi_radix_sort(items, items + rows, count, 32, scale.bits);
+    memset(items + count, 0, TDI_LANES * sizeof *items);
+
+    float *floats = (float *)share->columns.at;
+    uint32_t *words = share->columns.at + 4 * rows;
+    *band = (Band){count,        floats,           floats + rows,    floats + 2 * rows, floats + 3 * rows, words,
+                   words + rows, words + 2 * rows, words + 3 * rows, words + 4 * rows, (Stretch *)(words + 5 * rows)};
+    fill_columns(search, scale, items, *band);
+    return true;
+}
+
+// A bit for each of the STRIDE members from `j` on that may pair with member `i`.
+TDI_LANE_FUNCTION uint32_t test(const Band *band, size_t i, size_t j) {
+    const tdi_Ints flags = ((tdi_Ints){0} + (int32_t)band->members[i]) & MEMBER_FLAGS;
+    uint32_t bits = 0;
+    for (int lane = 0; lane < STRIDE; lane += TDI_LANES) {
+        const size_t k = j + lane;
+        const tdi_Ints unwanted = ((tdi_ints_load(band->layers + k) & (int32_t)band->masks[i]) == 0) |
+                                  ((tdi_ints_load(band->masks + k) & (int32_t)band->layers[i]) == 0);
+        bits |= tdi_mask_bits((tdi_floats_load(band->start + k) <= band->end[i]) &
+                              (tdi_floats_load(band->end + k) >= band->start[i]) &
+                              (tdi_floats_load(band->low + k) <= band->high[i]) &
+                              (tdi_floats_load(band->high + k) >= band->low[i]) &
+                              ((tdi_ints_load(band->members + k) & flags) == 0) & ~unwanted)
+                << lane;
+    }
+    return bits;
+}
+
+// The first member from `j` on that is not in a stretch of no interest to member `i`.
+static size_t pass_over(const Band *band, size_t i, size_t j) {
+    for (size_t s = j / STRETCH; s < band->count / STRETCH && band->keys[j] <= band->end_keys[i]; j = ++s * STRETCH) {
+        const Stretch *stretch = &band->stretches[s];
+        if (stretch->layers & band->masks[i] && stretch->masks & band->layers[i] &&
+            !(stretch->common_flags & band->members[i]))
+            break;
+    }
+    return j;
+}
+
+typedef struct Batch {
+    size_t member, candidate; // of the next test
+    uint32_t members[BATCH], candidates[BATCH], bits[BATCH];
+    uint16_t hits[BATCH * STRIDE + 4]; // a test times STRIDE, plus a bit
+} Batch;
+
+// Which tests find something cannot be predicted, so all are noted without a branch.
+static void run_tests(const Band band, Batch *batch) {
+    size_t i = batch->member, j = batch->candidate;
+    int tests = 0;
+    for (; tests < BATCH && i < band.count; tests++) {
+        batch->members[tests] = (uint32_t)i;
+        batch->candidates[tests] = (uint32_t)j;
+        batch->bits[tests] = test(&band, i, j);
+        j += STRIDE;
+        if (__builtin_expect_with_probability(band.keys[j] > band.end_keys[i], 1, 0.99))
+            j = ++i + 1;
+        else if (j - i > STRETCH)
+            j = pass_over(&band, i, j);
+    }
+    while (tests < BATCH)
+        batch->bits[tests++] = 0;
+    batch->member = i;
+    batch->candidate = j;
+}
+
+static int list_hits(Batch *batch) {
+    // The bits that are set in each number below 16, in 16 bits apiece.
+    static const uint64_t set_bits[16] = {0, 0,       1,       0x10000,     2,       0x20000,     0x20001,     0x200010000,
+                                          3, 0x30000, 0x30001, 0x300010000, 0x30002, 0x300020000, 0x300020001, 0x3000200010000};
+    const uint64_t ones = 0x1000100010001, bit_counts = 0x4332322132212110;
+    uint64_t fruitful = 0;
+    for (int i = 0; i < BATCH; i += TDI_LANES)
+        fruitful |= (uint64_t)tdi_mask_bits(tdi_ints_load(batch->bits + i) > 0) << i;
+    int count = 0;
+    for (; fruitful; fruitful &= fruitful - 1) {
+        const uint64_t number = __builtin_ctzll(fruitful), bits = batch->bits[number];
+        uint64_t hits[STRIDE / 4];
+        for (int k = 0; k < STRIDE / 4; k++)
+            hits[k] = set_bits[bits >> 4 * k & 15] + (number * STRIDE + 4 * (uint64_t)k) * ones;
+        for (int k = 0; k < STRIDE / 4; k++) {
+            memcpy(batch->hits + count, &hits[k], sizeof *hits);
+            count += (int)(bit_counts >> 4 * (bits >> 4 * k & 15) & 15);
+        }
+    }
+    return count;
+}
+
+// Gives the number noted, or -1.
+static int note_hits(tdi_PairSearch *search, tdi_Share *share, const Band *band, const Batch *batch, int count) {
+    const tdi_Tag *tags = search->tags.at;
+    const uint32_t *members = band->members, awake = search->count;
+    tdi_Find finds[BATCH * STRIDE];
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        const uint32_t hit = batch->hits[i];
+        const uint32_t a = number_of(members[batch->members[hit / STRIDE]]);
+        const uint32_t b = number_of(members[batch->candidates[hit / STRIDE] + hit % STRIDE]);
+        if (__builtin_expect(!(tags[a].layer & tags[b].mask) || !(tags[b].layer & tags[a].mask) ||
+                                 tags[a].root == tags[b].root, 0))
+            continue;
+        const uint32_t exchange = (a ^ b) & -(uint32_t)(tags[b].rank < tags[a].rank), partner = b ^ exchange;
+        const uint32_t to_fixed = (TDI_FIXED_PIECE - awake) & -(uint32_t)(partner >= awake);
+        finds[kept++] = (tdi_Find){a ^ exchange, partner + to_fixed, tdi_tag_key(&tags[partner])};
+    }
+    const int shift = search->block_shift;
+    for (int i = 0; i < kept; i++)
+        if (!tdi_share_note(search, share, shift, finds[i]))
+            return -1;
+    return kept;
+}
+
+bool TDI_KERNEL(tdi_band_sweep)(tdi_PairSearch *search, tdi_Share *share, int number) {
+    Band band;
+    if (!sort_band(search, share, number, &band))
+        return false;
+    Batch batch;
+    batch.member = 0;
+    batch.candidate = 1;
+    while (batch.member < band.count) {
+        int untallied = 0;
+        while (batch.member < band.count && untallied < TDI_TALLY_FINDS) {
+            run_tests(band, &batch);
+            const int noted = note_hits(search, share, &band, &batch, list_hits(&batch));
+            if (noted < 0)
+                return false;
+            untallied += noted;
+        }
+        if (!tdi_search_tally(search, untallied))
+            return false;
+    }
+    return true;
+}

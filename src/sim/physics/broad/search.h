@@ -1,0 +1,165 @@
+// What the passes of the pair search leave for each other.
+//
+// Its *members* are the awake pieces, followed by the fixed ones if those are few. They are *dealt* into bands
+// of the plane; each band is sorted and *swept*; and the finds are put in *order*, a block of owners at a time.
+// A search with a *skin* round every piece gives candidates, which later steps need only *sift*.
+#pragma once
+
+#include "base/platform/atomic.h"
+#include "base/simd/kernel.h"
+#include "sim/physics/broad/pairs.h"
+
+#define TDI_MAX_BANDS 128
+#define TDI_BAND_CELLS 4096
+#define TDI_DEAL_MEMBERS 1024
+#define TDI_MAX_SHARES 32 // and blocks
+
+// Above a member's number. Two members that have one of these in common do not pair.
+enum {
+    TDI_MEMBER_GUEST = 1 << 28, // it begins in an earlier band
+    TDI_MEMBER_FIXED = 1 << 29,
+    TDI_MEMBER_INERT = 1 << 30, // neither dynamic nor a sensor
+    TDI_MEMBER_NUMBER = TDI_MEMBER_GUEST - 1,
+};
+
+// All of a piece, but for its bounds, that decides its pairs.
+typedef struct tdi_Tag {
+    uint64_t layer, mask;
+    uint64_t rank; // its key, below bits that make the lower of two ranks the owner's
+    td_Entity root;
+} tdi_Tag;
+
+
+typedef struct tdi_Find {
+    uint32_t owner;
+    tdi_PieceId partner;
+    uint64_t key; // the partner's
+} tdi_Find;
+
+typedef struct tdi_Finds {
+    TDI_ROOM(tdi_Find) room;
+    size_t count;
+} tdi_Finds;
+
+// Cells of equal length. The first and the last also hold all that lies beyond them.
+typedef struct tdi_Ruler {
+    float origin, cells_a_metre, last_cell;
+} tdi_Ruler;
+
+typedef struct tdi_Bands {
+    int count;
+    int axis; // that is cut: 0 for x, 1 for y
+    tdi_Ruler ruler;
+    uint8_t of_cell[TDI_BAND_CELLS];
+} tdi_Bands;
+
+// TDI_DEAL_MEMBERS consecutive members by band. An item has its band above a member's number and flags.
+typedef struct tdi_Deal {
+    _Alignas(TDI_FALSE_SHARING_RANGE) TDI_ROOM(uint64_t) items;
+    uint32_t starts[TDI_MAX_BANDS + 1];
+} tdi_Deal;
+
+// One job of the sweep: some consecutive bands, and some awake pieces to look up among the fixed ones.
+typedef struct tdi_Share {
+    _Alignas(TDI_FALSE_SHARING_RANGE) TDI_ROOM(uint64_t) sorting;
+    TDI_ROOM(uint32_t) columns;
+    tdi_Finds finds[TDI_MAX_SHARES]; // by block
+} tdi_Share;
+
+// Consecutive awake pieces, as owners.
+typedef struct tdi_Block {
+    _Alignas(TDI_FALSE_SHARING_RANGE) uint32_t first, end;
+    uint32_t first_find, find_count;
+    uint32_t first_pair, pair_count; // of the candidates that passed the sieve
+    bool changed;                    // they are not those of the last step
+    TDI_ROOM(uint32_t) work;
+    TDI_ROOM(uint64_t) sorting;
+} tdi_Block;
+
+typedef struct tdi_PairRoom {
+    TDI_ROOM(uint32_t) starts;
+    TDI_ROOM(tdi_PieceId) partners;
+} tdi_PairRoom;
+
+struct tdi_PairSearch {
+    tdi_Crew crew;
+    const tdi_Piece *pieces;
+    const tdi_Bounds *bounds;
+    const tdi_Still *fixed;
+    uint64_t fixed_version;
+    uint32_t count, member_count;
+
+    float skin; // as a part of each piece's shorter side
+    TDI_ROOM(tdi_Bounds) boxes; // of the members, with their skins
+    TDI_ROOM(tdi_Tag) tags;
+    tdi_Bands bands;
+    TDI_ROOM(tdi_Deal) deals;
+    TDI_ROOM(tdi_Share) shares;
+    TDI_ROOM(tdi_Block) blocks;
+    int deal_count, share_count, block_count;
+    int block_shift; // from an owner to its block
+
+    tdi_PairRoom found, sifted;
+    TDI_ROOM(uint32_t) owners;  // of each candidate
+    TDI_ROOM(uint8_t) touching; // whether it passed
+    bool has_candidates;
+    int reuses;          // of these candidates
+    int pause, patience; // steps until a skin is tried again, and the length of the last such wait
+
+    _Alignas(TDI_FALSE_SHARING_RANGE) atomic_size_t find_count;
+    atomic_bool out_of_memory, stale;
+};
+
+static inline tdi_Tag tdi_tag_of(const tdi_Piece *piece, bool fixed) {
+    const uint64_t passive = (piece->flags & TDI_PIECE_DYNAMIC) == 0;
+    const uint64_t inert = (piece->flags & (TDI_PIECE_DYNAMIC | TDI_PIECE_SENSOR)) == 0;
+    const uint64_t key = (uint64_t)tdi_handle_index(piece->entity) << 24 | piece->number;
+    return (tdi_Tag){piece->layer, piece->mask, (uint64_t)fixed << 63 | passive << 62 | key << 1 | inert,
+                     piece->root};
+}
+
+// In the order of tdi_piece_key(), with the entity above bit 24.
+static inline uint64_t tdi_tag_key(const tdi_Tag *tag) {
+    return tag->rank << 2 >> 3;
+}
+
+static inline uint32_t tdi_tag_flags(const tdi_Tag *tag) {
+    return (uint32_t)(tag->rank & 1) * TDI_MEMBER_INERT | (uint32_t)(tag->rank >> 63) * TDI_MEMBER_FIXED;
+}
+
+static inline tdi_Ruler tdi_ruler(float origin, float length, int cells) {
+    return (tdi_Ruler){origin, (float)(cells - 1) / td_maxf(length, 1e-6f), (float)(cells - 1)};
+}
+
+// Gives false, for the pass to stop. The message is left later, on the thread that searches.
+static inline bool tdi_search_lacks_memory(tdi_PairSearch *search) {
+    atomic_store(&search->out_of_memory, true);
+    return false;
+}
+
+bool tdi_finds_grow(tdi_PairSearch *search, tdi_Finds *finds);
+
+static inline bool tdi_share_note(tdi_PairSearch *search, tdi_Share *share, int block_shift, tdi_Find find) {
+    tdi_Finds *finds = &share->finds[find.owner >> block_shift];
+    if (__builtin_expect(finds->count == finds->room.capacity, 0) && !tdi_finds_grow(search, finds))
+        return false;
+    finds->room.at[finds->count++] = find;
+    return true;
+}
+
+#define TDI_TALLY_FINDS 8192
+
+// Counts finds that have been noted, about TDI_TALLY_FINDS at a time. False once there are too many.
+bool tdi_search_tally(tdi_PairSearch *search, size_t finds);
+
+// The passes, in their order. Each but the first does one deal, band or block.
+void tdi_bands_plan(tdi_PairSearch *search);
+void tdi_members_deal(tdi_PairSearch *search, int deal);
+typedef bool tdi_BandSweep(tdi_PairSearch *search, tdi_Share *share, int band);
+TDI_KERNEL_DECLARE(tdi_BandSweep, tdi_band_sweep);
+typedef void tdi_BlockOrder(tdi_PairSearch *search, int block);
+TDI_KERNEL_DECLARE(tdi_BlockOrder, tdi_block_order);
+
+// Fills `sifted` with the candidates whose bounds overlap. Unless they are `fresh`, it first checks that they
+// still hold every pair, and gives false if not.
+bool tdi_candidates_sift(tdi_PairSearch *search, bool fresh);
