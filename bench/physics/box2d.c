@@ -4,6 +4,7 @@
 #include "harness.h"
 
 #include <box2d/box2d.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct Game {
@@ -92,6 +93,14 @@ static void add_hinge(Game *game, const LayoutHinge *hinge) {
     b2CreateRevoluteJoint(game->world, &def);
 }
 
+// It warns of each pair that it has no room for, which on one spot is most of them.
+static void warn_once(const char *message) {
+    static bool warned;
+    if (!warned)
+        printf("  Box2D warns, perhaps many times: %s\n", message);
+    warned = true;
+}
+
 static void *open_game(const Run *run) {
     const Scene *scene = run->scene;
     const Layout *layout = run->layout;
@@ -99,6 +108,7 @@ static void *open_game(const Run *run) {
     Game *game = malloc(sizeof *game + layout->body_count * sizeof(b2BodyId));
     if (!game)
         abort();
+    b2SetLogFcn(warn_once);
     b2WorldDef def = b2DefaultWorldDef();
     def.gravity = vector(layout->gravity);
     def.enableSleep = layout->sleep;
