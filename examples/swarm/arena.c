@@ -25,6 +25,7 @@ td_Vec2 well_place(int flock) {
 
 static td_Entity spawn_solid(td_World *world, td_Vec2 at, float angle, td_Collider collider) {
     collider.layer = SOLID_LAYER;
+    collider.friction = 0;
     td_Entity entity = td_spawn(world, 0);
     td_add(world, entity, TD_TRANSFORM, &(td_Transform){at, angle, {1, 1}});
     td_add(world, entity, TD_COLLIDER, &collider);
@@ -89,6 +90,7 @@ static td_Entity spawn_rider(td_World *world, td_Random *random, int flock, td_C
     rider.pace = td_random_range(random, 11, 12) + 2.5f * rider.lane;
     td_Vec2 aside = td_vec2_scale(td_vec2_perpendicular(along), -5 * rider.lane);
 
+    collider.friction = 0;
     td_Entity entity = td_spawn(world, 0);
     td_add(world, entity, TD_TRANSFORM,
            &(td_Transform){td_vec2_add(td_affine_point(river, on_circle), aside), 0, {1, 1}});
@@ -116,9 +118,18 @@ static void fill_river(td_World *world, td_Random *random, int flock) {
     }
 }
 
+// The arena is seen from above. Nothing stacks and nothing rests, so one sub-step will do.
+static void set_physics(td_World *world) {
+    td_PhysicsSettings *settings = td_singleton_mut(world, TD_PHYSICS_SETTINGS);
+    settings->gravity = td_vec2(0, 0);
+    settings->substeps = 1;
+    settings->sleep_speed = 0;
+}
+
 bool td_game_start(td_World *world) {
     td_Random random = td_random_for(world, 0);
     td_error_clear();
+    set_physics(world);
     build_walls(world);
     build_core(world);
     build_reef(world);
