@@ -57,7 +57,8 @@ bool tdi_check_body(td_Entity entity, const td_Body *body, const td_Force *force
         return false;
     return !body ||
            (tdi_check_range(entity, "Body.mass", body->mass, 0, TDI_MAX_MASS) &&
-            tdi_check_range(entity, "Body.gravity_scale", body->gravity_scale, -TDI_MAX_FACTOR, TDI_MAX_FACTOR) &&
+            tdi_check_range(entity, "Body.gravity_scale", body->gravity_scale, -TDI_MAX_FACTOR,
+                            TDI_MAX_FACTOR) &&
             tdi_check_range(entity, "Body.linear_damping", body->linear_damping, 0, TDI_MAX_FACTOR) &&
             tdi_check_range(entity, "Body.angular_damping", body->angular_damping, 0, TDI_MAX_FACTOR) &&
             tdi_check_range(entity, "Body.rate", (float)body->rate, 0, TDI_MAX_RATE));
@@ -73,15 +74,16 @@ static bool check_shape(td_Entity entity, const td_Collider *collider) {
         return tdi_check_vec2(entity, "Collider.size", collider->size, least, most);
     case TD_COLLIDER_CAPSULE:
         return tdi_check_range(entity, "Collider.radius", collider->radius, least, most / 2) &&
-               tdi_check_range(entity, "Collider.size.y, a capsule's height with both caps,", collider->size.y,
-                               2 * collider->radius, most);
+               tdi_check_range(entity, "Collider.size.y, a capsule's height with both caps,",
+                               collider->size.y, 2 * collider->radius, most);
     case TD_COLLIDER_POLYGON:
     case TD_COLLIDER_SEGMENTS:
     case TD_COLLIDER_CHAIN:
     case TD_COLLIDER_LOOP:
         return true;
     }
-    return tdi_physics_blame(entity, "Collider.shape is %d; expected a td_ColliderShape", (int)collider->shape);
+    return tdi_physics_blame(entity, "Collider.shape is %d; expected a td_ColliderShape",
+                             (int)collider->shape);
 }
 
 bool tdi_check_collider(td_Entity entity, const td_Collider *collider) {

@@ -28,7 +28,9 @@ bool tdi_columns_of(const td_World *world, Table *table, tdi_Columns *columns) {
     if (!has(table, state))
         return false;
     const tdi_Role role = role_of(table);
-    uint32_t flags = role == TDI_ROLE_DYNAMIC ? TDI_PIECE_DYNAMIC : role >= TDI_ROLE_KINEMATIC ? TDI_PIECE_KINEMATIC : 0;
+    uint32_t flags = role == TDI_ROLE_DYNAMIC     ? TDI_PIECE_DYNAMIC
+                     : role >= TDI_ROLE_KINEMATIC ? TDI_PIECE_KINEMATIC
+                                                  : 0;
     flags |= has(table, TD_SENSOR) ? TDI_PIECE_SENSOR : 0;
     flags |= has(table, TD_ONE_WAY) ? TDI_PIECE_ONE_WAY : 0;
     flags |= has(table, TD_REPORT_CONTACTS) ? TDI_PIECE_REPORTS_CONTACTS : 0;
@@ -52,7 +54,8 @@ bool tdi_columns_of(const td_World *world, Table *table, tdi_Columns *columns) {
 
 int tdi_columns_find(const td_World *world, td_Entity entity, tdi_Columns *columns) {
     const Slot slot = tdi_store_slot(world->store, entity);
-    return tdi_columns_of(world, tdi_store_table_of(world->store, slot), columns) ? (int)tdi_slot_row(slot) : -1;
+    return tdi_columns_of(world, tdi_store_table_of(world->store, slot), columns) ? (int)tdi_slot_row(slot)
+                                                                                  : -1;
 }
 
 td_Entity tdi_root_of(const Store *store, td_Entity entity, tdi_Pose *local) {

@@ -11,9 +11,9 @@ void tdi_physics_start_afresh(const td_World *world, Store *store) {
             tdi_Pose local;
             const td_Entity root = tdi_root_of(store, table->entities[row], &local);
             const td_Transform *outer = tdi_store_get(store, root, TD_TRANSFORM);
-            const tdi_Pose pose =
-                outer ? tdi_pose_within((tdi_Pose){outer->position, outer->angle}, tdi_axis_of(outer->angle), local)
-                      : local;
+            const tdi_Pose pose = outer ? tdi_pose_within((tdi_Pose){outer->position, outer->angle},
+                                                          tdi_axis_of(outer->angle), local)
+                                        : local;
             // Were it left unseen, Body.start_asleep would count again, perhaps in mid-air.
             states[row] = (tdi_BodyState){pose.position, pose.angle, .print = TDI_PRINT_AWAKE};
         }

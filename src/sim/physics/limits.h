@@ -10,4 +10,5 @@
 #define TDI_MAX_FACTOR 1e4f // friction, damping, gravity and its scale
 #define TDI_MAX_RATE 1000
 #define TDI_MAX_SUBSTEPS 64
+#define TDI_MAX_AWAKE_PIECES (1 << 24)
 #define TDI_MAX_PAIRS (1 << 22) // of pieces whose bounds overlap, in one step

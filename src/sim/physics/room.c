@@ -16,7 +16,8 @@ void tdi_room_free(void *items_pointer, size_t *capacity, td_Allocator *allocato
     *capacity = 0;
 }
 
-bool tdi_room_grow(void *items_pointer, size_t *capacity, td_Allocator *allocator, size_t count, size_t size) {
+bool tdi_room_grow(void *items_pointer, size_t *capacity, td_Allocator *allocator, size_t count,
+                   size_t size) {
     const size_t grown = count + count / 2 + LEAST_ITEMS, kept = *capacity * size;
     char *old, *items = td_allocate(allocator, grown * size, TDI_FALSE_SHARING_RANGE);
     if (!items)

@@ -18,7 +18,8 @@
     ((size_t)(count) < (room).capacity ||    \
      tdi_room_grow(&(room).at, &(room).capacity, allocator, (size_t)(count), sizeof *(room).at))
 
-#define TDI_ROOM_FREE(room, allocator) tdi_room_free(&(room).at, &(room).capacity, allocator, sizeof *(room).at)
+#define TDI_ROOM_FREE(room, allocator) \
+    tdi_room_free(&(room).at, &(room).capacity, allocator, sizeof *(room).at)
 
 bool tdi_room_grow(void *items_pointer, size_t *capacity, td_Allocator *allocator, size_t count, size_t size);
 void tdi_room_free(void *items_pointer, size_t *capacity, td_Allocator *allocator, size_t size);

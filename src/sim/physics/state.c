@@ -3,8 +3,8 @@
 #include "sim/world/sim.h"
 
 static td_Type list_of(Sim *sim, const char *name, uint32_t size, const td_Field *fields) {
-    const TypeInfo *record =
-        tdi_schema_add_record(&sim->world.foundation->schema, &(td_TypeDef){name, size, fields}, ROLE_VALUE, true);
+    const TypeInfo *record = tdi_schema_add_record(&sim->world.foundation->schema,
+                                                   &(td_TypeDef){name, size, fields}, ROLE_VALUE, true);
     const TypeInfo *list =
         record ? tdi_schema_add_container(&sim->world.foundation->schema, KIND_LIST, NULL, record, 0) : NULL;
     return list ? list->id : 0;
@@ -29,7 +29,8 @@ static bool declare_columns(Sim *sim, tdi_PhysicsTypes *types) {
     };
     const td_Field joint[] = {
         TD_FIELD(tdi_JointState, print, TD_U64),
-        TD_FIELD(tdi_JointState, forces, td_array_of(&sim->world, TD_F32, TD_COUNT((tdi_JointState){0}.forces))),
+        TD_FIELD(tdi_JointState, forces,
+                 td_array_of(&sim->world, TD_F32, TD_COUNT((tdi_JointState){0}.forces))),
         TD_FIELD(tdi_JointState, angle, TD_F32),
         {0},
     };
@@ -61,7 +62,8 @@ static bool declare_singletons(Sim *sim, tdi_PhysicsTypes *types) {
         TD_FIELD(tdi_Island, contact_count, TD_U32),
         {0},
     };
-    static const td_Field touch[] = {TD_FIELD(tdi_Touch, low, TD_ENTITY), TD_FIELD(tdi_Touch, high, TD_ENTITY), {0}};
+    static const td_Field touch[] = {
+        TD_FIELD(tdi_Touch, low, TD_ENTITY), TD_FIELD(tdi_Touch, high, TD_ENTITY), {0}};
     const td_Type contact_list = list_of(sim, "td.contact", sizeof(tdi_KeptContact), contact);
     const td_Type island_list = list_of(sim, "td.island", sizeof(tdi_Island), island);
     const td_Type touch_list = list_of(sim, "td.touch", sizeof(tdi_Touch), touch);
@@ -77,10 +79,10 @@ static bool declare_singletons(Sim *sim, tdi_PhysicsTypes *types) {
         TD_FIELD(tdi_Sleepers, contact_gaps, TD_U32),
         {0},
     };
-    types->contacts =
-        tdi_declare(sim, &(td_TypeDef){"td.physics.contacts", sizeof(tdi_KeptContacts), contacts}, ROLE_SINGLETON, true);
-    types->sleepers =
-        tdi_declare(sim, &(td_TypeDef){"td.physics.sleepers", sizeof(tdi_Sleepers), sleepers}, ROLE_SINGLETON, true);
+    types->contacts = tdi_declare(
+        sim, &(td_TypeDef){"td.physics.contacts", sizeof(tdi_KeptContacts), contacts}, ROLE_SINGLETON, true);
+    types->sleepers = tdi_declare(sim, &(td_TypeDef){"td.physics.sleepers", sizeof(tdi_Sleepers), sleepers},
+                                  ROLE_SINGLETON, true);
     types->touches =
         tdi_declare(sim, &(td_TypeDef){"td.touches", sizeof(tdi_Touches), touches}, ROLE_SINGLETON, true);
     return types->contacts && types->sleepers && types->touches;

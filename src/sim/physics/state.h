@@ -47,7 +47,7 @@ typedef struct tdi_KeptContacts {
 } tdi_KeptContacts;
 
 // Bodies that sleep and wake together. Its members are its bodies and their parts, then its joints, then
-// whatever fixed things it rests on or hangs from.
+// the fixed colliders that it touches.
 typedef struct tdi_Island {
     uint32_t first_member, body_count, joint_count, support_count; // a free island has no bodies
     uint32_t first_contact, contact_count;

@@ -49,7 +49,8 @@ static bool declare_bodies(td_World *world) {
         TD_FIELD(td_Body, start_asleep, TD_BOOL),
         {0},
     };
-    static const td_Field force[] = {TD_FIELD(td_Force, linear, TD_VEC2), TD_FIELD(td_Force, torque, TD_F32), {0}};
+    static const td_Field force[] = {
+        TD_FIELD(td_Force, linear, TD_VEC2), TD_FIELD(td_Force, torque, TD_F32), {0}};
     static const td_Field settings[] = {
         TD_FIELD(td_PhysicsSettings, gravity, TD_VEC2, "<0, -10>"),
         TD_FIELD(td_PhysicsSettings, substeps, TD_I32, "4", "1..64"),
@@ -60,7 +61,8 @@ static bool declare_bodies(td_World *world) {
     return td_component(world, &(td_TypeDef){"Velocity", sizeof(td_Velocity), velocity}) == TD_VELOCITY &&
            td_component(world, &(td_TypeDef){"Body", sizeof(td_Body), body}) == TD_BODY &&
            td_component(world, &(td_TypeDef){"Force", sizeof(td_Force), force}) == TD_FORCE &&
-           declare_tag(world, "Kinematic", TD_KINEMATIC) && declare_tag(world, "PhysicsOff", TD_PHYSICS_OFF) &&
+           declare_tag(world, "Kinematic", TD_KINEMATIC) &&
+           declare_tag(world, "PhysicsOff", TD_PHYSICS_OFF) &&
            td_singleton(world, &(td_TypeDef){"PhysicsSettings", sizeof(td_PhysicsSettings), settings}) ==
                TD_PHYSICS_SETTINGS;
 }
@@ -75,13 +77,16 @@ static bool declare_reports(td_World *world) {
     static const td_Field end[] = {TD_FIELD(td_ContactEnd, other, TD_ENTITY), {0}};
     static const td_Field report[] = {TD_FIELD(td_ReportHits, min_speed, TD_F32, "1", "0.."), {0}};
     static const td_Field hit[] = {
-        TD_FIELD(td_Hit, other, TD_ENTITY), TD_FIELD(td_Hit, point, TD_VEC2),  TD_FIELD(td_Hit, normal, TD_VEC2),
-        TD_FIELD(td_Hit, speed, TD_F32),    TD_FIELD(td_Hit, impulse, TD_F32), {0},
+        TD_FIELD(td_Hit, other, TD_ENTITY), TD_FIELD(td_Hit, point, TD_VEC2),
+        TD_FIELD(td_Hit, normal, TD_VEC2),  TD_FIELD(td_Hit, speed, TD_F32),
+        TD_FIELD(td_Hit, impulse, TD_F32),  {0},
     };
     return declare_tag(world, "ReportContacts", TD_REPORT_CONTACTS) &&
-           td_message(world, &(td_TypeDef){"ContactBegin", sizeof(td_ContactBegin), begin}) == TD_CONTACT_BEGIN &&
+           td_message(world, &(td_TypeDef){"ContactBegin", sizeof(td_ContactBegin), begin}) ==
+               TD_CONTACT_BEGIN &&
            td_message(world, &(td_TypeDef){"ContactEnd", sizeof(td_ContactEnd), end}) == TD_CONTACT_END &&
-           td_component(world, &(td_TypeDef){"ReportHits", sizeof(td_ReportHits), report}) == TD_REPORT_HITS &&
+           td_component(world, &(td_TypeDef){"ReportHits", sizeof(td_ReportHits), report}) ==
+               TD_REPORT_HITS &&
            td_message(world, &(td_TypeDef){"Hit", sizeof(td_Hit), hit}) == TD_HIT &&
            td_message(world, &(td_TypeDef){.name = "OutOfBounds"}) == TD_OUT_OF_BOUNDS;
 }

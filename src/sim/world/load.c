@@ -51,6 +51,7 @@ static bool load_world(td_World *world, const void *bytes, size_t size, const St
         load.fresh.removals = old.removals;
         *world->store = load.fresh;
         load.fresh = old;
+        world->sim->loads++;
         tdi_world_note_restore(world->sim, true);
         // Whoever has just deleted a field from the code need not be told that it is gone.
         if (!world->sim->remarks.muted)

@@ -50,5 +50,6 @@ struct Sim {
     Journal journal;
     Tick tick;
     uint64_t restores; // lets the past tell a jump from a step
+    uint64_t loads;    // each replaces the store, so that table numbers and stamps start again
     bool broken;       // the state is of no use until it is restored
 };

@@ -4,9 +4,6 @@
 #include "sim/physics/joints/work.h"
 #include "sim/world/sim.h"
 
-#pragma weak tdi_step_allocate
-#pragma weak tdi_sleep_disturb
-
 // The top half of a print is a hash of who the ends are, and the rest is one of all else.
 #define ENDS_MASK (~UINT64_C(0) << 32)
 
@@ -92,8 +89,8 @@ static uint8_t flags_of(const Store *store, const Table *table, const td_Joint *
         else if (end && ends[side].role == TDI_ROLE_STATIC)
             flags |= TDI_TIE_ANCHORED;
     }
-    const bool off =
-        ends[0].role == TDI_ROLE_OFF || ends[1].role == TDI_ROLE_OFF || tdi_table_place(table, TD_PHYSICS_OFF);
+    const bool off = ends[0].role == TDI_ROLE_OFF || ends[1].role == TDI_ROLE_OFF ||
+                     tdi_table_place(table, TD_PHYSICS_OFF);
     const bool dynamic = ends[0].role == TDI_ROLE_DYNAMIC || ends[1].role == TDI_ROLE_DYNAMIC;
     return flags | (!off && dynamic && ends[0].root != ends[1].root ? TDI_TIE_WORKS : 0);
 }
@@ -154,8 +151,8 @@ static void review_blocks(int begin, int end, void *user) {
             tdi_Tie *tie = &sheet->ties.at[row];
             if (!work->sound || !(tie->flags & TDI_TIE_KNOWN) || tie->flags & wanted ||
                 (sheet->stale && tie->hash != (hash_joint(joint) ^ sheet->states[row].print)) ||
-                (work->reshaped &&
-                 (tie->tables[0] != table_of(store, joint->a) || tie->tables[1] != table_of(store, joint->b)))) {
+                (work->reshaped && (tie->tables[0] != table_of(store, joint->a) ||
+                                    tie->tables[1] != table_of(store, joint->b)))) {
                 retie(step, store->tables[block->table], sheet, row, hash_joint(joint));
                 news |= tie->news;
             }
@@ -225,7 +222,8 @@ static bool disturb_end(tdi_Step *step, td_Entity entity) {
 static bool was_retied(const tdi_Step *step, td_Entity entity) {
     const Slot slot = tdi_store_slot(step->store, entity);
     const tdi_JointSheet *sheet = &step->joint_work->sheets.at[tdi_slot_table(slot)];
-    return (int)tdi_slot_row(slot) < sheet->count && sheet->ties.at[tdi_slot_row(slot)].news & TDI_NEWS_RETIED;
+    return (int)tdi_slot_row(slot) < sheet->count &&
+           sheet->ties.at[tdi_slot_row(slot)].news & TDI_NEWS_RETIED;
 }
 
 // Only its island knows whom a joint held before it was given other ends.

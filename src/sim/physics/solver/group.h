@@ -1,6 +1,6 @@
-// Whole islands that are solved together, as the kernels see them. Constraints come in batches, one to a lane,
-// and those of a batch have no body in common. Which ones share a batch must not change a result, beyond the
-// sign of a zero.
+// Whole islands that are solved together, as the kernels see them. Constraints come in batches, one to a
+// lane, and those of a batch have no body in common. Which ones share a batch must not change a result,
+// beyond the sign of a zero.
 #pragma once
 
 #include "base/simd/kernel.h"
@@ -11,8 +11,8 @@ typedef struct tdi_Triple {
     float y, angle, spare;
 } tdi_Triple;
 
-// A constraint and the slots of its ends. An end that is not dynamic has a slot to itself, with inverse masses
-// of 0, and so do the unused lanes of a batch, which come last.
+// A constraint and the slots of its ends. An end that is not dynamic has a slot to itself, with inverse
+// masses of 0, and so do the unused lanes of a batch, which come last.
 typedef struct tdi_Seat {
     int32_t constraint; // among the step's contacts or awake joints; -1 for an unused lane
     uint32_t a, b;
@@ -37,15 +37,17 @@ typedef struct tdi_Batches {
 typedef struct tdi_Group {
     const tdi_Step *step;
     float h, inverse_h; // of a sub-step
-    float rate;         // sub-steps a second as if the game clock ran at its normal speed; stiffness follows it
+    float rate; // sub-steps a second as if the game clock ran at its normal speed; stiffness follows it
     // By slot.
     tdi_Triple *velocities;
     tdi_Triple *shifts; // since the step began
     tdi_Triple *masses; // `x` is the inverse mass, and `angle` the inverse inertia
+    tdi_Triple *pulls;  // what forces add to the velocity in a sub-step
     tdi_Batches contacts, joints;
 } tdi_Group;
 
-// A step prepares; in each sub-step it adds forces, warms, solves, moves the bodies and relaxes; and it stores.
+// A step prepares; in each sub-step it adds forces, warms, solves, moves the bodies and relaxes; and it
+// stores.
 typedef enum tdi_Pass {
     TDI_PASS_PREPARE, // may read velocities, but not write them
     TDI_PASS_WARM,    // applies the last sub-step's impulses again

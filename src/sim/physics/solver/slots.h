@@ -18,7 +18,8 @@ TDI_LANE_FUNCTION tdi_Triples tdi_slots_load(const tdi_Triple *slots, const uint
 }
 
 // It leaves some copy of another member in `spare`.
-TDI_LANE_FUNCTION void tdi_slots_store(tdi_Triple *slots, const uint32_t places[TDI_LANES], tdi_Triples values) {
+TDI_LANE_FUNCTION void tdi_slots_store(tdi_Triple *slots, const uint32_t places[TDI_LANES],
+                                       tdi_Triples values) {
     void *rows[TDI_LANES];
     for (int lane = 0; lane < TDI_LANES; lane++)
         rows[lane] = slots + places[lane];

@@ -64,8 +64,9 @@ typedef struct tdi_Contact {
     float impulse;   // along the normal in the whole step, once it is solved
     float conveyor_speed;
     tdi_PieceId a, b;
-    uint8_t features[2]; // with one point the second is TDI_NO_FEATURE, and its other values repeat the first's
-    uint16_t flags;      // as in tdi_KeptContact
+    uint8_t
+        features[2]; // with one point the second is TDI_NO_FEATURE, and its other values repeat the first's
+    uint16_t flags;  // as in tdi_KeptContact
 } tdi_Contact;
 
 typedef struct tdi_Run {
@@ -81,7 +82,7 @@ typedef struct tdi_Chunk {
     uint32_t first_kept;  // of its contacts in the world's list
     uint32_t piece_flags; // of all its pieces together
     uint32_t met_flags;   // of both pieces of all its pairs together
-    uint32_t fast_count, sleepy_count, stray_count;
+    uint32_t first_fast, fast_count, sleepy_count, stray_count;
     bool failed;
 } tdi_Chunk;
 
@@ -127,7 +128,9 @@ typedef struct tdi_Step {
     tdi_Pairs pairs;
     TDI_ROOM(tdi_Contact) contacts; // with gaps between the chunks
     TDI_ROOM(tdi_Link) links;       // for each contact
+    TDI_ROOM(uint8_t) point_counts; // the same
     tdi_AwakeJoints joints;
+    TDI_ROOM(uint32_t) fast, strays; // bodies, listed by each chunk from the place of its first
 
     // Each is made by its own passes when first needed, and goes with the allocator.
     tdi_Roster *roster;
@@ -146,7 +149,10 @@ static inline const tdi_Piece *tdi_step_piece(const tdi_Step *step, tdi_PieceId 
 // Zeroed memory for one of the step's parts; null, with a message, if there is none.
 void *tdi_step_allocate(tdi_Step *step, size_t size);
 
-// Runs the passes. `world`, `dt` and the first members up to it must be set.
+// Has the passes that follow shared among the threads, if so many bodies are worth it.
+void tdi_step_choose_crew(tdi_Step *step, int bodies);
+
+// Runs the passes. The members up to `tick_rate` must be set, and the settings checked.
 bool tdi_step_run(tdi_Step *step);
 
 // Has a sleeping dynamic body's island woken before the bodies are gathered. Anything else is ignored.

@@ -133,4 +133,3 @@ bool tdi_sweep_bodies(tdi_Step *step, const uint32_t *fast, int count) {
     return sweep_round((Round){step, fast, 0}, count, count - bullets) &&
            sweep_round((Round){step, fast, TDI_BODY_BULLET}, count, bullets);
 }
-#pragma weak tdi_step_allocate

@@ -205,4 +205,3 @@ tdi_Obstacle tdi_leg_obstacle(const tdi_Step *step, const tdi_Paths *moving, con
     }
     return search.first;
 }
-#pragma weak tdi_joints_keep_apart

@@ -155,5 +155,3 @@ bool tdi_touches_report(tdi_Step *step) {
             return false;
     return true;
 }
-#pragma weak tdi_step_allocate
-#pragma weak tdi_roster_is_undisturbed
