@@ -30,6 +30,17 @@ TD_API bool td_draw_box(td_Canvas *canvas, td_Vec2 centre, td_Vec2 size, float a
 TD_API bool td_draw_rounded_box(td_Canvas *canvas, td_Vec2 centre, td_Vec2 size, float angle, float corner,
                                 td_Colour colour);
 
+/// Upright before it is turned, as a collider is. `height` includes both caps, and is at least their diameter.
+TD_API bool td_draw_capsule(td_Canvas *canvas, td_Vec2 centre, float radius, float height, float angle,
+                            td_Colour colour);
+
+#define TD_MAX_POLYGON_POINTS 1024
+
+/// Fills an outline of 3 or more points, convex or not and in either direction, which is turned by `angle`
+/// and then moved to `position`. One that crosses itself is refused, unless it is off the screen.
+TD_API bool td_draw_polygon(td_Canvas *canvas, const td_Vec2 *points, int count, td_Vec2 position, float angle,
+                            td_Colour colour);
+
 typedef struct td_DrawCircle {
     td_Vec2 centre;
     float radius;
@@ -51,3 +62,15 @@ typedef struct td_DrawBox {
 } td_DrawBox;
 
 TD_API bool td_draw_boxes(td_Canvas *canvas, const td_DrawBox *boxes, int count);
+
+// The parts of td_draw_physics(), to be combined with `|`.
+#define TD_SHOW_COLLIDERS 1 ///< in a colour for each kind of body, and grey while asleep
+#define TD_SHOW_CONTACTS 2  ///< their points and normals
+#define TD_SHOW_JOINTS 4
+#define TD_SHOW_CENTRES 8 ///< of mass
+#define TD_SHOW_BOUNDS 16
+#define TD_SHOW_USUAL 15 ///< all but the bounds
+
+/// Shows what physics sees, in world space whatever the canvas's is. The first call in a world has the past
+/// keep what it needs, so the picture begins with the next frame.
+TD_API bool td_draw_physics(td_Canvas *canvas, uint32_t parts);

@@ -21,6 +21,9 @@ TEST(inspecting_answers_and_leaves_no_trace) {
         {"tick", "tick 6"},
         {"lua td.log_bus 'Damage'", ""},
         {"log", "log Damage"},
+        {"physics", "physics colliders contacts joints centres"},
+        {"physics", "physics off"},
+        {"physics bounds joints", "physics joints bounds"},
         {"help", "The game's own commands:\nPay {coins: 0}"},
         {"help step", "step [N]\n"},
         {"= td.get(entity 'Hero', Health)", "{hp = 7, most = 8}"},
@@ -45,6 +48,7 @@ TEST(bad_lines_are_explained) {
     assert_line_refused("schedule forkjoin", "did you mean 'fork-join'?");
     assert_line_refused("quit now", "expected the end of the line");
     assert_line_refused("log Damge", "did you mean 'Damage'?");
+    assert_line_refused("physics joint", "did you mean 'joints'?");
     assert_line_refused("log #0", "'#0' is no entity");
     assert_line_refused("Game.levels[7]", "found '7'; expected an index");
     assert_line_refused("get \033[2J", "byte 5 of the line is 0x1b");

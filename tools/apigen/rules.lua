@@ -77,6 +77,7 @@ return {
         td_canvas_size = "td.screen_size", td_canvas_density = "td.screen_density",
         td_canvas_counts = "td.draw_counts", td_canvas_set_background = "td.background",
         td_camera_to_screen = "td.to_screen", td_camera_to_world = "td.to_world",
+        td_draw_physics = "td.draw_physics",
         td_draw_circles = "td.circle", ["td_draw_boxes td_draw_rounded_box"] = "td.box",
         td_draw_sprites = "td.sprite", td_look_set = "td.look", td_engine_threads = "td.schedule",
         td_engine_command = "td.send_command", td_past_blend = "td.pose", td_past_blend3 = "td.pose3",
@@ -108,7 +109,6 @@ return {
             td_camera_defaults td_text_defaults td_look_defaults td_body_defaults td_mover_defaults
         ]],
         ["every Lua game has physics"] = "td_physics_install",
-        ["not bound yet"] = "td_body_mass td_body_asleep td_body_push td_body_wake",
         ["queries are not bound yet"] = "probe.h",
         ["joints are not bound yet"] = "joints.h",
         ["errors are raised"] = "td_error_clear",

@@ -3,9 +3,11 @@
 
 #include "host/profile/profiler.h"
 #include "host/rewind/rewind.h"
+#include "sim/world/past.h"
 #include "sim/world/sim.h"
 #include "tandem/clock.h"
 #include "tandem/debug.h"
+#include "tandem/draw.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -92,6 +94,47 @@ static void complete_profile(tdi_Console *console, const char *at, tdi_Completio
         tdi_completion_offer(completion, profile_words[i], "");
 }
 
+// The parts come first, in the order of their bits.
+#define PHYSICS_PARTS 5
+static const char *const physics_words[] = {"colliders", "contacts", "joints", "centres",
+                                            "bounds",    "all",      "off"};
+
+static bool take_physics_parts(const char **at, uint32_t *parts) {
+    char word[TDI_WORD_SIZE];
+    tdi_take_word(at, word);
+    for (int i = 0; i < TD_COUNT(physics_words); i++) {
+        if (strcmp(word, physics_words[i]) != 0)
+            continue;
+        *parts = i < PHYSICS_PARTS ? *parts | 1u << i : i == PHYSICS_PARTS ? (1u << i) - 1 : 0;
+        return true;
+    }
+    td_error_set("physics has no part '%s'", word[0] ? word : *at);
+    return tdi_error_add_choices(word, physics_words, TD_COUNT(physics_words));
+}
+
+static bool show_physics(tdi_Console *console, const char *at) {
+    tdi_Run *run = console->run;
+    uint32_t parts = tdi_at_end(&at) && !run->shown_physics ? TD_SHOW_USUAL : 0;
+    while (!tdi_at_end(&at))
+        if (!take_physics_parts(&at, &parts))
+            return false;
+    run->shown_physics = parts;
+    if (parts && run->engine->past)
+        tdi_past_watch_physics(run->engine->past);
+    TDI_ANSWER(console, "physics%s", parts ? "" : " off");
+    for (int i = 0; i < PHYSICS_PARTS; i++)
+        if (parts >> i & 1)
+            tdi_text_printf(&console->answer, " %s", physics_words[i]);
+    return true;
+}
+
+static void complete_physics(tdi_Console *console, const char *at, tdi_Completion *completion) {
+    (void)console;
+    (void)at;
+    for (int i = 0; i < TD_COUNT(physics_words); i++)
+        tdi_completion_offer(completion, physics_words[i], "");
+}
+
 const tdi_Verb tdi_tool_verbs[] = {
     {"rewind", "[SECONDS | N ticks]", "Go back, by default a second; less than 0 goes forward again",
      rewind_run, .changes = true, .example = "  rewind 2.5\n  rewind 1 tick"},
@@ -100,5 +143,7 @@ const tdi_Verb tdi_tool_verbs[] = {
      .example = "  profile start\n  profile\n  profile write trace.json\n  profile show\n  profile hide"},
     {"log", "[FILTER | off]", "Print the messages, events and commands that pass", log_bus, complete_filter,
      .example = "  log all\n  log Damage,events,-Bounce"},
+    {"physics", "[PART... | all | off]", "Draw what physics sees, or stop", show_physics, complete_physics,
+     .example = "  physics\n  physics colliders bounds\n  physics off"},
     {0},
 };

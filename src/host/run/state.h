@@ -22,6 +22,8 @@ struct tdi_Run {
 
     struct tdi_Profiler *profiler; // while it plays
 
+    uint32_t shown_physics; // the parts of td_draw_physics() that F4 or the console has asked for
+
     char bus_filter[MAX_BUS_FILTER]; // where `options.log` points once it has been changed
 
     // The persistent singletons that the latest start was given, or null; the run frees them with free().

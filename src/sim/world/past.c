@@ -47,6 +47,8 @@ static void want(td_Past *past, const TypeInfo *type) {
     past->wanted[type->id] = true;
     if (type->marks)
         past->wanted[type->marks->id] = true;
+    if (type->companion)
+        past->wanted[type->companion->id] = true;
 }
 
 td_Past *td_past_create(td_World *world) {
@@ -107,6 +109,19 @@ bool td_past_watch(td_Past *past, td_Type type) {
     if (type == TD_TRANSFORM || type == TD_TRANSFORM3)
         want(past, tdi_type(world, type == TD_TRANSFORM ? TD_WORLD_TRANSFORM : TD_WORLD_TRANSFORM3));
     return true;
+}
+
+bool tdi_past_watch_physics(const td_Past *seen) {
+    static const td_Type types[] = {TD_TRANSFORM, TD_WORLD_TRANSFORM, TD_VELOCITY, TD_COLLIDER,
+                                    TD_OUTLINE,   TD_TILES,           TD_BODY,     TD_JOINT};
+    td_Past *past = (td_Past *)seen;
+    const tdi_PhysicsTypes *hidden = &past->latest_world.foundation->physics;
+    bool held = past->held[hidden->contacts->id];
+    for (int i = 0; i < TD_COUNT(types); i++)
+        want(past, tdi_type(&past->latest_world, types[i]));
+    want(past, hidden->contacts);
+    want(past, hidden->sleepers);
+    return held && past->latest->whole;
 }
 
 static bool gather_events(td_Past *past) {

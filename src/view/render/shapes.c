@@ -224,6 +224,14 @@ bool td_draw_rounded_box(td_Canvas *canvas, td_Vec2 centre, td_Vec2 size, float 
     return draw_boxes(canvas, (tdi_Place){__func__}, &(td_DrawBox){centre, size, colour, angle, corner}, 1);
 }
 
+bool td_draw_capsule(td_Canvas *canvas, td_Vec2 centre, float radius, float height, float angle,
+                     td_Colour colour) {
+    tdi_Place place = {__func__};
+    td_Vec2 size = {2 * radius, td_maxf(height, 2 * radius)};
+    return tdi_check_length(&place, "radius", radius) && tdi_check_length(&place, "height", height) &&
+           draw_boxes(canvas, place, &(td_DrawBox){centre, size, colour, angle, radius}, 1);
+}
+
 bool td_draw_boxes(td_Canvas *canvas, const td_DrawBox *boxes, int count) {
     return draw_boxes(canvas, (tdi_Place){__func__, "boxes"}, boxes, count);
 }

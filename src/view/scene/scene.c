@@ -5,6 +5,7 @@
 #include "tandem/draw.h"
 #include "tandem/world.h"
 #include "view/scene/order.h"
+#include "view/scene/physics.h"
 
 // Fewer circles than this are not worth the two draw calls that points cost among other shapes.
 #define LEAST_BULK 64
@@ -13,17 +14,23 @@ void tdi_scene_init(tdi_Scene *scene, td_Allocator *allocator) {
     *scene = (tdi_Scene){.looks = td_hash_map(allocator, sizeof(td_Entity), sizeof(td_Look)),
                          .order = td_array(allocator, sizeof(tdi_Drawn)),
                          .shuffle = td_array(allocator, sizeof(tdi_Drawn)),
-                         .circles = td_array(allocator, sizeof(td_DrawCircle))};
+                         .circles = td_array(allocator, sizeof(td_DrawCircle)),
+                         .forms = td_hash_map(allocator, sizeof(uint64_t), sizeof(tdi_ShownForm))};
 }
 
 void tdi_scene_forget_looks(td_Canvas *canvas) {
     td_hash_map_clear(&canvas->scene.looks);
 }
 
+void tdi_scene_show_physics(td_Canvas *canvas, uint32_t parts) {
+    canvas->scene.physics_parts = parts;
+}
+
 void tdi_scene_begin(td_Canvas *canvas, const td_Past *past, float alpha) {
     tdi_Scene *scene = &canvas->scene;
     scene->past = past;
     scene->alpha = alpha;
+    scene->frame++;
     scene->is_due = true;
     scene->in_background = false;
     if (scene->restores != td_past_restores(past))
@@ -43,6 +50,9 @@ static void forget_the_dead(tdi_Scene *scene) {
 void tdi_scene_end(td_Canvas *canvas) {
     if (canvas->scene.is_due)
         tdi_scene_draw_entities(canvas);
+    if (canvas->scene.physics_parts)
+        td_draw_physics(canvas, canvas->scene.physics_parts);
+    tdi_scene_forget_forms(&canvas->scene);
     tdi_scene_draw_debug_shapes(canvas);
     forget_the_dead(&canvas->scene);
     canvas->scene.past = NULL;

@@ -17,6 +17,9 @@ typedef struct tdi_Scene {
     td_HashMap looks;        // td_Look by entity
     td_Array order, shuffle; // of the entities that are drawn, and room to sort them in
     td_Array circles;        // td_DrawCircle: a run that one call will draw
+    td_HashMap forms;        // by their prints, for td_draw_physics()
+    uint64_t frame;
+    uint32_t physics_parts; // that are drawn over the game, whatever it draws itself
 } tdi_Scene;
 
 void tdi_scene_init(tdi_Scene *scene, td_Allocator *allocator);
@@ -33,3 +36,6 @@ void tdi_scene_flush_circles(td_Canvas *canvas, td_Array *circles);
 // These two leave the space and the blend as they were. What cannot be drawn is left out, with a message.
 void tdi_scene_draw_entities(td_Canvas *canvas);
 void tdi_scene_draw_debug_shapes(td_Canvas *canvas);
+
+// Has these parts of td_draw_physics() drawn at the end of every frame.
+void tdi_scene_show_physics(td_Canvas *canvas, uint32_t parts);

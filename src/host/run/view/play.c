@@ -7,6 +7,7 @@
 #include "host/run/view/game_view.h"
 #include "host/run/view/overlays.h"
 #include "host/run/view/panels.h"
+#include "view/scene/scene.h"
 #include "view/window.h"
 
 #include <math.h>
@@ -75,6 +76,7 @@ static bool draw_frame(const td_Frame *frame, void *user) {
     Screen *screen = run->user;
     if (!(screen->unseen ? tdi_window_begin_unseen_frame : tdi_window_begin_frame)(screen->window))
         return false;
+    tdi_scene_show_physics(screen->canvas, run->shown_physics);
     bool ok = tdi_game_view_frame(run->game, frame, screen->canvas);
     char error[TD_MAX_ERROR];
     snprintf(error, sizeof error, "%s", td_error());

@@ -4,6 +4,29 @@
 ---Tandem: all that a game's scripts can ask of the engine.
 td = {}
 
+---What a body weighs, or would if it were dynamic. A system that declares its access needs `td.Collider` in
+---`reads`, for this and the next three.
+---@param body td.Entity
+---@return td.Mass
+function td.body_mass(body) end
+
+---False also for anything that is no body. The view may ask too.
+---@param body td.Entity?
+---@return boolean
+function td.body_asleep(body) end
+
+---Changes a dynamic body's velocity by a blow. The system must run alone, or have `td.Velocity` in `writes`.
+---@param body td.Entity
+---@param impulse td.Vec2 newton seconds
+---@param point td.Vec2 in the world
+---@return boolean done False if the entity is dead.
+function td.body_push(body, impulse, point) end
+
+---Wakes a body, and all that sleep with it. Any change to its components does that too.
+---@param body td.Entity
+---@return boolean done False if the entity is dead.
+function td.body_wake(body) end
+
 ---Shows a line in the world until the next tick has ended. It is not state, and needs no declaration.
 ---@param from td.Vec2
 ---@param to td.Vec2
@@ -1703,6 +1726,25 @@ function td.line(from, to, thickness, colour) end
 ---@param options? td.BoxOptions|number or just the angle
 function td.box(centre, size, colour, options) end
 
+---Draws a capsule, which is upright before it is turned, as a collider is.
+---@param centre td.Vec2
+---@param radius number
+---@param height number with both caps
+---@param colour? td.ColourLike
+---@param angle? number radians
+function td.capsule(centre, radius, height, colour, angle) end
+
+---Fills an outline, convex or not, that does not cross itself.
+---@param points td.Vec2[] 3 to 1,024, in either direction; the `points` of a `td.Outline` will do
+---@param colour? td.ColourLike
+---@param position? td.Vec2 where the points' origin goes, as in `td.polygon(points, "gold", td.pose(e))`
+---@param angle? number radians, about that origin
+function td.polygon(points, colour, position, angle) end
+
+---Shows what physics sees, from the frame after the first call. F4 does the same in any game.
+---@param ... "colliders"|"contacts"|"joints"|"centres"|"bounds" default all but the bounds
+function td.draw_physics(...) end
+
 ---An image that `td.sprite` can draw. It is freed when the view ends or reloads.
 ---@class td.Texture
 
@@ -2613,6 +2655,11 @@ function td.entity_count() end
 ---| "weld" # holds place and angle, softly if it has a spring; no limit or motor
 ---| "wheel" # a slider whose `b` turns freely; the motor turns it
 ---| "mouse" # always a spring, which pulls `anchor_b` to `anchor_a`; no limit or motor
+
+---@class td.Mass
+---@field mass number # kilograms
+---@field inertia number # kilogram square metres, about the centre; 0 for a body that cannot turn
+---@field centre td.Vec2 # in the body's own frame
 
 ---The component `td.Mover`. On the ground, its velocity across `up` is its speed along the surface, and any
 ---velocity along `up` is a jump.

@@ -9,6 +9,11 @@ static bool tdi_view_clear(tdi_Vm *vm, float r, float g, float b, float a) {
     return td_draw_clear(tdi_view_canvas(vm), td_colour(r, g, b, a));
 }
 
+static bool tdi_view_polygon(tdi_Vm *vm, const td_Vec2 *points, int count, float x, float y, float angle,
+                             float r, float g, float b, float a) {
+    return td_draw_polygon(tdi_view_canvas(vm), points, count, td_vec2(x, y), angle, td_colour(r, g, b, a));
+}
+
 static bool tdi_view_text(tdi_Vm *vm, const char *text, float x, float y, float size, int align, bool bold,
                           float r, float g, float b, float a) {
     return td_draw_text(tdi_view_canvas(vm), text, td_vec2(x, y),
@@ -78,6 +83,9 @@ static bool tdi_view_set_look(tdi_Vm *vm, double entity, const td_Look *look) {
 
 TDI_NATIVES(view_drawing) = {
     TDI_NATIVE(bool, td_canvas_set_background, td_Canvas *, bool),
+    TDI_NATIVE(bool, td_draw_physics, td_Canvas *, uint32_t),
+    TDI_NATIVE(bool, tdi_view_polygon, tdi_Vm *, const td_Vec2 *, int, float, float, float, float, float, float,
+               float),
     TDI_NATIVE(bool, tdi_view_clear, tdi_Vm *, float, float, float, float),
     TDI_NATIVE(bool, tdi_view_text, tdi_Vm *, const char *, float, float, float, int, bool, float, float,
                float, float),

@@ -17,6 +17,7 @@
     LIST(systems) \
     LIST(staging) \
     LIST(entities) \
+    LIST(bodies) \
     LIST(flow) \
     LIST(offers) \
     LIST(scripts) \

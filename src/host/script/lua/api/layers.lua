@@ -83,9 +83,12 @@ function td.layers(names)
     return {
         of = function(...) return (to_script(union("layers.of", ...), false)) end,
         except = function(...) return (to_script(bnot(union("layers.except", ...)), false)) end,
-        has = function(set, ...) return band(bits_of("layers.has", set), union("layers.has", ...)) ~= NONE end,
+        has = function(set, ...)
+            return band(bits_of("layers.has", set), union("layers.has", ...)) ~= NONE
+        end,
         without = function(set, ...)
-            return (to_script(band(bits_of("layers.without", set), bnot(union("layers.without", ...))), false))
+            local kept = bnot(union("layers.without", ...))
+            return (to_script(band(bits_of("layers.without", set), kept), false))
         end,
     }
 end

@@ -185,7 +185,9 @@ end
 ---@param legend? table The tiles of further characters or numbers: `{ ["@"] = td.TILE_EMPTY }`.
 ---@return { cells: integer[][] }
 function td.tiles(rows, legend)
-    if legend ~= nil and type(legend) ~= "table" then arguments.refuse(legend, "td.tiles", "legend", "a table") end
+    if legend ~= nil and type(legend) ~= "table" then
+        arguments.refuse(legend, "td.tiles", "legend", "a table")
+    end
     local height, width, cells = count_of(rows, "td.tiles", "rows", "a list of rows"), 0, {}
     for y = 1, height do
         cells[y] = cells_of(rows[height + 1 - y], height + 1 - y, legend or LEGEND)

@@ -305,6 +305,11 @@
 ---| "wheel" # a slider whose `b` turns freely; the motor turns it
 ---| "mouse" # always a spring, which pulls `anchor_b` to `anchor_a`; no limit or motor
 
+---@class td.Mass
+---@field mass number # kilograms
+---@field inertia number # kilogram square metres, about the centre; 0 for a body that cannot turn
+---@field centre td.Vec2 # in the body's own frame
+
 ---The component `td.Mover`. On the ground, its velocity across `up` is its speed along the surface, and any
 ---velocity along `up` is a jump.
 ---@class td.Mover

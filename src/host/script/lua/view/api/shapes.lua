@@ -1,9 +1,14 @@
 -- Shapes. Positions and sizes are metres through the camera, unless td.set_space() says otherwise.
 local arguments = require "arguments"
+local bit = require "bit"
 local calls = require "view.calls"
+local constants = require "generated.c"
+local ffi = require "ffi"
+local guards = require "guards"
 local native = require "native"
 local queue = require "view.queue"
 local td = require "td"
+local vectors = require "vectors"
 local vm = require "vm"
 
 local handle, refuse, type = vm.handle, calls.refuse, type
@@ -114,4 +119,65 @@ function td.box(centre, size, colour, options)
     end
     local fit = size.x >= 0 and size.y >= 0 and corner >= 0 and outline >= 0 and blur >= 0
     add(where, queue.BOX, centre, colour_of(colour, where), fit, size.x, size.y, angle, corner, outline, blur)
+end
+
+--- Draws a capsule, which is upright before it is turned, as a collider is.
+---@param centre td.Vec2
+---@param radius number
+---@param height number with both caps
+---@param colour? td.ColourLike
+---@param angle? number radians
+function td.capsule(centre, radius, height, colour, angle)
+    local where = "td.capsule"
+    centre, angle = vec2(centre, where, "centre"), float(angle or 0, where, "angle")
+    radius, height = float(radius, where, "radius"), float(height, where, "height")
+    if radius < 0 then arguments.refuse(radius, where, "radius", "0 or more") end
+    if height < 0 then arguments.refuse(height, where, "height", "0 or more") end
+    local width = float(2 * radius, where, "radius")
+    add(where, queue.BOX, centre, colour_of(colour, where), true, width, math.max(height, width),
+        angle, radius, 0, 0)
+end
+
+local MAX_POINTS, ORIGIN = constants.TD_MAX_POLYGON_POINTS, vectors.vec2(0, 0)
+---@type any
+local corners = ffi.typeof("$[?]", constants.td_Vec2)(MAX_POINTS)
+
+--- Fills an outline, convex or not, that does not cross itself.
+---@param points td.Vec2[] 3 to 1,024, in either direction; the `points` of a `td.Outline` will do
+---@param colour? td.ColourLike
+---@param position? td.Vec2 where the points' origin goes, as in `td.polygon(points, "gold", td.pose(e))`
+---@param angle? number radians, about that origin
+function td.polygon(points, colour, position, angle)
+    local where = "td.polygon"
+    if vm.env.type(points) ~= "table" then arguments.refuse(points, where, "points", "a list of vec2") end
+    local count = type(points) == "table" and guards.length(points) or #points
+    for i = 1, math.min(count, MAX_POINTS) do
+        ---@type any
+        local point = points[i]
+        if not (ffi.istype(vectors.vec2, point) and point.hidden_x * 0 + point.hidden_y * 0 == 0) then
+            arguments.refuse(point, where, "points[" .. i .. "]", "a finite vec2")
+        end
+        corners[i - 1].x, corners[i - 1].y = point.hidden_x, point.hidden_y
+    end
+    ---@type any, any
+    local at, c = vec2(position or ORIGIN, where, "position"), colour_of(colour, where)
+    if not native.tdi_view_polygon(handle, corners, count, at.hidden_x, at.hidden_y,
+            float(angle or 0, where, "angle"), c.hidden_r, c.hidden_g, c.hidden_b, c.hidden_a) then
+        refuse(where)
+    end
+end
+
+local PARTS = {
+    colliders = constants.TD_SHOW_COLLIDERS, contacts = constants.TD_SHOW_CONTACTS,
+    joints = constants.TD_SHOW_JOINTS, centres = constants.TD_SHOW_CENTRES, bounds = constants.TD_SHOW_BOUNDS,
+}
+
+--- Shows what physics sees, from the frame after the first call. F4 does the same in any game.
+---@param ... "colliders"|"contacts"|"joints"|"centres"|"bounds" default all but the bounds
+function td.draw_physics(...)
+    local parts = select("#", ...) == 0 and constants.TD_SHOW_USUAL or 0
+    for i = 1, select("#", ...) do
+        parts = bit.bor(parts, arguments.choice(select(i, ...), "td.draw_physics", "part", PARTS))
+    end
+    if not native.td_draw_physics(native.tdi_view_canvas(handle), parts) then refuse("td.draw_physics") end
 end
