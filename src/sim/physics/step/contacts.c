@@ -60,21 +60,24 @@ static td_Vec2 velocity_at(const tdi_Step *step, const tdi_Piece *piece, td_Vec2
                        td_vec2_scale(td_vec2_perpendicular(td_vec2_sub(point, body->centre)), body->spin));
 }
 
-// A one-way shape holds what it held before, and what has come from above it since the last step.
+// A one-way shape holds what it held before, and what has come from above it since the last step. What
+// is on its way out of the top does not touch it.
 static bool passes_through(const tdi_Step *step, const tdi_Piece *a, const tdi_Piece *b,
                            const tdi_Manifold *manifold, bool was_solid) {
     const td_Vec2 normal = manifold->normal;
     if ((a->flags & TDI_PIECE_ONE_WAY && td_vec2_cross(a->convex.axis, normal) < TDI_ONE_WAY_COSINE) ||
         (b->flags & TDI_PIECE_ONE_WAY && td_vec2_cross(b->convex.axis, normal) > -TDI_ONE_WAY_COSINE))
         return true;
+    bool leaving = !was_solid;
     for (int i = 0; i < manifold->count && !was_solid; i++) {
         const td_Vec2 point = td_vec2_add(a->convex.position, manifold->points[i]);
         const float closing =
             td_vec2_dot(td_vec2_sub(velocity_at(step, a, point), velocity_at(step, b, point)), normal);
         if (manifold->separations[i] < -(TDI_SPECULATIVE + td_maxf(closing, 0) * step->dt))
             return true;
+        leaving &= closing * step->dt < -TDI_SLOP;
     }
-    return false;
+    return leaving;
 }
 
 static inline float old_force(const tdi_KeptContact *old, uint8_t feature) {

@@ -170,6 +170,7 @@ bool tdi_roster_update(tdi_Step *step) {
         tdi_roster_clear(step);
     roster->step_number++;
     roster->changed_count = 0;
+    roster->any_started_asleep = false;
     if (!list_tables(step) || !tdi_sleep_begin(step, roster->joints_stamp != joints_stamp(step->store)))
         return false;
     bool lost = false;

@@ -44,6 +44,7 @@ struct tdi_Roster {
 
     TDI_ROOM(td_Entity) changed_statics; // in this step
     int changed_count;
+    bool any_started_asleep; // in this step
 };
 
 // Brings the hidden state, the records and the still pieces up to date with the game's components.

@@ -75,6 +75,7 @@ static bool add_body(Bed *bed, const tdi_Columns *columns, int row) {
 
 bool tdi_sleep_alone(tdi_Step *step, const tdi_Columns *columns, int row) {
     Bed bed;
+    step->roster->any_started_asleep = true;
     if (!open_bed(step, &bed) || !add_body(&bed, columns, row))
         return false;
     close_bed(&bed);

@@ -1,6 +1,11 @@
 #include "sim/physics/step/touches_find.h"
 
 #include "sim/physics/geometry/distance.h"
+#include "sim/physics/step/roster.h"
+
+enum {
+    BLOCK = 256 // of still colliders, for one task
+};
 
 typedef struct Search {
     const tdi_Step *step;
@@ -91,8 +96,11 @@ static void look_at_contact(const Search *search, const tdi_Contact *contact) {
         note(search, &search->findings->blows, meeting);
 }
 
+// A static sensor does not report the walls that it lies in.
 static bool may_sense(const tdi_Piece *a, const tdi_Piece *b) {
-    return (a->flags | b->flags) & TDI_PIECE_SENSOR && tdi_pieces_may_meet(a, b);
+    const uint32_t either = a->flags | b->flags;
+    return either & TDI_PIECE_SENSOR && tdi_pieces_may_meet(a, b) &&
+           (either & (TDI_PIECE_DYNAMIC | TDI_PIECE_KINEMATIC) || a->flags & b->flags & TDI_PIECE_SENSOR);
 }
 
 static void sense(const Search *search, const tdi_Piece *other) {
@@ -113,6 +121,12 @@ static bool sense_leaf(uint32_t leaf, void *user) {
 
 static bool may_hold_partner(const tdi_Still *still, const tdi_Piece *piece) {
     return (piece->flags & TDI_PIECE_SENSOR ? still->count : still->sensor_count) > 0;
+}
+
+static void sense_still(Search *search, const tdi_Still *still, tdi_Bounds bounds) {
+    search->among = still->pieces.at;
+    if (may_hold_partner(still, search->piece))
+        tdi_tree_overlap(still->tree, bounds, sense_leaf, search);
 }
 
 // The straight line from where a piece's middle starts to where it ends.
@@ -138,8 +152,7 @@ static void look_at_piece(Search *search, uint32_t at, bool paired) {
     if (paired)
         for (uint32_t i = step->pairs.starts[at]; i < step->pairs.starts[at + 1]; i++)
             sense(search, tdi_step_piece(step, step->pairs.partners[i]));
-    if (may_hold_partner(&step->sleeping, piece))
-        tdi_tree_overlap(step->sleeping.tree, step->bounds.at[at], sense_leaf, search);
+    sense_still(search, &step->sleeping, step->bounds.at[at]);
     if (outruns_itself(piece, path_of(step, piece))) {
         search->findings->fast_count++;
         search->findings->fast_flags |= piece->flags;
@@ -152,13 +165,39 @@ static void look_at_chunks(int begin, int end, void *user) {
         step->piece_flags & TDI_PIECE_SENSOR || step->fixed.sensor_count || step->sleeping.sensor_count;
     for (int i = begin; i < end; i++) {
         const tdi_Chunk *chunk = &step->chunks.at[i];
-        Search search = {step, &step->touch_work->findings.at[i], .among = step->sleeping.pieces.at};
+        Search search = {step, &step->touch_work->findings.at[i]};
         if (chunk->met_flags & (TDI_PIECE_REPORTS_CONTACTS | TDI_PIECE_REPORTS_HITS))
             for (uint32_t k = 0; k < chunk->contacts.count; k++)
                 look_at_contact(&search, &step->contacts.at[chunk->contacts.first + k]);
         for (uint32_t k = 0; sensors && k < chunk->pieces.count; k++)
             look_at_piece(&search, chunk->pieces.first + k, chunk->met_flags & TDI_PIECE_SENSOR);
     }
+}
+
+// The still colliders that may be new or changed. Only a search of all finds the bodies that start asleep.
+static int suspect_count(const tdi_Roster *roster) {
+    return roster->any_started_asleep ? (int)roster->record_end : roster->changed_count;
+}
+
+static void look_at_suspect(Search *search, int number) {
+    const tdi_Step *step = search->step;
+    const tdi_Roster *roster = step->roster;
+    const tdi_Record *record = roster->any_started_asleep
+                                   ? &roster->records.at[number]
+                                   : tdi_record_find(roster, roster->changed_statics.at[number]);
+    if (!record || !record->home || record->changed != roster->step_number)
+        return;
+    for (uint32_t next = record->first_piece; next; next = record->home->next.at[next - 1]) {
+        search->piece = &record->home->pieces.at[next - 1];
+        sense_still(search, &step->fixed, record->home->bounds.at[next - 1]);
+        sense_still(search, &step->sleeping, record->home->bounds.at[next - 1]);
+    }
+}
+
+static void look_at_suspects(int begin, int end, void *user) {
+    const tdi_Step *step = user;
+    for (int i = begin; i < end; i++)
+        look_at_suspect(&(Search){step, &step->touch_work->findings.at[step->chunk_count + i / BLOCK]}, i);
 }
 
 // What a piece meets on its way counts as touching in this step. If it is out again, the next one ends that.
@@ -226,7 +265,9 @@ static bool find_crossings(tdi_Step *step) {
 
 bool tdi_touches_find(tdi_Step *step) {
     tdi_TouchWork *work = step->touch_work;
-    work->finding_count = step->chunk_count;
+    const int suspects =
+        step->fixed.sensor_count || step->sleeping.sensor_count ? suspect_count(step->roster) : 0;
+    work->finding_count = step->chunk_count + (suspects + BLOCK - 1) / BLOCK;
     if (!TDI_ROOM_FOR(work->findings, step->crew.allocator, work->finding_count) ||
         !TDI_ROOM_FOR(work->lasting, step->crew.allocator, work->known_count))
         return false;
@@ -237,5 +278,6 @@ bool tdi_touches_find(tdi_Step *step) {
         *findings = (tdi_Findings){.begun.all = findings->begun.all, .blows.all = findings->blows.all};
     }
     td_parallel_for(step->crew.jobs, step->chunk_count, 1, look_at_chunks, step);
+    td_parallel_for(step->crew.jobs, suspects, BLOCK, look_at_suspects, step);
     return find_crossings(step);
 }

@@ -16,7 +16,7 @@ typedef struct tdi_Meetings {
     int count;
 } tdi_Meetings;
 
-// What one chunk has found, in any order.
+// What one task has found, in any order.
 typedef struct tdi_Findings {
     _Alignas(TDI_CACHE_LINE) tdi_Meetings begun;
     tdi_Meetings blows;
@@ -32,7 +32,7 @@ struct tdi_TouchWork {
     TDI_ROOM(tdi_Findings) findings;
     int finding_count;
     tdi_Paths paths;
-    tdi_Meetings begun, blows; // of all chunks
+    tdi_Meetings begun, blows; // of all tasks
 };
 
 static inline bool tdi_touch_before(tdi_Touch a, tdi_Touch b) {
