@@ -5,8 +5,18 @@
 
 #define HALF 4.0f
 
-enum { THIN_BOXES, SEGMENTS, LOOP, TILES, WEDGE, WALL_KINDS };
-enum { SHAPE_KINDS = 7, BODIES = 5 };
+enum {
+    THIN_BOXES,
+    SEGMENTS,
+    LOOP,
+    TILES,
+    WEDGE,
+    WALL_KINDS
+};
+enum {
+    SHAPE_KINDS = 7,
+    BODIES = 5
+};
 
 static Heard heard;
 
@@ -35,7 +45,8 @@ static void spawn_box(td_World *world, int walls, td_Vec2 centre) {
         uint8_t cells[100];
         for (int i = 0; i < 100; i++)
             cells[i] = i / 10 % 9 == 0 || i % 10 % 9 == 0;
-        td_Entity tiles = spawn_static(world, td_collider(TD_COLLIDER_TILES), td_vec2_sub(centre, td_vec2(5, 5)), 0);
+        td_Entity tiles =
+            spawn_static(world, td_collider(TD_COLLIDER_TILES), td_vec2_sub(centre, td_vec2(5, 5)), 0);
         assert_ok(td_add(world, tiles, TD_TILES, &(td_Tiles){{cells, 100, 0, 10, 10}}));
     } else {
         const td_Collider collider = td_collider(walls == SEGMENTS ? TD_COLLIDER_SEGMENTS : TD_COLLIDER_LOOP);
@@ -47,7 +58,8 @@ static td_Entity spawn_shape(td_World *world, td_Random *random, td_Vec2 positio
     const int kind = td_random_int(random, 0, SHAPE_KINDS - 1);
     const float size = td_random_range(random, 0.03f, 0.3f);
     const td_Collider plain[] = {td_collider_circle(size), td_collider_box(size, 2 * size),
-                                 td_collider_box(4 * size, size / 4), td_collider_capsule(size / 2, 3 * size)};
+                                 td_collider_box(4 * size, size / 4),
+                                 td_collider_capsule(size / 2, 3 * size)};
     td_Collider collider = kind < 4 ? plain[kind] : kind == 6 ? plain[0] : td_collider(TD_COLLIDER_POLYGON);
     collider.restitution = td_random_chance(random, 0.7f) ? 1 : 0;
     collider.friction = td_random_chance(random, 0.5f) ? 0.6f : 0;
@@ -61,7 +73,8 @@ static td_Entity spawn_shape(td_World *world, td_Random *random, td_Vec2 positio
         assert_ok(td_set_parent(world, part, body));
         ((td_Transform *)td_get_mut(world, part, TD_TRANSFORM))->position = td_vec2(2 * size, 0);
     }
-    assert_ok(td_add(world, body, TD_BODY, &(td_Body){.gravity_scale = 1, .bullet = td_random_chance(random, 0.3f)}));
+    assert_ok(td_add(world, body, TD_BODY,
+                     &(td_Body){.gravity_scale = 1, .bullet = td_random_chance(random, 0.3f)}));
     return body;
 }
 
@@ -84,7 +97,8 @@ static void hurl(td_World *world, td_Entity body, td_Vec2 corner, td_Random *ran
                                   : td_vec2_normalized(td_vec2_sub(corner, position_of(world, body)));
     const float speed = td_powf(TD_MAX_SPEED, td_random_range(random, 0.2f, 0.999f));
     const float spin = td_powf(TD_MAX_SPEED, td_random_range(random, -0.5f, 0.999f));
-    *(td_Velocity *)td_get_mut(world, body, TD_VELOCITY) = (td_Velocity){td_vec2_scale(direction, speed), spin};
+    *(td_Velocity *)td_get_mut(world, body, TD_VELOCITY) =
+        (td_Velocity){td_vec2_scale(direction, speed), spin};
 }
 
 static uint64_t play(int seed, const td_WorldOptions *options, bool restoring) {
@@ -97,8 +111,10 @@ static uint64_t play(int seed, const td_WorldOptions *options, bool restoring) {
     fall_by(world, seed % 2 ? 10 : 0);
     spawn_box(world, walls, centre);
     const td_Entity paddle =
-        tagged(world, spawn_dynamic(world, td_collider_box(0.5f, seed % 4 ? 3 : 9), centre, td_vec2(0, 0)), TD_KINEMATIC);
-    const float pace = td_random_range(&random, 2, 40), turning = seed % 7 < 3 ? td_random_range(&random, -9, 9) : 0;
+        tagged(world, spawn_dynamic(world, td_collider_box(0.5f, seed % 4 ? 3 : 9), centre, td_vec2(0, 0)),
+               TD_KINEMATIC);
+    const float pace = td_random_range(&random, 2, 40),
+                turning = seed % 7 < 3 ? td_random_range(&random, -9, 9) : 0;
     td_Entity bodies[BODIES];
     for (int i = 0; i < BODIES; i++)
         bodies[i] = spawn_shape(world, &random, td_vec2_add(centre, td_vec2(-2, 1.2f * (float)(i - 2))));
@@ -111,8 +127,8 @@ static uint64_t play(int seed, const td_WorldOptions *options, bool restoring) {
         *(td_Velocity *)td_get_mut(world, paddle, TD_VELOCITY) = (td_Velocity){{way * pace, 0}, turning};
         for (int i = 0; i < BODIES; i++)
             if (td_random_chance(&random, 0.03f))
-                hurl(world, bodies[i], td_vec2_add(centre, corners[td_random_int(&random, 0, corner_count - 1)]),
-                     &random);
+                hurl(world, bodies[i],
+                     td_vec2_add(centre, corners[td_random_int(&random, 0, corner_count - 1)]), &random);
         if (restoring && tick % 10 == 0) {
             assert_ok(td_snapshot_update(snapshot, world));
             run_ticks(world, 2);

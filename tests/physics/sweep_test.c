@@ -46,7 +46,8 @@ TEST(a_thin_wall_stops_a_body_at_its_surface_at_any_speed) {
 TEST(a_shot_at_a_slant_strikes_where_it_was_aimed) {
     td_World *world = hearing_world(&heard, NULL);
     spawn_static(world, td_collider_box(0.1f, 2), td_vec2(5.05f, 10), 0);
-    td_Entity shot = tagged(world, spawn_bullet(world, td_vec2(-0.05f, 0), td_vec2(400, 800)), TD_REPORT_HITS);
+    td_Entity shot =
+        tagged(world, spawn_bullet(world, td_vec2(-0.05f, 0), td_vec2(400, 800)), TD_REPORT_HITS);
     run_ticks(world, 3);
     assert_close(first_told(&heard, TD_HIT, shot).point.y, 10, 0.01);
     assert_close(first_told(&heard, TD_HIT, shot).speed, 400, 1e-3);
@@ -54,10 +55,18 @@ TEST(a_shot_at_a_slant_strikes_where_it_was_aimed) {
 }
 
 TEST(what_a_body_does_not_collide_with_does_not_stop_it) {
-    enum { LAYER, SENSOR, OFF, BACK_OF_CHAIN, JOINTED, VARIANTS };
+    enum {
+        LAYER,
+        SENSOR,
+        OFF,
+        BACK_OF_CHAIN,
+        JOINTED,
+        VARIANTS
+    };
     for (int variant = 0; variant < VARIANTS; variant++) {
         td_World *world = hearing_world(&heard, NULL);
-        td_Collider collider = variant == BACK_OF_CHAIN ? td_collider(TD_COLLIDER_CHAIN) : td_collider_box(1, 4);
+        td_Collider collider =
+            variant == BACK_OF_CHAIN ? td_collider(TD_COLLIDER_CHAIN) : td_collider_box(1, 4);
         collider.mask = variant == LAYER ? 2 : 1;
         td_Entity wall = spawn_static(world, collider, td_vec2(3, 0), 0);
         td_Entity shot = spawn_bullet(world, td_vec2(0, 0), td_vec2(600, 0));
@@ -77,11 +86,18 @@ TEST(what_a_body_does_not_collide_with_does_not_stop_it) {
 }
 
 TEST(only_a_bullet_is_sure_to_hit_a_dynamic_body_and_it_hands_on_its_momentum) {
-    enum { AWAKE, ASLEEP, ONCOMING, NO_BULLET, VARIANTS };
+    enum {
+        AWAKE,
+        ASLEEP,
+        ONCOMING,
+        NO_BULLET,
+        VARIANTS
+    };
     for (int variant = 0; variant < VARIANTS; variant++) {
         td_World *world = hearing_world(&heard, NULL);
         const float drift = variant == ONCOMING ? -100 : 0;
-        td_Entity plate = spawn_dynamic(world, td_collider_box(0.1f, 4), td_vec2(14.5f, 0), td_vec2(drift, 0));
+        td_Entity plate =
+            spawn_dynamic(world, td_collider_box(0.1f, 4), td_vec2(14.5f, 0), td_vec2(drift, 0));
         run_ticks(world, variant == ASLEEP ? 40 : 0);
         assert_int_equal(td_body_asleep(world, plate), variant == ASLEEP);
         td_Entity shot = spawn_bullet(world, td_vec2(0, 0), td_vec2(500, 0));
@@ -98,7 +114,8 @@ TEST(a_crowd_of_bullets_finds_a_crowd_of_targets) {
     td_World *world = hearing_world(&heard, NULL);
     td_Entity shots[50], plates[50];
     for (int i = 0; i < 50; i++) {
-        plates[i] = spawn_dynamic(world, td_collider_box(0.1f, 1), td_vec2(3 + 0.1f * i, 2 * i), td_vec2(0, 0));
+        plates[i] =
+            spawn_dynamic(world, td_collider_box(0.1f, 1), td_vec2(3 + 0.1f * i, 2 * i), td_vec2(0, 0));
         shots[i] = spawn_bullet(world, td_vec2(0, 2 * i), td_vec2(900, 0));
     }
     run_ticks(world, 1);
@@ -110,9 +127,11 @@ TEST(a_crowd_of_bullets_finds_a_crowd_of_targets) {
 TEST(a_fast_bat_and_a_fast_ball_never_miss_each_other) {
     for (int i = 0; i < 20; i++) {
         td_World *world = hearing_world(&heard, NULL);
-        td_Entity bat = spawn_dynamic(world, td_collider_box(0.05f, 2), td_vec2(10 + 0.2f * i, 0), td_vec2(-60, 0));
+        td_Entity bat =
+            spawn_dynamic(world, td_collider_box(0.05f, 2), td_vec2(10 + 0.2f * i, 0), td_vec2(-60, 0));
         tagged(world, bat, TD_KINEMATIC);
-        td_Entity ball = spawn_dynamic(world, bouncy(td_collider_circle(0.05f), 1), td_vec2(0, 0), td_vec2(200, 0));
+        td_Entity ball =
+            spawn_dynamic(world, bouncy(td_collider_circle(0.05f), 1), td_vec2(0, 0), td_vec2(200, 0));
         run_ticks(world, 8);
         assert_close(velocity_of(world, ball).linear.x, -200 - 2 * 60, 1);
         td_world_destroy(world);
@@ -122,7 +141,8 @@ TEST(a_fast_bat_and_a_fast_ball_never_miss_each_other) {
 TEST(a_spinning_plank_strikes_a_pin_that_its_middle_never_nears) {
     for (int i = 0; i < 12; i++) {
         td_World *world = hearing_world(&heard, NULL);
-        td_Entity pin = spawn_static(world, td_collider_circle(0.02f), td_vec2_rotate(td_vec2(1.8f, 0), 1 + 0.1f * i), 0);
+        td_Entity pin =
+            spawn_static(world, td_collider_circle(0.02f), td_vec2_rotate(td_vec2(1.8f, 0), 1 + 0.1f * i), 0);
         td_Entity plank = spawn_dynamic(world, td_collider_box(4, 0.1f), td_vec2(0, 0), td_vec2(0, 0));
         ((td_Velocity *)td_get_mut(world, tagged(world, plank, TD_REPORT_HITS), TD_VELOCITY))->angular = 40;
         run_ticks(world, 6);
@@ -139,7 +159,8 @@ static void spawn_floor(td_World *world, int kind) {
     if (kind == 0)
         spawn_static(world, icy(td_collider_box(800, 1)), td_vec2(0, -0.5f), 0);
     else if (kind == 1)
-        outlined(world, spawn_static(world, icy(td_collider(TD_COLLIDER_CHAIN)), td_vec2(0, 0), 0), points, 400);
+        outlined(world, spawn_static(world, icy(td_collider(TD_COLLIDER_CHAIN)), td_vec2(0, 0), 0), points,
+                 400);
     else
         spawn_tiles(world, td_vec2(-5, -1), kind == 2 ? TD_TILE_SOLID : TD_TILE_ONE_WAY, 400);
 }
@@ -163,7 +184,9 @@ TEST(sliding_and_rolling_lose_no_travel) {
 }
 
 TEST(a_ball_follows_the_inside_of_a_loop_without_waiting) {
-    enum { SIDES = 128 };
+    enum {
+        SIDES = 128
+    };
     td_Vec2 points[SIDES];
     for (int i = 0; i < SIDES; i++)
         points[i] = td_vec2_rotate(td_vec2(0, -10), 2 * TD_PIF * (float)i / SIDES);
@@ -182,7 +205,8 @@ TEST(a_ball_follows_the_inside_of_a_loop_without_waiting) {
     assert_close(angle * 9.75 / travel, 1, 0.02);
     // Each corner leaves the cosine of its angle.
     const double corner = 2 * TD_PI / SIDES;
-    assert_close(td_vec2_length(velocity_of(world, ball).linear) / (120 * pow(cos(corner), angle / corner)), 1, 0.15);
+    assert_close(td_vec2_length(velocity_of(world, ball).linear) / (120 * pow(cos(corner), angle / corner)),
+                 1, 0.15);
     td_world_destroy(world);
 }
 
@@ -205,12 +229,14 @@ static td_Entity spawn_platform(td_World *world, int kind) {
         return spawn_tiles(world, td_vec2(-4, 2), TD_TILE_ONE_WAY, 8);
     const float thickness = kind == 1 ? 0.05f : 0.6f;
     td_Entity platform = spawn_static(world, td_collider_box(8, thickness), td_vec2(0, 3 - thickness / 2), 0);
-    return tagged(world, kind == 3 ? tagged(world, tagged(world, platform, TD_VELOCITY), TD_KINEMATIC) : platform,
+    return tagged(world,
+                  kind == 3 ? tagged(world, tagged(world, platform, TD_VELOCITY), TD_KINEMATIC) : platform,
                   TD_ONE_WAY);
 }
 
 TEST(a_jump_lands_on_a_one_way_platform_only_if_the_feet_clear_it) {
-    const td_Collider shapes[] = {td_collider_circle(0.5f), td_collider_box(0.6f, 1), td_collider_capsule(0.3f, 1)};
+    const td_Collider shapes[] = {td_collider_circle(0.5f), td_collider_box(0.6f, 1),
+                                  td_collider_capsule(0.3f, 1)};
     const float peaks[] = {2.1f, 2.4f, 2.6f, 2.85f, 3.1f, 9}; // of the feet
     for (int i = 0; i < 4 * 3 * 6; i++) {
         td_World *world = hearing_world(&heard, NULL);
@@ -218,7 +244,8 @@ TEST(a_jump_lands_on_a_one_way_platform_only_if_the_feet_clear_it) {
         fall_by(world, 30);
         spawn_static(world, td_collider_box(20, 1), td_vec2(0, -0.5f), 0);
         td_Entity platform = tagged(world, spawn_platform(world, i % 4), TD_REPORT_CONTACTS);
-        td_Entity hero = spawn_dynamic(world, shapes[i / 4 % 3], td_vec2(0.1f, 0.5f), td_vec2(0, sqrtf(60 * peak)));
+        td_Entity hero =
+            spawn_dynamic(world, shapes[i / 4 % 3], td_vec2(0.1f, 0.5f), td_vec2(0, sqrtf(60 * peak)));
         run_ticks(world, 100);
         assert_close(position_of(world, hero).y, peak > 3 ? 3.5 : 0.5, 0.01);
         assert_close(position_of(world, hero).x, 0.1, 0.01);
@@ -252,7 +279,8 @@ TEST(a_turned_one_way_platform_is_a_one_way_door) {
     for (int side = -1; side <= 1; side += 2) {
         td_World *world = hearing_world(&heard, NULL);
         tagged(world, spawn_static(world, td_collider_box(4, 0.1f), td_vec2(0, 0), TD_PIF / 2), TD_ONE_WAY);
-        td_Entity ball = spawn_dynamic(world, td_collider_circle(0.2f), td_vec2(side, 0), td_vec2(-50 * side, 0));
+        td_Entity ball =
+            spawn_dynamic(world, td_collider_circle(0.2f), td_vec2(side, 0), td_vec2(-50 * side, 0));
         run_ticks(world, 6);
         assert_close(position_of(world, ball).x, side > 0 ? -4 : -0.25, 0.02);
         td_world_destroy(world);

@@ -8,7 +8,11 @@ enum {
     MOST_ENTITIES = 128,
 };
 
-typedef enum Kind { STATIC, DYNAMIC, KINEMATIC } Kind;
+typedef enum Kind {
+    STATIC,
+    DYNAMIC,
+    KINEMATIC
+} Kind;
 
 // What the game knows. The colliders are circles, so that it can tell for itself what overlaps.
 typedef struct Game {
@@ -21,13 +25,19 @@ typedef struct Seen {
     td_Vec2 position;
     td_Collider collider;
     Kind kind;
-    bool on, sensor, reports;
+    bool on, sensor, reports, untouched;
 } Seen;
 
 static Heard heard, twin_heard;
 
 static void toggle(td_World *world, td_Entity entity, td_Type type) {
-    assert_ok(td_has(world, entity, type) ? td_remove(world, entity, type) : td_add(world, entity, type, NULL));
+    assert_ok(td_has(world, entity, type) ? td_remove(world, entity, type)
+                                          : td_add(world, entity, type, NULL));
+    if (type != TD_VELOCITY)
+        return;
+    const td_Body damped = {.linear_damping = 8, .angular_damping = 8, .start_asleep = entity % 3 == 0};
+    assert_ok(td_has(world, entity, type) ? td_add(world, entity, TD_BODY, &damped)
+                                          : td_remove(world, entity, TD_BODY));
 }
 
 static void spawn(td_World *world, Game *game, int slot, td_Random *random) {
@@ -38,14 +48,14 @@ static void spawn(td_World *world, Game *game, int slot, td_Random *random) {
         if (td_random_chance(random, 0.35f))
             tagged(world, entity, tags[i]);
     if (td_random_chance(random, 0.7f))
-        tagged(world, entity, TD_VELOCITY);
-    assert_ok(td_add(world, entity, TD_BODY, &(td_Body){.linear_damping = 8, .angular_damping = 8}));
+        toggle(world, entity, TD_VELOCITY);
     game->slots[slot] = game->count;
     game->entities[game->count++] = entity;
 }
 
 static void edit(td_World *world, Game *game, td_Random *random) {
-    static const td_Type toggled[] = {TD_PHYSICS_OFF, TD_SENSOR, TD_REPORT_CONTACTS, TD_VELOCITY, TD_KINEMATIC};
+    static const td_Type toggled[] = {TD_PHYSICS_OFF, TD_SENSOR, TD_REPORT_CONTACTS, TD_VELOCITY,
+                                      TD_KINEMATIC};
     const int slot = td_random_int(random, 0, SLOTS - 1), choice = td_random_int(random, 0, 10);
     const td_Entity entity = game->entities[game->slots[slot]];
     if (choice < 5) {
@@ -65,6 +75,12 @@ static void edit(td_World *world, Game *game, td_Random *random) {
     }
 }
 
+// A body that starts asleep has no solid contacts until it wakes.
+static bool may_be_untouched(const td_World *world, td_Entity entity) {
+    const td_Body *body = td_get(world, entity, TD_BODY);
+    return body && body->start_asleep && td_body_asleep(world, entity);
+}
+
 static Seen look_at(const td_World *world, td_Entity entity) {
     if (!td_alive(world, entity))
         return (Seen){0};
@@ -75,7 +91,8 @@ static Seen look_at(const td_World *world, td_Entity entity) {
                   td_has(world, entity, TD_VELOCITY) ? moving : STATIC,
                   !td_has(world, entity, TD_PHYSICS_OFF) && collider->mask & 1,
                   td_has(world, entity, TD_SENSOR),
-                  td_has(world, entity, TD_REPORT_CONTACTS)};
+                  td_has(world, entity, TD_REPORT_CONTACTS),
+                  may_be_untouched(world, entity)};
 }
 
 static bool is_reported(const Seen *a, const Seen *b) {
@@ -113,11 +130,16 @@ static int check_against_geometry(const td_World *world, const Game *game, const
                 assert_false(open);
                 continue;
             }
-            const float gap = td_vec2_distance(a->position, b->position) - a->collider.radius - b->collider.radius;
+            const float gap =
+                td_vec2_distance(a->position, b->position) - a->collider.radius - b->collider.radius;
             const float travel = td_vec2_distance(a->position, position_of(world, game->entities[i])) +
                                  td_vec2_distance(b->position, position_of(world, game->entities[k]));
             assert_int_equal(open, game->open[k][i]);
-            if (open ? gap > 0.03f + travel : gap < -0.01f)
+            const bool excused =
+                !a->sensor && !b->sensor &&
+                (a->untouched || b->untouched || may_be_untouched(world, game->entities[i]) ||
+                 may_be_untouched(world, game->entities[k]));
+            if (open ? gap > 0.03f + travel : gap < -0.01f && !excused)
                 fail_msg("seed %d: kinds %d and %d, sensors %d and %d, are %g apart, but contact is %d", seed,
                          a->kind, b->kind, a->sensor, b->sensor, gap, open);
         }
@@ -127,9 +149,9 @@ static int check_against_geometry(const td_World *world, const Game *game, const
 static td_World *load_twin(const td_World *world, const td_WorldOptions *options) {
     td_World *twin = hearing_world(&twin_heard, options);
     size_t size;
-    void *bytes = td_world_save(world, NULL, &size);
+    void *bytes = td_world_save(world, td_system_allocator(), &size);
     assert_ok(bytes && td_world_load(twin, bytes, size));
-    td_release(NULL, bytes, size, 1);
+    td_release(td_system_allocator(), bytes, size, 1);
     return twin;
 }
 

@@ -45,7 +45,14 @@ TEST(a_sensor_tells_of_entry_and_exit_and_stops_nothing) {
 }
 
 TEST(a_thin_sensor_is_not_crossed_unseen) {
-    enum { PLAIN, KINEMATIC, MOVING_SENSOR, FAST_SENSOR, BEHIND_WALL, VARIANTS };
+    enum {
+        PLAIN,
+        KINEMATIC,
+        MOVING_SENSOR,
+        FAST_SENSOR,
+        BEHIND_WALL,
+        VARIANTS
+    };
     for (int variant = 0; variant < VARIANTS; variant++) {
         td_World *world = hearing_world(&heard, NULL);
         td_Entity line = spawn_static(world, td_collider_box(0.02f, 4), td_vec2(7, 0), 0);
@@ -73,9 +80,9 @@ TEST(a_sensor_that_the_game_moves_meets_sleepers_and_sensors_but_no_walls) {
     const td_Collider box = td_collider_box(1, 1);
     td_Entity zone = spawn_sensor(world, td_collider_box(20, 2), td_vec2(0, 10));
     td_Entity wall = spawn_static(world, box, td_vec2(-4, 0), 0);
-    td_Entity others[] = {spawn_sensor(world, box, td_vec2(-2, 0)),
-                          spawn_dynamic(world, box, td_vec2(0, 0), td_vec2(0, 0)),
-                          tagged(world, spawn_dynamic(world, box, td_vec2(2, 0), td_vec2(0, 0)), TD_KINEMATIC)};
+    td_Entity others[] = {
+        spawn_sensor(world, box, td_vec2(-2, 0)), spawn_dynamic(world, box, td_vec2(0, 0), td_vec2(0, 0)),
+        tagged(world, spawn_dynamic(world, box, td_vec2(2, 0), td_vec2(0, 0)), TD_KINEMATIC)};
     run_ticks(world, 40);
     assert_true(td_body_asleep(world, others[1]));
     for (int visit = 0; visit < 2; visit++) {
@@ -123,7 +130,14 @@ TEST(many_pieces_make_one_contact) {
 }
 
 TEST(whatever_parts_two_bodies_ends_their_contact_once) {
-    enum { DESTROY, DISABLE, MOVE, REFILTER, STRIP, WAYS };
+    enum {
+        DESTROY,
+        DISABLE,
+        MOVE,
+        REFILTER,
+        STRIP,
+        WAYS
+    };
     for (int variant = 0; variant < WAYS * 8; variant++) {
         const bool asleep = variant & 1, sensor = variant & 2;
         td_World *world = hearing_world(&heard, NULL);
@@ -181,7 +195,8 @@ TEST(a_hit_has_the_speed_and_impulse_of_the_formula) {
 
 TEST(two_moving_bodies_hit_with_their_reduced_mass) {
     td_World *world = hearing_world(&heard, NULL);
-    td_Entity light = spawn_dynamic(world, bouncy(td_collider_box(1, 1), 1), td_vec2(-1.3f, 0), td_vec2(3, 0));
+    td_Entity light =
+        spawn_dynamic(world, bouncy(td_collider_box(1, 1), 1), td_vec2(-1.3f, 0), td_vec2(3, 0));
     td_Entity heavy = spawn_dynamic(world, td_collider_box(1, 3), td_vec2(0, 0), td_vec2(-1, 0));
     tagged(world, light, TD_REPORT_HITS);
     run_ticks(world, 20);

@@ -1,7 +1,7 @@
 -- ticks: 100
 -- Sensors, contacts, hits, one-way platforms and bullets, as docs/contacts.md shows them.
 local vec2 = td.vec2
-local Coin = td.tag("Coin")
+local Coin = td.component("Coin")
 local Hero = td.component("Hero", { coins = td.i32(0), touching = td.i32(0), landing = td.f32(0) })
 local Game = td.singleton("Game", { hero = td.entity(), shot = td.entity(), crate = td.entity(), ends = td.i32(0) })
 
