@@ -56,7 +56,7 @@ typedef struct td_JointBroke {
 // For the next two a system needs TD_TRANSFORM in `reads`.
 
 /// Fits a joint to where its ends are now. It sets the anchors from two points in the world, turns `axis`
-/// from the world's frame to that of `a`, and sets `base_angle` and the `rest` of a distance joint.
+/// from the world's frame to that of `a`, and sets `base_angle`, and the `rest` of a distance joint if it is 0.
 TD_API bool td_joint_at(const td_World *world, td_Joint *joint, td_Vec2 point_a, td_Vec2 point_b);
 
 typedef struct td_JointReading {

@@ -19,6 +19,7 @@
     LIST(entities) \
     LIST(bodies) \
     LIST(flow) \
+    LIST(joints) \
     LIST(offers) \
     LIST(scripts) \
     LIST(test) \

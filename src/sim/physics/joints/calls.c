@@ -59,7 +59,7 @@ bool td_joint_at(const td_World *world, td_Joint *joint, td_Vec2 point_a, td_Vec
     fitted.anchor_b = to_local(b, point_b);
     fitted.axis = td_vec2_rotate(joint->axis, -a.angle);
     fitted.base_angle = td_wrap_angle(angle_between(a, b));
-    if (joint->kind == TD_JOINT_DISTANCE)
+    if (joint->kind == TD_JOINT_DISTANCE && joint->rest == 0)
         fitted.rest = td_vec2_distance(point_a, point_b);
     if (!tdi_check_joint(0, &fitted))
         return refuse(world, __func__);
