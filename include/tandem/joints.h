@@ -43,8 +43,8 @@ static inline td_Joint td_joint(td_JointKind kind, td_Entity a, td_Entity b) {
     return (td_Joint){.a = a, .b = b, .kind = kind, .axis = {0, 1}, .hertz = 5, .damping_ratio = 0.7f};
 }
 
-/// The message TD_JOINT_BROKE, to the joint's entity and to both ends. By then the entity has lost its
-/// TD_JOINT, and is despawned if it had nothing else. A handler in TD_POST_UPDATE gets it in the same tick.
+/// The message TD_JOINT_BROKE, to the entity, which has lost its TD_JOINT. If it had nothing else it is
+/// despawned, and the message is to nobody in particular. A handler in TD_POST_UPDATE gets it in the same tick.
 typedef struct td_JointBroke {
     td_Entity joint; ///< the entity that had it
     td_Entity a;

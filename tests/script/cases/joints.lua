@@ -46,12 +46,10 @@ td.start(function()
     assert(td.joint_read(nil) == nil and td.joint_read(shelf) == nil)
 end)
 
-td.on(td.JointBroke, { each = { td.Velocity } }, function(e, broke)
-    assert(broke.joint == Rig.weak and broke.a == nil and broke.b == e and broke.force > 15)
-    td.send(e, td.Hit, {})
+td.on(td.JointBroke, function(broke)
+    assert(broke.joint == Rig.weak and broke.a == nil and td.has(broke.b, td.Velocity) and broke.force > 15)
+    Rig.breaks = Rig.breaks + 1
 end)
-
-td.on(td.Hit, function() Rig.breaks = Rig.breaks + 1 end)
 
 td.system("measure", { reads = { Rig, td.Joint, td.Transform } }, function()
     if td.tick() < 25 then return end

@@ -340,6 +340,21 @@ function td.player(slot) end
 ---@type td.Player
 td.input = nil
 
+---The value of a `td.Joint` that fits its ends as they stand now:
+---`td.spawn { Joint = td.joint_at({ kind = "revolute", a = frame, b = door }, td.vec2(0, 1)) }`. It works out
+---the anchors, `base_angle`, and the `rest` of a distance joint if that is left out. Reads `td.Transform`.
+---@param fields table Those of `td.Joint`, but with `axis` in the world's frame. Without `a`, that is the world.
+---@param point_a td.Vec2 Where it is fixed to `a`, in the world.
+---@param point_b? td.Vec2 Where it is fixed to `b`; by default the same point.
+---@return table
+function td.joint_at(fields, point_a, point_b) end
+
+---Measures the joint that an entity has. Nil if it has none, as once it has broken, or if an end is gone.
+---Reads `td.Joint` and `td.Transform`. The view gets it as of the latest tick.
+---@param entity td.Entity?
+---@return td.JointReading?
+function td.joint_read(entity) end
+
 ---What `Collider.layer`, `Collider.mask` and the filters of queries take: a whole number with a bit for
 ---each layer, or beyond 2^53 a string such as `"0x8000000000000001"`.
 ---@alias td.LayerSet integer|string
@@ -2638,8 +2653,8 @@ function td.entity_count() end
 ---@field spring boolean
 ---@field collide boolean # the two bodies still collide
 
----The message `td.JointBroke`, to the joint's entity and to both ends. By then the entity has lost its
----`td.Joint`, and is despawned if it had nothing else. A handler in "post_update" gets it in the same tick.
+---The message `td.JointBroke`, to the entity, which has lost its `td.Joint`. If it had nothing else it is
+---despawned, and the message is to nobody in particular. A handler in "post_update" gets it in the same tick.
 ---@class td.JointBroke
 ---@field joint td.Entity # the entity that had it
 ---@field a td.Entity
@@ -2655,6 +2670,14 @@ function td.entity_count() end
 ---| "weld" # holds place and angle, softly if it has a spring; no limit or motor
 ---| "wheel" # a slider whose `b` turns freely; the motor turns it
 ---| "mouse" # always a spring, which pulls `anchor_b` to `anchor_a`; no limit or motor
+
+---@class td.JointReading
+---@field point_a td.Vec2 # `anchor_a` in the world
+---@field point_b td.Vec2 # `anchor_b` in the world
+---@field angle number # of `b` less that of `a` and `base_angle`
+---@field translation number # along the axis of a slider or wheel; otherwise the distance between the points
+---@field force td.Vec2 # newtons on `b` at its anchor, as the last step ended; `a` bears the opposite
+---@field torque number # newton metres on `b`, besides those of `force`
 
 ---@class td.Mass
 ---@field mass number # kilograms

@@ -22,19 +22,13 @@ static bool collect_strained(tdi_Step *step) {
     return true;
 }
 
-static bool tell(td_World *world, td_Entity target, const td_JointBroke *broke) {
-    return !td_alive(world, target) || td_send(world, target, TD_JOINT_BROKE, broke);
-}
-
 static bool remove_joint(tdi_Step *step, const td_JointBroke *broke) {
     td_World *world = step->world;
     if (!td_remove(world, broke->joint, TD_JOINT))
         return false;
-    if (tdi_slot_table(tdi_store_slot(step->store, broke->joint)) == EMPTY_TABLE &&
-        !td_despawn(world, broke->joint))
-        return false;
-    return tell(world, broke->joint, broke) && (broke->a == broke->joint || tell(world, broke->a, broke)) &&
-           (broke->b == broke->joint || tell(world, broke->b, broke));
+    const bool bare = tdi_slot_table(tdi_store_slot(step->store, broke->joint)) == EMPTY_TABLE;
+    return (!bare || td_despawn(world, broke->joint)) &&
+           td_send(world, bare ? 0 : broke->joint, TD_JOINT_BROKE, broke);
 }
 
 bool tdi_joints_finish(tdi_Step *step) {

@@ -287,8 +287,8 @@
 ---@field spring boolean
 ---@field collide boolean # the two bodies still collide
 
----The message `td.JointBroke`, to the joint's entity and to both ends. By then the entity has lost its
----`td.Joint`, and is despawned if it had nothing else. A handler in "post_update" gets it in the same tick.
+---The message `td.JointBroke`, to the entity, which has lost its `td.Joint`. If it had nothing else it is
+---despawned, and the message is to nobody in particular. A handler in "post_update" gets it in the same tick.
 ---@class td.JointBroke
 ---@field joint td.Entity # the entity that had it
 ---@field a td.Entity
@@ -304,6 +304,14 @@
 ---| "weld" # holds place and angle, softly if it has a spring; no limit or motor
 ---| "wheel" # a slider whose `b` turns freely; the motor turns it
 ---| "mouse" # always a spring, which pulls `anchor_b` to `anchor_a`; no limit or motor
+
+---@class td.JointReading
+---@field point_a td.Vec2 # `anchor_a` in the world
+---@field point_b td.Vec2 # `anchor_b` in the world
+---@field angle number # of `b` less that of `a` and `base_angle`
+---@field translation number # along the axis of a slider or wheel; otherwise the distance between the points
+---@field force td.Vec2 # newtons on `b` at its anchor, as the last step ended; `a` bears the opposite
+---@field torque number # newton metres on `b`, besides those of `force`
 
 ---@class td.Mass
 ---@field mass number # kilograms
