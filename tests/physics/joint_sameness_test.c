@@ -70,7 +70,7 @@ TEST(a_restored_loaded_or_undone_world_goes_on_the_same) {
     run_ticks(world, 30);
     td_Snapshot *middle = td_snapshot_create(world);
     size_t size;
-    void *bytes = td_world_save(world, NULL, &size);
+    void *bytes = td_world_save(world, td_system_allocator(), &size);
     assert_ok(start && middle && bytes);
     run_ticks(world, 30);
     const uint64_t hash = td_world_hash(world);
@@ -92,7 +92,7 @@ TEST(a_restored_loaded_or_undone_world_goes_on_the_same) {
     run_ticks(undone, 41);
     assert_int_equal(td_world_hash(undone), hash);
 
-    td_release(NULL, bytes, size, 1);
+    td_release(td_system_allocator(), bytes, size, 1);
     td_snapshot_destroy(start);
     td_snapshot_destroy(middle);
     td_world_destroy(world);
