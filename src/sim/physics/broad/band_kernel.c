@@ -13,12 +13,13 @@ enum {
     STRIDE = 16,  // members that one test covers
     BATCH = 64,   // tests
     STRETCH = 64, // members that are passed over together if none is on a layer of interest
+    HANDFUL = 256, // finds that are worth noting
     PADDING = 2 * STRIDE,
     COLUMNS = 9,
+    NOBODY = INT32_MIN, // among the members, in the padding
     MEMBER_FLAGS = TDI_MEMBER_GUEST | TDI_MEMBER_FIXED | TDI_MEMBER_INERT,
 };
 
-// Layers and masks are folded to 32 bits, which may let through too much but never too little.
 typedef struct Stretch {
     uint32_t layers, masks, common_flags;
 } Stretch;
@@ -27,7 +28,12 @@ typedef struct Stretch {
 typedef struct Band {
     size_t count;
     float *start, *end, *low, *high;
-    uint32_t *keys, *end_keys, *members, *layers, *masks;
+    uint32_t *keys, *end_keys, *members;
+    tdi_Name *names;
+    // The rest is left out of a band in which all have one layer, and look for it.
+    bool filtered;
+    bool blurred; // folding the layers in use to 32 bits has merged some
+    uint32_t *layers, *masks;
     Stretch *stretches;
 } Band;
 
@@ -65,18 +71,13 @@ static Scale choose_scale(const tdi_PairSearch *search, const uint64_t *items, s
     return (Scale){axis, bits, tdi_ruler(least[2 + axis], length, 1 << bits)};
 }
 
-static void fill_columns(const tdi_PairSearch *search, Scale scale, const uint64_t *items, const Band band) {
-    const tdi_Bounds *boxes = search->boxes.at;
-    const tdi_Tag *tags = search->tags.at;
+static void fill_bounds(const tdi_Bounds *boxes, Scale scale, const uint64_t *items, const Band band) {
     for (size_t i = 0; i < band.count; i += TDI_LANES) {
-        const void *box_rows[TDI_LANES], *tag_rows[TDI_LANES];
-        for (int lane = 0; lane < TDI_LANES; lane++) {
-            box_rows[lane] = &boxes[number_of(items[i + lane])];
-            tag_rows[lane] = &tags[number_of(items[i + lane])];
-        }
-        tdi_Floats box[4], halves[4];
-        tdi_gather_members(box_rows, box);
-        tdi_gather_members(tag_rows, halves);
+        const void *rows[TDI_LANES];
+        for (int lane = 0; lane < TDI_LANES; lane++)
+            rows[lane] = &boxes[number_of(items[i + lane])];
+        tdi_Floats box[4];
+        tdi_gather_members(rows, box);
         const tdi_Floats start = scale.upright ? box[1] : box[0], end = scale.upright ? box[3] : box[2];
         tdi_floats_store(band.start + i, start);
         tdi_floats_store(band.end + i, end);
@@ -84,17 +85,38 @@ static void fill_columns(const tdi_PairSearch *search, Scale scale, const uint64
         tdi_floats_store(band.high + i, scale.upright ? box[2] : box[3]);
         tdi_ints_store(band.keys + i, cells_of(scale.ruler, start));
         tdi_ints_store(band.end_keys + i, cells_of(scale.ruler, end));
-        tdi_ints_store(band.layers + i, (tdi_Ints)halves[0] | (tdi_Ints)halves[1]);
-        tdi_ints_store(band.masks + i, (tdi_Ints)halves[2] | (tdi_Ints)halves[3]);
     }
-    for (size_t i = 0; i < band.count; i++)
-        band.members[i] = (uint32_t)items[i];
-    memset(band.keys + band.count, 0xFF, PADDING * sizeof *band.keys);
-    memset(band.layers + band.count, 0, PADDING * sizeof *band.layers);
+    for (size_t i = band.count; i < band.count + PADDING; i++) {
+        band.keys[i] = UINT32_MAX;
+        band.members[i] = (uint32_t)NOBODY;
+    }
+}
 
-    // The last stretch is never passed over, since the sweep ends in it.
-    const size_t whole = band.count / STRETCH;
-    for (size_t s = 0; s < whole; s++) {
+static uint32_t folded(uint64_t layers) {
+    return (uint32_t)(layers | layers >> 32);
+}
+
+static void fill_tags(const tdi_Tag *tags, const uint64_t *items, Band *to) {
+    const Band band = *to;
+    uint64_t used = 0, common = UINT64_MAX;
+    for (size_t i = 0; i < band.count; i++) {
+        const tdi_Tag *tag = &tags[number_of(items[i])];
+        used |= tag->layer;
+        common &= tag->layer & tag->mask;
+        band.names[i] = tag->name;
+        band.members[i] = (uint32_t)items[i];
+    }
+    to->filtered = !common;
+    to->blurred = !common && (used & used >> 32) != 0;
+    for (size_t i = 0; !common && i < band.count; i++) {
+        band.layers[i] = folded(tags[number_of(items[i])].layer);
+        band.masks[i] = folded(tags[number_of(items[i])].mask & used);
+    }
+}
+
+// The last stretch is left out if it is not whole.
+static void sum_up_stretches(const Band band) {
+    for (size_t s = 0; s < band.count / STRETCH; s++) {
         Stretch stretch = {0, 0, MEMBER_FLAGS};
         for (size_t i = s * STRETCH; i < (s + 1) * STRETCH; i++) {
             stretch.layers |= band.layers[i];
@@ -125,6 +147,7 @@ static bool sort_band(tdi_PairSearch *search, tdi_Share *share, int number, Band
     if (count < 2)
         return true;
     if (!TDI_ROOM_FOR(share->sorting, search->crew.allocator, 2 * rows) ||
+        !TDI_ROOM_FOR(share->names, search->crew.allocator, rows) ||
         !TDI_ROOM_FOR(share->columns, search->crew.allocator, (COLUMNS + 1) * rows))
         return tdi_search_lacks_memory(search);
     uint64_t *items = share->sorting.at;
@@ -142,26 +165,39 @@ static bool sort_band(tdi_PairSearch *search, tdi_Share *share, int number, Band
 
     float *floats = (float *)share->columns.at;
     uint32_t *words = share->columns.at + 4 * rows;
-    *band = (Band){count,        floats,           floats + rows,    floats + 2 * rows, floats + 3 * rows, words,
-                   words + rows, words + 2 * rows, words + 3 * rows, words + 4 * rows, (Stretch *)(words + 5 * rows)};
-    fill_columns(search, scale, items, *band);
+    *band = (Band){.count = count,
+                   .start = floats,
+                   .end = floats + rows,
+                   .low = floats + 2 * rows,
+                   .high = floats + 3 * rows,
+                   .keys = words,
+                   .end_keys = words + rows,
+                   .members = words + 2 * rows,
+                   .names = share->names.at,
+                   .layers = words + 3 * rows,
+                   .masks = words + 4 * rows,
+                   .stretches = (Stretch *)(words + 5 * rows)};
+    fill_bounds(search->boxes.at, scale, items, *band);
+    fill_tags(search->tags.at, items, band);
+    sum_up_stretches(*band);
     return true;
 }
 
 // A bit for each of the STRIDE members from `j` on that may pair with member `i`.
-TDI_LANE_FUNCTION uint32_t test(const Band *band, size_t i, size_t j) {
-    const tdi_Ints flags = ((tdi_Ints){0} + (int32_t)band->members[i]) & MEMBER_FLAGS;
+TDI_LANE_FUNCTION uint32_t test(const Band *band, size_t i, size_t j, bool filtered) {
+    const tdi_Ints flags = (((tdi_Ints){0} + (int32_t)band->members[i]) & MEMBER_FLAGS) | NOBODY;
     uint32_t bits = 0;
     for (int lane = 0; lane < STRIDE; lane += TDI_LANES) {
         const size_t k = j + lane;
-        const tdi_Ints unwanted = ((tdi_ints_load(band->layers + k) & (int32_t)band->masks[i]) == 0) |
-                                  ((tdi_ints_load(band->masks + k) & (int32_t)band->layers[i]) == 0);
-        bits |= tdi_mask_bits((tdi_floats_load(band->start + k) <= band->end[i]) &
-                              (tdi_floats_load(band->end + k) >= band->start[i]) &
-                              (tdi_floats_load(band->low + k) <= band->high[i]) &
-                              (tdi_floats_load(band->high + k) >= band->low[i]) &
-                              ((tdi_ints_load(band->members + k) & flags) == 0) & ~unwanted)
-                << lane;
+        const tdi_Ints apart = (tdi_floats_load(band->start + k) > band->end[i]) |
+                               (tdi_floats_load(band->end + k) < band->start[i]) |
+                               (tdi_floats_load(band->low + k) > band->high[i]) |
+                               (tdi_floats_load(band->high + k) < band->low[i]);
+        tdi_Ints against = apart | (tdi_ints_load(band->members + k) & flags);
+        if (filtered)
+            against |= ((tdi_ints_load(band->layers + k) & (int32_t)band->masks[i]) == 0) |
+                       ((tdi_ints_load(band->masks + k) & (int32_t)band->layers[i]) == 0);
+        bits |= tdi_mask_bits(against == 0) << lane;
     }
     return bits;
 }
@@ -170,8 +206,8 @@ TDI_LANE_FUNCTION uint32_t test(const Band *band, size_t i, size_t j) {
 static size_t pass_over(const Band *band, size_t i, size_t j) {
     for (size_t s = j / STRETCH; s < band->count / STRETCH && band->keys[j] <= band->end_keys[i]; j = ++s * STRETCH) {
         const Stretch *stretch = &band->stretches[s];
-        if (stretch->layers & band->masks[i] && stretch->masks & band->layers[i] &&
-            !(stretch->common_flags & band->members[i]))
+        if (!(stretch->common_flags & band->members[i]) &&
+            (!band->filtered || (stretch->layers & band->masks[i] && stretch->masks & band->layers[i])))
             break;
     }
     return j;
@@ -184,13 +220,13 @@ typedef struct Batch {
 } Batch;
 
 // Which tests find something cannot be predicted, so all are noted without a branch.
-static void run_tests(const Band band, Batch *batch) {
+TDI_LANE_FUNCTION void run_tests(const Band band, Batch *batch, bool filtered) {
     size_t i = batch->member, j = batch->candidate;
     int tests = 0;
     for (; tests < BATCH && i < band.count; tests++) {
         batch->members[tests] = (uint32_t)i;
         batch->candidates[tests] = (uint32_t)j;
-        batch->bits[tests] = test(&band, i, j);
+        batch->bits[tests] = test(&band, i, j, filtered);
         j += STRIDE;
         if (__builtin_expect_with_probability(band.keys[j] > band.end_keys[i], 1, 0.99))
             j = ++i + 1;
@@ -225,28 +261,25 @@ static int list_hits(Batch *batch) {
     return count;
 }
 
-// Gives the number noted, or -1.
-static int note_hits(tdi_PairSearch *search, tdi_Share *share, const Band *band, const Batch *batch, int count) {
-    const tdi_Tag *tags = search->tags.at;
-    const uint32_t *members = band->members, awake = search->count;
-    tdi_Find finds[BATCH * STRIDE];
-    int kept = 0;
+static bool layers_meet(const tdi_PairSearch *search, uint32_t a, uint32_t b) {
+    const tdi_Tag *first = &search->tags.at[number_of(a)], *second = &search->tags.at[number_of(b)];
+    return first->layer & second->mask && second->layer & first->mask;
+}
+
+static int list_finds(const tdi_PairSearch *search, const Band *band, const Batch *batch, int count, tdi_Find *finds) {
+    const tdi_Name *names = band->names;
+    const bool blurred = band->blurred;
+    tdi_Find *next = finds;
     for (int i = 0; i < count; i++) {
-        const uint32_t hit = batch->hits[i];
-        const uint32_t a = number_of(members[batch->members[hit / STRIDE]]);
-        const uint32_t b = number_of(members[batch->candidates[hit / STRIDE] + hit % STRIDE]);
-        if (__builtin_expect(!(tags[a].layer & tags[b].mask) || !(tags[b].layer & tags[a].mask) ||
-                                 tags[a].root == tags[b].root, 0))
+        const uint32_t hit = batch->hits[i], first = batch->members[hit / STRIDE];
+        const uint32_t second = batch->candidates[hit / STRIDE] + hit % STRIDE;
+        const tdi_Name a = names[first], b = names[second];
+        if (__builtin_expect(a.root == b.root || (blurred && !layers_meet(search, band->members[first], band->members[second])), 0))
             continue;
-        const uint32_t exchange = (a ^ b) & -(uint32_t)(tags[b].rank < tags[a].rank), partner = b ^ exchange;
-        const uint32_t to_fixed = (TDI_FIXED_PIECE - awake) & -(uint32_t)(partner >= awake);
-        finds[kept++] = (tdi_Find){a ^ exchange, partner + to_fixed, tdi_tag_key(&tags[partner])};
+        const uint32_t exchange = (a.id ^ b.id) & -(uint32_t)(b.rank < a.rank);
+        *next++ = (tdi_Find){a.id ^ exchange, b.id ^ exchange, b.rank < a.rank ? a.rank : b.rank};
     }
-    const int shift = search->block_shift;
-    for (int i = 0; i < kept; i++)
-        if (!tdi_share_note(search, share, shift, finds[i]))
-            return -1;
-    return kept;
+    return (int)(next - finds);
 }
 
 bool TDI_KERNEL(tdi_band_sweep)(tdi_PairSearch *search, tdi_Share *share, int number) {
@@ -256,16 +289,17 @@ bool TDI_KERNEL(tdi_band_sweep)(tdi_PairSearch *search, tdi_Share *share, int nu
     Batch batch;
     batch.member = 0;
     batch.candidate = 1;
+    tdi_Find finds[HANDFUL + BATCH * STRIDE];
     while (batch.member < band.count) {
-        int untallied = 0;
-        while (batch.member < band.count && untallied < TDI_TALLY_FINDS) {
-            run_tests(band, &batch);
-            const int noted = note_hits(search, share, &band, &batch, list_hits(&batch));
-            if (noted < 0)
-                return false;
-            untallied += noted;
+        int count = 0;
+        while (batch.member < band.count && count < HANDFUL) {
+            if (band.filtered)
+                run_tests(band, &batch, true);
+            else
+                run_tests(band, &batch, false);
+            count += list_finds(search, &band, &batch, list_hits(&batch), finds + count);
         }
-        if (!tdi_search_tally(search, untallied))
+        if (!tdi_share_note(search, share, finds, count))
             return false;
     }
     return true;

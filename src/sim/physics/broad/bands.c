@@ -137,13 +137,13 @@ static inline __attribute__((always_inline)) void enrol(tdi_PairSearch *search, 
         if (skin > 0)
             box += td_minf(box[2] - box[0], box[3] - box[1]) * (tdi_Four){-skin, -skin, skin, skin};
         memcpy(&boxes[member], &box, sizeof box);
-        const tdi_Tag tag = tags[member] = tdi_tag_of(piece, fixed);
+        const tdi_Tag tag = tags[member] = tdi_tag_of(piece, (member - offset) | (fixed ? TDI_FIXED_PIECE : 0));
 
         const tdi_Four unbounded = (box - ruler.origin) * ruler.cells_a_metre;
         const tdi_FourMasks cells = __builtin_convertvector(
             tdi_four_min(tdi_four_max(unbounded, tdi_four_of(0)), tdi_four_of(ruler.last_cell)), tdi_FourMasks);
         const uint8_t low = band_of[upright ? cells[1] : cells[0]], high = band_of[upright ? cells[3] : cells[2]];
-        hand->items[count] = (uint64_t)low << 32 | member | tdi_tag_flags(&tag);
+        hand->items[count] = (uint64_t)low << 32 | member | tdi_rank_flags(tag.name.rank);
         hand->further[count++] = high - low;
     }
     hand->count = count;

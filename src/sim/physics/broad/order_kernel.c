@@ -5,152 +5,154 @@
 #include "sim/physics/broad/search.h"
 
 enum {
-    MOST_RANKED = 96, // an owner with more partners has them sorted
-    NUMBER_BITS = 24,
+    MOST_COUNTED = 128, // an owner with more partners has them sorted
+    BATCH = 64,
 };
 
 // Owners and places count from the block's first.
 typedef struct Lists {
     uint32_t first_owner;
-    uint32_t *bounds;             // owner i's list goes from bounds[i] to bounds[i + 1], once it is filled
-    uint32_t *entities, *numbers; // the two parts of each partner's key
+    uint32_t *bounds; // owner i's list goes from bounds[i] to bounds[i + 1]
+    uint32_t *keys;   // of the partners, in the order of their arrival
+    int number_bits;  // in a key, below the entity
     tdi_PieceId *partners;
 } Lists;
 
-// Stores go four at a time for the reason given in radix.c.
-static void count_finds(const tdi_Finds *finds, uint32_t first_owner, uint32_t *counts) {
+// Notes how many of its owner's came before each find, four at a time for the reason given in radix.c. Gives the
+// bits of all their ranks.
+static uint64_t count_finds(const tdi_Finds *finds, uint32_t first_owner, uint32_t *counts, uint32_t *arrivals) {
     const tdi_Find *find = finds->room.at;
+    uint64_t ranks = 0;
     size_t left = finds->count;
-    for (; left >= 4; left -= 4, find += 4) {
+    for (; left >= 4; left -= 4, find += 4, arrivals += 4) {
+        ranks |= find[0].rank | find[1].rank | find[2].rank | find[3].rank;
         uint32_t *a = counts + (find[0].owner - first_owner), *b = counts + (find[1].owner - first_owner);
         uint32_t *c = counts + (find[2].owner - first_owner), *d = counts + (find[3].owner - first_owner);
-        ++*a, ++*b, ++*c, ++*d;
+        const uint32_t at_a = (*a)++, at_b = (*b)++, at_c = (*c)++, at_d = (*d)++;
+        arrivals[0] = at_a, arrivals[1] = at_b, arrivals[2] = at_c, arrivals[3] = at_d;
     }
-    for (; left; left--, find++)
-        counts[find->owner - first_owner]++;
+    for (; left; left--, find++) {
+        ranks |= find->rank;
+        *arrivals++ = counts[find->owner - first_owner]++;
+    }
+    return ranks;
 }
 
-TDI_LANE_FUNCTION void file_some(const Lists *lists, const tdi_Find *finds, int count) {
-    uint32_t *ends[4], places[4];
-    uint64_t keys[4];
-    for (int i = 0; i < count; i++) {
-        ends[i] = lists->bounds + 1 + (finds[i].owner - lists->first_owner);
-        keys[i] = finds[i].key;
-    }
-    for (int i = 0; i < count; i++)
-        places[i] = (*ends[i])++;
-    for (int i = 0; i < count; i++) {
-        lists->entities[places[i]] = (uint32_t)(keys[i] >> NUMBER_BITS) ^ 1u << 31; // for signed comparisons
-        lists->numbers[places[i]] = (uint32_t)keys[i] & ((1 << NUMBER_BITS) - 1);
-    }
+TDI_LANE_FUNCTION uint32_t key_of(const Lists *lists, uint64_t rank) {
+    return tdi_rank_entity(rank) << lists->number_bits | tdi_rank_number(rank);
 }
 
-static void file_keys(const Lists lists, const tdi_Finds *finds) {
-    const size_t count = finds->count;
+static void file_keys(const Lists lists, const tdi_Find *finds, size_t count, const uint32_t *arrivals) {
     size_t i = 0;
-    for (; i + 4 <= count; i += 4)
-        file_some(&lists, finds->room.at + i, 4);
-    for (; i < count; i++)
-        file_some(&lists, finds->room.at + i, 1);
-}
-
-// A partner's place follows from the number of lower keys in its list, which takes no unpredictable branch.
-TDI_LANE_FUNCTION uint32_t place_of(const Lists *lists, tdi_Find find) {
-    const uint32_t *bounds = lists->bounds + (find.owner - lists->first_owner), end = bounds[1];
-    const int32_t entity = (int32_t)((uint32_t)(find.key >> NUMBER_BITS) ^ 1u << 31);
-    const int32_t number = (int32_t)find.key & ((1 << NUMBER_BITS) - 1);
-    uint32_t place = bounds[0];
-    for (uint32_t i = place;; i += TDI_LANES) {
-        const tdi_Ints entities = tdi_ints_load(lists->entities + i);
-        const uint32_t lower = tdi_mask_bits((entities < entity) |
-                                             ((entities == entity) & (tdi_ints_load(lists->numbers + i) < number)));
-        if (end - i <= TDI_LANES)
-            return place + __builtin_popcount(lower & ((1u << (end - i)) - 1));
-        place += __builtin_popcount(lower);
+    for (; i + 4 <= count; i += 4) {
+        uint32_t places[4], keys[4];
+        for (int k = 0; k < 4; k++) {
+            places[k] = lists.bounds[finds[i + k].owner - lists.first_owner] + arrivals[i + k];
+            keys[k] = key_of(&lists, finds[i + k].rank);
+        }
+        for (int k = 0; k < 4; k++)
+            lists.keys[places[k]] = keys[k];
     }
+    for (; i < count; i++)
+        lists.keys[lists.bounds[finds[i].owner - lists.first_owner] + arrivals[i]] = key_of(&lists, finds[i].rank);
 }
 
-static void place_partners(const Lists lists, const tdi_Find *finds, size_t count) {
-    uint32_t places[64];
-    for (size_t first = 0; first < count; first += TD_COUNT(places)) {
-        const size_t some = count - first < TD_COUNT(places) ? count - first : TD_COUNT(places);
+// A partner's place follows from the number of lower keys in its list, which takes no unpredictable branch. Those
+// of a list longer than `most` stay in the order of their arrival.
+TDI_LANE_FUNCTION uint32_t place_of(const Lists *lists, const tdi_Find *find, const uint32_t *arrival, uint32_t most) {
+    const uint32_t *bounds = lists->bounds + (find->owner - lists->first_owner);
+    const int32_t key = (int32_t)key_of(lists, find->rank);
+    uint32_t place = bounds[0], left = bounds[1] - place;
+    if (__builtin_expect(left > most, 0))
+        return place + *arrival;
+    const uint32_t *keys = lists->keys + place;
+    for (; left > TDI_LANES; left -= TDI_LANES, keys += TDI_LANES)
+        place += __builtin_popcount(tdi_mask_bits(tdi_ints_load(keys) < key));
+    return place + __builtin_popcount(tdi_mask_bits(tdi_ints_load(keys) < key) & ((1u << left) - 1));
+}
+
+static void place_partners(const Lists lists, const tdi_Find *finds, size_t count, const uint32_t *arrivals, uint32_t most) {
+    uint32_t places[BATCH];
+    for (size_t first = 0; first < count; first += BATCH) {
+        const size_t some = count - first < BATCH ? count - first : BATCH;
         for (size_t i = 0; i < some; i++)
-            places[i] = place_of(&lists, finds[first + i]);
+            places[i] = place_of(&lists, &finds[first + i], &arrivals[first + i], most);
         for (size_t i = 0; i < some; i++)
             lists.partners[places[i]] = finds[first + i].partner;
     }
 }
 
-// Partners of long lists go in as they come, which is the order in which their keys were filed.
-static void place_among_long_lists(const Lists lists, const tdi_Finds *finds, uint32_t *taken) {
-    for (size_t i = 0; i < finds->count; i++) {
-        const tdi_Find find = finds->room.at[i];
-        const uint32_t owner = find.owner - lists.first_owner, first = lists.bounds[owner];
-        const bool ranked = lists.bounds[owner + 1] - first <= MOST_RANKED;
-        lists.partners[ranked ? place_of(&lists, find) : first + taken[owner]++] = find.partner;
-    }
-}
-
-// Sorts places in a list by their words.
-static uint64_t *sort_by(uint64_t *items, uint64_t *spare, uint32_t count, const uint32_t *words) {
-    uint32_t differing = 0;
+// Sorts partners by one half of their keys.
+static uint64_t *sort_by_half(const tdi_PairSearch *search, uint64_t *items, uint64_t *spare, uint32_t count, int shift) {
+    const tdi_Piece *sides[] = {search->pieces, search->fixed->pieces.at};
+    uint64_t all = 0;
     for (uint32_t i = 0; i < count; i++) {
-        differing |= words[i] ^ words[0];
-        items[i] = (uint64_t)(words[(uint32_t)items[i]] ^ 1u << 31) << 32 | (uint32_t)items[i];
+        const tdi_PieceId id = (uint32_t)items[i];
+        items[i] = tdi_piece_key(&sides[id / TDI_FIXED_PIECE][id % TDI_FIXED_PIECE]) >> shift << 32 | id;
+        all |= items[i];
     }
-    return tdi_radix_sort(items, spare, count, 32, differing ? tdi_log2(differing) + 1 : 0);
+    return tdi_radix_sort(items, spare, count, 32, all >> 32 ? tdi_log2(all) - 31 : 0);
 }
 
-static void sort_list(const Lists *lists, uint32_t first, uint32_t count, uint64_t *work) {
+static void sort_list(const tdi_PairSearch *search, tdi_PieceId *partners, uint32_t count, bool numbered, uint64_t *work) {
     for (uint32_t i = 0; i < count; i++)
-        work[i] = i;
-    uint64_t *items = sort_by(work, work + count, count, lists->numbers + first);
-    items = sort_by(items, items == work ? work + count : work, count, lists->entities + first);
+        work[i] = partners[i];
+    uint64_t *items = numbered ? sort_by_half(search, work, work + count, count, 0) : work;
+    items = sort_by_half(search, items, items == work ? work + count : work, count, 32);
     for (uint32_t i = 0; i < count; i++)
-        items[i] = lists->partners[first + (uint32_t)items[i]];
-    for (uint32_t i = 0; i < count; i++)
-        lists->partners[first + i] = (uint32_t)items[i];
+        partners[i] = (uint32_t)items[i];
+}
+
+// Turns counts into bounds, and gives the greatest.
+static uint32_t add_up(uint32_t *bounds, uint32_t owners, uint32_t base, uint32_t *starts) {
+    uint32_t longest = 0, before = 0;
+    for (uint32_t i = 0; i < owners; i++) {
+        const uint32_t count = bounds[i];
+        longest = count > longest ? count : longest;
+        bounds[i] = before;
+        starts[i] = base + before;
+        before += count;
+    }
+    bounds[owners] = before;
+    return longest;
 }
 
 void TDI_KERNEL(tdi_block_order)(tdi_PairSearch *search, int number) {
     tdi_Block *block = &search->blocks.at[number];
-    const uint32_t owners = block->end - block->first, base = block->first_find;
+    const tdi_Share *const first = search->shares.at, *const end = first + search->share_count;
+    const uint32_t owners = block->end - block->first;
     const size_t rows = block->find_count + TDI_MAX_LANES;
-    if (!TDI_ROOM_FOR(block->work, search->crew.allocator, 2 * (rows + owners) + 1)) {
+    if (!TDI_ROOM_FOR(block->work, search->crew.allocator, 2 * rows + owners)) {
         tdi_search_lacks_memory(search);
         return;
     }
-    const Lists lists = {block->first, block->work.at + 2 * rows, block->work.at, block->work.at + rows,
-                         search->found.partners.at + base};
-    memset(lists.bounds, 0, (owners + 1) * sizeof *lists.bounds);
-    for (int share = 0; share < search->share_count; share++)
-        count_finds(&search->shares.at[share].finds[number], block->first, lists.bounds + 1);
-    uint32_t longest = 0, *starts = search->found.starts.at + block->first;
-    for (uint32_t i = 0, before = 0; i < owners; i++) {
-        const uint32_t count = lists.bounds[i + 1];
-        longest = count > longest ? count : longest;
-        lists.bounds[i + 1] = before;
-        starts[i] = base + before;
-        before += count;
-    }
-    for (int share = 0; share < search->share_count; share++)
-        file_keys(lists, &search->shares.at[share].finds[number]);
+    uint32_t *const all_arrivals = block->work.at + rows, *arrivals = all_arrivals;
+    Lists lists = {block->first, all_arrivals + rows, block->work.at, 0, search->found.partners.at + block->first_find};
+    memset(lists.bounds, 0, owners * sizeof *lists.bounds);
+    uint64_t ranks = 0;
+    for (const tdi_Share *share = first; share < end; arrivals += share++->finds[number].count)
+        ranks |= count_finds(&share->finds[number], block->first, lists.bounds, arrivals);
+    const uint32_t longest = add_up(lists.bounds, owners, block->first_find, search->found.starts.at + block->first);
 
-    if (longest <= MOST_RANKED) {
-        for (int share = 0; share < search->share_count; share++) {
-            const tdi_Finds *finds = &search->shares.at[share].finds[number];
-            place_partners(lists, finds->room.at, finds->count);
-        }
+    // Where keys do not fit an int, every list is sorted.
+    lists.number_bits = tdi_rank_number(ranks) ? tdi_log2(tdi_rank_number(ranks)) + 1 : 0;
+    const uint32_t most = tdi_rank_entity(ranks) >> (31 - lists.number_bits) ? 0 : MOST_COUNTED;
+    arrivals = all_arrivals;
+    for (const tdi_Share *share = first; share < end; arrivals += share++->finds[number].count)
+        file_keys(lists, share->finds[number].room.at, share->finds[number].count, arrivals);
+    arrivals = all_arrivals;
+    for (const tdi_Share *share = first; share < end; arrivals += share++->finds[number].count)
+        place_partners(lists, share->finds[number].room.at, share->finds[number].count, arrivals, most);
+    if (longest <= most)
         return;
-    }
+
     if (!TDI_ROOM_FOR(block->sorting, search->crew.allocator, 2 * (size_t)longest)) {
         tdi_search_lacks_memory(search);
         return;
     }
-    uint32_t *taken = memset(lists.bounds + owners + 1, 0, owners * sizeof *taken);
-    for (int share = 0; share < search->share_count; share++)
-        place_among_long_lists(lists, &search->shares.at[share].finds[number], taken);
-    for (uint32_t i = 0; i < owners; i++)
-        if (taken[i])
-            sort_list(&lists, lists.bounds[i], taken[i], block->sorting.at);
+    for (uint32_t i = 0; i < owners; i++) {
+        const uint32_t count = lists.bounds[i + 1] - lists.bounds[i];
+        if (count > most && count > 1)
+            sort_list(search, lists.partners + lists.bounds[i], count, lists.number_bits, block->sorting.at);
+    }
 }

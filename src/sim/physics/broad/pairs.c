@@ -11,8 +11,8 @@ enum {
     FIXED_A_LOOKUP = 4, // sweeping this many fixed pieces takes as long as one search of their tree
     SHARES_A_THREAD = 4,
     LEAST_BLOCK_SHIFT = 8,
-    OWNERS_A_BLOCK = 4096, // at most, where there are blocks enough
-    LEAST_FINDS = 256,
+    LEAST_FINDS = 256, // that a list has room for, so that it seldom grows
+    FINDS_A_TALLY = 8192,
     REUSES_THAT_PAY = 2,
     LONGEST_PAUSE = 48, // steps
     CROWD_SAMPLES = 32,
@@ -23,45 +23,75 @@ tdi_PairSearch *tdi_pair_search_create(td_Allocator *allocator) {
     return search ? memset(search, 0, sizeof *search) : NULL;
 }
 
-bool tdi_finds_grow(tdi_PairSearch *search, tdi_Finds *finds) {
-    return TDI_ROOM_FOR(finds->room, search->crew.allocator, finds->count + LEAST_FINDS) ||
-           tdi_search_lacks_memory(search);
+static bool tally(tdi_PairSearch *search, tdi_Share *share) {
+    const size_t finds = share->untallied;
+    share->untallied = 0;
+    return atomic_fetch_add(&search->find_count, finds) + finds <= TDI_MAX_PAIRS;
 }
 
-bool tdi_search_tally(tdi_PairSearch *search, size_t finds) {
-    return atomic_fetch_add(&search->find_count, finds) + finds <= TDI_MAX_PAIRS;
+bool tdi_share_note(tdi_PairSearch *search, tdi_Share *share, const tdi_Find *finds, size_t count) {
+    td_Allocator *allocator = search->crew.allocator;
+    const int shift = search->block_shift, blocks = search->block_count;
+    tdi_Find *ends[TDI_MAX_SHARES];
+    for (int block = 0; block < blocks; block++) {
+        tdi_Finds *list = &share->finds[block];
+        if (!TDI_ROOM_FOR(list->room, allocator, list->count + (count > LEAST_FINDS ? count : LEAST_FINDS)))
+            return tdi_search_lacks_memory(search);
+        ends[block] = list->room.at + list->count;
+    }
+    size_t i = 0;
+    if (blocks == 1) {
+        memcpy(ends[0], finds, count * sizeof *finds);
+        ends[0] += i = count;
+    }
+    // Four at a time, for the reason given in radix.c.
+    for (; i + 4 <= count; i += 4) {
+        const tdi_Find a = finds[i], b = finds[i + 1], c = finds[i + 2], d = finds[i + 3];
+        tdi_Find *to_a = ends[a.owner >> shift]++, *to_b = ends[b.owner >> shift]++;
+        tdi_Find *to_c = ends[c.owner >> shift]++, *to_d = ends[d.owner >> shift]++;
+        *to_a = a, *to_b = b, *to_c = c, *to_d = d;
+    }
+    for (; i < count; i++)
+        *ends[finds[i].owner >> shift]++ = finds[i];
+    for (int block = 0; block < blocks; block++)
+        share->finds[block].count = (size_t)(ends[block] - share->finds[block].room.at);
+    share->untallied += count;
+    return share->untallied < FINDS_A_TALLY || tally(search, share);
 }
 
 typedef struct Lookup {
     tdi_PairSearch *search;
-    tdi_Share *share;
+    tdi_Share *share; // null only to count
     uint32_t owner;
     size_t count;
+    bool stopped;
+    tdi_Find finds[LEAST_FINDS];
 } Lookup;
 
-// Without a share it only counts.
+static bool hand_in(Lookup *lookup) {
+    const size_t count = lookup->count;
+    lookup->count = 0;
+    lookup->stopped |= !tdi_share_note(lookup->search, lookup->share, lookup->finds, count);
+    return !lookup->stopped;
+}
+
 static bool note_fixed(uint32_t place, void *user) {
     Lookup *lookup = user;
-    tdi_PairSearch *search = lookup->search;
-    const tdi_Piece *other = &search->fixed->pieces.at[place];
-    if (!tdi_pieces_may_meet(&search->pieces[lookup->owner], other))
+    const tdi_Piece *other = &lookup->search->fixed->pieces.at[place];
+    if (!tdi_pieces_may_meet(&lookup->search->pieces[lookup->owner], other))
         return true;
-    lookup->count++;
-    const tdi_Tag tag = tdi_tag_of(other, true);
-    const tdi_Find find = {lookup->owner, place | TDI_FIXED_PIECE, tdi_tag_key(&tag)};
-    return !lookup->share || tdi_share_note(search, lookup->share, search->block_shift, find);
+    const tdi_Name name = tdi_tag_of(other, place | TDI_FIXED_PIECE).name;
+    lookup->finds[lookup->count++ % LEAST_FINDS] = (tdi_Find){lookup->owner, name.id, name.rank};
+    return lookup->count < LEAST_FINDS || !lookup->share || hand_in(lookup);
 }
 
 static bool look_up_fixed(tdi_PairSearch *search, int share) {
-    Lookup lookup = {search, &search->shares.at[share], (uint32_t)((uint64_t)search->count * share / search->share_count)};
+    const uint32_t first = (uint32_t)((uint64_t)search->count * share / search->share_count);
     const uint32_t end = (uint32_t)((uint64_t)search->count * (share + 1) / search->share_count);
-    while (lookup.owner < end) {
-        for (lookup.count = 0; lookup.owner < end && lookup.count < TDI_TALLY_FINDS; lookup.owner++)
-            tdi_tree_overlap(search->fixed->tree, search->boxes.at[lookup.owner], note_fixed, &lookup);
-        if (!tdi_search_tally(search, lookup.count))
-            return false;
-    }
-    return true;
+    Lookup lookup = {search, &search->shares.at[share], first};
+    for (; lookup.owner < end && !lookup.stopped; lookup.owner++)
+        tdi_tree_overlap(search->fixed->tree, search->boxes.at[lookup.owner], note_fixed, &lookup);
+    return hand_in(&lookup);
 }
 
 static void deal_members(int first, int end, void *search) {
@@ -76,11 +106,13 @@ static void sweep_shares(int first, int end, void *user) {
         tdi_Share *share = &search->shares.at[number];
         for (int block = 0; block < search->block_count; block++)
             share->finds[block].count = 0;
+        share->untallied = 0;
         for (int band = bands * number / shares; band < bands * (number + 1) / shares; band++)
             if (!TDI_KERNEL_FOR(tdi_band_sweep, search->crew.simd)(search, share, band))
                 return;
         if (search->member_count == search->count && search->fixed->count && !look_up_fixed(search, number))
             return;
+        tally(search, share);
     }
 }
 
@@ -96,7 +128,7 @@ static bool share_out(tdi_PairSearch *search) {
     const uint32_t last = search->count - 1;
     search->share_count = wanted < TDI_MAX_SHARES ? wanted : TDI_MAX_SHARES;
     int shift = LEAST_BLOCK_SHIFT;
-    while (last >> shift >= TDI_MAX_SHARES || (last >> shift >= (uint32_t)wanted && 1 << shift < OWNERS_A_BLOCK))
+    while (last >> shift >= (uint32_t)search->share_count)
         shift++;
     search->block_shift = shift;
     search->block_count = (int)(last >> shift) + 1;

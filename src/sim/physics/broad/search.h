@@ -22,18 +22,24 @@ enum {
     TDI_MEMBER_NUMBER = TDI_MEMBER_GUEST - 1,
 };
 
+typedef struct tdi_Name {
+    uint64_t rank; // the piece's key, below bits that make the lower of two ranks the owner's
+    uint32_t root; // its index, which no two living entities share
+    tdi_PieceId id;
+} tdi_Name;
+
 // All of a piece, but for its bounds, that decides its pairs.
 typedef struct tdi_Tag {
     uint64_t layer, mask;
-    uint64_t rank; // its key, below bits that make the lower of two ranks the owner's
-    td_Entity root;
+    tdi_Name name;
 } tdi_Tag;
 
+#define TDI_NUMBER_BITS 24
 
 typedef struct tdi_Find {
     uint32_t owner;
     tdi_PieceId partner;
-    uint64_t key; // the partner's
+    uint64_t rank; // the partner's
 } tdi_Find;
 
 typedef struct tdi_Finds {
@@ -63,6 +69,8 @@ typedef struct tdi_Deal {
 typedef struct tdi_Share {
     _Alignas(TDI_FALSE_SHARING_RANGE) TDI_ROOM(uint64_t) sorting;
     TDI_ROOM(uint32_t) columns;
+    TDI_ROOM(tdi_Name) names;
+    size_t untallied;                // finds that the search's count does not yet include
     tdi_Finds finds[TDI_MAX_SHARES]; // by block
 } tdi_Share;
 
@@ -110,21 +118,24 @@ struct tdi_PairSearch {
     atomic_bool out_of_memory, stale;
 };
 
-static inline tdi_Tag tdi_tag_of(const tdi_Piece *piece, bool fixed) {
-    const uint64_t passive = (piece->flags & TDI_PIECE_DYNAMIC) == 0;
+static inline tdi_Tag tdi_tag_of(const tdi_Piece *piece, tdi_PieceId id) {
+    const uint64_t fixed = id / TDI_FIXED_PIECE, passive = (piece->flags & TDI_PIECE_DYNAMIC) == 0;
     const uint64_t inert = (piece->flags & (TDI_PIECE_DYNAMIC | TDI_PIECE_SENSOR)) == 0;
-    const uint64_t key = (uint64_t)tdi_handle_index(piece->entity) << 24 | piece->number;
-    return (tdi_Tag){piece->layer, piece->mask, (uint64_t)fixed << 63 | passive << 62 | key << 1 | inert,
-                     piece->root};
+    const uint64_t key = (uint64_t)tdi_handle_index(piece->entity) << TDI_NUMBER_BITS | piece->number;
+    const uint64_t rank = fixed << 63 | passive << 62 | key << 1 | inert;
+    return (tdi_Tag){piece->layer, piece->mask, {rank, tdi_handle_index(piece->root), id}};
 }
 
-// In the order of tdi_piece_key(), with the entity above bit 24.
-static inline uint64_t tdi_tag_key(const tdi_Tag *tag) {
-    return tag->rank << 2 >> 3;
+static inline uint32_t tdi_rank_entity(uint64_t rank) {
+    return (uint32_t)(rank >> (TDI_NUMBER_BITS + 1));
 }
 
-static inline uint32_t tdi_tag_flags(const tdi_Tag *tag) {
-    return (uint32_t)(tag->rank & 1) * TDI_MEMBER_INERT | (uint32_t)(tag->rank >> 63) * TDI_MEMBER_FIXED;
+static inline uint32_t tdi_rank_number(uint64_t rank) {
+    return (uint32_t)rank >> 1 & ((1 << TDI_NUMBER_BITS) - 1);
+}
+
+static inline uint32_t tdi_rank_flags(uint64_t rank) {
+    return (uint32_t)(rank & 1) * TDI_MEMBER_INERT | (uint32_t)(rank >> 63) * TDI_MEMBER_FIXED;
 }
 
 static inline tdi_Ruler tdi_ruler(float origin, float length, int cells) {
@@ -137,20 +148,9 @@ static inline bool tdi_search_lacks_memory(tdi_PairSearch *search) {
     return false;
 }
 
-bool tdi_finds_grow(tdi_PairSearch *search, tdi_Finds *finds);
-
-static inline bool tdi_share_note(tdi_PairSearch *search, tdi_Share *share, int block_shift, tdi_Find find) {
-    tdi_Finds *finds = &share->finds[find.owner >> block_shift];
-    if (__builtin_expect(finds->count == finds->room.capacity, 0) && !tdi_finds_grow(search, finds))
-        return false;
-    finds->room.at[finds->count++] = find;
-    return true;
-}
-
-#define TDI_TALLY_FINDS 8192
-
-// Counts finds that have been noted, about TDI_TALLY_FINDS at a time. False once there are too many.
-bool tdi_search_tally(tdi_PairSearch *search, size_t finds);
+// Each goes to the list for its owner's block. False, for the pass to stop, if memory runs out or the search
+// has found too many.
+bool tdi_share_note(tdi_PairSearch *search, tdi_Share *share, const tdi_Find *finds, size_t count);
 
 // The passes, in their order. Each but the first does one deal, band or block.
 void tdi_bands_plan(tdi_PairSearch *search);

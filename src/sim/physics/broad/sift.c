@@ -10,8 +10,9 @@ static bool is_as_searched(const tdi_PairSearch *search, uint32_t first, uint32_
     tdi_FourMasks outside = {0};
     uint64_t differing = 0;
     for (uint32_t i = first; i < end; i++) {
-        const tdi_Tag tag = tdi_tag_of(&search->pieces[i], false), *old = &search->tags.at[i];
-        differing |= (tag.layer ^ old->layer) | (tag.mask ^ old->mask) | (tag.rank ^ old->rank) | (tag.root ^ old->root);
+        const tdi_Tag tag = tdi_tag_of(&search->pieces[i], 0), *old = &search->tags.at[i];
+        differing |= (tag.layer ^ old->layer) | (tag.mask ^ old->mask) | (tag.name.rank ^ old->name.rank) |
+                     (tag.name.root ^ old->name.root);
         const tdi_Four inset = tdi_four(&search->bounds[i]) - tdi_four(&search->boxes.at[i]);
         outside |= (tdi_Four)((tdi_FourMasks)inset ^ flip_max) < 0;
     }

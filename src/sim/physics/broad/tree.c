@@ -5,8 +5,9 @@
 #include <string.h>
 
 enum {
-    LEAVES_AN_EDIT = 12, // a build takes about as long for this many leaves
-    LEAVES_A_MOVE = 32,  // and a refit for this many
+    LEAVES_AN_EDIT = 20, // a build takes about as long for this many leaves
+    LEAVES_A_MOVE = 128, // and a refit for this many
+    MOST_HOMING_VISITS = 32,
 };
 
 // The mean growth in the area of the nodes at which searches have lost more than a build costs.
@@ -89,21 +90,49 @@ static void detach(tdi_Tree *tree, uint32_t place) {
     refit_above(tree, node);
 }
 
-// The node of leaves that grows least by taking `bounds`, level by level. The smaller wins a tie.
-static uint32_t choose_home(const tdi_Tree *tree, tdi_Bounds bounds) {
-    uint32_t number = tree->root;
-    for (const tdi_Node *node; (node = &tree->nodes.at[number])->height;) {
-        float least = 0;
-        for (uint32_t slot = 0; slot < node->count; slot++) {
-            const tdi_Bounds old = tdi_slot_bounds(node, slot);
-            const float cost = tdi_bounds_girth(tdi_bounds_join(old, bounds)) - 0.9f * tdi_bounds_girth(old);
-            if (slot == 0 || cost < least) {
-                least = cost;
-                number = node->children[slot];
-            }
-        }
+// The search for the node of leaves that takes `bounds` with the least growth of itself and those above it.
+typedef struct Homing {
+    tdi_Bounds bounds;
+    uint32_t best;
+    float cost;
+    int visits;
+} Homing;
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+static void seek_home(const tdi_Tree *tree, const tdi_Node *node, float spent, Homing *homing) {
+    const tdi_Bounds bounds = homing->bounds;
+    float growths[TDI_NODE_SLOTS];
+    for (uint32_t slot = 0; slot < TDI_NODE_SLOTS; slot++) {
+        const tdi_Bounds old = tdi_slot_bounds(node, slot);
+        const float girth = tdi_bounds_girth(tdi_bounds_join(old, bounds));
+        // Or else a node with one huge leaf would attract all.
+        growths[slot] = girth - tdi_bounds_girth(old) + (node->height == 1 ? girth / 8 : 0);
     }
-    return number;
+    homing->visits++;
+    for (uint32_t left = (1u << node->count) - 1; left;) {
+        int slot = __builtin_ctz(left);
+        for (uint32_t others = left; others; others &= others - 1)
+            slot = growths[__builtin_ctz(others)] < growths[slot] ? __builtin_ctz(others) : slot;
+        left &= ~(1u << slot);
+        // Every node below grows at least as much.
+        const float least = spent + growths[slot] * (float)node->height;
+        if (homing->best && (least >= homing->cost || homing->visits > MOST_HOMING_VISITS))
+            return;
+        if (node->height == 1) {
+            homing->best = node->children[slot];
+            homing->cost = least;
+            return;
+        }
+        seek_home(tree, &tree->nodes.at[node->children[slot]], spent + growths[slot], homing);
+    }
+}
+
+static uint32_t choose_home(const tdi_Tree *tree, tdi_Bounds bounds) {
+    Homing homing = {bounds};
+    if (tree->nodes.at[tree->root].height == 0)
+        return tree->root;
+    seek_home(tree, &tree->nodes.at[tree->root], 0, &homing);
+    return homing.best;
 }
 
 typedef struct Child {
@@ -221,7 +250,7 @@ bool tdi_tree_commit(tdi_Tree *tree) {
     if (tree->changed_count == 0)
         return true;
     bool sound = tree->root && tree->turnover <= tree->leaf_count / LEAVES_AN_EDIT &&
-                 tree->edits <= tree->leaf_count;
+                 tree->edits <= tree->leaf_count / 2;
     if (sound && tree->changed_count - tree->turnover > tree->leaf_count / LEAVES_A_MOVE)
         sound = refit(tree);
     if (!(sound ? edit(tree) : tdi_tree_build(tree)))
