@@ -65,7 +65,8 @@ typedef struct Fault {
 } Fault;
 
 static const Fault faults[] = {
-    {TD_COLLIDER, offsetof(td_Collider, size.y), 0, "entity #1.1: Collider.size.y is 0; expected 0.005 to 20000"},
+    {TD_COLLIDER, offsetof(td_Collider, size.y), 0,
+     "entity #1.1: Collider.size.y is 0; expected 0.005 to 20000"},
     {TD_COLLIDER, offsetof(td_Collider, size.x), 3e4f, "entity #1.1: Collider.size.x is 30000"},
     {TD_COLLIDER, offsetof(td_Collider, offset.x), NAN, "entity #1.1: Collider.offset.x is"},
     {TD_COLLIDER, offsetof(td_Collider, density), -2, "entity #1.1: Collider.density is -2"},
@@ -90,10 +91,12 @@ TEST(a_bad_value_names_its_entity_and_field_whether_it_is_static_awake_or_asleep
         td_World *world = physics_world(NULL);
         spawn_static(world, td_collider_box(10, 1), td_vec2(0, -0.5f), 0);
         td_Entity entity = spawn_static(world, td_collider_box(1, 1), td_vec2(0, 0.5f), 0);
-        assert_ok(!dynamic || (td_add(world, entity, TD_VELOCITY, NULL) && td_add(world, entity, TD_BODY, NULL) &&
-                               td_add(world, entity, TD_FORCE, NULL)));
+        assert_ok(!dynamic ||
+                  (td_add(world, entity, TD_VELOCITY, NULL) && td_add(world, entity, TD_BODY, NULL) &&
+                   td_add(world, entity, TD_FORCE, NULL)));
         run_ticks(world, trial % 3 == 2 ? 40 : 1);
-        float *field = (float *)((char *)td_get_mut(world, entity, fault->type) + fault->offset), good = *field;
+        float *field = (float *)((char *)td_get_mut(world, entity, fault->type) + fault->offset),
+              good = *field;
         *field = fault->value;
         expect_failure(world, fault->message);
         *(float *)((char *)td_get_mut(world, entity, fault->type) + fault->offset) = good;
@@ -131,8 +134,10 @@ static void count_message(td_World *world __attribute__((unused)), const td_Batc
 TEST(a_body_that_falls_out_of_the_world_keeps_to_the_top_speed_and_is_then_turned_off) {
     td_World *world = physics_world(NULL);
     int told = 0;
-    assert_ok(td_system(world, &(td_SystemDef){"told", count_message, &told, .stage = TD_POST_UPDATE, .on = TD_OUT_OF_BOUNDS}));
-    td_Entity stone = spawn_dynamic(world, td_collider_circle(1), td_vec2(0, 1000 - TD_MAX_DISTANCE), td_vec2(0, -TD_MAX_SPEED));
+    assert_ok(td_system(world, &(td_SystemDef){"told", count_message, &told, .stage = TD_POST_UPDATE,
+                                               .on = TD_OUT_OF_BOUNDS}));
+    td_Entity stone = spawn_dynamic(world, td_collider_circle(1), td_vec2(0, 1000 - TD_MAX_DISTANCE),
+                                    td_vec2(0, -TD_MAX_SPEED));
     run_ticks(world, 3);
     assert_close(velocity_of(world, stone).linear.y, -TD_MAX_SPEED, 0);
     assert_int_equal(told, 0);
@@ -150,7 +155,8 @@ TEST(a_push_needs_the_right_to_write_velocities) {
     td_World *world = physics_world(NULL);
     spawn_dynamic(world, td_collider_circle(1), td_vec2(0, 0), td_vec2(0, 0));
     assert_refused(td_body_wake(world, td_spawn(world, 0)), "is no body");
-    assert_ok(td_system(world, &(td_SystemDef){"push", push_each, .each = {td_read(TD_VELOCITY)}, .reads = {TD_COLLIDER}}));
+    assert_ok(td_system(
+        world, &(td_SystemDef){"push", push_each, .each = {td_read(TD_VELOCITY)}, .reads = {TD_COLLIDER}}));
     expect_failure(world, "td_body_push needs a system that runs alone");
     td_world_destroy(world);
 }

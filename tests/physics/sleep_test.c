@@ -12,8 +12,10 @@ static Piles sleeping_piles(void) {
     Piles piles = {physics_world(NULL)};
     piles.floor = spawn_static(piles.world, td_collider_box(100, 1), td_vec2(0, -0.5f), 0);
     for (int i = 0; i < 3; i++) {
-        piles.near[i] = spawn_dynamic(piles.world, td_collider_box(1, 1), td_vec2(0, 0.5f + (float)i), td_vec2(0, 0));
-        piles.far[i] = spawn_dynamic(piles.world, td_collider_box(1, 1), td_vec2(20, 0.5f + (float)i), td_vec2(0, 0));
+        piles.near[i] =
+            spawn_dynamic(piles.world, td_collider_box(1, 1), td_vec2(0, 0.5f + (float)i), td_vec2(0, 0));
+        piles.far[i] =
+            spawn_dynamic(piles.world, td_collider_box(1, 1), td_vec2(20, 0.5f + (float)i), td_vec2(0, 0));
     }
     run_ticks(piles.world, 25);
     assert_false(td_body_asleep(piles.world, piles.near[2]));
@@ -66,7 +68,8 @@ static void disturb(const Piles *piles, int cause) {
     else if (cause == MADE_STATIC)
         assert_ok(td_remove(world, box, TD_VELOCITY));
     else if (cause == GIVEN_A_PART)
-        assert_ok(td_set_parent(world, spawn_static(world, td_collider_circle(0.1f), td_vec2(-3, 0), 0), box));
+        assert_ok(
+            td_set_parent(world, spawn_static(world, td_collider_circle(0.1f), td_vec2(-3, 0), 0), box));
     else if (cause == MET_BY_A_WALL)
         spawn_static(world, td_collider_box(1, 1), td_vec2(0.9f, 1.5f), 0);
     else if (cause == MET_BY_A_BALL)
@@ -89,7 +92,8 @@ TEST(a_change_wakes_its_whole_pile_and_no_other_also_in_a_world_that_was_just_lo
         assert_ok(bytes && td_world_load(loaded, bytes, size));
         run_ticks(piles.world, 1);
         run_ticks(loaded, 1);
-        if (td_body_asleep(piles.world, piles.near[2]) || td_body_asleep(piles.world, piles.far[2]) != (cause < NEAR_CAUSES))
+        if (td_body_asleep(piles.world, piles.near[2]) ||
+            td_body_asleep(piles.world, piles.far[2]) != (cause < NEAR_CAUSES))
             fail_msg("cause %d woke the wrong piles", cause);
         assert_int_equal(td_world_hash(loaded), td_world_hash(piles.world));
         td_world_destroy(loaded);
