@@ -134,6 +134,15 @@ static bool in_same_loop(const System *a, const System *b) {
     return a->def.substeps > 1 ? same_group(a, b) : b->def.substeps == 1 && a->def.stage == b->def.stage;
 }
 
+static bool writes_what_queries_see(const System *system) {
+    const td_World *world = &system->sim->world;
+    const SeenTypes seen = tdi_seen_types(world);
+    for (int i = 0; i < SEEN_TYPE_COUNT; i++)
+        if (tdi_type_list_has(&system->writes, tdi_type(world, seen.ids[i])))
+            return true;
+    return false;
+}
+
 static bool cut_into_segments(Sim *sim) {
     Plan *plan = &sim->plan;
     plan->segment_count = 0;
@@ -143,6 +152,7 @@ static bool cut_into_segments(Sim *sim) {
         const System *last = i ? plan->ordered[i - 1] : NULL;
         const TypeInfo *transform = tdi_type(&sim->world, TD_TRANSFORM);
         system->movers_before = last ? last->movers_before + tdi_type_list_has(&last->writes, transform) : 0;
+        system->shapers_before = last ? last->shapers_before + writes_what_queries_see(last) : 0;
         bool same_loop = last && in_same_loop(last, system);
         if (!same_loop)
             loop_start = plan->segment_count;

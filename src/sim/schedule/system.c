@@ -78,12 +78,36 @@ static bool resolve_writes(System *system, bool engine) {
                 "entity; use a td_write() term, a fold or a message, or make it `alone`",
                 type->name);
         system->access[type->id] = system->sim->all_access[type->id];
+        if (type->id == TD_VELOCITY) // for td_body_wake()
+            list_add(&system->writes, world->foundation->physics.body_state);
     }
     for (; system->fold_count < TD_MAX_FOLDS && def->folds[system->fold_count].singleton;
          system->fold_count++)
         if (!resolve_fold(system, &def->folds[system->fold_count], &system->folds[system->fold_count]))
             return false;
     return true;
+}
+
+static void add_read(System *system, const TypeInfo *type, bool by_condition) {
+    bool written = tdi_type_list_has(&system->writes, type), singleton = type->role == ROLE_SINGLETON;
+    bool before = written && !singleton && system->mode == MODE_EACH;
+    if (!written)
+        list_add(&system->reads, type);
+    if (type->hidden)
+        return;
+    system->copies_before |= before;
+    system->access[type->id] |= singleton ? ACCESS_SINGLETON : before ? ACCESS_GET_BEFORE : ACCESS_GET;
+    if (by_condition && system->condition_access)
+        system->condition_access[type->id] = singleton ? ACCESS_SINGLETON : ACCESS_GET;
+}
+
+// Whoever may look up colliders may query them and weigh bodies, which read more.
+static void imply_physics_reads(System *system) {
+    const td_World *world = &system->sim->world;
+    const SeenTypes seen = tdi_seen_types(world);
+    bool by_condition = system->condition_access && system->condition_access[TD_COLLIDER];
+    for (int i = 0; system->access[TD_COLLIDER] && i < SEEN_TYPE_COUNT; i++)
+        add_read(system, tdi_type(world, seen.ids[i]), by_condition);
 }
 
 static bool resolve_reads(System *system) {
@@ -98,15 +122,9 @@ static bool resolve_reads(System *system) {
         const TypeInfo *type = stored_type(world, "`reads`", def->reads[i]);
         if (!type)
             return false;
-        bool written = tdi_type_list_has(&system->writes, type), singleton = type->role == ROLE_SINGLETON;
-        bool before = written && !singleton && system->mode == MODE_EACH;
-        if (!written)
-            list_add(&system->reads, type);
-        system->copies_before |= before;
-        system->access[type->id] |= singleton ? ACCESS_SINGLETON : before ? ACCESS_GET_BEFORE : ACCESS_GET;
-        if (system->condition_access)
-            system->condition_access[type->id] = singleton ? ACCESS_SINGLETON : ACCESS_GET;
+        add_read(system, type, true);
     }
+    imply_physics_reads(system);
     return true;
 }
 

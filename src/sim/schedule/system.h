@@ -1,6 +1,7 @@
 // A declared system, and one thread's share of running it.
 #pragma once
 
+#include "sim/physics/query/cache.h"
 #include "sim/schedule/effects.h"
 #include "sim/world/mail.h"
 
@@ -11,7 +12,7 @@ typedef struct SystemSet {
 
 typedef struct TypeList {
     int count;
-    const TypeInfo *types[TD_MAX_TERMS + 2 * TD_MAX_DECLARED + TD_MAX_FOLDS];
+    const TypeInfo *types[TD_MAX_TERMS + 2 * TD_MAX_DECLARED + TD_MAX_FOLDS + SEEN_TYPE_COUNT];
 } TypeList;
 
 typedef struct Fold {
@@ -47,7 +48,8 @@ struct System {
 
     // Its place in the plan.
     int position;
-    int movers_before; // earlier systems that write TD_TRANSFORM
+    int movers_before;  // earlier systems that write TD_TRANSFORM
+    int shapers_before; // the same for any of tdi_seen_types()
     System *next_handler;
     SystemSet awaited; // directly or not, within its segment
     int predecessor_count, successor_count, successor_capacity;

@@ -170,6 +170,7 @@ bool tdi_tick_run(Sim *sim, td_Schedule schedule, const td_PlayerInput *input, c
         tdi_tick_fail(sim, NULL);
 
     td_frame_memory_reset(tick->scratch);
+    tick->segment_stamp = ++sim->store.clock;
     sim->store.new_marks = UINT32_MAX;
     sim->world.access = sim->all_access;
     sim->world.mode = MODE_OWNER;

@@ -36,7 +36,8 @@ typedef struct Tick {
     uint32_t scale; // of the game clock, as it was when the tick began
     float real_dt, game_dt;
     int segment, substep;
-    uint64_t segment_stamp; // what has been written since the segment began has this stamp or a later one
+    // What has been written since the segment began, or the tick ended, has this stamp or a later one.
+    uint64_t segment_stamp;
     atomic_bool failed;
     atomic_bool any_doomed; // an entity has despawned itself in this segment
 

@@ -35,7 +35,8 @@ ALWAYS_INLINE void tdi_copy_component(char *to, const char *from, size_t size) {
 
 // Gives a table's last entity the row of one that leaves, which may be itself. The caller moves the values,
 // and then writes the slot of the one that leaves.
-ALWAYS_INLINE void tdi_hand_over_row(Slot *slots, const Table *table, Slot leaving, size_t last) {
+ALWAYS_INLINE void tdi_hand_over_row(Slot *slots, Table *table, Slot leaving, size_t last) {
+    table->holes[table->departures++ % RECENT_HOLES] = tdi_slot_row(leaving);
     td_Entity moved = table->entities[last];
     table->entities[tdi_slot_row(leaving)] = moved;
     slots[tdi_handle_index(moved)] = tdi_slot(tdi_handle_generation(moved), 0, 0) | (leaving & PLACE_MASK);

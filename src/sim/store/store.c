@@ -134,6 +134,7 @@ static bool copy_table(Store *store, Table *to, const Table *from) {
         if (moved || to->columns[i].stamp != from->columns[i].stamp)
             copied &= copy_column(store, &to->columns[i], to->count, &from->columns[i], from->count);
     to->count = from->count;
+    to->departures += moved ? RECENT_HOLES + 1 : 0;
     to->stamp = from->stamp;
     return copied;
 }

@@ -20,6 +20,8 @@ typedef struct Column {
     _Atomic uint64_t stamp;
 } Column;
 
+#define RECENT_HOLES 64
+
 // The entities that have exactly these components.
 typedef struct Table {
     int count, capacity;
@@ -29,9 +31,13 @@ typedef struct Table {
     td_Type column_of_end, toggled_end;
     uint64_t stamp; // of which entities are in which rows
     int index, column_count;
-    bool owns;        // a component holds collections
-    bool tracked;     // a component tracks changes
-    bool related;     // it has TD_PARENT or TD_CHILDREN
+    bool owns;    // a component holds collections
+    bool tracked; // a component tracks changes
+    bool related; // it has TD_PARENT or TD_CHILDREN
+    // So that a cache can follow a few changes without a scan: how many rows have left, and in a ring the
+    // last of them. A copy into the table counts as more than the ring holds.
+    uint64_t departures;
+    uint32_t holes[RECENT_HOLES];
     Column columns[]; // from 1, by name, between two blanks; the first stands for any absent component
 } Table;
 

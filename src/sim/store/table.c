@@ -94,6 +94,7 @@ void tdi_table_clear(Table *table) {
             tdi_values_destroy(table->columns[i].type, table->columns[i].data, table->count);
     table->count = 0;
     table->stamp = 0;
+    table->departures += RECENT_HOLES + 1;
 }
 
 // A table's arrays, with the handles at 0. Those that the store does not keep have the size 0.

@@ -18,6 +18,7 @@ struct td_Past {
     td_Allocator *allocator;
     td_World latest_world, previous_world;
     NearCache latest_near, previous_near;
+    ProbeCache latest_probes, previous_probes;
     DebugList debug;
     uint64_t debug_version;
     Moment moments[3];
@@ -63,6 +64,7 @@ td_Past *td_past_create(td_World *world) {
     past->sim = world->sim;
     past->allocator = allocator;
     past->debug.texts.allocator = past->latest_near.allocator = past->previous_near.allocator = allocator;
+    past->latest_probes.allocator = past->previous_probes.allocator = allocator;
     past->latest = &past->moments[0];
     past->previous = &past->moments[1];
     past->spare = &past->moments[2];
@@ -90,6 +92,8 @@ void td_past_destroy(td_Past *past) {
     tdi_removals_free(&past->sim->store, past);
     tdi_near_cache_free(&past->latest_near);
     tdi_near_cache_free(&past->previous_near);
+    tdi_probe_cache_free(&past->latest_probes);
+    tdi_probe_cache_free(&past->previous_probes);
     tdi_debug_free(&past->debug);
     tdi_events_free(past->allocator, past->sim->store.schema, &past->published);
     tdi_events_free(past->allocator, past->sim->store.schema, &past->pending);
@@ -106,8 +110,11 @@ bool td_past_watch(td_Past *past, td_Type type) {
     if (!info)
         return false;
     want(past, info);
-    if (type == TD_TRANSFORM || type == TD_TRANSFORM3)
-        want(past, tdi_type(world, type == TD_TRANSFORM ? TD_WORLD_TRANSFORM : TD_WORLD_TRANSFORM3));
+    const SeenTypes seen = tdi_seen_types(world);
+    for (int i = 0; type == TD_COLLIDER && i < SEEN_TYPE_COUNT; i++)
+        want(past, tdi_type(world, seen.ids[i]));
+    if (type == TD_TRANSFORM || type == TD_TRANSFORM3 || type == TD_COLLIDER)
+        want(past, tdi_type(world, type == TD_TRANSFORM3 ? TD_WORLD_TRANSFORM3 : TD_WORLD_TRANSFORM));
     return true;
 }
 
@@ -163,15 +170,18 @@ static void exchange(Moment **a, Moment **b) {
     *b = kept;
 }
 
-static void expose(td_Past *past, td_World *world, Moment *moment, const EventLogs *events, NearCache *near) {
+static void expose(td_Past *past, td_World *world, Moment *moment, const EventLogs *events, NearCache *near,
+                   ProbeCache *probes) {
     near->version++;
+    probes->publications++;
     *world = (td_World){&moment->store,
                         moment->whole ? past->access : tdi_no_access,
                         moment->whole ? MODE_PAST : MODE_LOST,
                         past->sim->world.foundation,
                         NULL,
                         events,
-                        .near = near};
+                        .near = near,
+                        .probes = probes};
 }
 
 static bool publish_debug_shapes(td_Past *past) {
@@ -209,8 +219,10 @@ bool td_past_publish(td_Past *past) {
     past->published = past->pending;
     past->pending = ended;
     tdi_events_clear(&past->pending);
-    expose(past, &past->latest_world, past->latest, &past->published, &past->latest_near);
-    expose(past, &past->previous_world, past->previous, &past->none, &past->previous_near);
+    expose(past, &past->latest_world, past->latest, &past->published, &past->latest_near,
+           &past->latest_probes);
+    expose(past, &past->previous_world, past->previous, &past->none, &past->previous_near,
+           &past->previous_probes);
     past->latest_world.debug = &past->debug;
     copied &= tdi_removals_publish(&past->sim->store, past);
     return publish_debug_shapes(past) && copied;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/near/cache.h"
+#include "sim/physics/query/cache.h"
 #include "sim/schedule/journal.h"
 #include "sim/schedule/plan.h"
 #include "sim/schedule/tick.h"
@@ -41,6 +42,7 @@ struct Sim {
     Mail mail;
     Tweens tweens;
     NearCache near;
+    ProbeCache probes;
 
     td_PlayerInput input[TD_MAX_PLAYERS];
     EventLogs events;

@@ -70,7 +70,7 @@ static Sim *create_sim(Foundation *foundation, const td_WorldOptions *options) {
     sim->options = *options;
     sim->options.jobs = NULL;
     tdi_remarks_init(&sim->remarks, foundation->general);
-    sim->near.allocator = foundation->general;
+    sim->near.allocator = sim->probes.allocator = foundation->general;
     sim->mail.tasks = td_hash_map(foundation->general, sizeof(uint64_t), sizeof(Task *));
     if (!tdi_store_init(&sim->store, &foundation->schema, foundation->tables, foundation->collections) ||
         !tdi_journal_init(sim) || !tdi_declare_builtins(sim) || !tdi_transform_install(sim) ||
@@ -110,6 +110,7 @@ void td_world_destroy(td_World *world) {
         tdi_store_free(&sim->store);
         tdi_store_free(&sim->journal.checkpoint);
         tdi_near_cache_free(&sim->near);
+        tdi_probe_cache_free(&sim->probes);
         tdi_tick_free_memory(&sim->tick);
         td_memory_trim(foundation->memory);
         atomic_store(&foundation->is_abandoned, true);

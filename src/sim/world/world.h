@@ -17,6 +17,7 @@ typedef struct Call Call;
 typedef struct Task Task;
 typedef struct DebugList DebugList;
 typedef struct NearCache NearCache;
+typedef struct ProbeCache ProbeCache;
 
 typedef enum Mode {
     MODE_OWNER, // outside a tick
@@ -97,6 +98,7 @@ struct td_World {
     void (*before_effect)(const td_World *world, bool is_spawn);
     const DebugList *debug; // of the past; null where there are none
     NearCache *near;        // of the past
+    ProbeCache *probes;     // of the past
 };
 
 extern const uint8_t tdi_no_access[TD_MAX_TYPES];

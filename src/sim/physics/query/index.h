@@ -21,14 +21,9 @@ typedef bool tdi_PieceVisitor(const tdi_Piece *piece, void *user);
 // Visits at least the pieces whose bounds overlap these.
 void tdi_index_overlap(const tdi_Index *index, tdi_Bounds bounds, tdi_PieceVisitor *visit, void *user);
 
-// Gives the fraction of the path, or the distance, that is still of interest, ties included; below 0 ends the
-// search.
+// Gives the fraction of the path that is still of interest, ties included; below 0 ends the search.
 typedef float tdi_NarrowingPieceVisitor(const tdi_Piece *piece, void *user);
 
 // Visits at least the pieces that `bounds` meets on its way along `path`.
 void tdi_index_cast(const tdi_Index *index, tdi_Bounds bounds, td_Vec2 path, tdi_NarrowingPieceVisitor *visit,
-                    void *user);
-
-// Visits at least the pieces within `distance` of the point.
-void tdi_index_near(const tdi_Index *index, td_Vec2 point, float distance, tdi_NarrowingPieceVisitor *visit,
                     void *user);
