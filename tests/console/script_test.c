@@ -88,7 +88,7 @@ TEST(a_pipe_of_other_lines_stays_unread) {
 TEST(a_line_that_comes_late_is_pointed_out) {
     int input = start_on_pipe("run GAME --headless --ticks 9000000000", "step\nresume\nGive\n");
     await("sent Give");
-    assert_null(strstr(child.seen, "warning"));
+    bool warned_early = strstr(child.seen, "warning"); // checked at the end, or the run would be left going
     while (!strstr(child.seen, "late\n")) {
         send_text(input, "lua if td.tick() > 1 then print 'late' end\n= 'asked'\n");
         read_child();
@@ -96,6 +96,7 @@ TEST(a_line_that_comes_late_is_pointed_out) {
     send_text(input, "quit\n");
     assert_contains(finish(0), "another run may differ");
     close(input);
+    assert_false(warned_early);
 }
 
 TEST(a_run_that_is_told_to_quit_needs_no_last_tick) {
