@@ -3,6 +3,7 @@
 
 #include "base/core/check.h"
 #include "sim/physics/check.h"
+#include "sim/physics/mover/movers.h"
 #include "sim/physics/step/step.h"
 #include "tandem/clock.h"
 #include "tandem/system.h"
@@ -95,8 +96,15 @@ bool td_physics_install(td_World *world) {
         .batch_rows = 1024,
         .subsystem = "physics",
     };
+    const td_SystemDef characters = {
+        .name = "physics_movers",
+        .run = tdi_movers_run,
+        .stage = TD_PHYSICS,
+        .alone = true,
+        .subsystem = "physics",
+    };
     if (td_system(world, &mover) && td_system(world, &stepper))
-        return true;
+        return td_system(world, &characters);
     td_release(allocator, step, sizeof *step, _Alignof(tdi_Step));
     return false;
 }
