@@ -11,7 +11,7 @@ _Static_assert(offsetof(Store, tables) == 8 && offsetof(Store, slot_count) == 16
                    offsetof(Store, clock) == 72,
                "memory.lua repeats Store");
 _Static_assert(offsetof(Table, column_of) == 16 && offsetof(Table, column_of_end) == 32 &&
-                   offsetof(Table, columns) == 64,
+                   offsetof(Table, columns) == 328,
                "memory.lua repeats Table");
 _Static_assert(offsetof(Column, data) == 0 && offsetof(Column, stamp) == 24 && sizeof(Column) == 32,
                "memory.lua repeats Column");

@@ -26,7 +26,7 @@ typedef struct tdi_Table {
     uint8_t *column_of;
     uint8_t between[8];
     int32_t column_of_end;
-    uint8_t after[28];
+    uint8_t after[292];
     tdi_Column columns[1];
 } tdi_Table;
 typedef struct tdi_Store {
