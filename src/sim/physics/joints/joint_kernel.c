@@ -223,6 +223,8 @@ TDI_LANE_FUNCTION void run_all(const tdi_Group *group, tdi_Pass pass, int begin,
 void TDI_KERNEL(tdi_joint_pass)(const tdi_Group *group, tdi_Pass pass, int begin, int end) {
     Batch *batches = group->joints.data;
     switch (pass) {
+    case TDI_PASS_BOUNCE:
+        break;
     case TDI_PASS_PREPARE:
         for (int i = begin; i < end; i++)
             prepare(group, &batches[i], group->joints.seats + (size_t)i * TDI_LANES);

@@ -9,7 +9,6 @@
     (1.0f / 7) // the frequency of a contact, as a part of the rate of sub-steps; twice this for a fixed one
 #define DAMPING_RATIO 10.0f
 #define PUSH_SPEED 3.0f // the most at which an overlap is pushed apart
-#define BOUNCE_ROUNDS 3 // between the two points of a contact
 
 // One direction at one point.
 typedef struct Row {
@@ -28,8 +27,10 @@ typedef struct Batch {
     Row friction;
     tdi_Floats friction_ratio, conveyor_speed;
     Point points[2];
+    tdi_Floats coupling; // the speed that an impulse at one point gives the other
     bool two_points, fixed, bounces;
     tdi_Floats rebounds[2];  // the squared speed with which each should leave from a gap of 0
+    tdi_Floats kicks[2];     // the impulses of the bounce
     tdi_Floats closing_pull; // the acceleration with which they are drawn together
 } Batch;
 
@@ -109,6 +110,7 @@ TDI_LANE_FUNCTION void prepare_bounce(const tdi_Group *group, Batch *batch, tdi_
         const Point *point = &batch->points[i];
         const tdi_Floats closing = -speed_of(&pair, &point->row, pair.parting);
         const tdi_Floats squared = closing * closing + 2 * batch->closing_pull * point->first_gap;
+        batch->kicks[i] = tdi_floats(0);
         batch->rebounds[i] = tdi_select(closing > least, restitution * restitution * squared, tdi_floats(0));
     }
 }
@@ -151,6 +153,9 @@ TDI_LANE_FUNCTION void prepare(const tdi_Group *group, Batch *batch, const tdi_S
     }
     const tdi_Floats lever = -0.5f * ((anchors[0] + anchors[2]) * x + (anchors[1] + anchors[3]) * y);
     batch->friction = make_row(batch, lever, lever + apart, forces[2] * group->h);
+    const Row *first = &batch->points[0].row, *second = &batch->points[1].row;
+    batch->coupling =
+        a.x + b.x + a.angle * first->lever_a * second->lever_a + b.angle * first->lever_b * second->lever_b;
     batch->two_points = contacts[0]->features[1] != TDI_NO_FEATURE;
     batch->fixed = group->step->links.at[seats[0].constraint].b < 0;
     batch->bounces = tdi_mask_bits(members[0][3] > 0) != 0;
@@ -166,76 +171,102 @@ TDI_LANE_FUNCTION void warm(tdi_Triple *velocities, const Batch *batch, int coun
     store_pair(velocities, batch, pair, &batch->friction.impulse);
 }
 
+// Solves a batch's points together, where each alone would want `scale * impulse - mass * (scale * speed +
+// bias)`. A guess at the second's change, exact but for what keeps it finite, lets one round settle both.
+TDI_LANE_FUNCTION void press_points(Batch *batch, Pair *pair, int count, const tdi_Floats scales[2],
+                                    const tdi_Floats biases[2]) {
+    Row *first = &batch->points[0].row, *second = &batch->points[1].row;
+    const tdi_Floats zero = tdi_floats(0);
+    const tdi_Floats alone =
+        scales[0] * (first->impulse - first->mass * speed_of(pair, first, pair->parting)) -
+        first->mass * biases[0];
+    if (count == 1) {
+        press(batch, pair, first, alone);
+        return;
+    }
+    const tdi_Floats other =
+        scales[1] * (second->impulse - second->mass * speed_of(pair, second, pair->parting)) -
+        second->mass * biases[1];
+    const tdi_Floats on_first = scales[0] * first->mass * batch->coupling,
+                     on_second = scales[1] * second->mass * batch->coupling;
+    const tdi_Floats guess =
+        (other - second->impulse - on_second * (alone - first->impulse)) / (1.001f - on_first * on_second);
+    const tdi_Floats impulse =
+        tdi_floats_max(alone - on_first * tdi_floats_max(guess, -second->impulse), zero);
+    const tdi_Floats change = impulse - first->impulse;
+    press(batch, pair, first, impulse);
+    press(batch, pair, second, other - on_second * change);
+}
+
+// Gives the change in the impulse of friction.
+TDI_LANE_FUNCTION tdi_Floats rub(Batch *batch, Pair *pair, int count) {
+    const tdi_Floats sliding =
+        (pair->b.x - pair->a.x) * batch->normal_y - (pair->b.y - pair->a.y) * batch->normal_x;
+    const tdi_Floats load = count == 1 ? batch->points[0].row.impulse
+                                       : batch->points[0].row.impulse + batch->points[1].row.impulse;
+    Row *row = &batch->friction;
+    const tdi_Floats wanted = row->impulse - row->mass * speed_of(pair, row, sliding - batch->conveyor_speed);
+    const tdi_Floats impulse = tdi_floats_limit(wanted, batch->friction_ratio * load),
+                     slid = impulse - row->impulse;
+    row->impulse = impulse;
+    twist(batch, pair, row, slid);
+    return slid;
+}
+
 // Points that are apart may close by their gap, and those that overlap are pushed apart by a spring.
 TDI_LANE_FUNCTION void solve(tdi_Triple *velocities, Batch *batch, int count, tdi_Softness soft,
                              float inverse_h) {
     Pair pair = load_pair(velocities, batch);
+    tdi_Floats scales[2], biases[2];
     for (int i = 0; i < count; i++) {
-        Point *point = &batch->points[i];
-        const tdi_Ints apart = point->gap > 0;
-        const tdi_Floats bias =
-            tdi_select(apart, point->gap * inverse_h,
-                       tdi_floats_max(point->gap * (soft.mass_scale * soft.rate), tdi_floats(-PUSH_SPEED)));
-        const tdi_Floats scale = tdi_select(apart, tdi_floats(1), tdi_floats(soft.mass_scale));
-        const tdi_Floats resting = point->row.impulse * scale - point->row.mass * bias;
-        press(batch, &pair, &point->row,
-              resting - point->row.mass * scale * speed_of(&pair, &point->row, pair.parting));
+        const tdi_Floats gap = batch->points[i].gap;
+        biases[i] = tdi_select(gap > 0, gap * inverse_h,
+                               tdi_floats_max(gap * (soft.mass_scale * soft.rate), tdi_floats(-PUSH_SPEED)));
+        scales[i] = tdi_select(gap > 0, tdi_floats(1), tdi_floats(soft.mass_scale));
     }
-    store_pair(velocities, batch, pair, NULL);
+    press_points(batch, &pair, count, scales, biases);
+    const tdi_Floats slid = rub(batch, &pair, count);
+    store_pair(velocities, batch, pair, &slid);
 }
 
 TDI_LANE_FUNCTION void relax(tdi_Triple *velocities, const tdi_Triple *shifts, Batch *batch, int count,
                              float inverse_h) {
     const Pair moved = load_pair(shifts, batch);
     Pair pair = load_pair(velocities, batch);
-    const tdi_Floats sliding =
-        (pair.b.x - pair.a.x) * batch->normal_y - (pair.b.y - pair.a.y) * batch->normal_x;
-    tdi_Floats load = tdi_floats(0);
+    tdi_Floats biases[2];
     for (int i = 0; i < count; i++) {
         Point *point = &batch->points[i];
         point->gap = point->first_gap + speed_of(&moved, &point->row, moved.parting);
-        const tdi_Floats resting =
-            point->row.impulse - point->row.mass * (tdi_floats_max(point->gap, tdi_floats(0)) * inverse_h);
-        press(batch, &pair, &point->row,
-              resting - point->row.mass * speed_of(&pair, &point->row, pair.parting));
-        point->total += point->row.impulse;
-        load += point->row.impulse;
+        biases[i] = tdi_floats_max(point->gap, tdi_floats(0)) * inverse_h;
     }
-    Row *row = &batch->friction;
-    const tdi_Floats wanted =
-        row->impulse - row->mass * speed_of(&pair, row, sliding - batch->conveyor_speed);
-    const tdi_Floats impulse = tdi_floats_limit(wanted, batch->friction_ratio * load),
-                     slid = impulse - row->impulse;
-    row->impulse = impulse;
-    twist(batch, &pair, row, slid);
+    press_points(batch, &pair, count, (tdi_Floats[2]){tdi_floats(1), tdi_floats(1)}, biases);
+    for (int i = 0; i < count; i++)
+        batch->points[i].total += batch->points[i].row.impulse;
+    const tdi_Floats slid = rub(batch, &pair, count);
     store_pair(velocities, batch, pair, &slid);
 }
 
-// Gives the impulse. It is not kept to warm the next step, in which the bodies are parting.
-TDI_LANE_FUNCTION tdi_Floats bounce(tdi_Triple *velocities, const Batch *batch, int count) {
+// Its impulses are not kept to warm the next step, in which the bodies are parting.
+TDI_LANE_FUNCTION void bounce(tdi_Triple *velocities, Batch *batch, int count) {
     Pair pair = load_pair(velocities, batch);
-    Row rows[2];
-    tdi_Floats targets[2];
     for (int i = 0; i < count; i++) {
         const Point *point = &batch->points[i];
         const tdi_Floats squared = batch->rebounds[i] - 2 * batch->closing_pull * point->gap;
-        targets[i] = tdi_floats_sqrt(tdi_floats_max(squared, tdi_floats(0)));
-        rows[i] = point->row;
-        rows[i].mass = tdi_select((batch->rebounds[i] > 0) & (point->total > 0), rows[i].mass, tdi_floats(0));
+        const tdi_Floats target = tdi_floats_sqrt(tdi_floats_max(squared, tdi_floats(0)));
+        const tdi_Floats wanted =
+            batch->kicks[i] + point->row.mass * (target - speed_of(&pair, &point->row, pair.parting));
+        const tdi_Floats kick = tdi_select((batch->rebounds[i] > 0) & (point->total > 0),
+                                           tdi_floats_max(wanted, -point->row.impulse), tdi_floats(0));
+        push(batch, &pair, &point->row, kick - batch->kicks[i]);
+        batch->kicks[i] = kick;
     }
-    for (int round = 0; round < (count > 1 ? BOUNCE_ROUNDS : 1); round++)
-        for (int i = 0; i < count; i++)
-            press(batch, &pair, &rows[i],
-                  rows[i].impulse + rows[i].mass * (targets[i] - speed_of(&pair, &rows[i], pair.parting)));
     store_pair(velocities, batch, pair, NULL);
-    return pair.pushed;
 }
 
 TDI_LANE_FUNCTION void store(const tdi_Group *group, const Batch *batch, const tdi_Seat *seats) {
     tdi_Floats total = batch->points[0].total + batch->points[1].total;
     if (batch->bounces)
-        total +=
-            batch->two_points ? bounce(group->velocities, batch, 2) : bounce(group->velocities, batch, 1);
+        total += batch->kicks[0] + batch->kicks[1];
     tdi_Floats results[4] = {batch->points[0].row.impulse * group->inverse_h,
                              batch->points[1].row.impulse * group->inverse_h,
                              batch->friction.impulse * group->inverse_h, total};
@@ -251,36 +282,35 @@ TDI_LANE_FUNCTION void store(const tdi_Group *group, const Batch *batch, const t
     tdi_scatter_members(rows, results);
 }
 
+#define FOR_BATCHES(call)                                              \
+    for (int i = first, left = count; left > 0; left--, i += stride) { \
+        Batch *batch = &batches[i];                                    \
+        call;                                                          \
+    }
+
 void TDI_KERNEL(tdi_contact_pass)(const tdi_Group *group, tdi_Pass pass, int begin, int end) {
     Batch *batches = group->contacts.data;
+    const tdi_Seat *seats = group->contacts.seats;
     tdi_Triple *velocities = group->velocities;
     const tdi_Triple *shifts = group->shifts;
     const float inverse_h = group->inverse_h;
-    switch (pass) {
-    case TDI_PASS_PREPARE:
-        for (int i = begin; i < end; i++)
-            prepare(group, &batches[i], group->contacts.seats + (size_t)i * TDI_LANES);
-        break;
-    case TDI_PASS_WARM:
-        for (Batch *batch = batches + begin; batch < batches + end; batch++)
-            batch->two_points ? warm(velocities, batch, 2) : warm(velocities, batch, 1);
-        break;
-    case TDI_PASS_SOLVE: {
+    const int stride = begin <= end ? 1 : -1, first = begin <= end ? begin : begin - 1,
+              count = (end - begin) * stride;
+    if (pass == TDI_PASS_PREPARE) {
+        FOR_BATCHES(prepare(group, batch, seats + (size_t)i * TDI_LANES))
+    } else if (pass == TDI_PASS_WARM) {
+        FOR_BATCHES(batch->two_points ? warm(velocities, batch, 2) : warm(velocities, batch, 1))
+    } else if (pass == TDI_PASS_SOLVE) {
         const tdi_Softness softness[] = {tdi_softness(STIFFNESS * group->rate, DAMPING_RATIO, group->h),
                                          tdi_softness(2 * STIFFNESS * group->rate, DAMPING_RATIO, group->h)};
-        for (Batch *batch = batches + begin; batch < batches + end; batch++)
-            batch->two_points ? solve(velocities, batch, 2, softness[batch->fixed], inverse_h)
-                              : solve(velocities, batch, 1, softness[batch->fixed], inverse_h);
-        break;
-    }
-    case TDI_PASS_RELAX:
-        for (Batch *batch = batches + begin; batch < batches + end; batch++)
-            batch->two_points ? relax(velocities, shifts, batch, 2, inverse_h)
-                              : relax(velocities, shifts, batch, 1, inverse_h);
-        break;
-    case TDI_PASS_STORE:
-        for (int i = begin; i < end; i++)
-            store(group, &batches[i], group->contacts.seats + (size_t)i * TDI_LANES);
-        break;
+        FOR_BATCHES(batch->two_points ? solve(velocities, batch, 2, softness[batch->fixed], inverse_h)
+                                      : solve(velocities, batch, 1, softness[batch->fixed], inverse_h))
+    } else if (pass == TDI_PASS_RELAX) {
+        FOR_BATCHES(batch->two_points ? relax(velocities, shifts, batch, 2, inverse_h)
+                                      : relax(velocities, shifts, batch, 1, inverse_h))
+    } else if (pass == TDI_PASS_BOUNCE) {
+        FOR_BATCHES(if (batch->bounces) bounce(velocities, batch, batch->two_points ? 2 : 1))
+    } else {
+        FOR_BATCHES(store(group, batch, seats + (size_t)i * TDI_LANES))
     }
 }

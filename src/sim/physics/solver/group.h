@@ -53,14 +53,16 @@ typedef enum tdi_Pass {
     TDI_PASS_WARM,    // applies the last sub-step's impulses again
     TDI_PASS_SOLVE,   // also corrects errors of position
     TDI_PASS_RELAX,   // takes back the speed that those corrections added
-    TDI_PASS_STORE,   // contacts bounce in it, so it goes colour by colour too
+    TDI_PASS_BOUNCE,  // of contacts only, a few times after the last sub-step
+    TDI_PASS_STORE,   // like the first, in any order
 } tdi_Pass;
 
 #define TDI_JOINT_FAMILIES 4
 #define TDI_CONTACT_LANE_BYTES 160 // the most of `data` for a lane
 #define TDI_JOINT_LANE_BYTES 256
 
-// Runs a pass over the batches from `begin` to `end`, in order.
+// Runs a pass over the batches from `begin` to `end`, in order. Contacts also go backwards: down from the
+// batch before `begin`.
 typedef void tdi_PassKernel(const tdi_Group *group, tdi_Pass pass, int begin, int end);
 TDI_KERNEL_DECLARE(tdi_PassKernel, tdi_contact_pass);
 TDI_KERNEL_DECLARE(tdi_PassKernel, tdi_joint_pass);

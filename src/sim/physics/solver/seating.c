@@ -31,12 +31,13 @@ static uint32_t colour(tdi_Seating *seating, tdi_SeatingPlan plan) {
         keys[i] += chosen * plan.families;
     }
     seating->colour_count = free_count + held_count;
+    seating->free_count = free_count;
     return free_count;
 }
 
 bool tdi_seating_arrange(tdi_Seating *seating, td_Allocator *allocator, tdi_SeatingPlan plan,
                          uint32_t *slot_count) {
-    seating->colour_count = seating->batch_count = 0;
+    seating->colour_count = seating->free_count = seating->batch_count = 0;
     if (!seating->count)
         return true;
     if (!TDI_ROOM_FOR(seating->colourings, allocator, plan.dynamic_count))

@@ -20,6 +20,7 @@ typedef struct tdi_Seating {
     TDI_ROOM(tdi_Seat) seats;
     TDI_ROOM(uint32_t) colour_ends; // in batches
     uint32_t colour_count, batch_count;
+    uint32_t free_count; // of the colours for two dynamic ends
 
     TDI_ROOM(tdi_Colouring) colourings;
     TDI_ROOM(uint32_t) places;

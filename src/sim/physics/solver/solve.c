@@ -10,6 +10,7 @@
 enum {
     SLOTS_A_TASK = 512,
     SEATS_A_TASK = 128,
+    BOUNCE_ROUNDS = 3,
 };
 
 typedef float Four __attribute__((vector_size(16), may_alias));
@@ -186,50 +187,82 @@ static void run_stretch(int begin, int end, void *user) {
     stretch->kernel(stretch->group, stretch->pass, stretch->first + begin, stretch->first + end);
 }
 
-static void over_batches(const tdi_Workshop *shop, const tdi_Seating *seating, tdi_PassKernel *kernel,
-                         tdi_Pass pass) {
-    const int grain = (int)((shop->task_seats + shop->lanes - 1) / shop->lanes),
-              count = (int)seating->batch_count;
-    Stretch stretch = {&shop->group, kernel, pass, 0};
-    if (shop->jobs && pass == TDI_PASS_PREPARE) {
-        td_parallel_for(shop->jobs, count, grain, run_stretch, &stretch);
-        return;
-    }
-    int done = 0;
-    for (uint32_t colour = 0; shop->jobs && colour < seating->colour_count; colour++) {
-        stretch.first = colour ? (int)seating->colour_ends.at[colour - 1] : 0;
-        const int end = (int)seating->colour_ends.at[colour];
-        if (end - stretch.first < 2 * grain)
+static int first_batch(const tdi_Seating *seating, uint32_t colour) {
+    return colour ? (int)seating->colour_ends.at[colour - 1] : 0;
+}
+
+static int task_batches(const tdi_Workshop *shop) {
+    return (int)((shop->task_seats + shop->lanes - 1) / shop->lanes);
+}
+
+// From one boundary between colours to another, either way. Runs of small colours stay on this thread.
+static void over_colours(const tdi_Workshop *shop, const tdi_Seating *seating, Stretch stretch, uint32_t from,
+                         uint32_t to) {
+    int done = first_batch(seating, from);
+    for (uint32_t edge = from; shop->jobs && edge != to;) {
+        const int near = first_batch(seating, edge);
+        edge = from < to ? edge + 1 : edge - 1;
+        const int far = first_batch(seating, edge), count = near < far ? far - near : near - far;
+        if (count < 2 * task_batches(shop))
             continue;
-        if (done < stretch.first)
-            kernel(&shop->group, pass, done, stretch.first);
-        td_parallel_for(shop->jobs, end - stretch.first, grain, run_stretch, &stretch);
-        done = end;
+        if (done != near)
+            stretch.kernel(stretch.group, stretch.pass, done, near);
+        stretch.first = near < far ? near : far;
+        td_parallel_for(shop->jobs, count, task_batches(shop), run_stretch, &stretch);
+        done = far;
     }
-    if (done < count)
-        kernel(&shop->group, pass, done, count);
+    if (done != first_batch(seating, to))
+        stretch.kernel(stretch.group, stretch.pass, done, first_batch(seating, to));
 }
 
-static void run_pass(const tdi_Workshop *shop, tdi_Pass pass) {
+static Stretch stretch_of(const tdi_Workshop *shop, const tdi_Seating *seating, tdi_Pass pass) {
     const td_Simd simd = shop->group.step->crew.simd;
-    over_batches(shop, &shop->joints, TDI_KERNEL_FOR(tdi_joint_pass, simd), pass);
-    over_batches(shop, &shop->contacts, TDI_KERNEL_FOR(tdi_contact_pass, simd), pass);
+    return (Stretch){&shop->group,
+                     seating == &shop->joints ? TDI_KERNEL_FOR(tdi_joint_pass, simd)
+                                              : TDI_KERNEL_FOR(tdi_contact_pass, simd),
+                     pass};
 }
 
+static void run_in_any_order(const tdi_Workshop *shop, const tdi_Seating *seating, tdi_Pass pass) {
+    Stretch stretch = stretch_of(shop, seating, pass);
+    if (shop->jobs)
+        td_parallel_for(shop->jobs, (int)seating->batch_count, task_batches(shop), run_stretch, &stretch);
+    else if (seating->batch_count)
+        run_stretch(0, (int)seating->batch_count, &stretch);
+}
+
+static void run_contacts(const tdi_Workshop *shop, tdi_Pass pass, bool backwards) {
+    const tdi_Seating *contacts = &shop->contacts;
+    const Stretch stretch = stretch_of(shop, contacts, pass);
+    if (backwards)
+        over_colours(shop, contacts, stretch, contacts->free_count, 0);
+    over_colours(shop, contacts, stretch, backwards ? contacts->free_count : 0, contacts->colour_count);
+}
+
+static void run_pass(const tdi_Workshop *shop, tdi_Pass pass, bool backwards) {
+    over_colours(shop, &shop->joints, stretch_of(shop, &shop->joints, pass), 0, shop->joints.colour_count);
+    run_contacts(shop, pass, backwards);
+}
+
+// The colours go forth and back in turn. In one order only, a tall pile leans the way that they run.
 static void take_substeps(tdi_Workshop *shop, uint32_t substeps) {
     const uint32_t dynamic = shop->packing->bodies.count;
     over_slots(shop, shop->slot_count, load_slots);
-    run_pass(shop, TDI_PASS_PREPARE);
+    run_in_any_order(shop, &shop->joints, TDI_PASS_PREPARE);
+    run_in_any_order(shop, &shop->contacts, TDI_PASS_PREPARE);
     for (uint32_t i = 0; i < substeps; i++) {
         const bool by_body = i && !(shop->packing->manner & TDI_JOINTED);
         over_slots(shop, dynamic, by_body ? accelerate_and_warm : accelerate);
         if (!by_body)
-            run_pass(shop, TDI_PASS_WARM);
-        run_pass(shop, TDI_PASS_SOLVE);
+            run_pass(shop, TDI_PASS_WARM, false);
+        run_pass(shop, TDI_PASS_SOLVE, i % 2 == 1);
         over_slots(shop, dynamic + (shop->any_kinematic ? shop->fixed_count : 0), move_slots);
-        run_pass(shop, TDI_PASS_RELAX);
+        run_pass(shop, TDI_PASS_RELAX, i % 2 == 0);
     }
-    run_pass(shop, TDI_PASS_STORE);
+    for (int i = 0; i < BOUNCE_ROUNDS && shop->group.step->bounces; i++)
+        run_contacts(shop, TDI_PASS_BOUNCE, false);
+    run_in_any_order(shop, &shop->joints, TDI_PASS_STORE);
+    run_in_any_order(shop, &shop->contacts, TDI_PASS_STORE);
     over_slots(shop, dynamic, store_slots);
 }
 

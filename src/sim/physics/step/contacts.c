@@ -18,6 +18,7 @@ typedef struct Maker {
     uint32_t old_count, old_next;
     td_Entity owner;
     uint32_t next; // contact
+    bool bounces;
 
     int count;
     tdi_PieceId ids[TDI_COLLIDE_BATCH][2];
@@ -126,6 +127,7 @@ static inline void add_contact(Maker *maker, const tdi_PieceId ids[2], const tdi
     };
     const bool pushed = b->flags & TDI_PIECE_DYNAMIC || b->body == TDI_STILL_BODY;
     step->links.at[maker->next] = (tdi_Link){a->body, pushed ? b->body : tdi_link_flip(b->body)};
+    maker->bounces |= a->restitution + b->restitution > 0;
     step->point_counts.at[maker->next] = manifold->count;
     tdi_Run *owned = &step->owned.at[a->body];
     owned->first = maker->next++ - owned->count++;
@@ -159,6 +161,7 @@ static void make_chunk(Maker *maker, tdi_Chunk *chunk) {
     const uint32_t *starts = step->pairs.starts;
     uint32_t met = 0;
     maker->columns = chunk->columns;
+    maker->bounces = false;
     maker->next = chunk->contacts.first = starts[chunk->pieces.first];
     memset(step->owned.at + chunk->bodies.first, 0, chunk->bodies.count * sizeof *step->owned.at);
     for (uint32_t id = chunk->pieces.first; id < chunk->pieces.first + chunk->pieces.count; id++) {
@@ -189,6 +192,7 @@ static void make_chunk(Maker *maker, tdi_Chunk *chunk) {
         flush(maker);
     chunk->contacts.count = maker->next - chunk->contacts.first;
     chunk->met_flags = met;
+    chunk->bounces = maker->bounces;
 }
 
 static void make_chunks(int begin, int end, void *user) {
@@ -211,5 +215,8 @@ bool tdi_contacts_make(tdi_Step *step) {
         !TDI_ROOM_FOR(step->links, step->crew.allocator, pair_count))
         return false;
     td_parallel_for(step->crew.jobs, step->chunk_count, 1, make_chunks, step);
+    step->bounces = false;
+    for (int i = 0; i < step->chunk_count; i++)
+        step->bounces |= step->chunks.at[i].bounces;
     return true;
 }

@@ -83,7 +83,7 @@ typedef struct tdi_Chunk {
     uint32_t piece_flags; // of all its pieces together
     uint32_t met_flags;   // of both pieces of all its pairs together
     uint32_t first_fast, fast_count, sleepy_count, stray_count;
-    bool failed;
+    bool failed, bounces;
 } tdi_Chunk;
 
 // The joints with an awake dynamic end.
@@ -129,6 +129,7 @@ typedef struct tdi_Step {
     TDI_ROOM(tdi_Contact) contacts; // with gaps between the chunks
     TDI_ROOM(tdi_Link) links;       // for each contact
     TDI_ROOM(uint8_t) point_counts; // the same
+    bool bounces;                   // some contact has restitution
     tdi_AwakeJoints joints;
     TDI_ROOM(uint32_t) fast, strays; // bodies, listed by each chunk from the place of its first
 
