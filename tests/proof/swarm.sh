@@ -33,5 +33,5 @@ else
     expect_pinned --threads 3 --simd "$extent"
 fi
 
-((status == 0)) || echo "If all agree and the rules were meant to change, put the new line in tests/proof/swarm.hash."
+((status == 0)) || echo "If all agree and the rules were meant to change, run tests/proof/repin.sh."
 exit "$status"
