@@ -111,6 +111,7 @@ static void retie(const tdi_Step *step, Table *table, tdi_JointSheet *sheet, int
         return;
     }
     tdi_Tie made = {.tables = {table_of(step->store, joint->a), table_of(step->store, joint->b)},
+                    .roles = (uint8_t)(ends[0].role | ends[1].role << 4),
                     .flags = flags_of(step->store, table, joint, ends),
                     .family = (uint8_t)family_of(joint)};
     for (int side = 0; side < 2; side++)
@@ -126,30 +127,30 @@ static void retie(const tdi_Step *step, Table *table, tdi_JointSheet *sheet, int
         made.news = TDI_NEWS_CHANGED | (retied ? TDI_NEWS_RETIED : 0);
     }
     made.hash = hash ^ print;
-    if (!step->joint_work->sound || made.flags != tie->flags || made.family != tie->family ||
+    if (made.flags != tie->flags || made.roles != tie->roles || made.family != tie->family ||
         memcmp(made.roots, tie->roots, sizeof made.roots) != 0 ||
         memcmp(made.tables, tie->tables, sizeof made.tables) != 0)
         made.news |= TDI_NEWS_RELINK;
     *tie = made;
 }
 
-static uint8_t flags_to_review(const tdi_JointWork *work) {
-    return TDI_TIE_RESTLESS | (work->anchor_moved ? TDI_TIE_ANCHORED : 0);
+static uint8_t flags_to_review(const tdi_JointWork *work, const tdi_JointSheet *sheet) {
+    return TDI_TIE_RESTLESS | (work->anchor_moved || sheet->stale ? TDI_TIE_ANCHORED : 0);
 }
 
 static void review_blocks(int begin, int end, void *user) {
     const tdi_Step *step = user;
     const tdi_JointWork *work = step->joint_work;
     const Store *store = step->store;
-    const uint8_t wanted = flags_to_review(work);
     for (int i = begin; i < end; i++) {
         tdi_JointBlock *block = &work->blocks.at[work->due.at[i]];
         tdi_JointSheet *sheet = &work->sheets.at[block->table];
+        const uint8_t wanted = flags_to_review(work, sheet);
         uint8_t flags = 0, news = 0;
         for (int row = block->begin; row < block->end; row++) {
             const td_Joint *joint = &sheet->joints[row];
             tdi_Tie *tie = &sheet->ties.at[row];
-            if (!work->sound || !(tie->flags & TDI_TIE_KNOWN) || tie->flags & wanted ||
+            if (!(tie->flags & TDI_TIE_KNOWN) || tie->flags & wanted ||
                 (sheet->stale && tie->hash != (hash_joint(joint) ^ sheet->states[row].print)) ||
                 (work->reshaped && (tie->tables[0] != table_of(store, joint->a) ||
                                     tie->tables[1] != table_of(store, joint->b)))) {
@@ -188,16 +189,15 @@ static bool read_stamps(tdi_Step *step) {
     if (!TDI_ROOM_FOR(work->sheets, step->crew.allocator, store->table_count))
         return false;
     bool moved_rows = !work->sound;
-    work->reshaped = !work->sound || work->structure != store->structure;
-    work->structure = store->structure;
-    work->anchor_moved = false;
+    work->reshaped = work->anchor_moved = false;
     for (int i = 1; i < store->table_count; i++) {
         const Table *table = store->tables[i];
         tdi_JointSheet *sheet = &work->sheets.at[i];
         const bool same_rows = sheet->table_stamp == table->stamp;
         const uint64_t transforms = tdi_stamp_of(table, TD_TRANSFORM), joints = tdi_stamp_of(table, TD_JOINT);
+        work->reshaped |= sheet->holds_end && !same_rows;
+        work->anchor_moved |= sheet->holds_anchor && (!same_rows || sheet->transform_stamp != transforms);
         // A stamp of this very moment may yet stand for more writes.
-        work->anchor_moved |= sheet->anchor && (!same_rows || sheet->transform_stamp != transforms);
         sheet->transform_stamp = transforms == store->clock ? 0 : transforms;
         sheet->table_stamp = table->stamp;
         sheet->joints = (const td_Joint *)tdi_table_column(table, TD_JOINT)->data;
@@ -261,11 +261,9 @@ static bool act_on_block(tdi_Step *step, const tdi_JointBlock *block) {
         if (news & (TDI_NEWS_CHANGED | TDI_NEWS_LOOSE) &&
             !(disturb_end(step, joint->a) && disturb_end(step, joint->b)))
             return false;
-        for (int side = 0; side < 2 && news && tie->flags & TDI_TIE_ANCHORED; side++) {
-            tdi_Columns columns;
-            if (!tdi_columns_of(step->world, step->store->tables[tie->tables[side]], &columns) ||
-                columns.role == TDI_ROLE_STATIC)
-                sheets[tie->tables[side]].anchor = true;
+        for (int side = 0; side < 2 && news & TDI_NEWS_RELINK; side++) {
+            sheets[tie->tables[side]].holds_end = true;
+            sheets[tie->tables[side]].holds_anchor |= (tie->roles >> 4 * side & 15) == TDI_ROLE_STATIC;
         }
     }
     return true;
@@ -277,15 +275,19 @@ bool tdi_joints_review(tdi_Step *step) {
     tdi_JointWork *work = step->joint_work;
     if (!work)
         return false;
-    const bool sound = work->sound && work->restores == step->world->sim->restores;
-    work->sound = sound;
-    work->restores = step->world->sim->restores;
+    work->sound &= work->loads == step->world->sim->loads;
+    work->loads = step->world->sim->loads;
+    for (size_t i = 0; !work->sound && i < work->sheets.capacity; i++) {
+        TDI_ROOM_FREE(work->sheets.at[i].ties, step->crew.allocator);
+        work->sheets.at[i] = (tdi_JointSheet){0};
+    }
     work->break_count = 0;
     const bool listed = read_stamps(step);
     int due_count = 0;
     for (int i = 0; listed && i < work->block_count; i++) {
         const tdi_JointBlock *block = &work->blocks.at[i];
-        if (work->reshaped || work->sheets.at[block->table].stale || block->flags & flags_to_review(work))
+        const tdi_JointSheet *sheet = &work->sheets.at[block->table];
+        if (work->reshaped || sheet->stale || block->flags & flags_to_review(work, sheet))
             work->due.at[due_count++] = i;
     }
     td_parallel_for(step->crew.jobs, due_count, 2, review_blocks, step);

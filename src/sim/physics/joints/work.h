@@ -35,6 +35,7 @@ typedef struct tdi_Tie {
     uint64_t hash;      // of the component and its state's print
     uint32_t roots[2];  // the entity indices of its bodies; TDI_NO_ROOT for the world
     uint16_t tables[2]; // that its ends were in
+    uint8_t roles;      // of both ends, four bits each
     uint8_t flags, family, news;
 } tdi_Tie;
 
@@ -47,8 +48,8 @@ typedef struct tdi_JointSheet {
     uint64_t table_stamp, joint_stamp;
     uint64_t state_stamp; // as the last step left it; another means that a tick was undone
     int count;
-    bool stale;  // its joints may have changed
-    bool anchor; // a fixed end is or was in it; for any table
+    bool stale; // its joints may have changed
+    bool holds_end, holds_anchor; // any end, or a fixed one, is or was in it
     uint64_t transform_stamp;
     TDI_ROOM(tdi_Tie) ties;
 } tdi_JointSheet;
@@ -75,8 +76,9 @@ typedef struct tdi_Strain {
 struct tdi_JointWork {
     bool sound;  // the last step's passes all ended
     bool linked; // what was gathered holds for `bodies`
-    bool reshaped, anchor_moved;
-    uint64_t restores, structure;
+    bool reshaped; // an end may be in another table
+    bool anchor_moved;
+    uint64_t loads;
     TDI_ROOM(tdi_JointSheet) sheets; // by table
     TDI_ROOM(tdi_JointBlock) blocks; // in iteration order
     TDI_ROOM(int) due;               // the blocks to review
