@@ -28,7 +28,7 @@ typedef struct td_Joint {
     float upper;         ///< the greatest
     float motor_speed;   ///< radians or metres a second
     float motor_force;   ///< the most newton metres or newtons; also of a mouse joint, where 0 is no bound
-    float hertz;         ///< of the spring; default 5
+    float hertz;         ///< of the spring, up to a quarter of the sub-steps a second; default 5
     float damping_ratio; ///< of the spring: 0 swings on, and 1 just does not overshoot; default 0.7
     float break_force;   ///< newtons; default 0, for never
     float break_torque;  ///< newton metres; default 0, for never

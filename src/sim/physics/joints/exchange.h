@@ -5,6 +5,7 @@
 #include "sim/physics/limits.h"
 
 #define NO_BOUND 1e15f
+#define SPRING_SUBSTEPS 4.0f // the fewest to a period; many stiffer springs together would be unstable
 #define MOUSE_SPIN_DAMPING 4.0f // a second, so that what is dragged does not whirl for ever
 
 // What a lane takes of an end. Each half is read as tdi_StepBody's members of these names are.
@@ -53,10 +54,16 @@ TDI_LANE_FUNCTION tdi_Floats sane(tdi_Floats force) {
     return where(tdi_floats_abs(force) < 1e30f, force);
 }
 
+// A game clock that runs fast makes the sub-steps longer, and so must make everything softer.
+TDI_LANE_FUNCTION float safe_rate(const tdi_Group *group) {
+    return td_minf(group->rate, group->inverse_h);
+}
+
 // A spring that is slow beside the sub-steps is explicit, which loses no energy. A faster one looks ahead, up
 // to a whole sub-step, which keeps it stable.
-static void set_spring(Batch *batch, int lane, const td_Joint *joint, float h) {
-    const float omega = 2 * TD_PIF * joint->hertz, phase = h * omega;
+static void set_spring(Batch *batch, int lane, const td_Joint *joint, const tdi_Group *group) {
+    const float omega = 2 * TD_PIF * td_minf(joint->hertz, safe_rate(group) / SPRING_SUBSTEPS);
+    const float phase = group->h * omega;
     const float gain = phase * (2 * joint->damping_ratio + td_minf(1, 8 * phase * phase) * phase);
     const float relief = 1 / (1 + gain);
     batch->spring.pull[lane] = phase * omega * relief;
@@ -71,15 +78,15 @@ static void set_limit(Batch *batch, int lane, float lower, float upper) {
     batch->uses |= USES_LIMIT;
 }
 
-static void set_extras(Batch *batch, int lane, const td_Joint *joint, float h) {
+static void set_extras(Batch *batch, int lane, const td_Joint *joint, const tdi_Group *group) {
     const bool length = joint->kind == TD_JOINT_DISTANCE;
     if (joint->spring) {
-        set_spring(batch, lane, joint, h);
+        set_spring(batch, lane, joint, group);
         batch->rest[lane] = joint->rest;
     }
     if (joint->motor) {
         batch->motor_speed[lane] = joint->motor_speed;
-        batch->motor_most[lane] = h * td_minf(joint->motor_force, 1e30f);
+        batch->motor_most[lane] = group->h * td_minf(joint->motor_force, 1e30f);
         batch->uses |= joint->kind == TD_JOINT_WHEEL ? USES_WHEEL_MOTOR : USES_MOTOR;
     }
     if (joint->limit)
@@ -88,20 +95,20 @@ static void set_extras(Batch *batch, int lane, const td_Joint *joint, float h) {
         set_limit(batch, lane, joint->rest, joint->rest);
 }
 
-static void set_lane(Batch *batch, int lane, const td_Joint *joint, float h) {
+static void set_lane(Batch *batch, int lane, const td_Joint *joint, const tdi_Group *group) {
     const bool mouse = joint->kind == TD_JOINT_MOUSE, weld = joint->kind == TD_JOINT_WELD;
     if (mouse || (weld && joint->spring)) {
-        set_spring(batch, lane, joint, h);
+        set_spring(batch, lane, joint, group);
         batch->soft[lane] = -1;
         batch->uses |= USES_SOFT_HOLD;
     } else if (weld) {
         set_limit(batch, lane, 0, 0);
     } else {
-        set_extras(batch, lane, joint, h);
+        set_extras(batch, lane, joint, group);
     }
     if (mouse) {
         batch->mouse[lane] = -1;
-        batch->motor_most[lane] = h * (joint->motor_force > 0 ? td_minf(joint->motor_force, 1e30f) : 1e30f);
+        batch->motor_most[lane] = group->h * (joint->motor_force > 0 ? td_minf(joint->motor_force, 1e30f) : 1e30f);
     }
     if (tdi_joint_slides(joint)) {
         const td_Vec2 axis = tdi_joint_axis(joint);
@@ -120,7 +127,7 @@ static void prepare_measure(const tdi_Group *group, Batch *batch, const td_Joint
     batch->lower = tdi_floats(-NO_BOUND);
     batch->upper = tdi_floats(NO_BOUND);
     for (int lane = 0; lane < count; lane++) {
-        set_lane(batch, lane, joints[lane], group->h);
+        set_lane(batch, lane, joints[lane], group);
         batch->first_angle[lane] = tdi_joint_angle(joints[lane], (*difference)[lane], states[lane]->angle);
         batch->spring_impulse[lane] = states[lane]->forces[TDI_FORCE_SPRING];
         batch->motor_impulse[lane] = states[lane]->forces[TDI_FORCE_MOTOR];

@@ -1,9 +1,10 @@
 // Solves batches of joints. batch.h has the method.
 #include "sim/physics/joints/exchange.h"
 
-// What is rigid is in truth a stiff spring, with this many sub-steps to its period.
-#define RIGID_SUBSTEPS 4.0f
-#define RIGID_DAMPING 2.0f
+// What is rigid is in truth a stiff spring, with this many sub-steps to its period. Below 2.8, nets of
+// joints shake themselves apart.
+#define RIGID_SUBSTEPS 3.5f
+#define RIGID_DAMPING 1.5f
 
 typedef struct Bodies {
     tdi_Triples a, b;
@@ -205,7 +206,7 @@ TDI_LANE_FUNCTION void run(const tdi_Group *group, Batch *batch, tdi_JointFamily
 
 // With the pass and the family as constants, each gets code of its own.
 TDI_LANE_FUNCTION void run_all(const tdi_Group *group, tdi_Pass pass, int begin, int end) {
-    const Rigid rigid = {tdi_softness(group->rate / RIGID_SUBSTEPS, RIGID_DAMPING, group->h), group->h,
+    const Rigid rigid = {tdi_softness(safe_rate(group) / RIGID_SUBSTEPS, RIGID_DAMPING, group->h), group->h,
                          group->inverse_h};
     for (int i = begin; i < end; i++) {
         Batch *batch = (Batch *)group->joints.data + i;
