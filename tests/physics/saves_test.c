@@ -1,8 +1,8 @@
 // What physics keeps hidden in the world, through saves, reloads and comparisons.
 #include "sim/physics/state.h"
+#include "sim/store/compare.h"
 #include "sim/store/saved.h"
 #include "sim/types/encode.h"
-#include "sim/store/compare.h"
 #include "sim/world/world.h"
 #include "tandem/joints.h"
 #include "tandem/snapshot.h"
@@ -30,8 +30,10 @@ static void note_warning(td_LogLevel level, const char *message, void *user) {
 
 static td_World *counting_world(Yard *yard) {
     td_World *world = physics_world(NULL);
-    assert_ok(td_system(world, &(td_SystemDef){"begins", count, &yard->begins, .stage = TD_POST_UPDATE, .on = TD_CONTACT_BEGIN}));
-    assert_ok(td_system(world, &(td_SystemDef){"ends", count, &yard->ends, .stage = TD_POST_UPDATE, .on = TD_CONTACT_END}));
+    assert_ok(td_system(world, &(td_SystemDef){"begins", count, &yard->begins, .stage = TD_POST_UPDATE,
+                                               .on = TD_CONTACT_BEGIN}));
+    assert_ok(td_system(
+        world, &(td_SystemDef){"ends", count, &yard->ends, .stage = TD_POST_UPDATE, .on = TD_CONTACT_END}));
     return world;
 }
 
@@ -46,7 +48,8 @@ static int make_yard(void **state) {
     assert_ok(td_add(world, yard->hanging, TD_BODY, &(td_Body){.gravity_scale = 1, .start_asleep = true}));
     yard->ball = spawn_dynamic(world, td_collider_circle(0.5f), td_vec2(0, 0.5f), td_vec2(2, 0));
     assert_ok(td_add(world, yard->ball, TD_REPORT_CONTACTS, NULL));
-    td_Joint pivot = td_joint(TD_JOINT_REVOLUTE, 0, spawn_dynamic(world, td_collider_box(1, 1), td_vec2(3, 9), td_vec2(0, 0)));
+    td_Joint pivot = td_joint(TD_JOINT_REVOLUTE, 0,
+                              spawn_dynamic(world, td_collider_box(1, 1), td_vec2(3, 9), td_vec2(0, 0)));
     assert_ok(td_joint_at(world, &pivot, td_vec2(0, 9), td_vec2(0, 9)));
     assert_ok(td_add(world, td_spawn(world, 0), TD_JOINT, &pivot));
     steer(world, spawn_walker(world, 0, td_vec2(-20, 0)))->x = 1;
@@ -116,12 +119,14 @@ static void under_other_rules_all_wakes_but_contacts_do_not_begin_again(void **s
 static void a_difference_in_hidden_state_is_named(void **state) {
     Yard *yard = *state;
     td_World *world = yard->world;
-    ((tdi_BodyState *)tdi_store_get_mut(world->store, yard->ball, world->foundation->physics.body_state->id))->rest_time = 0.25f;
+    ((tdi_BodyState *)tdi_store_get_mut(world->store, yard->ball, world->foundation->physics.body_state->id))
+        ->rest_time = 0.25f;
     tdi_Difference difference;
     size_t size;
     void *changed = td_world_save(world, td_system_allocator(), &size);
     assert_int_equal(tdi_world_compare(world, (tdi_State){.bytes = yard->save, .size = yard->size},
-                                       (tdi_State){.bytes = changed, .size = size}, &difference, 1), 1);
+                                       (tdi_State){.bytes = changed, .size = size}, &difference, 1),
+                     1);
     assert_int_equal(difference.entity, yard->ball);
     assert_string_equal(difference.type, "td.physics.body");
     assert_string_equal(difference.field, "rest_time");
@@ -155,7 +160,8 @@ static void damage_is_no_crash(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_load_or_a_reload_goes_on_bit_for_bit, make_yard, end_yard),
-        cmocka_unit_test_setup_teardown(under_other_rules_all_wakes_but_contacts_do_not_begin_again, make_yard, end_yard),
+        cmocka_unit_test_setup_teardown(under_other_rules_all_wakes_but_contacts_do_not_begin_again,
+                                        make_yard, end_yard),
         cmocka_unit_test_setup_teardown(a_difference_in_hidden_state_is_named, make_yard, end_yard),
         cmocka_unit_test_setup_teardown(damage_is_no_crash, make_yard, end_yard),
     };

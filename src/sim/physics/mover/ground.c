@@ -2,13 +2,15 @@
 #include "sim/physics/mover/move.h"
 
 #define MAX_STRIDES 16
+#define PLUNGE 3      // metres a second
 #define UPRIGHT 0.02f // the rise of a normal up to which it is a plain wall's
 #define SHEER 0.3f    // and below which a step needs a run-up to get a hold on
 
 // Where a collider is now. False if it has gone.
 static bool pose_of(const tdi_Movers *all, td_Entity collider, tdi_Pose *pose) {
     const td_World *world = all->world;
-    const tdi_BodyState *state = tdi_store_get(world->store, collider, world->foundation->physics.body_state->id);
+    const tdi_BodyState *state =
+        tdi_store_get(world->store, collider, world->foundation->physics.body_state->id);
     if (!state)
         return false;
     *pose = (tdi_Pose){state->position, state->angle};
@@ -18,7 +20,8 @@ static bool pose_of(const tdi_Movers *all, td_Entity collider, tdi_Pose *pose) {
     return true;
 }
 
-// The same sum gives `ground_point` and, a tick later, where that has gone: ground that is still carries by 0.
+// The same sum gives `ground_point` and, a tick later, where that has gone: ground that is still carries by
+// 0.
 static td_Vec2 anchor_in_world(tdi_Pose pose, td_Vec2 anchor) {
     return td_vec2_add(pose.position, tdi_turned(tdi_axis_of(pose.angle), anchor));
 }
@@ -32,7 +35,7 @@ void tdi_move_stand(tdi_Move *move, const tdi_Block *block) {
     footing->ground_normal = block->normal;
     footing->ground_anchor = tdi_unturned(tdi_axis_of(pose.angle), offset);
     footing->ground_point = anchor_in_world(pose, footing->ground_anchor);
-    move->dynamic_ground = block->flags & TDI_PIECE_DYNAMIC ? block->root : 0;
+    move->on_dynamic = block->flags & TDI_PIECE_DYNAMIC;
 }
 
 // The furthest that a point of a body can have come in this tick without the game putting it elsewhere.
@@ -45,6 +48,14 @@ static float longest_ride(const tdi_Move *move, td_Entity root, td_Vec2 point) {
         return size;
     const float swing = td_absf(velocity->angular) * td_vec2_distance(point, transform->position);
     return size + 2 * (td_vec2_length(velocity->linear) + swing) * move->all->dt;
+}
+
+// Its own weight drives a loose body down faster than it could fall itself. Slower sinking, as of a bridge,
+// it follows all the same, so as to keep its footing.
+static bool falls_away(const tdi_Move *move, td_Entity root, float rises, float rose) {
+    tdi_Columns columns;
+    return rises < -PLUNGE && rises - rose < 1.1f * tdi_move_height(move, move->gravity) * move->all->dt &&
+           tdi_columns_find(move->all->world, root, &columns) >= 0 && columns.role == TDI_ROLE_DYNAMIC;
 }
 
 void tdi_move_ride(tdi_Move *move) {
@@ -63,10 +74,17 @@ void tdi_move_ride(tdi_Move *move) {
         footing->ground = 0;
         return;
     }
+    const td_Vec2 velocity = td_vec2_scale(ride, 1 / move->all->dt);
+    if (falls_away(move, root, tdi_move_height(move, velocity), rose)) {
+        footing->ground = 0;
+        footing->ground_velocity = tdi_flattened(velocity, move->settings.up);
+        move->velocity = tdi_along(move->velocity, move->settings.up,
+                                   td_minf(rose, 0) * (tdi_move_height(move, move->velocity) <= 0));
+        return;
+    }
     tdi_move_shove(move, ride, root);
     footing->ground_point = point;
-    footing->ground_velocity = td_vec2_scale(ride, 1 / move->all->dt);
-    move->ground_gain = tdi_move_height(move, footing->ground_velocity) - rose;
+    footing->ground_velocity = velocity;
 }
 
 // The height of what is under its lowest point, or would be.
@@ -87,7 +105,8 @@ static bool is_on_corner(const tdi_Move *move, tdi_Block *block) {
     if (tdi_move_height(move, block->normal) <= UPRIGHT)
         return false;
     const float inwards = td_vec2_dot(block->normal, move->right) > 0 ? -move->skin : move->skin;
-    const td_Vec2 above = tdi_along(tdi_along(block->point, move->right, inwards), move->settings.up, 4 * move->skin);
+    const td_Vec2 above =
+        tdi_along(tdi_along(block->point, move->right, inwards), move->settings.up, 4 * move->skin);
     td_Vec2 top;
     if (!tdi_move_sound(move, above, 8 * move->skin, &top))
         return false;
@@ -97,7 +116,8 @@ static bool is_on_corner(const tdi_Move *move, tdi_Block *block) {
 
 // It rolls down off a corner only where there is ground below. Off a cliff it falls.
 static bool holds_corner(const tdi_Move *move, td_Vec2 at, float heading, tdi_Block *block) {
-    const float drop = tdi_move_extent(move, move->settings.up) + move->settings.snap_distance + 2 * move->skin;
+    const float drop =
+        tdi_move_extent(move, move->settings.up) + move->settings.snap_distance + 2 * move->skin;
     const bool leaving = heading * td_vec2_dot(block->normal, move->right) > 0;
     td_Vec2 below;
     return move->footing.ground && tdi_move_height(move, block->point) <= highest_step(move) + move->skin &&
@@ -108,7 +128,8 @@ static bool holds_corner(const tdi_Move *move, td_Vec2 at, float heading, tdi_Bl
 // Whether something else stops it from sliding down a steep slope at once: the floor, or the other side of a
 // cleft. If so, that becomes the block.
 static bool is_wedged(const tdi_Move *move, td_Vec2 at, tdi_Block *block) {
-    const td_Vec2 downhill = td_vec2_normalized(tdi_flattened(td_vec2_negate(move->settings.up), block->normal));
+    const td_Vec2 downhill =
+        td_vec2_normalized(tdi_flattened(td_vec2_negate(move->settings.up), block->normal));
     tdi_Block other;
     if (!tdi_move_cast(move, at, downhill, move->skin, 0, &other))
         return false;
@@ -127,7 +148,8 @@ bool tdi_move_settle(tdi_Move *move, float depth, float heading) {
     if (!tdi_move_cast(move, move->at, down, depth, 0, &block))
         return false;
     const float closing = tdi_move_height(move, block.normal);
-    const td_Vec2 at = block.distance * closing > move->skin / 8 ? tdi_along(move->at, down, block.distance) : move->at;
+    const td_Vec2 at =
+        block.distance * closing > move->skin / 8 ? tdi_along(move->at, down, block.distance) : move->at;
     if (!tdi_move_is_walkable(move, block.normal) && !holds_corner(move, at, heading, &block) &&
         !is_wedged(move, at, &block))
         return false;
@@ -150,7 +172,8 @@ static float step_up(tdi_Move *move, td_Vec2 forwards, float wanted, const tdi_B
     float stride = td_minf(wanted, tdi_move_extent(move, forwards));
     if (tdi_move_height(move, wall->normal) < SHEER)
         stride = td_maxf(stride, 3 * move->skin);
-    // A step with a sloping face has its top further on, so longer strides are tried. What can be pushed is not.
+    // A step with a sloping face has its top further on, so longer strides are tried. What can be pushed is
+    // not.
     const float longest = wall->flags & TDI_PIECE_DYNAMIC ? 0 : move->settings.step_height;
     for (;;) {
         const bool stopped = tdi_move_cast(move, raised, forwards, stride, 0, &block);

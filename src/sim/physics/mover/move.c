@@ -19,8 +19,8 @@ static float no_more_than(float value, float limit) {
     return td_clampf(value, td_minf(limit, 0), td_maxf(limit, 0));
 }
 
-// Games set the speed across anew in each tick. If a slope turned it into speed up or down, that would add up,
-// so each part can only shrink. Down a steep slope the speed stays that of a free fall, of which the path
+// Games set the speed across anew in each tick. If a slope turned it into speed up or down, that would add
+// up, so each part can only shrink. Down a steep slope the speed stays that of a free fall, of which the path
 // takes its share.
 static td_Vec2 velocity_after(const tdi_Move *move, td_Vec2 velocity, td_Vec2 normal) {
     if (td_vec2_dot(velocity, normal) >= 0)
@@ -45,29 +45,37 @@ static td_Vec2 path_after(const tdi_Move *move, td_Vec2 path, td_Vec2 normal) {
                        : tdi_flattened(from_parts(move, 0, upwards), normal);
 }
 
+// How fast what it ran into draws back.
+static float retreat_of(const tdi_Move *move, const tdi_Block *block) {
+    const tdi_Movers *all = move->all;
+    const td_Velocity *velocity = tdi_store_get(all->world->store, block->root, TD_VELOCITY);
+    const int mover = tdi_movers_find(all, block->root);
+    if (!velocity)
+        return 0;
+    return -td_vec2_dot(mover < 0 ? velocity->linear : td_vec2_scale(all->shifts[mover], 1 / all->dt),
+                        block->normal);
+}
+
 void tdi_move_bump(tdi_Move *move, const tdi_Block *block) {
     td_Footing *footing = &move->footing;
-    const td_Vec2 before = move->velocity, normal = block->normal;
-    const float speed = -td_vec2_dot(td_vec2_add(before, footing->ground_velocity), normal);
+    const td_Vec2 normal = block->normal;
     if (tdi_move_is_walkable(move, td_vec2_negate(normal))) {
         footing->ceiling = block->collider;
     } else {
         footing->wall = block->collider;
         footing->wall_normal = normal;
+        if (block->flags & TDI_PIECE_DYNAMIC)
+            return; // the next step pushes it at this speed
     }
-    if (footing->ground) {
-        if (td_vec2_dot(before, normal) < 0)
-            move->velocity = td_vec2(0, 0);
-    } else {
-        move->velocity = velocity_after(move, before, normal);
+    td_Vec2 after = velocity_after(move, move->velocity, normal);
+    if (!footing->ground)
         footing->ground_velocity = velocity_after(move, footing->ground_velocity, normal);
-    }
-    const bool is_new = move->bump_count == 0 || move->bumps[0].body != block->root;
-    if (block->flags & (TDI_PIECE_DYNAMIC | TDI_PIECE_KINEMATIC) && is_new && move->bump_count < TDI_MAX_BUMPS)
-        move->bumps[move->bump_count++] = (tdi_Bump){
-            block->root, td_vec2_add(move->origin, block->point), normal, td_vec2_sub(before, move->velocity),
-            speed,       block->flags & TDI_PIECE_DYNAMIC,
-        };
+    else if (td_vec2_dot(move->velocity, normal) < 0)
+        after = td_vec2(0, 0);
+    const td_Vec2 lost = td_vec2_sub(move->velocity, after);
+    const float spare = retreat_of(move, block) + td_vec2_dot(footing->ground_velocity, normal);
+    const float blocked = -td_vec2_dot(lost, normal);
+    move->velocity = spare > 0 && blocked > 0 ? tdi_along(after, lost, td_minf(spare / blocked, 1)) : after;
 }
 
 // Walks on for the rest of the tick. Ground that moves has done so already, so `drift` still counts.
@@ -75,7 +83,7 @@ static void land(tdi_Move *move, td_Vec2 drift, float time_left) {
     move->footing.landing_speed = td_maxf(-tdi_move_height(move, move->velocity), 0);
     move->velocity = from_parts(move, td_vec2_dot(move->velocity, move->right), 0);
     const float speed = td_vec2_dot(td_vec2_add(move->velocity, drift), move->right);
-    move->footing.ground_velocity = td_vec2(0, 0);
+    move->footing.ground_velocity = from_parts(move, 0, move->on_dynamic ? -move->footing.landing_speed : 0);
     if (speed != 0 && !tdi_move_walk(move, speed * time_left)) {
         move->footing.ground = 0;
         move->footing.ground_velocity = drift;
@@ -185,8 +193,6 @@ void tdi_move_run(tdi_Move *move) {
     else
         fly(move);
     footing->air_time = footing->ground || !has_up(move) ? 0 : footing->air_time + move->all->dt;
-    if (!footing->ground) {
+    if (!footing->ground)
         footing->ground_normal = footing->ground_point = footing->ground_anchor = td_vec2(0, 0);
-        move->dynamic_ground = 0;
-    }
 }

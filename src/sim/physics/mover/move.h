@@ -16,17 +16,6 @@ typedef struct tdi_Block {
     uint32_t flags; // of the piece
 } tdi_Block;
 
-// A body that it ran into.
-typedef struct tdi_Bump {
-    td_Entity body;
-    td_Vec2 point, normal; // in the world
-    td_Vec2 lost;          // of its own velocity
-    float speed;           // towards the body, before
-    bool dynamic;
-} tdi_Bump;
-
-#define TDI_MAX_BUMPS 2
-
 typedef struct tdi_Movers tdi_Movers;
 
 typedef struct tdi_Move {
@@ -46,10 +35,8 @@ typedef struct tdi_Move {
     td_Vec2 at; // from the origin
     td_Vec2 velocity;
     td_Footing footing;
-    td_Entity dynamic_ground; // the body, if it stands on one that is dynamic
-    float ground_gain;        // how much faster than in the last tick its ground rises
-    tdi_Bump bumps[TDI_MAX_BUMPS];
-    int bump_count;
+    bool on_dynamic; // the ground that it last found is
+    bool parting;    // it is getting out of something, and other movers must make room
 } tdi_Move;
 
 struct tdi_Movers {
@@ -118,7 +105,7 @@ void tdi_move_get_clear(tdi_Move *move);
 // Makes what stopped it its ground.
 void tdi_move_stand(tdi_Move *move, const tdi_Block *block);
 
-// Moves with its ground, or forgets one that has been put elsewhere.
+// Moves with its ground, or loses one that has been put elsewhere or falls away.
 void tdi_move_ride(tdi_Move *move);
 
 // Comes down by at most `depth` onto ground, if there is any. `heading` is its last way along `right`.
@@ -134,8 +121,3 @@ void tdi_move_bump(tdi_Move *move, const tdi_Block *block);
 
 // Works out the members from `at` on, which start as the world has them.
 void tdi_move_run(tdi_Move *move);
-
-// ---- press.c
-
-// Pushes and weighs on dynamic bodies, and gives back the speed at which what it ran into gives way.
-bool tdi_move_press(td_World *world, const tdi_Move *move);

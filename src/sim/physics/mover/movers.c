@@ -30,11 +30,13 @@ static bool check_table(const td_World *world, const Table *table) {
     static const td_Type needed[] = {TD_TRANSFORM, TD_VELOCITY, TD_COLLIDER};
     for (int i = 0; i < TD_COUNT(needed); i++)
         if (!tdi_table_place(table, needed[i]))
-            return tdi_physics_blame(table->entities[0],
-                                     "it has a Mover but no %s; expected a Transform, a Velocity and a Collider",
-                                     td_type_name(world, needed[i]) + strlen("td."));
+            return tdi_physics_blame(
+                table->entities[0],
+                "it has a Mover but no %s; expected a Transform, a Velocity and a Collider",
+                td_type_name(world, needed[i]) + strlen("td."));
     return !tdi_table_place(table, TD_PARENT) ||
-           tdi_physics_blame(table->entities[0], "it has a Mover and a parent; expected no parent, or PhysicsOff");
+           tdi_physics_blame(table->entities[0],
+                             "it has a Mover and a parent; expected no parent, or PhysicsOff");
 }
 
 // The step has checked what it has in common with other bodies.
@@ -89,8 +91,9 @@ static float widest(td_Vec2 v) {
 // What it takes from its last move: nothing, if the game has put it elsewhere or a save was damaged.
 static td_Footing recall(const tdi_Move *move, const td_Footing *last) {
     const float reach = td_vec2_length(move->shape.half) + move->shape.radius;
-    const bool stands = last->ground && td_absf(td_vec2_length_squared(last->ground_normal) - 1) < 0.01f &&
-                        td_vec2_length(last->ground_point) + td_vec2_length(last->ground_anchor) < 4 * TD_MAX_DISTANCE;
+    const bool stands =
+        last->ground && td_absf(td_vec2_length_squared(last->ground_normal) - 1) < 0.01f &&
+        td_vec2_length(last->ground_point) + td_vec2_length(last->ground_anchor) < 4 * TD_MAX_DISTANCE;
     if (!(td_vec2_distance(last->position, move->origin) <= reach && (stands || !last->ground) &&
           td_vec2_length(last->ground_velocity) <= 4 * TD_MAX_SPEED && last->air_time >= 0))
         return (td_Footing){0};
@@ -111,8 +114,9 @@ static void run_move(const Work *work, tdi_Move *move) {
     td_Mover settings = *(const td_Mover *)tdi_store_get(store, entity, TD_MOVER);
     const bool has_up = widest(settings.up) > FLT_EPSILON;
     settings.up = has_up ? td_vec2_normalized(settings.up) : td_vec2(0, 0);
-    const float angle =
-        velocity->angular == 0 ? transform->angle : td_wrap_angle(transform->angle + velocity->angular * work->all.dt);
+    const float angle = velocity->angular == 0
+                            ? transform->angle
+                            : td_wrap_angle(transform->angle + velocity->angular * work->all.dt);
     const float skin = td_maxf(SKIN, SKIN_PER_METRE * widest(transform->position));
     *move = (tdi_Move){
         .all = &work->all,
@@ -120,7 +124,9 @@ static void run_move(const Work *work, tdi_Move *move) {
         .settings = settings,
         .right = {settings.up.y, -settings.up.x},
         .least_rise = td_cosf(settings.max_slope) - 1e-5f, // a slope of just that angle is walkable
-        .gravity = td_vec2_scale(work->gravity, !has_up ? 0 : body ? body->gravity_scale : 1),
+        .gravity = td_vec2_scale(work->gravity, !has_up ? 0
+                                                : body  ? body->gravity_scale
+                                                        : 1),
         .layer = collider->layer,
         .mask = collider->mask,
         .shape = tdi_convex_placed(tdi_plain_convex(collider), td_vec2(0, 0), tdi_axis_of(angle)),
@@ -246,7 +252,9 @@ static void write_move(const td_World *world, tdi_Move *move) {
 static bool move_all(td_World *world, Work *work) {
     tdi_Movers *all = &work->all;
     td_Jobs *jobs = td_world_jobs(world);
-    work->gravity = ((const td_PhysicsSettings *)tdi_store_singleton(world->store, tdi_type(world, TD_PHYSICS_SETTINGS)))->gravity;
+    work->gravity =
+        ((const td_PhysicsSettings *)tdi_store_singleton(world->store, tdi_type(world, TD_PHYSICS_SETTINGS)))
+            ->gravity;
     all->index = list_movers(world, work) ? tdi_index_of(world) : NULL;
     if (!all->index || !td_parallel_for(jobs, all->count, GRAIN, run_moves, work) ||
         (all->count > 1 && !td_parallel_for(jobs, all->count, 4 * GRAIN, find_crossings, work)))
@@ -254,12 +262,10 @@ static bool move_all(td_World *world, Work *work) {
     take_turns(work);
     for (int i = 0; i < all->count; i++)
         write_move(world, &all->moves[i]);
-    for (int i = 0; i < all->count; i++)
-        if (!tdi_move_press(world, &all->moves[i]))
-            return false;
     for (const tdi_Move *move = all->moves; move < all->moves + all->count; move++)
         if (widest(move->footing.position) >= TD_MAX_DISTANCE &&
-            !(td_add(world, move->entity, TD_PHYSICS_OFF, NULL) && td_send(world, move->entity, TD_OUT_OF_BOUNDS, NULL)))
+            !(td_add(world, move->entity, TD_PHYSICS_OFF, NULL) &&
+              td_send(world, move->entity, TD_OUT_OF_BOUNDS, NULL)))
             return false;
     return true;
 }

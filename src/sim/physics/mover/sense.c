@@ -5,10 +5,10 @@
 
 #include <float.h>
 
-#define INNER_SKIN 0.75f    // of the skin
-#define SLACK 0.125f        // of the skin: it is not moved for less, so that rounding cannot make it creep
-#define LOOK_AHEAD 16       // skins beyond a path, so that even a slow approach ends at the full skin
-#define PARALLEL 1e-4f      // a sine
+#define INNER_SKIN 0.75f // of the skin
+#define SLACK 0.125f     // of the skin: it is not moved for less, so that rounding cannot make it creep
+#define LOOK_AHEAD 16    // skins beyond a path, so that even a slow approach ends at the full skin
+#define PARALLEL 1e-4f   // a sine
 #define MAX_SLIDES 4
 #define MAX_ESCAPES 8
 
@@ -28,7 +28,8 @@ static bool place(const tdi_Move *move, const tdi_Piece *piece, td_Vec2 centre, 
 }
 
 static bool is_solid_from(const tdi_Piece *piece, td_Vec2 normal) {
-    return !(piece->flags & TDI_PIECE_ONE_WAY) || tdi_unturned(piece->convex.axis, normal).y >= TDI_ONE_WAY_COSINE;
+    return !(piece->flags & TDI_PIECE_ONE_WAY) ||
+           tdi_unturned(piece->convex.axis, normal).y >= TDI_ONE_WAY_COSINE;
 }
 
 static tdi_Convex shape_at(const tdi_Move *move, td_Vec2 at, float skin) {
@@ -67,10 +68,10 @@ static float cast_at_piece(const tdi_Piece *piece, void *user) {
     if (piece->root == cast->ignored || !place(cast->move, piece, cast->shape.position, &target) ||
         !tdi_cast(&cast->shape, cast->path, &target, cast->first.distance, &impact))
         return cast->first.distance;
-    // One that is being shoved passes through the movers that it is inside, or a crowd could never part.
-    const bool passes = impact.inside && (piece->flags & TDI_PIECE_ONE_WAY ||
-                                          (cast->ignored && tdi_movers_find(cast->move->all, piece->root) >= 0));
-    if (!passes && td_vec2_dot(impact.normal, cast->direction) < -PARALLEL && is_solid_from(piece, impact.normal))
+    const bool passes = (impact.inside && piece->flags & TDI_PIECE_ONE_WAY) ||
+                        (cast->move->parting && tdi_movers_find(cast->move->all, piece->root) >= 0);
+    if (!passes && td_vec2_dot(impact.normal, cast->direction) < -PARALLEL &&
+        is_solid_from(piece, impact.normal))
         keep_nearer(&cast->first, piece, impact.fraction, impact.normal,
                     td_vec2_add(target.position, impact.point));
     return cast->first.distance;
@@ -132,9 +133,11 @@ typedef struct Scan {
     int hopeless_count;
     tdi_Block deepest; // of the others; its distance is the gap
     float least_gap;   // of all
+    bool crushed;
 } Scan;
 
-// A kinematic body may have come further in than the nearest way out tells: it pushes on the side it came with.
+// A kinematic body may have come further in than the nearest way out tells: it pushes on the side it came
+// with.
 static bool trace_entry(const Scan *scan, const tdi_Piece *piece, const tdi_Convex *target, tdi_Gap *gap) {
     const tdi_Movers *all = scan->move->all;
     const td_Velocity *velocity = tdi_store_get(all->world->store, piece->root, TD_VELOCITY);
@@ -167,6 +170,7 @@ static bool scan_piece(const tdi_Piece *piece, void *user) {
     if (piece->flags & TDI_PIECE_DYNAMIC && !tdi_move_is_walkable(move, gap.normal))
         return true;
     scan->least_gap = td_minf(scan->least_gap, gap.distance);
+    scan->crushed |= gap.distance < -2 * move->skin && tdi_movers_find(move->all, piece->root) < 0;
     for (int i = 0; i < scan->hopeless_count; i++)
         if (scan->hopeless[i] == tdi_piece_key(piece))
             return true;
@@ -180,6 +184,7 @@ void tdi_move_get_clear(tdi_Move *move) {
         scan.shape = shape_at(move, move->at, 0);
         scan.deepest = (tdi_Block){FLT_MAX};
         scan.least_gap = move->skin;
+        scan.crushed = false;
         tdi_index_overlap(move->all->index, bounds_in_world(move, shape_at(move, move->at, move->skin)),
                           scan_piece, &scan);
         move->inner = INNER_SKIN * td_maxf(scan.least_gap, 0);
@@ -188,12 +193,16 @@ void tdi_move_get_clear(tdi_Move *move) {
         const td_Vec2 from = move->at, normal = scan.deepest.normal;
         const float depth = move->skin - scan.deepest.distance;
         // Straight up out of ground, so that a slope does not shift it sideways.
-        const td_Vec2 way = tdi_move_is_walkable(move, normal) && round < MAX_ESCAPES / 2 ? move->settings.up : normal;
+        const td_Vec2 way =
+            tdi_move_is_walkable(move, normal) && round < MAX_ESCAPES / 2 ? move->settings.up : normal;
         // A static collider is its own root, and may have other pieces that are in the way.
         const bool moves = scan.deepest.flags & (TDI_PIECE_KINEMATIC | TDI_PIECE_DYNAMIC);
-        tdi_move_shove(move, td_vec2_scale(way, depth / td_vec2_dot(way, normal)), moves ? scan.deepest.root : 0);
+        move->parting = scan.deepest.distance < -move->skin;
+        tdi_move_shove(move, td_vec2_scale(way, depth / td_vec2_dot(way, normal)),
+                       moves ? scan.deepest.root : 0);
         if (td_vec2_dot(td_vec2_sub(move->at, from), normal) < depth / 16)
             scan.hopeless[scan.hopeless_count++] = scan.deepest.key;
     }
-    move->footing.crushed = scan.least_gap < -2 * move->skin;
+    move->parting = false;
+    move->footing.crushed = scan.crushed;
 }

@@ -4,11 +4,9 @@
 #include "sim/physics/geometry/manifold.h"
 #include "sim/physics/joints/joints.h"
 #include "sim/physics/limits.h"
+#include "sim/physics/mover/press.h"
 #include "sim/physics/step/passes.h"
 #include "sim/physics/step/sweep.h"
-#include "tandem/mover.h"
-
-#define LEAST_LIFT 0.1f // metres a second
 
 // The pairs of one chunk that wait for their manifolds, and how far its contacts have come.
 typedef struct Maker {
@@ -84,14 +82,6 @@ static bool passes_through(const tdi_Step *step, const tdi_Piece *a, const tdi_P
     return leaving;
 }
 
-// A mover stands still in the step, but must not hold down a lift or a seesaw that carries it.
-static bool lifts_mover(const tdi_Step *step, const tdi_Piece *a, const tdi_Piece *b, const tdi_Manifold *manifold) {
-    const td_Footing *footing = tdi_store_get(step->store, b->root, TD_FOOTING);
-    const td_Vec2 point = td_vec2_add(a->convex.position, manifold->points[0]);
-    return footing && footing->ground == a->entity &&
-           td_vec2_dot(velocity_at(step, a, point), footing->ground_normal) > LEAST_LIFT;
-}
-
 static inline float old_force(const tdi_KeptContact *old, uint8_t feature) {
     return old->features[0] == feature ? old->forces[0] : old->features[1] == feature ? old->forces[1] : 0;
 }
@@ -103,8 +93,6 @@ static inline void add_contact(Maker *maker, const tdi_PieceId ids[2], const tdi
     const tdi_KeptContact *old = find_old(maker, a, b);
     if (TD_UNLIKELY((a->flags | b->flags) & TDI_PIECE_ONE_WAY) &&
         passes_through(step, a, b, manifold, old != NULL))
-        return;
-    if (TD_UNLIKELY(b->flags & TDI_PIECE_KINEMATIC) && lifts_mover(step, a, b, manifold))
         return;
     old = old ? old : &none;
     const int last = manifold->count - 1;
@@ -192,6 +180,8 @@ static void make_chunk(Maker *maker, tdi_Chunk *chunk) {
         flush(maker);
     chunk->contacts.count = maker->next - chunk->contacts.first;
     chunk->met_flags = met;
+    if (met & TDI_PIECE_KINEMATIC)
+        tdi_movers_press(step, chunk);
     chunk->bounces = maker->bounces;
 }
 
