@@ -106,10 +106,10 @@ return {
         ["the engine runs the threads"] = "jobs.h simd.h td_world_jobs td_world_simd",
         ["Lua uses the strings themselves"] = "string_id.h keys.h td_schedule_name",
         ["what is left out takes its default"] = [[
+            td_probe_filter_defaults
             td_camera_defaults td_text_defaults td_look_defaults td_body_defaults td_mover_defaults td_joint
         ]],
         ["every Lua game has physics"] = "td_physics_install",
-        ["queries are not bound yet"] = "probe.h",
         ["errors are raised"] = "td_error_clear",
         ["game.json declares the actions"] = "td_action",
         ["the view is given what it reads"] = "td_past_watch td_engine_watch td_engine_past td_engine_saves",
@@ -134,6 +134,7 @@ return {
         { "Entities", "entities world transform" },
         { "Values", "values" },
         { "Queries", "queries near" },
+        { "Physics queries", "probes" },
         { "Messages and timers", "messages" },
         { "Scripts and tweens", "scripts tweens" },
         { "Input", "input" },

@@ -8,6 +8,7 @@
     LIST(overtime) \
     LIST(zones) \
     LIST(features) \
+    LIST(probes) \
     LIST(library) \
     LIST(data_types) \
     LIST(data_references) \

@@ -1,6 +1,7 @@
 #include "sim/physics/query/surface.h"
 
 #include "sim/physics/geometry/distance.h"
+#include "sim/physics/step/sweep.h"
 
 #include <math.h>
 
@@ -159,7 +160,7 @@ static void cast(Search *search, const tdi_Convex *piece, int number) {
     if ((one_way && !goes_into(search, up)) || (piece->kind == TDI_LINK && !goes_into(search, front_of(piece))) ||
         !tdi_cast(probe, search->region.path, piece, search->region.limit, &impact))
         return;
-    if (one_way && td_vec2_dot(impact.normal, up) <= GLANCING)
+    if (one_way && td_vec2_dot(impact.normal, up) < TDI_ONE_WAY_COSINE)
         return;
     if (impact.inside && (search->is_ray || !goes_into(search, impact.normal) ||
                           (piece->kind == TDI_LINK && td_vec2_dot(impact.normal, front_of(piece)) < 0)))
