@@ -1,6 +1,7 @@
 // The index is only a cache: whoever asks, and whatever has changed, it answers as a new one would.
 #include "scenes.h"
 #include "sim/world/sim.h"
+#include "tandem/clock.h"
 #include "tandem/past.h"
 #include "tandem/probe.h"
 #include "tandem/snapshot.h"
@@ -138,6 +139,10 @@ TEST(edits_ticks_restores_and_loads_leave_it_as_good_as_new) {
 // A row of boxes 10 apart, which no step meets. Each looks at the next, and notes the gap.
 #define ROW 600
 
+typedef struct Gap {
+    float metres;
+} Gap;
+
 static td_Type gaps[3];
 
 static float gap_ahead(const td_World *world, td_Entity entity, td_Vec2 from) {
@@ -147,10 +152,10 @@ static float gap_ahead(const td_World *world, td_Entity entity, td_Vec2 from) {
 }
 
 static void look(td_World *world, const td_Batch *batch) {
-    float *gap = td_column_mut(batch, *(td_Type *)batch->user);
+    Gap *gap = td_column_mut(batch, *(td_Type *)batch->user);
     const td_Transform *transforms = td_column(batch, TD_TRANSFORM);
     for (int i = 0; i < batch->count; i++)
-        gap[i] = gap_ahead(world, batch->entities[i], transforms[i].position);
+        gap[i].metres = gap_ahead(world, batch->entities[i], transforms[i].position);
 }
 
 static void look_move_and_grow(td_World *world, const td_Batch *batch) {
@@ -165,13 +170,14 @@ static void look_move_and_grow(td_World *world, const td_Batch *batch) {
 
 static void check_systems(td_Jobs *jobs, td_Schedule schedule) {
     static const char *const names[] = {"Before", "During", "After"};
+    static const td_Field fields[] = {TD_FIELD(Gap, metres, TD_F32), {0}};
     td_WorldOptions options = td_world_defaults();
     options.jobs = jobs;
     options.schedule = schedule;
     options.split_seed = 7;
     td_World *world = td_world_create(&options);
     for (int i = 0; i < 3; i++) {
-        gaps[i] = td_component(world, &(td_TypeDef){names[i], sizeof(float), (td_Field[]){{"gap", TD_F32}, {0}}});
+        gaps[i] = td_component(world, &(td_TypeDef){names[i], sizeof(Gap), fields});
         td_SystemDef def = {names[i], look, &gaps[i], .each = {td_write(gaps[i]), td_read(TD_TRANSFORM)},
                             .reads = {TD_COLLIDER}, .batch_rows = 32, .subsystem = names[i]};
         if (i == 1) {
@@ -191,7 +197,7 @@ static void check_systems(td_Jobs *jobs, td_Schedule schedule) {
         run_ticks(world, 1);
         for (int e = 0; e < ROW - 1; e++)
             for (int i = 0; i < 3; i++)
-                assert_close(*(const float *)td_get(world, row[e], gaps[i]), 10 - (tick + (i == 2)) / 2.0, 1e-5);
+                assert_close(((const Gap *)td_get(world, row[e], gaps[i]))->metres, 10 - (tick + (i == 2)) / 2.0, 1e-5);
     }
     td_world_destroy(world);
 }
@@ -206,7 +212,7 @@ TEST(parallel_systems_see_what_they_would_read_on_every_schedule) {
 
 static void cast_and_maybe_fail(td_World *world, const td_Batch *batch) {
     const td_Entity *victim = batch->user;
-    if (!*victim)
+    if (td_tick(world) < 2)
         return;
     td_despawn(world, *victim);
     view_of(world);
@@ -215,12 +221,11 @@ static void cast_and_maybe_fail(td_World *world, const td_Batch *batch) {
 
 TEST(a_tick_that_is_undone_leaves_no_trace) {
     td_World *world = physics_world(NULL);
-    td_Entity victim = 0, box = spawn_static(world, td_collider_box(1, 1), td_vec2(0, 0), 0);
+    td_Entity victim = spawn_static(world, td_collider_box(1, 1), td_vec2(0, 0), 0);
     spawn_static(world, td_collider_box(1, 1), td_vec2(5, 0), 0);
     assert_ok(td_system(world, &(td_SystemDef){"fail", cast_and_maybe_fail, &victim}));
     run_ticks(world, 1);
     uint64_t before = view_of(world);
-    victim = box;
     assert_refused(td_world_step(world), "on purpose");
     assert_int_equal(view_of(world), before);
     td_world_destroy(world);

@@ -180,7 +180,7 @@ TEST(far_from_the_origin_distances_stay_exact) {
 }
 
 TEST(invalid_colliders_are_left_out) {
-    spawn_static(world, td_collider_circle(NAN), td_vec2(0, 0), 0);
+    ((td_Collider *)td_get_mut(world, box_at(0, 0), TD_COLLIDER))->size.x = NAN;
     spawn_static(world, td_collider_box(0, 1), td_vec2(0, 0), 0);
     spawn_static(world, td_collider_circle(1), td_vec2(NAN, 0), 0);
     spawn_static(world, td_collider_circle(1), td_vec2(0, 0), INFINITY);
