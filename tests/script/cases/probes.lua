@@ -3,12 +3,12 @@
 local layers = td.layers { "wall", "glass" }
 local Enemy = td.component("Enemy", {})
 local Eye = td.component("Eye", { place = td.i32(0), seen = td.entity(), count = td.i32(0) })
-local GLASS = { mask = layers("glass") }
+local GLASS = { mask = layers.of("glass") }
 local COUNT = 60
 
 td.start(function()
     for i = 1, COUNT do
-        local layer = layers(i % 2 == 0 and "glass" or "wall")
+        local layer = layers.of(i % 2 == 0 and "glass" or "wall")
         local e = td.spawn { Transform = { position = td.vec2(4 * i, 0) },
             Collider = td.collider_box(2, 2, { layer = layer }), Eye = { place = i } }
         if i % 5 == 0 then td.add(e, Enemy) end

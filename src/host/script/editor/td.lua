@@ -673,6 +673,85 @@ function td.outline(points) end
 ---@return { cells: integer[][] }
 function td.tiles(rows, legend) end
 
+---@class td.ProbeShape A convex shape. A number also stands for a circle, and a vec2 for a box.
+---@field radius? number Rounds it: a point into a circle, and a size of <0, y> into a capsule.
+---@field size? td.Vec2 The full size of a box.
+---@field points? td.Vec2[] In place of a size: the hull of up to 8 points.
+---@field angle? number Radians, anticlockwise.
+
+---@class td.ProbeFilter Which colliders count. A component also stands for `{ component = it }`.
+---@field mask? number|string Those in one of these layers; default all.
+---@field component? any Those that have it, or whose body has.
+---@field sensors? boolean Sensors too; default false.
+
+---The first collider that the line from `from` to `to` enters, or nil. It passes out of those that it starts
+---in, and through chains and one-way platforms from behind. Like all queries of colliders, it needs
+---`td.Collider` in `reads` if the system declares its access.
+---@param from td.Vec2
+---@param to td.Vec2
+---@param filter? td.ProbeFilter|any
+---@param except? td.Entity Is left out, with its descendants.
+---@return td.Entity? collider
+---@return td.Entity body That the collider is part of, or else the collider again.
+---@return td.Vec2 point On the collider.
+---@return td.Vec2 normal Out of the collider.
+---@return number distance
+function td.cast_ray(from, to, filter, except) end
+
+---Loops over all the colliders that a line enters, the nearest first, with the values of `td.cast_ray`.
+---@param from td.Vec2
+---@param to td.Vec2
+---@param filter? td.ProbeFilter|any
+---@param except? td.Entity Is left out, with its descendants.
+---@return fun(): td.Entity, td.Entity, td.Vec2, td.Vec2, number
+function td.cast_ray_all(from, to, filter, except) end
+
+---The first collider that a shape meets as it moves from `from` to `to`, or nil. One that it starts in is
+---found at distance 0 if it moves further in.
+---@param from td.Vec2
+---@param to td.Vec2
+---@param shape td.ProbeShape|number|td.Vec2
+---@param filter? td.ProbeFilter|any
+---@param except? td.Entity Is left out, with its descendants.
+---@return td.Entity? collider
+---@return td.Entity body That the collider is part of, or else the collider again.
+---@return td.Vec2 point On the collider.
+---@return td.Vec2 normal Out of the collider.
+---@return number distance
+function td.cast_shape(from, to, shape, filter, except) end
+
+---Loops over all the colliders in a shape's way, the nearest first, with the values of `td.cast_shape`.
+---@param from td.Vec2
+---@param to td.Vec2
+---@param shape td.ProbeShape|number|td.Vec2
+---@param filter? td.ProbeFilter|any
+---@param except? td.Entity Is left out, with its descendants.
+---@return fun(): td.Entity, td.Entity, td.Vec2, td.Vec2, number
+function td.cast_shape_all(from, to, shape, filter, except) end
+
+---Loops over the colliders that a point or a shape overlaps or touches, the deepest first:
+---`for collider, body in td.overlap(p, 2) do`. The values are those of `td.closest`. Like the other loops,
+---it skips any that have been despawned or switched off since it began.
+---@param position td.Vec2
+---@param shape? td.ProbeShape|number|td.Vec2 Nil is a point.
+---@param filter? td.ProbeFilter|any
+---@param except? td.Entity Is left out, with its descendants.
+---@return fun(): td.Entity, td.Entity, td.Vec2, td.Vec2, number
+function td.overlap(position, shape, filter, except) end
+
+---The collider whose surface is nearest to a point, if it is within `reach`; or nil. Inside one, the distance
+---is negative.
+---@param position td.Vec2
+---@param reach number It may be `math.huge`.
+---@param filter? td.ProbeFilter|any
+---@param except? td.Entity Is left out, with its descendants.
+---@return td.Entity? collider
+---@return td.Entity body That the collider is part of, or else the collider again.
+---@return td.Vec2 point On the collider.
+---@return td.Vec2 normal Out of the collider.
+---@return number distance
+function td.closest(position, reach, filter, except) end
+
 ---Opens a zone, which the profiler times. If it is left open, it ends with this call of the rule, or with
 ---the view's frame.
 ---@param name string
