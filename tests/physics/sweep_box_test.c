@@ -78,13 +78,16 @@ static td_Entity spawn_shape(td_World *world, td_Random *random, td_Vec2 positio
     return body;
 }
 
-static void assert_inside(const td_World *world, td_Entity body, int walls, td_Vec2 centre, int seed) {
+static td_Vec2 centre_of(const td_World *world, td_Entity body) {
     td_Mass mass;
-    td_Vec2 corners[5];
     assert_ok(td_body_mass(world, body, &mass));
     const td_Transform *transform = td_get(world, body, TD_TRANSFORM);
-    const td_Vec2 at =
-        td_vec2_add(td_vec2_sub(transform->position, centre), td_vec2_rotate(mass.centre, transform->angle));
+    return td_vec2_add(transform->position, td_vec2_rotate(mass.centre, transform->angle));
+}
+
+static void assert_inside(const td_World *world, td_Entity body, int walls, td_Vec2 centre, int seed) {
+    const td_Vec2 at = td_vec2_sub(centre_of(world, body), centre);
+    td_Vec2 corners[5];
     for (int i = 0, count = corners_of(walls, corners); i < count; i++)
         if (!(td_vec2_cross(td_vec2_sub(corners[i + 1], corners[i]), td_vec2_sub(at, corners[i])) > 0))
             fail_msg("seed %d: body %d has got out to <%g, %g>", seed, (int)body, at.x, at.y);
@@ -158,6 +161,33 @@ TEST(threads_and_restores_change_nothing) {
     td_jobs_destroy(options.jobs);
 }
 
+TEST(a_box_that_travels_and_turns_keeps_its_fast_bodies) {
+    for (int seed = 0; seed < rounds_or(30); seed++) {
+        td_Random random = td_random_stream(seed);
+        td_World *world = hearing_world(&heard, NULL);
+        td_Vec2 corners[5];
+        const int count = corners_of(LOOP, corners) + seed % 2;
+        const td_Collider collider = td_collider(seed % 2 ? TD_COLLIDER_SEGMENTS : TD_COLLIDER_LOOP);
+        const td_Entity box =
+            outlined(world, spawn_static(world, collider, td_vec2(0, 0), 0), corners, count);
+        const td_Velocity pace = {{10 * (float)(seed % 3), 0}, 0.7f * (float)(seed % 5)};
+        assert_ok(td_add(world, tagged(world, box, TD_KINEMATIC), TD_VELOCITY, &pace));
+        const td_Entity body = spawn_shape(world, &random, td_vec2(0, 0));
+        for (int tick = 0; tick < 200; tick++) {
+            if (tick % 30 == 0)
+                *(td_Velocity *)td_get_mut(world, body, TD_VELOCITY) =
+                    (td_Velocity){random_point(&random, 400), 10};
+            run_ticks(world, 1);
+            const td_Transform *frame = td_get(world, box, TD_TRANSFORM);
+            const td_Vec2 at =
+                td_vec2_rotate(td_vec2_sub(centre_of(world, body), frame->position), -frame->angle);
+            if (!(td_absf(at.x) < HALF && td_absf(at.y) < HALF))
+                fail_msg("seed %d: the body has got out to <%g, %g>", seed, at.x, at.y);
+        }
+        td_world_destroy(world);
+    }
+}
+
 TEST(a_heavy_pile_presses_nothing_through_the_floor) {
     for (int seed = 0; seed < rounds_or(50) / 10; seed++) {
         td_Random random = td_random_stream(seed);
@@ -186,6 +216,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fast_bodies_never_leave_a_closed_box_with_a_paddle),
         cmocka_unit_test(threads_and_restores_change_nothing),
+        cmocka_unit_test(a_box_that_travels_and_turns_keeps_its_fast_bodies),
         cmocka_unit_test(a_heavy_pile_presses_nothing_through_the_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -223,6 +223,22 @@ TEST(a_tumbling_box_keeps_its_pace) {
     }
 }
 
+TEST(a_body_that_lands_at_speed_keeps_its_pace_and_is_hit_even_at_a_ledge) {
+    for (int i = 0; i < 16; i++) {
+        td_World *world = hearing_world(&heard, NULL);
+        const float start = i < 8 ? 0 : 391.4f; // the floors end at 394 to 400
+        spawn_floor(world, i % 4);
+        const td_Collider shape = i & 4 ? td_collider_circle(0.25f) : td_collider_box(0.5f, 0.5f);
+        td_Entity body = spawn_dynamic(world, shape, td_vec2(start, 0.45f), td_vec2(300, -30));
+        tagged(world, body, TD_REPORT_HITS);
+        run_ticks(world, 10);
+        assert_close(first_told(&heard, TD_HIT, body).speed, 30, 1e-3);
+        if (i < 8)
+            assert_close(position_of(world, body).x, 50, 0.01);
+        td_world_destroy(world);
+    }
+}
+
 // Its top is at a height of 3.
 static td_Entity spawn_platform(td_World *world, int kind) {
     if (kind == 0)
@@ -299,6 +315,7 @@ int main(void) {
         cmocka_unit_test(sliding_and_rolling_lose_no_travel),
         cmocka_unit_test(a_ball_follows_the_inside_of_a_loop_without_waiting),
         cmocka_unit_test(a_tumbling_box_keeps_its_pace),
+        cmocka_unit_test(a_body_that_lands_at_speed_keeps_its_pace_and_is_hit_even_at_a_ledge),
         cmocka_unit_test(a_jump_lands_on_a_one_way_platform_only_if_the_feet_clear_it),
         cmocka_unit_test(a_one_way_platform_stops_a_fall_at_any_speed_and_nothing_else),
         cmocka_unit_test(a_turned_one_way_platform_is_a_one_way_door),

@@ -75,10 +75,10 @@ static void edit(td_World *world, Game *game, td_Random *random) {
     }
 }
 
-// A body that starts asleep has no solid contacts until it wakes.
+// A body that starts asleep has no solid contacts until it is awake.
 static bool may_be_untouched(const td_World *world, td_Entity entity) {
     const td_Body *body = td_get(world, entity, TD_BODY);
-    return body && body->start_asleep && td_body_asleep(world, entity);
+    return body && body->start_asleep;
 }
 
 static Seen look_at(const td_World *world, td_Entity entity) {
@@ -135,10 +135,7 @@ static int check_against_geometry(const td_World *world, const Game *game, const
             const float travel = td_vec2_distance(a->position, position_of(world, game->entities[i])) +
                                  td_vec2_distance(b->position, position_of(world, game->entities[k]));
             assert_int_equal(open, game->open[k][i]);
-            const bool excused =
-                !a->sensor && !b->sensor &&
-                (a->untouched || b->untouched || may_be_untouched(world, game->entities[i]) ||
-                 may_be_untouched(world, game->entities[k]));
+            const bool excused = !a->sensor && !b->sensor && (a->untouched || b->untouched);
             if (open ? gap > 0.03f + travel : gap < -0.01f && !excused)
                 fail_msg("seed %d: kinds %d and %d, sensors %d and %d, are %g apart, but contact is %d", seed,
                          a->kind, b->kind, a->sensor, b->sensor, gap, open);

@@ -8,6 +8,8 @@
 
 #define BEND_COSINE 0.8f    // a sharper bend than this is a wall
 #define FLAT_COSINE 0.9999f // and a gentler one is none
+#define SAME_SLOPE_COSINE 0.95f
+#define GRAZE_SINE 0.5f
 
 enum {
     MOST_LEGS = 16,
@@ -46,10 +48,11 @@ static td_Vec2 without_part_along(td_Vec2 v, td_Vec2 normal, float spare) {
 }
 
 // What is left of a shift along an obstacle. It leads away by a hair, so that rounding never lets it in.
-static td_Vec2 slid(td_Vec2 shift, td_Vec2 normal, td_Vec2 drift, td_Vec2 place) {
-    const td_Vec2 relative = td_vec2_sub(shift, drift);
+static td_Vec2 slid(const tdi_Step *step, const tdi_Leg *leg, td_Vec2 normal, const tdi_Obstacle *obstacle) {
+    const td_Vec2 relative = td_vec2_sub(leg->shift, obstacle->drift),
+                  place = step->bodies.at[leg->body].centre;
     const float hair = 1e-6f * td_vec2_length(relative) + 1e-7f * (td_absf(place.x) + td_absf(place.y));
-    return td_vec2_add(drift, without_part_along(relative, normal, hair));
+    return td_vec2_add(obstacle->drift, without_part_along(relative, normal, hair + obstacle->clearance));
 }
 
 static void advance(tdi_Leg *leg, float fraction) {
@@ -60,13 +63,46 @@ static void advance(tdi_Leg *leg, float fraction) {
     leg->turn = 0;
 }
 
-static void sweep_body(const tdi_Step *step, uint32_t number) {
-    const tdi_StepBody *body = &step->bodies.at[number];
-    tdi_Motion *motion = &step->motions.at[number];
-    const bool round = body->flags & TDI_BODY_ROUND;
-    tdi_Leg leg = {number, .shift = motion->shift, .turn = round ? 0 : motion->turn};
+// Slides along all that it meets.
+static void press_on(const tdi_Step *step, tdi_Leg *leg) {
+    for (int i = 0; i < MOST_LEGS && leg->time < 1; i++) {
+        const tdi_Obstacle obstacle = tdi_leg_obstacle(step, &step->sweep_work->moving, leg);
+        advance(leg, obstacle.fraction);
+        if (!obstacle.piece)
+            return;
+        leg->shift = slid(step, leg, obstacle.normal, &obstacle);
+    }
+}
+
+// Whether the next step will find it on the same surface.
+static bool rests_on(const tdi_Step *step, tdi_Leg leg, const tdi_Obstacle *surface) {
+    leg.shift = td_vec2_scale(surface->face, step->bodies.at[leg.body].inner / 2 + TDI_SPECULATIVE);
+    const tdi_Obstacle below = tdi_leg_obstacle(step, &step->sweep_work->moving, &leg);
+    return below.touching && below.piece->entity == surface->piece->entity &&
+           td_vec2_dot(below.face, surface->face) > SAME_SLOPE_COSINE;
+}
+
+// Leaves the body in touch with what it has flown into. Where that loses no blow, one that only grazes a
+// surface skids on, so that a wheel that lands keeps up with its car.
+static void strike(const tdi_Step *step, tdi_Leg *leg, const tdi_Obstacle *obstacle) {
+    if (obstacle->piece->body != TDI_STILL_BODY) {
+        leg->shift = obstacle->drift;
+        press_on(step, leg);
+    } else if (!(step->bodies.at[leg->body].flags & TDI_BODY_BULLET) &&
+               td_vec2_dot(leg->shift, obstacle->face) < GRAZE_SINE * td_vec2_length(leg->shift)) {
+        tdi_Leg skid = *leg;
+        skid.shift = slid(step, leg, obstacle->face, obstacle);
+        press_on(step, &skid);
+        if (rests_on(step, skid, obstacle))
+            *leg = skid;
+    }
+}
+
+static void sweep_body(const tdi_Step *step, uint32_t body) {
+    tdi_Motion *motion = &step->motions.at[body];
+    const bool round = step->bodies.at[body].flags & TDI_BODY_ROUND;
+    tdi_Leg leg = {body, .shift = motion->shift, .turn = round ? 0 : motion->turn};
     td_Vec2 track = {0, 0};
-    bool struck = false;
     for (int i = 0; i < MOST_LEGS; i++) {
         const tdi_Obstacle obstacle = tdi_leg_obstacle(step, &step->sweep_work->moving, &leg);
         if (!obstacle.piece && i == 0)
@@ -75,24 +111,20 @@ static void sweep_body(const tdi_Step *step, uint32_t number) {
         if (!obstacle.piece)
             break;
         if (td_vec2_dot(track, obstacle.face) < BEND_COSINE)
-            track = track_of(step, number, obstacle.face);
+            track = track_of(step, body, obstacle.face);
         const float bend = td_vec2_dot(track, obstacle.face);
         const bool follows = bend >= BEND_COSINE && !(obstacle.piece->flags & TDI_PIECE_DYNAMIC);
-        const bool still = obstacle.piece->body == TDI_STILL_BODY;
-        if (!follows && !obstacle.touching && !struck) {
-            // It keeps its place on what it has struck, as far as other things let it.
-            struck = true;
-            leg.shift = obstacle.drift;
-            if (still)
-                break;
-            continue;
+        if (!follows && !obstacle.touching) {
+            strike(step, &leg, &obstacle);
+            break;
         }
         const td_Vec2 normal = follows ? obstacle.face : obstacle.normal;
-        leg.shift = slid(leg.shift, normal, obstacle.drift, body->centre);
-        if (follows && still && !struck && (bend < FLAT_COSINE || obstacle.crushed)) {
+        const bool bends = follows && bend < FLAT_COSINE;
+        leg.shift = slid(step, &leg, normal, &obstacle);
+        if (obstacle.piece->body == TDI_STILL_BODY && (bends || (obstacle.crushed && obstacle.touching)))
             motion->velocity = without_part_along(motion->velocity, normal, 0);
+        if (bends)
             track = normal;
-        }
     }
     motion->shift = leg.centre;
     motion->turn = round ? motion->turn * leg.time : leg.turned;

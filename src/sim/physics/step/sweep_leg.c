@@ -23,11 +23,12 @@ static tdi_Course course_of(const Search *search, const tdi_Piece *piece) {
     course.centre = course.convex.position = td_vec2_sub(piece->convex.position, search->origin);
     if (piece->body == TDI_STILL_BODY)
         return course;
+    const tdi_StepBody *body = &search->step->bodies.at[piece->body];
     const tdi_Motion *motion = &search->step->motions.at[piece->body];
     const float time = search->leg->time;
-    course.centre = td_vec2_sub(search->step->bodies.at[piece->body].centre, search->origin);
+    course.centre = td_vec2_sub(body->centre, search->origin);
     course.shift = motion->shift;
-    course.turn = motion->turn;
+    course.turn = body->flags & TDI_BODY_ROUND ? 0 : motion->turn;
     return (tdi_Course){tdi_course_at(&course, time),
                         td_vec2_add(course.centre, td_vec2_scale(course.shift, time)),
                         td_vec2_scale(course.shift, 1 - time), course.turn * (1 - time)};
@@ -107,6 +108,12 @@ static td_Vec2 drift_of(const tdi_Course *course, td_Vec2 point, float time) {
     return td_vec2_add(shift, td_vec2_sub(td_vec2_rotate(arm, course->turn * (1 - time)), arm));
 }
 
+static float clearance_of(const Search *search, const tdi_Course *other, float time_left) {
+    const float travel = td_vec2_distance(search->course.shift, other->shift);
+    const float distance = td_vec2_distance(search->course.centre, other->centre) + travel + search->span;
+    return tdi_bend_against(other->turn * time_left, distance, travel * time_left);
+}
+
 static void approach(Search *search, const tdi_Piece *other, const tdi_Course *course) {
     const tdi_Piece *piece = search->piece;
     const bool link = other->convex.kind == TDI_LINK,
@@ -119,7 +126,7 @@ static void approach(Search *search, const tdi_Piece *other, const tdi_Course *c
 
     // What lies as deep in one block of a floor as in the last one has not run into it.
     const float sunk = td_maxf(-gap.distance, link ? 0 : search->step->motions.at[search->leg->body].depth);
-    const float leeway = touching ? search->inner / 4 : td_minf(search->inner / 4, TDI_SLOP / 2);
+    const float leeway = td_maxf(touching ? search->inner / 4 : 0, TDI_SLOP / 2);
     const float limit = search->first.fraction;
     float fraction = tdi_time_of_approach(&search->course, course, -sunk - leeway, leeway / 4, limit, &gap);
     const float core = sunk + leeway > search->inner / 2 ? core_time(search, course, limit, &core_gap) : 2;
@@ -139,6 +146,7 @@ static void approach(Search *search, const tdi_Piece *other, const tdi_Course *c
         .normal = normal,
         .face = link && !crushed && course->turn == 0 ? td_vec2_negate(face_of(&course->convex)) : normal,
         .drift = drift_of(course, point, fraction),
+        .clearance = clearance_of(search, course, 1 - fraction),
         .touching = touching,
         .crushed = crushed,
     };

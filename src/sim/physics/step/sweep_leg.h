@@ -20,6 +20,7 @@ typedef struct tdi_Obstacle {
     td_Vec2 normal;         // into the obstacle
     td_Vec2 face;           // the same, but of a link its face
     td_Vec2 drift;          // how far the place that is met moves in the rest of the step
+    float clearance;        // by which a slide must lead away from it, because it turns
     bool touching;          // as the leg began
     bool crushed;           // it is the body's core that meets it
 } tdi_Obstacle;

@@ -70,14 +70,30 @@ static bool send_end(const tdi_Step *step, td_Entity target, td_Entity other) {
            td_send(step->world, target, TD_CONTACT_END, &(td_ContactEnd){other});
 }
 
+static bool check_dormant(const tdi_Step *step) {
+    tdi_TouchWork *work = step->touch_work;
+    const Column *list = &step->store->singletons[step->types->touches->index];
+    const uint64_t stamps[] = {atomic_load_explicit(&list->stamp, memory_order_relaxed), step->fixed.version,
+                               step->sleeping.version};
+    if (!TDI_ROOM_FOR(work->dormant, step->crew.allocator, work->known_count))
+        return false;
+    if (memcmp(stamps, work->dormant_stamps, sizeof stamps) != 0)
+        memset(work->dormant.at, 0, work->known_count * sizeof *work->dormant.at);
+    memcpy(work->dormant_stamps, stamps, sizeof stamps);
+    return true;
+}
+
 // Gives the number of known pairs that last, or -1.
 static int send_ends(const tdi_Step *step) {
     const tdi_TouchWork *work = step->touch_work;
     int count = 0;
     for (int i = 0; i < work->known_count; i++) {
         const tdi_Touch pair = work->known[i];
-        if (atomic_load_explicit(&work->lasting.at[i], memory_order_relaxed) ||
-            (tdi_roster_is_undisturbed(step, pair.low) && tdi_roster_is_undisturbed(step, pair.high))) {
+        const bool met = atomic_load_explicit(&work->lasting.at[i], memory_order_relaxed);
+        if (!met && !work->dormant.at[i])
+            work->dormant.at[i] =
+                tdi_roster_is_undisturbed(step, pair.low) && tdi_roster_is_undisturbed(step, pair.high);
+        if (met || work->dormant.at[i]) {
             atomic_store_explicit(&work->lasting.at[i], true, memory_order_relaxed);
             count++;
         } else if (!send_end(step, pair.low, pair.high) || !send_end(step, pair.high, pair.low)) {
@@ -141,7 +157,7 @@ bool tdi_touches_report(tdi_Step *step) {
         return false;
     work->known = known->items;
     work->known_count = known->count;
-    if (!tdi_touches_find(step) || !merge_findings(work, step->crew.allocator))
+    if (!tdi_touches_find(step) || !merge_findings(work, step->crew.allocator) || !check_dormant(step))
         return false;
 
     const int lasting = send_ends(step);

@@ -29,6 +29,9 @@ struct tdi_TouchWork {
     const tdi_Touch *known; // the world's
     int known_count;
     TDI_ROOM(_Atomic bool) lasting; // for each of those
+    // Which of them lay undisturbed. That holds while the list and the still pieces keep these stamps.
+    TDI_ROOM(bool) dormant;
+    uint64_t dormant_stamps[3];
     TDI_ROOM(tdi_Findings) findings;
     int finding_count;
     tdi_Paths paths;
