@@ -212,7 +212,7 @@ TEST(the_edge_of_a_level_neighbour_does_not_trip_a_box) {
     tdi_Form *ledge = outline_form(TD_COLLIDER_CHAIN, (td_Vec2[]){{-0.5f, 0.5f}, {0.5f, 0.5f}}, 2);
     const tdi_Convex floors[] = {brick(0, square, td_vec2(0, 0), 0), square->convexes[0], line->convexes[0],
                                  ledge->convexes[0]};
-    for (int kinds = 0; kinds < 8; kinds++) {
+    for (int kinds = 0; kinds < 2 * TD_COUNT(floors); kinds++) {
         for (int round = 0; round < 600; round++) {
             const td_Vec2 place = {-1.03f + 0.0001f * (float)round, 0.997f + 0.001f * (float)(round % 7)};
             const tdi_Convex box = brick(kinds % 2, square, place, 0.001f * (float)(round % 3 - 1));
@@ -227,6 +227,18 @@ TEST(the_edge_of_a_level_neighbour_does_not_trip_a_box) {
     }
     free_form(square);
     free_form(line);
+    free_form(ledge);
+}
+
+TEST(nor_does_the_underside_of_a_pointed_ledge) {
+    tdi_Form *ledge = outline_form(TD_COLLIDER_LOOP, (td_Vec2[]){{0, 0}, {1, 0}, {1, -1}}, 3);
+    for (int round = 0; round < 600; round++) {
+        const td_Vec2 place = {-0.53f + 0.0001f * (float)round, 0.498f + 0.001f * (float)(round % 5)};
+        for (int i = 0; i < ledge->count; i++) {
+            const tdi_Manifold manifold = collide(ledge->convexes[i], convex_at(td_collider_box(1, 1), place, 0), 0.02f);
+            expect(manifold.count == 0 || manifold.normal.y > 0.999f);
+        }
+    }
     free_form(ledge);
 }
 
@@ -308,7 +320,9 @@ TEST(a_nearly_level_chain_gives_only_level_normals_and_has_no_cracks) {
             expect(manifold.count == 0 || manifold.normal.y > 0.9999f);
             least = fmin(least, deepest(&manifold));
         }
-        expect(fabs(least + depth) < 0.003);
+        // A slanting tip is held where it crosses the chain, and a corner may graze a seam.
+        expect(least > -depth - 0.001 && (depth < TDI_SLOP || least < 0));
+        expect(shape.kind == TDI_POLYGON || least < -depth + 0.003);
     }
     free_form(chain);
 }
@@ -334,6 +348,7 @@ int main(void) {
         cmocka_unit_test(distance_from_the_origin_changes_nothing),
         cmocka_unit_test(a_rocking_stack_keeps_two_points_and_their_names),
         cmocka_unit_test(the_edge_of_a_level_neighbour_does_not_trip_a_box),
+        cmocka_unit_test(nor_does_the_underside_of_a_pointed_ledge),
         cmocka_unit_test(the_smallest_box_rests_on_its_like_and_on_the_largest),
         cmocka_unit_test(a_loop_is_as_solid_as_its_polygon_and_has_no_other_normals),
         cmocka_unit_test(a_nearly_level_chain_gives_only_level_normals_and_has_no_cracks),

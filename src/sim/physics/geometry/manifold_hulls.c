@@ -13,6 +13,7 @@ typedef struct Core {
     int count;
     int faces; // that may be the reference
     float radius;
+    bool has_ledge; // it is a link with a corner of a right angle or sharper
 } Core;
 
 typedef struct Face {
@@ -36,6 +37,11 @@ static td_Vec2 moved(td_Vec2 point, td_Vec2 direction, float distance) {
     return td_vec2_add(point, td_vec2_scale(direction, distance));
 }
 
+static bool is_ledge(const tdi_Hull *link, int end) {
+    const td_Vec2 onward = tdi_unturned(link->normals[0], td_vec2_sub(link->vertices[2 + end], link->vertices[end]));
+    return onward.x < 0 && (end ? onward.y : -onward.y) < -onward.x * TDI_SQUARE_SINE;
+}
+
 static Core own_core(const tdi_Convex *convex, tdi_Hull *room) {
     static const td_Vec2 box_normals[] = {{0, 1}, {-1, 0}, {0, -1}, {1, 0}}, line_normals[] = {{1, 0}, {-1, 0}};
     const td_Vec2 half = convex->half;
@@ -52,7 +58,9 @@ static Core own_core(const tdi_Convex *convex, tdi_Hull *room) {
         return (Core){room->vertices, line_normals, 2, 2, convex->radius};
     }
     const tdi_Hull *hull = convex->hull;
-    return (Core){hull->vertices, hull->normals, hull->count, convex->kind == TDI_LINK ? 1 : hull->count, 0};
+    if (convex->kind == TDI_LINK)
+        return (Core){hull->vertices, hull->normals, 2, 1, 0, is_ledge(hull, 0) || is_ledge(hull, 1)};
+    return (Core){hull->vertices, hull->normals, hull->count, hull->count, 0};
 }
 
 static Core placed_core(const tdi_Convex *convex, td_Vec2 position, td_Vec2 axis, tdi_Hull *room) {
@@ -112,7 +120,7 @@ static bool only_graze(const Facing *facing, const td_Vec2 ends[2], float width)
         graze = td_minf(graze, td_absf(high - low) / 4);
     else if (td_absf(lean.x) < TDI_SQUARE_SINE)
         low = high = ends[ends[1].x < ends[0].x].y;
-    else
+    else if (!facing->reference->has_ledge && !facing->incident->has_ledge)
         return false;
     return facing->separation >= -graze && td_minf(td_maxf(low, high), width - td_minf(low, high)) < graze;
 }
@@ -192,15 +200,16 @@ static void try_ends(const Facing *facing, float clipped, float margin, tdi_Mani
                   feature_of(facing, nearest));
 }
 
-static void collide_cores(const Core *a, const Core *b, float margin, tdi_Manifold *manifold) {
+// Gives the separation along the best face, or FLT_MAX if that is beyond the margin.
+static float collide_cores(const Core *a, const Core *b, float margin, tdi_Manifold *manifold) {
     const float radii = a->radius + b->radius;
     const Face of_a = best_face(a, b);
     if (of_a.separation - radii > margin)
-        return;
+        return FLT_MAX;
     const Face of_b = best_face(b, a);
     if (of_b.separation - radii > margin)
-        return;
-    bool swapped = of_b.separation > of_a.separation + TDI_FACE_PREFERENCE;
+        return FLT_MAX;
+    const bool swapped = of_b.separation > of_a.separation + TDI_FACE_PREFERENCE;
     Facing facing = swapped ? facing_of(b, of_b, a, true) : facing_of(a, of_a, b, false);
     float clipped = clip(&facing, 0, margin, manifold);
     // A face that won by preference alone may lie beside the deepest point.
@@ -210,6 +219,7 @@ static void collide_cores(const Core *a, const Core *b, float margin, tdi_Manifo
     }
     if (radii > 0 && clipped > facing.separation - radii + TDI_FACE_PREFERENCE)
         try_ends(&facing, clipped, margin, manifold);
+    return facing.separation - radii;
 }
 
 // `distance` is that of the centre from the surface, along the normal.
@@ -233,52 +243,62 @@ static void collide_circle(const Core *core, td_Vec2 centre, float radius, float
                  manifold);
 }
 
-typedef enum Verdict {
-    KEEP,    // the chain has that normal there
-    DROP,    // it is the next link's business
-    FLATTEN, // the chain has no corner there, so only the link's own normal is true
-} Verdict;
+// Where a link meets the next.
+typedef struct Bend {
+    td_Vec2 next[2], onward, next_normal;
+    bool convex;
+} Bend;
 
-static Verdict judge_normal(const tdi_Hull *link, td_Vec2 normal) {
-    const td_Vec2 own = link->normals[0];
-    td_Vec2 lean = tdi_unturned(own, normal);
-    if (lean.x > 0 && td_absf(lean.y) <= CORNER_TOLERANCE)
-        return KEEP;
-    // Both ends are judged as the second: x is out of the link, and y is on past that end.
-    const int end = lean.y > 0;
-    td_Vec2 onward =
-        tdi_unturned(own, td_vec2_normalized(td_vec2_sub(link->vertices[2 + end], link->vertices[end])));
-    if (!end) {
-        lean.y = -lean.y;
-        onward.y = -onward.y;
-    }
-    const bool convex = onward.x < (onward.y < 0 ? CORNER_TOLERANCE : -CORNER_TOLERANCE);
-    return !convex ? FLATTEN : td_vec2_dot(lean, onward) <= CORNER_TOLERANCE ? KEEP : DROP;
+static Bend bend_at(const tdi_Hull *link, int end) {
+    const td_Vec2 own = link->normals[0], vertex = link->vertices[end];
+    const td_Vec2 onward = td_vec2_normalized(td_vec2_sub(link->vertices[2 + end], vertex));
+    const td_Vec2 next_normal = td_vec2_scale(td_vec2_perpendicular(onward), end ? -1 : 1);
+    const bool doubles_back = td_vec2_dot(own, next_normal) < 0;
+    return (Bend){{vertex, link->vertices[2 + end]}, onward, next_normal, td_vec2_dot(own, onward) < (doubles_back ? CORNER_TOLERANCE : 0)};
 }
 
+// Whether the next link is the nearer way out for a shape that is `separation` from this one's line.
+static bool belongs_to_next(const Bend *bend, const Core *shape, float separation) {
+    const Core next = {bend->next, &bend->next_normal, 2, 1, 0};
+    return bend->convex && best_face(&next, shape).separation > separation + TDI_FACE_PREFERENCE;
+}
+
+// Collides as a segment, and where that gives a normal that the chain does not have, uses the link's own.
 static void collide_link(const tdi_Hull *link, const Core *a, const Core *b, td_Vec2 centre, float margin,
                          tdi_Manifold *manifold) {
     const td_Vec2 normal = link->normals[0];
     const float height = td_vec2_dot(normal, td_vec2_sub(centre, link->vertices[0]));
     if (height < 0)
         return;
+    float separation = FLT_MAX;
     if (b->count == 1)
         collide_circle(a, centre, b->radius, margin, manifold);
     else
-        collide_cores(a, b, margin, manifold);
-    const Verdict verdict = manifold->count ? judge_normal(link, manifold->normal) : KEEP;
-    if (verdict == KEEP)
+        separation = collide_cores(a, b, margin, manifold);
+    if (manifold->count > 0)
+        separation = td_minf(manifold->separations[0], manifold->separations[manifold->count - 1]);
+    const td_Vec2 lean = tdi_unturned(normal, manifold->normal);
+    if (separation > margin || (lean.x > 0 && td_absf(lean.y) <= CORNER_TOLERANCE))
         return;
-    const bool overlap = td_minf(manifold->separations[0], manifold->separations[manifold->count - 1]) < 0;
+    const Bend bend = bend_at(link, lean.y > 0);
+    if (bend.convex && td_vec2_dot(manifold->normal, bend.onward) <= CORNER_TOLERANCE)
+        return;
+
     manifold->count = 0;
-    if (verdict == DROP)
+    const Face face = best_face(a, b);
+    // A sharp tip may pierce this link and come near the next from within, without touching it.
+    const bool pierces =
+        separation < 0 && best_face(b, &(Core){.vertices = bend.next, .count = 2}).separation > b->radius;
+    if (!pierces && belongs_to_next(&bend, b, face.separation))
         return;
-    // Links overlap a little, so that rounding leaves no crack between them.
+    // Except at a ledge, links overlap a little, so that rounding leaves no crack between them.
+    const float spare = td_vec2_dot(normal, bend.onward) < -TDI_SQUARE_SINE ? 0 : TDI_SLOP;
     if (b->count > 1) {
-        const Facing facing = facing_of(a, best_face(a, b), b, false);
-        if (clip(&facing, TDI_SLOP, margin, manifold) < 0 && !overlap)
+        const Facing facing = facing_of(a, face, b, false);
+        // What is apart from the link but below its line passes behind it.
+        if (clip(&facing, spare, margin, manifold) < 0 && separation >= 0)
             manifold->count = 0;
-    } else if (td_absf(td_vec2_cross(normal, from_edge(a, 0, centre))) <= TDI_SLOP) {
+    } else if (td_absf(td_vec2_cross(normal, from_edge(a, 0, centre))) <= spare) {
         touch_circle(centre, b->radius, normal, height, margin, manifold);
     }
 }
