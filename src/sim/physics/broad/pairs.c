@@ -1,5 +1,6 @@
 // Runs the passes of search.h, and decides when a skin is worth having.
 #include "base/core/text.h"
+#include "base/profile/zone.h"
 #include "sim/physics/broad/search.h"
 #include "sim/physics/limits.h"
 
@@ -240,6 +241,7 @@ static bool give(const tdi_PairRoom *room, tdi_Pairs *pairs) {
 
 bool tdi_pairs_find(tdi_PairSearch *search, const tdi_Crew *crew, const tdi_Piece *pieces,
                     const tdi_Bounds *bounds, int count, const tdi_Still *fixed, tdi_Pairs *pairs) {
+    TDI_ZONE("pairs");
     static const uint32_t nothing[1];
     if (count == 0) {
         *pairs = (tdi_Pairs){nothing, nothing};
