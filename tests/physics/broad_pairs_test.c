@@ -64,7 +64,8 @@ static td_Vec2 within(float reach) {
 // Keys are unique and in no order, and every four pieces share an entity.
 static tdi_Piece next_piece(td_Vec2 position, td_Vec2 half, uint32_t flags) {
     const uint32_t serial = scene.serial++;
-    const td_Entity entity = tdi_handle((serial / 4 + 1) * 0x9E3779B9u & (scene.long_keys ? UINT32_MAX : 0xFFFFF), 1);
+    const td_Entity entity =
+        tdi_handle((serial / 4 + 1) * 0x9E3779B9u & (scene.long_keys ? UINT32_MAX : 0xFFFFF), 1);
     return (tdi_Piece){.convex = {position, {1, 0}, half, 0, TDI_BOX},
                        .entity = entity,
                        .root = tdi_handle(serial + 1, 1),
@@ -84,7 +85,8 @@ static void add_awake(td_Vec2 position, td_Vec2 half) {
 }
 
 static void add_fixed(tdi_Piece piece) {
-    assert_ok(tdi_still_add(&scene.fixed, scene.crews[0].allocator, &piece, &scene.lists[scene.list_count++]));
+    assert_ok(
+        tdi_still_add(&scene.fixed, scene.crews[0].allocator, &piece, &scene.lists[scene.list_count++]));
 }
 
 static const tdi_Piece *piece_of(tdi_PieceId id) {
@@ -101,12 +103,12 @@ static uint32_t partners_of(int i, tdi_PieceId *partners) {
     const tdi_Piece *piece = &scene.pieces[i];
     uint32_t count = 0;
     for (int k = 0; k < scene.count; k++)
-        if (tdi_bounds_overlap(scene.bounds[i], scene.bounds[k]) && tdi_pieces_may_meet(piece, &scene.pieces[k]) &&
-            tdi_piece_owns_pair(piece, &scene.pieces[k]))
+        if (tdi_bounds_overlap(scene.bounds[i], scene.bounds[k]) &&
+            tdi_pieces_may_meet(piece, &scene.pieces[k]) && tdi_piece_owns_pair(piece, &scene.pieces[k]))
             partners[count++] = k;
     for (uint32_t k = 0; k < scene.fixed.end; k++)
-        if (tdi_bounds_overlap(scene.bounds[i], scene.fixed.bounds.at[k]) && scene.fixed.pieces.at[k].entity &&
-            tdi_pieces_may_meet(piece, &scene.fixed.pieces.at[k]))
+        if (tdi_bounds_overlap(scene.bounds[i], scene.fixed.bounds.at[k]) &&
+            scene.fixed.pieces.at[k].entity && tdi_pieces_may_meet(piece, &scene.fixed.pieces.at[k]))
             partners[count++] = k | TDI_FIXED_PIECE;
     qsort(partners, count, sizeof *partners, by_key);
     return count;
@@ -176,7 +178,8 @@ TEST(huge_pieces_among_small_ones) {
 TEST(clusters_far_apart) {
     begin(6);
     for (int i = 0; i < 1200; i++)
-        add_awake(td_vec2_add(within(2), td_vec2((float)(i % 3 - 1) * 9e4f, (float)(i % 2) * -9e4f)), td_vec2(0.1f, 0.1f));
+        add_awake(td_vec2_add(within(2), td_vec2((float)(i % 3 - 1) * 9e4f, (float)(i % 2) * -9e4f)),
+                  td_vec2(0.1f, 0.1f));
     assert_true(check(2) > 500);
 }
 
@@ -195,6 +198,18 @@ TEST(a_heap_that_ignores_itself_still_meets_others) {
         scene.pieces[i].mask = i % 300 ? 1 : 3;
     }
     assert_int_equal(check(2), 4 * 996 + 6);
+}
+
+TEST(pieces_that_meet_nothing_awake_still_find_many_fixed_ones) {
+    begin(11);
+    for (int i = 0; i < 2000; i++)
+        add_fixed(next_piece(td_vec2((float)i, 0), td_vec2(0.5f, 0.5f), 0));
+    for (int i = 0; i < 3; i++) {
+        add_awake(td_vec2(1000, 0), td_vec2(300, 1));
+        scene.pieces[i].layer = 2;
+        scene.pieces[i].mask = 1;
+    }
+    assert_int_equal(check(3), 3 * 601);
 }
 
 TEST(too_many_pairs_are_refused_alike_by_every_crew) {
@@ -229,9 +244,15 @@ TEST(running_out_of_memory_is_an_error) {
 static void refilter(tdi_Piece *piece, bool fixed) {
     static const uint64_t layers[] = {1, 1, 2, 3, UINT64_C(1) << 32, UINT64_C(1) << 63, 0};
     switch (below(4)) {
-    case 0: piece->layer = layers[below(TD_COUNT(layers))]; break;
-    case 1: piece->mask = ~layers[below(TD_COUNT(layers))]; break;
-    case 2: piece->root = tdi_handle(1, 1); break;
+    case 0:
+        piece->layer = layers[below(TD_COUNT(layers))];
+        break;
+    case 1:
+        piece->mask = ~layers[below(TD_COUNT(layers))];
+        break;
+    case 2:
+        piece->root = tdi_handle(1, 1);
+        break;
     default:
         piece->flags = below(2) ? TDI_PIECE_SENSOR : 0;
         piece->flags |= fixed ? 0 : below(2) ? TDI_PIECE_DYNAMIC : TDI_PIECE_KINEMATIC;
@@ -241,7 +262,8 @@ static void refilter(tdi_Piece *piece, bool fixed) {
 static tdi_Piece random_piece(float reach, bool fixed) {
     const td_Vec2 position = within(reach);
     const float size = below(50) ? 0.5f : reach / 2, width = between(0.1f, 1) * size;
-    tdi_Piece piece = next_piece(position, td_vec2(width, between(0, 1) * size), fixed ? 0 : TDI_PIECE_DYNAMIC);
+    tdi_Piece piece =
+        next_piece(position, td_vec2(width, between(0, 1) * size), fixed ? 0 : TDI_PIECE_DYNAMIC);
     while (below(2))
         refilter(&piece, fixed);
     return piece;
@@ -252,18 +274,33 @@ static void edit(float reach) {
     const int i = below(scene.count), other = below(scene.count);
     tdi_Piece piece = scene.pieces[i];
     switch (below(10)) {
-    case 0: piece.convex.position = within(reach); break;
-    case 1: piece.convex.half.y += 2; break;
-    case 2: piece.entity = next_piece(td_vec2(0, 0), td_vec2(0, 0), 0).root + 0x100000; break;
-    case 3: place(scene.count++, random_piece(reach, false)); break;
-    case 4: add_fixed(random_piece(reach, true)); break;
-    case 5: tdi_still_remove(&scene.fixed, &scene.lists[below(scene.list_count + 1)]); break;
+    case 0:
+        piece.convex.position = within(reach);
+        break;
+    case 1:
+        piece.convex.half.y += 2;
+        break;
+    case 2:
+        piece.entity = next_piece(td_vec2(0, 0), td_vec2(0, 0), 0).root + 0x100000;
+        break;
+    case 3:
+        place(scene.count++, random_piece(reach, false));
+        break;
+    case 4:
+        add_fixed(random_piece(reach, true));
+        break;
+    case 5:
+        tdi_still_remove(&scene.fixed, &scene.lists[below(scene.list_count + 1)]);
+        break;
     case 6:
         piece = scene.pieces[other];
         place(other, scene.pieces[i]);
         break;
-    case 7: piece = scene.pieces[scene.count -= scene.count > 1]; break;
-    default: refilter(&piece, false);
+    case 7:
+        piece = scene.pieces[scene.count -= scene.count > 1];
+        break;
+    default:
+        refilter(&piece, false);
     }
     place(i, piece);
 }
@@ -271,7 +308,8 @@ static void edit(float reach) {
 static void tremble(void) {
     for (int i = 0; i < scene.count; i++) {
         tdi_Convex *convex = &scene.pieces[i].convex;
-        convex->position = td_vec2_add(convex->position, within(0.08f * td_minf(convex->half.x, convex->half.y)));
+        convex->position =
+            td_vec2_add(convex->position, within(0.08f * td_minf(convex->half.x, convex->half.y)));
         place(i, scene.pieces[i]);
     }
 }
@@ -281,7 +319,8 @@ TEST(random_scenes_through_random_edits) {
     const int rounds = asked ? (int)strtol(asked, NULL, 10) : 12;
     for (int round = 0; round < rounds; round++) {
         begin(100 + round);
-        const int awake = round % 6 ? 20 + below(100) : 500 + below(300), fixed = below(2) ? below(40) : below(1000);
+        const int awake = round % 6 ? 20 + below(100) : 500 + below(300),
+                  fixed = below(2) ? below(40) : below(1000);
         const float reach = td_sqrtf((float)(awake + fixed)) * between(0.1f, 0.5f);
         while (scene.count < awake)
             place(scene.count++, random_piece(reach, false));
@@ -310,6 +349,7 @@ int main(void) {
         cmocka_unit_test(clusters_far_apart),
         cmocka_unit_test(a_heap_on_one_spot),
         cmocka_unit_test(a_heap_that_ignores_itself_still_meets_others),
+        cmocka_unit_test(pieces_that_meet_nothing_awake_still_find_many_fixed_ones),
         cmocka_unit_test(too_many_pairs_are_refused_alike_by_every_crew),
         cmocka_unit_test(running_out_of_memory_is_an_error),
         cmocka_unit_test(random_scenes_through_random_edits),

@@ -203,9 +203,10 @@ TEST(narrowing_spares_far_leaves) {
 
 TEST(a_visitor_can_end_a_search) {
     fill_lattice();
-    Search searches[] = {{.bounds = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}}, .stop_at = 11},
-                         {.bounds = box(td_vec2(0, 0), 5, 5), .path = {50, 50}, true, .best = 1, .stop_at = 11},
-                         {.best = 100, .stop_at = 11}};
+    Search searches[] = {
+        {.bounds = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}}, .stop_at = 11},
+        {.bounds = box(td_vec2(0, 0), 5, 5), .path = {50, 50}, true, .best = 1, .stop_at = 11},
+        {.best = 100, .stop_at = 11}};
     tdi_tree_overlap(tree, searches[0].bounds, note, &searches[0]);
     run(&searches[1]);
     run(&searches[2]);

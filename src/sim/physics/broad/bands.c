@@ -1,7 +1,5 @@
-// Cuts the plane into parallel bands that hold about as many members each, however they are spread, and deals
-// the members into them.
+// Cuts the plane into parallel bands that hold about as many members each, however they are spread.
 #include "base/core/bits.h"
-#include "sim/physics/broad/four.h"
 #include "sim/physics/broad/radix.h"
 #include "sim/physics/broad/search.h"
 
@@ -92,7 +90,8 @@ void tdi_bands_plan(tdi_PairSearch *search) {
     int wanted = (int)td_sqrtf((float)search->member_count) / MEMBERS_ACROSS_A_BAND;
     wanted = wanted < most ? wanted : most;
     float cuts[TDI_MAX_BANDS];
-    const int cut_count = wanted > 1 ? choose_cuts(search, wanted < TDI_MAX_BANDS ? wanted : TDI_MAX_BANDS, cuts) : 0;
+    const int cut_count =
+        wanted > 1 ? choose_cuts(search, wanted < TDI_MAX_BANDS ? wanted : TDI_MAX_BANDS, cuts) : 0;
     bands->count = cut_count + 1;
     bands->ruler = tdi_ruler(0, 1, 1);
     bands->of_cell[0] = 0;
@@ -102,95 +101,10 @@ void tdi_bands_plan(tdi_PairSearch *search) {
     const float length = cuts[cut_count - 1] - cuts[0], spare = length / (float)bands->count + 0.1f;
     const tdi_Ruler ruler = bands->ruler = tdi_ruler(cuts[0] - spare, length + 2 * spare, TDI_BAND_CELLS);
     for (int band = 0, cell = 0; band < bands->count; band++) {
-        const int end = band < cut_count
-                            ? (int)td_clampf((cuts[band] - ruler.origin) * ruler.cells_a_metre, 0, ruler.last_cell)
-                            : TDI_BAND_CELLS;
+        const int end = band < cut_count ? (int)td_clampf((cuts[band] - ruler.origin) * ruler.cells_a_metre,
+                                                          0, ruler.last_cell)
+                                         : TDI_BAND_CELLS;
         memset(bands->of_cell + cell, band, end - cell);
         cell = end;
     }
-}
-
-// A deal's members before they are sorted, and how many bands each reaches beyond its first.
-typedef struct Hand {
-    uint32_t count;
-    uint64_t items[TDI_DEAL_MEMBERS];
-    uint8_t further[TDI_DEAL_MEMBERS + 8];
-} Hand;
-
-static inline __attribute__((always_inline)) void enrol(tdi_PairSearch *search, uint32_t first, uint32_t end,
-                                                        bool fixed, Hand *hand) {
-    const tdi_Piece *pieces = fixed ? search->fixed->pieces.at : search->pieces;
-    const tdi_Bounds *bounds = fixed ? search->fixed->bounds.at : search->bounds;
-    const uint32_t offset = fixed ? search->count : 0;
-    const tdi_Ruler ruler = search->bands.ruler;
-    const uint8_t *band_of = search->bands.of_cell;
-    const bool upright = search->bands.axis;
-    const float skin = fixed ? 0 : search->skin;
-    tdi_Bounds *boxes = search->boxes.at;
-    tdi_Tag *tags = search->tags.at;
-    uint32_t count = hand->count;
-    for (uint32_t member = first; member < end; member++) {
-        const tdi_Piece *piece = &pieces[member - offset];
-        if (fixed && !piece->entity)
-            continue;
-        tdi_Four box = tdi_four(&bounds[member - offset]);
-        if (skin > 0)
-            box += td_minf(box[2] - box[0], box[3] - box[1]) * (tdi_Four){-skin, -skin, skin, skin};
-        memcpy(&boxes[member], &box, sizeof box);
-        const tdi_Tag tag = tags[member] = tdi_tag_of(piece, (member - offset) | (fixed ? TDI_FIXED_PIECE : 0));
-
-        const tdi_Four unbounded = (box - ruler.origin) * ruler.cells_a_metre;
-        const tdi_FourMasks cells = __builtin_convertvector(
-            tdi_four_min(tdi_four_max(unbounded, tdi_four_of(0)), tdi_four_of(ruler.last_cell)), tdi_FourMasks);
-        const uint8_t low = band_of[upright ? cells[1] : cells[0]], high = band_of[upright ? cells[3] : cells[2]];
-        hand->items[count] = (uint64_t)low << 32 | member | tdi_rank_flags(tag.name.rank);
-        hand->further[count++] = high - low;
-    }
-    hand->count = count;
-}
-
-// Adds an item for each further band that a member reaches.
-static void add_guests(const Hand *hand, uint64_t *items) {
-    uint16_t crossing[TDI_DEAL_MEMBERS];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < hand->count; i += 8) {
-        uint64_t eight;
-        memcpy(&eight, hand->further + i, sizeof eight);
-        for (uint32_t k = 0; k < 8; k++) {
-            crossing[count] = (uint16_t)(i + k);
-            count += (eight >> 8 * k & 0xFF) != 0;
-        }
-    }
-    for (uint32_t i = 0; i < count; i++)
-        for (uint64_t step = hand->further[crossing[i]]; step; step--)
-            *items++ = (hand->items[crossing[i]] | TDI_MEMBER_GUEST) + (step << 32);
-}
-
-void tdi_members_deal(tdi_PairSearch *search, int number) {
-    const uint32_t first = (uint32_t)number * TDI_DEAL_MEMBERS, awake = search->count;
-    const uint32_t end = number + 1 < search->deal_count ? first + TDI_DEAL_MEMBERS : search->member_count;
-    Hand hand;
-    hand.count = 0;
-    enrol(search, first, end < awake ? end : awake, false, &hand);
-    enrol(search, first > awake ? first : awake, end, true, &hand);
-    memset(hand.further + hand.count, 0, 8);
-    size_t total = hand.count;
-    for (uint32_t i = 0; i < hand.count; i++)
-        total += hand.further[i];
-
-    tdi_Deal *deal = &search->deals.at[number];
-    if (!TDI_ROOM_FOR(deal->items, search->crew.allocator, 2 * total)) {
-        tdi_search_lacks_memory(search);
-        return;
-    }
-    if (search->bands.count == 1) {
-        memcpy(deal->items.at, hand.items, total * sizeof *hand.items);
-        deal->starts[1] = (uint32_t)total;
-        return;
-    }
-    uint64_t on_stack[2 * TDI_DEAL_MEMBERS];
-    uint64_t *items = total <= TD_COUNT(on_stack) ? on_stack : deal->items.at + total;
-    memcpy(items, hand.items, hand.count * sizeof *items);
-    add_guests(&hand, items + hand.count);
-    tdi_radix_deal(items, deal->items.at, total, 32, tdi_log2(search->bands.count - 1) + 1, deal->starts + 1);
 }

@@ -18,9 +18,10 @@ typedef struct Lists {
     tdi_PieceId *partners;
 } Lists;
 
-// Notes how many of its owner's came before each find, four at a time for the reason given in radix.c. Gives the
-// bits of all their ranks.
-static uint64_t count_finds(const tdi_Finds *finds, uint32_t first_owner, uint32_t *counts, uint32_t *arrivals) {
+// Notes how many of its owner's came before each find, four at a time for the reason given in radix.c. Gives
+// the bits of all their ranks.
+static uint64_t count_finds(const tdi_Finds *finds, uint32_t first_owner, uint32_t *counts,
+                            uint32_t *arrivals) {
     const tdi_Find *find = finds->room.at;
     uint64_t ranks = 0;
     size_t left = finds->count;
@@ -54,12 +55,14 @@ static void file_keys(const Lists lists, const tdi_Find *finds, size_t count, co
             lists.keys[places[k]] = keys[k];
     }
     for (; i < count; i++)
-        lists.keys[lists.bounds[finds[i].owner - lists.first_owner] + arrivals[i]] = key_of(&lists, finds[i].rank);
+        lists.keys[lists.bounds[finds[i].owner - lists.first_owner] + arrivals[i]] =
+            key_of(&lists, finds[i].rank);
 }
 
-// A partner's place follows from the number of lower keys in its list, which takes no unpredictable branch. Those
-// of a list longer than `most` stay in the order of their arrival.
-TDI_LANE_FUNCTION uint32_t place_of(const Lists *lists, const tdi_Find *find, const uint32_t *arrival, uint32_t most) {
+// A partner's place follows from the number of lower keys in its list, which takes no unpredictable branch.
+// Those of a list longer than `most` stay in the order of their arrival.
+TDI_LANE_FUNCTION uint32_t place_of(const Lists *lists, const tdi_Find *find, const uint32_t *arrival,
+                                    uint32_t most) {
     const uint32_t *bounds = lists->bounds + (find->owner - lists->first_owner);
     const int32_t key = (int32_t)key_of(lists, find->rank);
     uint32_t place = bounds[0], left = bounds[1] - place;
@@ -71,7 +74,8 @@ TDI_LANE_FUNCTION uint32_t place_of(const Lists *lists, const tdi_Find *find, co
     return place + __builtin_popcount(tdi_mask_bits(tdi_ints_load(keys) < key) & ((1u << left) - 1));
 }
 
-static void place_partners(const Lists lists, const tdi_Find *finds, size_t count, const uint32_t *arrivals, uint32_t most) {
+static void place_partners(const Lists lists, const tdi_Find *finds, size_t count, const uint32_t *arrivals,
+                           uint32_t most) {
     uint32_t places[BATCH];
     for (size_t first = 0; first < count; first += BATCH) {
         const size_t some = count - first < BATCH ? count - first : BATCH;
@@ -83,7 +87,8 @@ static void place_partners(const Lists lists, const tdi_Find *finds, size_t coun
 }
 
 // Sorts partners by one half of their keys.
-static uint64_t *sort_by_half(const tdi_PairSearch *search, uint64_t *items, uint64_t *spare, uint32_t count, int shift) {
+static uint64_t *sort_by_half(const tdi_PairSearch *search, uint64_t *items, uint64_t *spare, uint32_t count,
+                              int shift) {
     const tdi_Piece *sides[] = {search->pieces, search->fixed->pieces.at};
     uint64_t all = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -94,7 +99,8 @@ static uint64_t *sort_by_half(const tdi_PairSearch *search, uint64_t *items, uin
     return tdi_radix_sort(items, spare, count, 32, all >> 32 ? tdi_log2(all) - 31 : 0);
 }
 
-static void sort_list(const tdi_PairSearch *search, tdi_PieceId *partners, uint32_t count, bool numbered, uint64_t *work) {
+static void sort_list(const tdi_PairSearch *search, tdi_PieceId *partners, uint32_t count, bool numbered,
+                      uint64_t *work) {
     for (uint32_t i = 0; i < count; i++)
         work[i] = partners[i];
     uint64_t *items = numbered ? sort_by_half(search, work, work + count, count, 0) : work;
@@ -127,12 +133,14 @@ void TDI_KERNEL(tdi_block_order)(tdi_PairSearch *search, int number) {
         return;
     }
     uint32_t *const all_arrivals = block->work.at + rows, *arrivals = all_arrivals;
-    Lists lists = {block->first, all_arrivals + rows, block->work.at, 0, search->found.partners.at + block->first_find};
+    Lists lists = {block->first, all_arrivals + rows, block->work.at, 0,
+                   search->found.partners.at + block->first_find};
     memset(lists.bounds, 0, owners * sizeof *lists.bounds);
     uint64_t ranks = 0;
     for (const tdi_Share *share = first; share < end; arrivals += share++->finds[number].count)
         ranks |= count_finds(&share->finds[number], block->first, lists.bounds, arrivals);
-    const uint32_t longest = add_up(lists.bounds, owners, block->first_find, search->found.starts.at + block->first);
+    const uint32_t longest =
+        add_up(lists.bounds, owners, block->first_find, search->found.starts.at + block->first);
 
     // Where keys do not fit an int, every list is sorted.
     lists.number_bits = tdi_rank_number(ranks) ? tdi_log2(tdi_rank_number(ranks)) + 1 : 0;

@@ -1,5 +1,4 @@
 // Runs the passes of search.h, and decides when a skin is worth having.
-#include "base/core/text.h"
 #include "base/profile/zone.h"
 #include "sim/physics/broad/search.h"
 #include "sim/physics/limits.h"
@@ -16,7 +15,6 @@ enum {
     FINDS_A_TALLY = 8192,
     REUSES_THAT_PAY = 2,
     LONGEST_PAUSE = 48, // steps
-    CROWD_SAMPLES = 32,
 };
 
 tdi_PairSearch *tdi_pair_search_create(td_Allocator *allocator) {
@@ -62,7 +60,7 @@ bool tdi_share_note(tdi_PairSearch *search, tdi_Share *share, const tdi_Find *fi
 
 typedef struct Lookup {
     tdi_PairSearch *search;
-    tdi_Share *share; // null only to count
+    tdi_Share *share;
     uint32_t owner;
     size_t count;
     bool stopped;
@@ -81,17 +79,20 @@ static bool note_fixed(uint32_t place, void *user) {
     const tdi_Piece *other = &lookup->search->fixed->pieces.at[place];
     if (!tdi_pieces_may_meet(&lookup->search->pieces[lookup->owner], other))
         return true;
-    const tdi_Name name = tdi_tag_of(other, place | TDI_FIXED_PIECE).name;
-    lookup->finds[lookup->count++ % LEAST_FINDS] = (tdi_Find){lookup->owner, name.id, name.rank};
-    return lookup->count < LEAST_FINDS || !lookup->share || hand_in(lookup);
+    const tdi_Name name = tdi_name_of(other, place | TDI_FIXED_PIECE);
+    lookup->finds[lookup->count++] = (tdi_Find){lookup->owner, name.id, name.rank};
+    return lookup->count < LEAST_FINDS || hand_in(lookup);
 }
 
 static bool look_up_fixed(tdi_PairSearch *search, int share) {
     const uint32_t first = (uint32_t)((uint64_t)search->count * share / search->share_count);
     const uint32_t end = (uint32_t)((uint64_t)search->count * (share + 1) / search->share_count);
     Lookup lookup = {search, &search->shares.at[share], first};
-    for (; lookup.owner < end && !lookup.stopped; lookup.owner++)
-        tdi_tree_overlap(search->fixed->tree, search->boxes.at[lookup.owner], note_fixed, &lookup);
+    for (; lookup.owner < end && !lookup.stopped; lookup.owner++) {
+        const tdi_Bounds box =
+            search->skin > 0 ? search->memos.at[lookup.owner].proxy.box : search->bounds[lookup.owner];
+        tdi_tree_overlap(search->fixed->tree, box, note_fixed, &lookup);
+    }
     return hand_in(&lookup);
 }
 
@@ -100,9 +101,19 @@ static void deal_members(int first, int end, void *search) {
         tdi_members_deal(search, deal);
 }
 
+static void sum_up_layers(tdi_PairSearch *search) {
+    search->layers = (tdi_Layers){.common = UINT64_MAX};
+    for (const tdi_Deal *deal = search->deals.at; deal < search->deals.at + search->deal_count; deal++) {
+        search->layers.used |= deal->layers.used;
+        search->layers.sought |= deal->layers.sought;
+        search->layers.common &= deal->layers.common;
+    }
+}
+
 static void sweep_shares(int first, int end, void *user) {
     tdi_PairSearch *search = user;
-    const int bands = search->bands.count, shares = search->share_count;
+    const int bands = search->layers.used & search->layers.sought ? search->bands.count : 0;
+    const int shares = search->share_count;
     for (int number = first; number < end; number++) {
         tdi_Share *share = &search->shares.at[number];
         for (int block = 0; block < search->block_count; block++)
@@ -135,8 +146,7 @@ static bool share_out(tdi_PairSearch *search) {
     search->block_count = (int)(last >> shift) + 1;
     search->deal_count = (int)((search->member_count - 1) / TDI_DEAL_MEMBERS) + 1;
     td_Allocator *allocator = search->crew.allocator;
-    return TDI_ROOM_FOR(search->boxes, allocator, search->member_count) &&
-           TDI_ROOM_FOR(search->tags, allocator, search->member_count) &&
+    return TDI_ROOM_FOR(search->memos, allocator, search->skin > 0 ? search->count : 0) &&
            TDI_ROOM_FOR(search->deals, allocator, search->deal_count) &&
            TDI_ROOM_FOR(search->shares, allocator, search->share_count) &&
            TDI_ROOM_FOR(search->blocks, allocator, search->block_count);
@@ -147,7 +157,8 @@ static void lay_out_blocks(tdi_PairSearch *search) {
     for (int number = 0; number < search->block_count; number++) {
         tdi_Block *block = &search->blocks.at[number];
         block->first = (uint32_t)number << search->block_shift;
-        block->end = number + 1 < search->block_count ? block->first + (1u << search->block_shift) : search->count;
+        block->end =
+            number + 1 < search->block_count ? block->first + (1u << search->block_shift) : search->count;
         block->first_find = total;
         for (int share = 0; share < search->share_count; share++)
             total += (uint32_t)search->shares.at[share].finds[number].count;
@@ -179,8 +190,10 @@ static Outcome search_afresh(tdi_PairSearch *search, float skin) {
     atomic_store_explicit(&search->find_count, 0, memory_order_relaxed);
     atomic_store_explicit(&search->out_of_memory, false, memory_order_relaxed);
     tdi_bands_plan(search);
-    if (!share_out(search) || !run_pass(search, search->deal_count, deal_members) ||
-        !run_pass(search, search->share_count, sweep_shares))
+    if (!share_out(search) || !run_pass(search, search->deal_count, deal_members))
+        return FAILED;
+    sum_up_layers(search);
+    if (!run_pass(search, search->share_count, sweep_shares))
         return FAILED;
     const size_t total = atomic_load(&search->find_count);
     if (total > TDI_MAX_PAIRS)
@@ -188,47 +201,20 @@ static Outcome search_afresh(tdi_PairSearch *search, float skin) {
     td_Allocator *allocator = search->crew.allocator;
     if (!make_room(&search->found, allocator, search->count, total))
         return FAILED;
-    if (skin > 0 && !(make_room(&search->sifted, allocator, search->count, total) &&
-                      TDI_ROOM_FOR(search->owners, allocator, total) && TDI_ROOM_FOR(search->touching, allocator, total)))
+    if (skin > 0 &&
+        !(make_room(&search->sifted, allocator, search->count, total) &&
+          TDI_ROOM_FOR(search->owners, allocator, total) && TDI_ROOM_FOR(search->touching, allocator, total)))
         return FAILED;
     lay_out_blocks(search);
     return run_pass(search, search->block_count, order_blocks) ? FOUND : FAILED;
 }
 
-static size_t count_partners(tdi_PairSearch *search, uint32_t piece) {
-    Lookup lookup = {search, NULL, piece};
-    if (search->fixed->count)
-        tdi_tree_overlap(search->fixed->tree, search->bounds[piece], note_fixed, &lookup);
-    for (uint32_t other = 0; other < search->count; other++)
-        lookup.count += tdi_bounds_overlap(search->bounds[piece], search->bounds[other]) &&
-                        tdi_pieces_may_meet(&search->pieces[piece], &search->pieces[other]);
-    return lookup.count;
-}
-
-// What the search had found when it stopped depends on the threads, so the crowd is sought again by sampling.
-static bool refuse_crowd(tdi_PairSearch *search) {
-    uint32_t worst = 0;
-    size_t most = 0;
-    for (uint64_t sample = 0; sample < CROWD_SAMPLES; sample++) {
-        const uint32_t piece = (uint32_t)(sample * search->count / CROWD_SAMPLES);
-        const size_t partners = count_partners(search, piece);
-        if (partners > most) {
-            most = partners;
-            worst = piece;
-        }
-    }
-    const td_Vec2 place = search->pieces[worst].convex.position;
-    return td_error_set("physics: too many colliders are crowded together; entity %s at <%s, %s> overlaps %llu "
-                        "others, and all the world may have %d such pairs. Spread them out, or give them a "
-                        "mask that leaves out their own layer",
-                        HANDLE_TEXT(search->pieces[worst].entity), TDI_F32_TEXT(place.x), TDI_F32_TEXT(place.y),
-                        (unsigned long long)most, TDI_MAX_PAIRS);
-}
-
 // Each skin that fails to pay doubles the wait for the next.
 static void drop_candidates(tdi_PairSearch *search) {
     const int longer = 2 * search->patience + 1;
-    search->patience = search->reuses >= REUSES_THAT_PAY ? 0 : longer < LONGEST_PAUSE ? longer : LONGEST_PAUSE;
+    search->patience = search->reuses >= REUSES_THAT_PAY ? 0
+                       : longer < LONGEST_PAUSE          ? longer
+                                                         : LONGEST_PAUSE;
     search->pause = search->patience;
     search->has_candidates = false;
     search->reuses = 0;
@@ -247,7 +233,8 @@ bool tdi_pairs_find(tdi_PairSearch *search, const tdi_Crew *crew, const tdi_Piec
         *pairs = (tdi_Pairs){nothing, nothing};
         return true;
     }
-    const bool alike = search->count == (uint32_t)count && search->fixed == fixed && search->fixed_version == fixed->version;
+    const bool alike =
+        search->count == (uint32_t)count && search->fixed == fixed && search->fixed_version == fixed->version;
     search->crew = *crew;
     search->pieces = pieces;
     search->bounds = bounds;
@@ -271,5 +258,5 @@ bool tdi_pairs_find(tdi_PairSearch *search, const tdi_Crew *crew, const tdi_Piec
         drop_candidates(search);
     }
     const Outcome outcome = search_afresh(search, 0);
-    return outcome == FOUND ? give(&search->found, pairs) : outcome == TOO_MANY && refuse_crowd(search);
+    return outcome == FOUND ? give(&search->found, pairs) : outcome == TOO_MANY && tdi_crowd_refuse(search);
 }

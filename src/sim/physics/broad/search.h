@@ -1,8 +1,8 @@
 // What the passes of the pair search leave for each other.
 //
-// Its *members* are the awake pieces, followed by the fixed ones if those are few. They are *dealt* into bands
-// of the plane; each band is sorted and *swept*; and the finds are put in *order*, a block of owners at a time.
-// A search with a *skin* round every piece gives candidates, which later steps need only *sift*.
+// Its *members* are the awake pieces, followed by the fixed ones if those are few. They are *dealt* into
+// bands of the plane; each band is sorted and *swept*; and the finds are put in *order*, a block of owners at
+// a time. A search with a *skin* round every piece gives candidates, which later steps need only *sift*.
 #pragma once
 
 #include "base/platform/atomic.h"
@@ -11,15 +11,16 @@
 
 #define TDI_MAX_BANDS 128
 #define TDI_BAND_CELLS 4096
-#define TDI_DEAL_MEMBERS 1024
+#define TDI_DEAL_MEMBERS 512
 #define TDI_MAX_SHARES 32 // and blocks
 
-// Above a member's number. Two members that have one of these in common do not pair.
+// The low bits of a rank. Two members that have one of them in common do not pair.
 enum {
-    TDI_MEMBER_GUEST = 1 << 28, // it begins in an earlier band
-    TDI_MEMBER_FIXED = 1 << 29,
-    TDI_MEMBER_INERT = 1 << 30, // neither dynamic nor a sensor
-    TDI_MEMBER_NUMBER = TDI_MEMBER_GUEST - 1,
+    TDI_RANK_GUEST = 1 << 0, // it begins in an earlier band
+    TDI_RANK_FIXED = 1 << 1,
+    TDI_RANK_INERT = 1 << 2, // neither dynamic nor a sensor
+    TDI_RANK_FLAG_BITS = 3,
+    TDI_RANK_NUMBER_BITS = 24,
 };
 
 typedef struct tdi_Name {
@@ -28,13 +29,26 @@ typedef struct tdi_Name {
     tdi_PieceId id;
 } tdi_Name;
 
-// All of a piece, but for its bounds, that decides its pairs.
-typedef struct tdi_Tag {
+typedef struct tdi_Filter {
     uint64_t layer, mask;
-    tdi_Name name;
-} tdi_Tag;
+} tdi_Filter;
 
-#define TDI_NUMBER_BITS 24
+typedef struct tdi_Proxy {
+    tdi_Bounds box; // with the skin
+    tdi_Name name;
+} tdi_Proxy;
+
+// All of a piece that decides its candidates.
+typedef struct tdi_Memo {
+    tdi_Proxy proxy;
+    tdi_Filter filter;
+} tdi_Memo;
+
+// Of several filters.
+typedef struct tdi_Layers {
+    uint64_t used, sought; // by any
+    uint64_t common;       // used and sought by all
+} tdi_Layers;
 
 typedef struct tdi_Find {
     uint32_t owner;
@@ -59,9 +73,12 @@ typedef struct tdi_Bands {
     uint8_t of_cell[TDI_BAND_CELLS];
 } tdi_Bands;
 
-// TDI_DEAL_MEMBERS consecutive members by band. An item has its band above a member's number and flags.
+// TDI_DEAL_MEMBERS consecutive members by band, so that a band reads one run of memory from each deal.
 typedef struct tdi_Deal {
-    _Alignas(TDI_FALSE_SHARING_RANGE) TDI_ROOM(uint64_t) items;
+    _Alignas(TDI_FALSE_SHARING_RANGE) TDI_ROOM(tdi_Proxy) proxies;
+    TDI_ROOM(tdi_Filter) filters;
+    TDI_ROOM(uint64_t) sorting;
+    tdi_Layers layers;
     uint32_t starts[TDI_MAX_BANDS + 1];
 } tdi_Deal;
 
@@ -69,7 +86,8 @@ typedef struct tdi_Deal {
 typedef struct tdi_Share {
     _Alignas(TDI_FALSE_SHARING_RANGE) TDI_ROOM(uint64_t) sorting;
     TDI_ROOM(uint32_t) columns;
-    TDI_ROOM(tdi_Name) names;
+    TDI_ROOM(tdi_Proxy) proxies;
+    TDI_ROOM(tdi_Filter) filters;
     size_t untallied;                // finds that the search's count does not yet include
     tdi_Finds finds[TDI_MAX_SHARES]; // by block
 } tdi_Share;
@@ -98,8 +116,7 @@ struct tdi_PairSearch {
     uint32_t count, member_count;
 
     float skin; // as a part of each piece's shorter side
-    TDI_ROOM(tdi_Bounds) boxes; // of the members, with their skins
-    TDI_ROOM(tdi_Tag) tags;
+    tdi_Layers layers;
     tdi_Bands bands;
     TDI_ROOM(tdi_Deal) deals;
     TDI_ROOM(tdi_Share) shares;
@@ -108,6 +125,7 @@ struct tdi_PairSearch {
     int block_shift; // from an owner to its block
 
     tdi_PairRoom found, sifted;
+    TDI_ROOM(tdi_Memo) memos;   // of the awake pieces
     TDI_ROOM(uint32_t) owners;  // of each candidate
     TDI_ROOM(uint8_t) touching; // whether it passed
     bool has_candidates;
@@ -118,24 +136,21 @@ struct tdi_PairSearch {
     atomic_bool out_of_memory, stale;
 };
 
-static inline tdi_Tag tdi_tag_of(const tdi_Piece *piece, tdi_PieceId id) {
+static inline tdi_Name tdi_name_of(const tdi_Piece *piece, tdi_PieceId id) {
     const uint64_t fixed = id / TDI_FIXED_PIECE, passive = (piece->flags & TDI_PIECE_DYNAMIC) == 0;
     const uint64_t inert = (piece->flags & (TDI_PIECE_DYNAMIC | TDI_PIECE_SENSOR)) == 0;
-    const uint64_t key = (uint64_t)tdi_handle_index(piece->entity) << TDI_NUMBER_BITS | piece->number;
-    const uint64_t rank = fixed << 63 | passive << 62 | key << 1 | inert;
-    return (tdi_Tag){piece->layer, piece->mask, {rank, tdi_handle_index(piece->root), id}};
+    const uint64_t key = (uint64_t)tdi_handle_index(piece->entity) << TDI_RANK_NUMBER_BITS | piece->number;
+    const uint64_t flags = fixed * TDI_RANK_FIXED | inert * TDI_RANK_INERT;
+    return (tdi_Name){fixed << 63 | passive << 62 | key << TDI_RANK_FLAG_BITS | flags,
+                      tdi_handle_index(piece->root), id};
 }
 
 static inline uint32_t tdi_rank_entity(uint64_t rank) {
-    return (uint32_t)(rank >> (TDI_NUMBER_BITS + 1));
+    return (uint32_t)(rank >> (TDI_RANK_NUMBER_BITS + TDI_RANK_FLAG_BITS));
 }
 
 static inline uint32_t tdi_rank_number(uint64_t rank) {
-    return (uint32_t)rank >> 1 & ((1 << TDI_NUMBER_BITS) - 1);
-}
-
-static inline uint32_t tdi_rank_flags(uint64_t rank) {
-    return (uint32_t)(rank & 1) * TDI_MEMBER_INERT | (uint32_t)(rank >> 63) * TDI_MEMBER_FIXED;
+    return (uint32_t)rank >> TDI_RANK_FLAG_BITS & ((1 << TDI_RANK_NUMBER_BITS) - 1);
 }
 
 static inline tdi_Ruler tdi_ruler(float origin, float length, int cells) {
@@ -163,3 +178,6 @@ TDI_KERNEL_DECLARE(tdi_BlockOrder, tdi_block_order);
 // Fills `sifted` with the candidates whose bounds overlap. Unless they are `fresh`, it first checks that they
 // still hold every pair, and gives false if not.
 bool tdi_candidates_sift(tdi_PairSearch *search, bool fresh);
+
+// Gives false, with the message for too many pairs.
+bool tdi_crowd_refuse(const tdi_PairSearch *search);

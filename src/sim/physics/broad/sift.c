@@ -1,5 +1,5 @@
 // Takes a step's pairs from the candidates of an earlier search. They hold every pair for as long as each
-// piece keeps its tag and stays inside its skin.
+// piece keeps its name and filter, and stays inside its skin.
 #include "sim/physics/broad/four.h"
 #include "sim/physics/broad/search.h"
 
@@ -10,10 +10,12 @@ static bool is_as_searched(const tdi_PairSearch *search, uint32_t first, uint32_
     tdi_FourMasks outside = {0};
     uint64_t differing = 0;
     for (uint32_t i = first; i < end; i++) {
-        const tdi_Tag tag = tdi_tag_of(&search->pieces[i], 0), *old = &search->tags.at[i];
-        differing |= (tag.layer ^ old->layer) | (tag.mask ^ old->mask) | (tag.name.rank ^ old->name.rank) |
-                     (tag.name.root ^ old->name.root);
-        const tdi_Four inset = tdi_four(&search->bounds[i]) - tdi_four(&search->boxes.at[i]);
+        const tdi_Piece *piece = &search->pieces[i];
+        const tdi_Memo *memo = &search->memos.at[i];
+        const tdi_Name name = tdi_name_of(piece, 0);
+        differing |= (piece->layer ^ memo->filter.layer) | (piece->mask ^ memo->filter.mask) |
+                     (name.rank ^ memo->proxy.name.rank) | (name.root ^ memo->proxy.name.root);
+        const tdi_Four inset = tdi_four(&search->bounds[i]) - tdi_four(&memo->proxy.box);
         outside |= (tdi_Four)((tdi_FourMasks)inset ^ flip_max) < 0;
     }
     return !differing && !tdi_four_bits(outside);
@@ -90,7 +92,8 @@ static void write_blocks(int first, int end, void *user) {
 
 bool tdi_candidates_sift(tdi_PairSearch *search, bool fresh) {
     atomic_store(&search->stale, false);
-    td_parallel_for(search->crew.jobs, search->block_count, 1, fresh ? list_owners_and_test : check_and_test, search);
+    td_parallel_for(search->crew.jobs, search->block_count, 1, fresh ? list_owners_and_test : check_and_test,
+                    search);
     if (atomic_load(&search->stale))
         return false;
     uint32_t total = 0;

@@ -1,5 +1,5 @@
-// Changes to a tree. A commit edits it for a few, refits it if many leaves have moved, and has it built afresh
-// when either has worn it.
+// Changes to a tree. A commit edits it for a few, refits it if many leaves have moved, and has it built
+// afresh when either has worn it.
 #include "sim/physics/broad/tree_nodes.h"
 
 #include <string.h>

@@ -40,7 +40,8 @@ static td_Vec2 doubled_centre(const tdi_Tree *tree, uint64_t item) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): `zooms` bounds it
-static void order_along_curve(const tdi_Tree *tree, uint64_t *items, uint64_t *spare, size_t count, int zooms) {
+static void order_along_curve(const tdi_Tree *tree, uint64_t *items, uint64_t *spare, size_t count,
+                              int zooms) {
     if (count <= TDI_NODE_SLOTS || zooms == 0)
         return;
     tdi_Bounds all = TDI_NO_BOUNDS;
@@ -52,11 +53,13 @@ static void order_along_curve(const tdi_Tree *tree, uint64_t *items, uint64_t *s
     if (!(side > 1e-6f))
         return;
 
-    const int wanted = tdi_log2(count) / 6 + 1 + (count > 32), strides = wanted < MAX_STRIDES ? wanted : MAX_STRIDES;
+    const int wanted = tdi_log2(count) / 6 + 1 + (count > 32),
+              strides = wanted < MAX_STRIDES ? wanted : MAX_STRIDES;
     const float last = (float)((1 << 3 * strides) - 1), scale = last / side;
     for (size_t i = 0; i < count; i++) {
         const td_Vec2 offset = td_vec2_sub(doubled_centre(tree, items[i]), all.min);
-        const uint32_t x = (uint32_t)td_minf(offset.x * scale, last), y = (uint32_t)td_minf(offset.y * scale, last);
+        const uint32_t x = (uint32_t)td_minf(offset.x * scale, last),
+                       y = (uint32_t)td_minf(offset.y * scale, last);
         items[i] = (uint64_t)distance_along_curve(tree, x, y, strides) << 32 | (uint32_t)items[i];
     }
     if (tdi_radix_sort(items, spare, count, 32, 6 * strides) != items)

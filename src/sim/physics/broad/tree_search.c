@@ -76,7 +76,8 @@ typedef struct Waiting {
 
 static inline __attribute__((always_inline)) void visit_nearest_first(const tdi_Tree *tree, Probe probe,
                                                                       bool casting, float limit,
-                                                                      tdi_NarrowingVisitor *visit, void *user) {
+                                                                      tdi_NarrowingVisitor *visit,
+                                                                      void *user) {
     Waiting stack[STACK_SIZE];
     stack[0] = (Waiting){0, tree->root};
     for (int waiting = tree->root != 0; waiting;) {
