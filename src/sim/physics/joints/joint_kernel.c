@@ -204,12 +204,29 @@ TDI_LANE_FUNCTION void run(const tdi_Group *group, Batch *batch, tdi_JointFamily
     tdi_slots_store(group->velocities, batch->slots_b, v.b);
 }
 
+// Pins use only the start of a batch, and the processor does not foresee the jump to the next.
+TDI_LANE_FUNCTION void prefetch_batch(const Batch *batch) {
+    for (size_t at = 0; at < offsetof(Batch, axis); at += TDI_CACHE_LINE)
+        __builtin_prefetch((const char *)batch + at);
+}
+
+TDI_LANE_FUNCTION void prefetch_joints(const tdi_JointWork *work, const tdi_Seat *seats, bool settings) {
+    for (int lane = 0; lane < TDI_LANES && seats[lane].constraint >= 0; lane++) {
+        const tdi_AwakeJoint awake = work->awake.at[seats[lane].constraint];
+        __builtin_prefetch(work->sheets.at[awake.table].states[awake.row].forces);
+        if (settings)
+            __builtin_prefetch(&work->sheets.at[awake.table].joints[awake.row].anchor_a);
+    }
+}
+
 // With the pass and the family as constants, each gets code of its own.
 TDI_LANE_FUNCTION void run_all(const tdi_Group *group, tdi_Pass pass, int begin, int end) {
     const Rigid rigid = {tdi_softness(safe_rate(group) / RIGID_SUBSTEPS, RIGID_DAMPING, group->h), group->h,
                          group->inverse_h};
     for (int i = begin; i < end; i++) {
         Batch *batch = (Batch *)group->joints.data + i;
+        if (i + 2 < end)
+            prefetch_batch(batch + 2);
         if (batch->family == TDI_FAMILY_PIN)
             run(group, batch, TDI_FAMILY_PIN, pass, &rigid);
         else if (batch->family == TDI_FAMILY_HINGE)
@@ -227,8 +244,13 @@ void TDI_KERNEL(tdi_joint_pass)(const tdi_Group *group, tdi_Pass pass, int begin
     case TDI_PASS_BOUNCE:
         break;
     case TDI_PASS_PREPARE:
-        for (int i = begin; i < end; i++)
+        for (int i = begin; i < end; i++) {
+            if (i + 2 < end) {
+                prefetch_batch(&batches[i + 2]);
+                prefetch_joints(group->step->joint_work, group->joints.seats + (size_t)(i + 2) * TDI_LANES, true);
+            }
             prepare(group, &batches[i], group->joints.seats + (size_t)i * TDI_LANES);
+        }
         break;
     case TDI_PASS_WARM:
         run_all(group, TDI_PASS_WARM, begin, end);
@@ -240,8 +262,14 @@ void TDI_KERNEL(tdi_joint_pass)(const tdi_Group *group, tdi_Pass pass, int begin
         run_all(group, TDI_PASS_RELAX, begin, end);
         break;
     case TDI_PASS_STORE:
-        for (int i = begin; i < end; i++)
+        for (int i = begin; i < end; i++) {
+            if (i + 2 < end) {
+                __builtin_prefetch(&batches[i + 2].header);
+                __builtin_prefetch(&batches[i + 2].held);
+                prefetch_joints(group->step->joint_work, group->joints.seats + (size_t)(i + 2) * TDI_LANES, false);
+            }
             store(group, &batches[i], group->joints.seats + (size_t)i * TDI_LANES);
+        }
         break;
     }
 }
