@@ -9,3 +9,4 @@ scenes=$("$build/tests/physics_determinism_test" --print-pins)
 swarm=$("$build/bin/tandem" run examples/swarm --headless --hash --ticks 300 | tail -n 1)
 echo "$scenes" | tee tests/physics/pinned.hash
 echo "$swarm" | tee tests/proof/swarm.hash
+tests/proof/sandbox.sh --pin all "$build/bin/tandem"
