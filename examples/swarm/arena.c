@@ -103,7 +103,7 @@ static td_Entity spawn_rider(td_World *world, td_Random *random, int flock, td_C
 static void fill_river(td_World *world, td_Random *random, int flock) {
     for (int i = 0; i < MOTES_A_FLOCK; i++) {
         float size = td_random_float(random);
-        td_Collider mote = td_collider_circle(0.09f + 0.04f * size + 0.16f * td_powf(size, 24));
+        td_Collider mote = td_collider_circle(0.04f + 0.04f * size + 0.16f * td_powf(size, 24));
         mote.restitution = 1;
         mote.layer = UINT64_C(1) << flock;
         mote.mask = mote.layer | SOLID_LAYER;

@@ -24,7 +24,7 @@ static void add_mote(View *view, const Body *body) {
     td_Colour colour =
         td_colour_lerp(flock_colour(flock), banks[flock], td_clampf(0.2f - body->rider->lane, 0, 1));
     float heat = td_clampf((td_vec2_length(body->velocity->linear) - 14) / 70, 0, 0.28f);
-    add_disc(view, body->pose.position, body->collider->radius + 0.02f,
+    add_disc(view, body->pose.position, body->collider->radius + 0.07f,
              faded(td_colour_lerp(colour, INK, heat), 0.85f));
     haze_add(&view->haze, body->pose.position, colour, 0.05f * (1 + heat));
 }
