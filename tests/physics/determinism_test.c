@@ -1,6 +1,8 @@
 // Each scene has one hash, however and wherever it is run. tests/proof/repin.sh rewrites the pinned ones.
 #include "layout_world.h"
 #include "medley.h"
+#include "tandem/clock.h"
+#include "tandem/snapshot.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -107,6 +109,33 @@ TEST(every_thread_count_schedule_and_split) {
     }
 }
 
+static uint64_t finish(td_World *world, const Scene *scene) {
+    run_ticks(world, scene->ticks - (int)td_tick(world));
+    return td_world_hash(world);
+}
+
+TEST(after_a_restore_and_in_a_world_that_loaded_a_save) {
+    for (int i = 0; i < TD_COUNT(scenes); i++) {
+        const Scene *scene = &scenes[i];
+        td_World *world = build(scene, NULL),
+                 *loaded = scene->make ? physics_world(NULL) : medley_world(NULL);
+        run_ticks(world, scene->ticks * 3 / 4);
+        td_Snapshot *snapshot = td_snapshot_create(world);
+        size_t size;
+        void *save = td_world_save(world, td_system_allocator(), &size);
+        assert_ok(snapshot && save && td_world_load(loaded, save, size));
+        td_release(td_system_allocator(), save, size, 1);
+
+        assert_int_equal(finish(loaded, scene), plain_hash(i));
+        assert_int_equal(finish(world, scene), plain_hash(i));
+        assert_ok(td_world_restore(world, snapshot));
+        assert_int_equal(finish(world, scene), plain_hash(i));
+        td_snapshot_destroy(snapshot);
+        td_world_destroy(loaded);
+        td_world_destroy(world);
+    }
+}
+
 // Otherwise its hash would prove less than it seems to.
 TEST(everything_happens_in_the_medley) {
     const Scene *medley = &scenes[TD_COUNT(scenes) - 1];
@@ -134,6 +163,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_compiler_and_processor),
         cmocka_unit_test(every_instruction_set),
         cmocka_unit_test(every_thread_count_schedule_and_split),
+        cmocka_unit_test(after_a_restore_and_in_a_world_that_loaded_a_save),
         cmocka_unit_test(everything_happens_in_the_medley),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

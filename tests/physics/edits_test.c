@@ -13,6 +13,7 @@
 enum {
     TICKS = 300,
     USUAL_ROUNDS = 4,
+    CROWD = 320,
     CALM_TICKS = 35, // so that the first edits find things asleep
     MOST_FLOATING = 64,
     TICKS_TO_WAKE = 3,
@@ -82,6 +83,15 @@ static td_World *first_world(Round *round, td_WorldOptions options) {
     td_World *world = empty_world(round, options);
     td_Random random = td_random_stream(round->seed);
     medley_populate(world, &random);
+    // The broad phase and the solver treat many bodies in other ways than few.
+    if (round->seed % USUAL_ROUNDS != 0)
+        return world;
+    spawn_static(world, td_collider_box(50, 0.5f), td_vec2(0, 11.75f), 0);
+    for (int i = 0; i < CROWD; i++) {
+        const int column = i % 80, row = i / 80;
+        spawn_dynamic(world, i % 50 ? td_collider_box(0.4f, 0.4f) : td_collider_circle(0.2f),
+                      td_vec2(0.6f * column - 24, 0.4f * row + 12.2f), td_vec2(0, 0));
+    }
     return world;
 }
 

@@ -192,6 +192,14 @@ static void spawn(td_World *world, td_Entity entity, td_Random *random) {
         assert_ok(td_add(world, body, TD_BODY, &(td_Body){.gravity_scale = 0, .start_asleep = true}));
 }
 
+// Long enough to wake several islands in one step.
+static void spawn_plank(td_World *world, td_Entity entity, td_Random *random) {
+    const td_Vec2 above = td_vec2_add(td_world_transform(world, entity)->position, td_vec2(0, 0.55f));
+    td_Entity plank = spawn_static(world, td_collider_box(14, 0.2f), above, 0);
+    if (td_random_chance(random, 0.5f))
+        toggle(world, plank, TD_VELOCITY);
+}
+
 static void join(td_World *world, td_Entity entity, td_Random *random) {
     td_Entity other = pick(world, TD_COLLIDER, random);
     if (other == entity || td_vec2_length(td_vec2_sub(td_world_transform(world, other)->position,
@@ -245,7 +253,7 @@ bool meddle(td_World *world, td_Random *random) {
     static Edit *const edits[] = {
         nudge,           teleport,   touch,      shove,       shove,      reshape,       edit_collider,
         edit_collection, toggle_tag, toggle_tag, change_kind, edit_body,  reparent,      despawn,
-        spawn,           spawn,      join,       edit_joint,  edit_joint, edit_settings,
+        spawn,           spawn,      join,       edit_joint,  edit_joint, edit_settings, spawn_plank,
     };
     const td_Entity entity = pick(world, TD_TRANSFORM, random);
     const td_Entity root = root_of(world, entity);
