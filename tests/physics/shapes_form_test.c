@@ -113,7 +113,8 @@ TEST(skylines_on_a_lattice_are_covered_exactly_once) {
         const int columns = td_random_int(&random, 1, 12), count = 4 * columns;
         const td_Vec2 axis = round % 2 ? td_random_direction(&random) : td_vec2(1, 0);
         for (int x = 0; x < columns; x++) {
-            const float top = (float)td_random_int(&random, 1, 3), bottom = (float)td_random_int(&random, -2, 0);
+            const float top = (float)td_random_int(&random, 1, 3),
+                        bottom = (float)td_random_int(&random, -2, 0);
             for (int side = 0; side < 2; side++) {
                 points[2 * x + side] = tdi_turned(axis, td_vec2((float)(x + side), top));
                 points[count - 1 - 2 * x - side] = tdi_turned(axis, td_vec2((float)(x + side), bottom));
@@ -136,7 +137,8 @@ TEST(a_spiral_of_the_most_points_is_split) {
 
 TEST(familiar_shapes_have_few_and_fat_pieces) {
     td_Random random = td_random_stream(4);
-    assert_int_equal(assert_split(&random, POINTS({1, 0}, {2, 0}, {2, 0}, {2, 1}, {2, 2}, {0, 2}, {0, 0}, {1, 0})), 1);
+    assert_int_equal(
+        assert_split(&random, POINTS({1, 0}, {2, 0}, {2, 0}, {2, 1}, {2, 2}, {0, 2}, {0, 0}, {1, 0})), 1);
     assert_int_equal(assert_split(&random, POINTS({0, 0}, {3, 0}, {3, 1}, {1, 1}, {1, 3}, {0, 3})), 2);
     assert_int_equal(
         assert_split(&random, POINTS({0, 0}, {5, 0}, {5, 3}, {4, 3}, {4, 1}, {1, 1}, {1, 3}, {0, 3})), 3);
@@ -259,11 +261,13 @@ TEST(bad_outlines_are_refused) {
     assert_refused(POLYGON({0, 0}, {1, 1}, {2, 2}, {3, 3}), "Outline.points are all on one line");
     assert_refused(outline_form(TD_COLLIDER_LOOP, POINTS({0, 0}, {2, 0}, {1, 0})), "all on one line");
     assert_refused(POLYGON({0, 0}, {9, 0}, {4, 0.001f}), "Outline.points encloses next to no area");
-    assert_refused(POLYGON({0, 0}, {0, 0}, {1, 1}, {1, 0}, {0, 1}), "from point 0 to 2 meets that from 3 to 4");
+    assert_refused(POLYGON({0, 0}, {0, 0}, {1, 1}, {1, 0}, {0, 1}),
+                   "from point 0 to 2 meets that from 3 to 4");
     assert_refused(POLYGON({0, 0}, {4, 0}, {4, 2}, {2, 0}, {0, 2}), "crosses itself");
     assert_refused(POLYGON({0, 0}, {4, 0}, {3, 0}, {3, 2}), "crosses itself");
     assert_refused(POLYGON({0, 0}, {1, NAN}, {0, 1}), "Outline.points[1].y is nan");
-    assert_refused(POLYGON({0, 0}, {1, 0}, {3e4f, 1}), "Outline.points[2].x is 30000; expected -20000 to 20000");
+    assert_refused(POLYGON({0, 0}, {1, 0}, {3e4f, 1}),
+                   "Outline.points[2].x is 30000; expected -20000 to 20000");
     // No point is read.
     assert_refused(outline_form(TD_COLLIDER_POLYGON, NULL, 1025), "has 1025 points; expected at most 1024");
     assert_refused(outline_form(TD_COLLIDER_LOOP, NULL, 262145), "expected at most 262144");
@@ -277,8 +281,10 @@ TEST(bad_tiles_and_missing_components_are_refused) {
     const td_Grid grid = {(uint8_t[]){0, 1, 2, 3, 4, 7}, .width = 3, .height = 2};
     assert_refused(tiles_form(grid, td_vec2(1, 1)), "Tiles.cells has 7 at x 2, y 1");
     assert_refused(tiles_form(grid, td_vec2(0, 1)), "Collider.size.x is 0");
-    assert_refused(tiles_form(grid, td_vec2(1e4f, 1)), "3 cells of 10000 wide; expected at most 20000 metres");
-    assert_refused(tiles_form((td_Grid){.width = 2049, .height = 2048}, td_vec2(1, 1)), "at most 4194304 cells");
+    assert_refused(tiles_form(grid, td_vec2(1e4f, 1)),
+                   "3 cells of 10000 wide; expected at most 20000 metres");
+    assert_refused(tiles_form((td_Grid){.width = 2049, .height = 2048}, td_vec2(1, 1)),
+                   "at most 4194304 cells");
     td_Collider collider = td_collider(TD_COLLIDER_TILES);
     const tdi_FormSource bare = {.collider = &collider};
     assert_refused(tdi_form_create(td_system_allocator(), &bare), "\"tiles\", but it has no Tiles");

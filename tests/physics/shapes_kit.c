@@ -53,7 +53,8 @@ tdi_Convex random_convex(td_Random *random, tdi_ConvexKind kind, tdi_Hull *hull)
         const float angle = 2 * TD_PIF * ((float)i + td_random_range(random, 0, 0.7f)) / (float)count;
         points[i] = td_vec2_mul(td_vec2_from_angle(angle), td_vec2(x, y));
     }
-    tdi_Form *form = outline_form(kind == TDI_SEGMENT ? TD_COLLIDER_SEGMENTS : TD_COLLIDER_POLYGON, points, count);
+    tdi_Form *form =
+        outline_form(kind == TDI_SEGMENT ? TD_COLLIDER_SEGMENTS : TD_COLLIDER_POLYGON, points, count);
     assert_ok(form);
     tdi_Convex convex = form->convexes[0];
     *hull = *convex.hull;

@@ -17,7 +17,8 @@ static td_Entity spawn_outline(td_World *world, td_ColliderShape shape, const td
 }
 
 static td_Entity spawn_polygon(td_World *world, td_Vec2 position, const td_Vec2 *points, int count) {
-    return give_outline(world, spawn_dynamic(world, td_collider(TD_COLLIDER_POLYGON), position, td_vec2(0, 0)),
+    return give_outline(world,
+                        spawn_dynamic(world, td_collider(TD_COLLIDER_POLYGON), position, td_vec2(0, 0)),
                         points, count);
 }
 
@@ -65,8 +66,9 @@ static double slide(Floor floor, td_Collider collider, float speed) {
     collider.friction = 0.01f;
     const td_Vec2 start = {speed > 0 ? 0 : 20, 0.5f};
     const td_Entity body = spawn_dynamic(world, collider, start, td_vec2(speed, 0));
-    assert_ok(td_add(world, body, TD_BODY,
-                     &(td_Body){.gravity_scale = 1, .fixed_rotation = collider.shape == TD_COLLIDER_CAPSULE}));
+    assert_ok(
+        td_add(world, body, TD_BODY,
+               &(td_Body){.gravity_scale = 1, .fixed_rotation = collider.shape == TD_COLLIDER_CAPSULE}));
     for (int tick = 0; tick < 120; tick++) {
         run_ticks(world, 1);
         assert_close(position_of(world, body).y, 0.5, 0.002);
@@ -77,7 +79,8 @@ static double slide(Floor floor, td_Collider collider, float speed) {
 }
 
 TEST(bodies_slide_over_seams_as_over_one_long_box) {
-    const td_Collider colliders[] = {td_collider_box(1, 1), td_collider_circle(0.5f), td_collider_capsule(0.3f, 1)};
+    const td_Collider colliders[] = {td_collider_box(1, 1), td_collider_circle(0.5f),
+                                     td_collider_capsule(0.3f, 1)};
     const float speeds[] = {2.5f, 9.7f, -6.1f};
     for (int i = 0; i < TD_COUNT(colliders); i++)
         for (int j = 0; j < TD_COUNT(speeds); j++) {
@@ -92,7 +95,8 @@ TEST(a_box_slides_down_sloping_tiles_as_the_formula_says) {
     td_World *world = physics_world(NULL);
     spawn_tiles(world, td_vec2(0, 0), (const char *[]){"L    ", "#L   ", "##L  ", "###L ", "####L", NULL});
     const float lift = 0.25f * sqrtf(0.5f);
-    const td_Entity box = spawn_static(world, td_collider_box(0.5f, 0.5f), td_vec2(1 + lift, 4 + lift), TD_PIF / 4);
+    const td_Entity box =
+        spawn_static(world, td_collider_box(0.5f, 0.5f), td_vec2(1 + lift, 4 + lift), TD_PIF / 4);
     assert_ok(td_add(world, box, TD_VELOCITY, NULL));
     run_ticks(world, 90);
     assert_close(td_vec2_length(velocity_of(world, box).linear), 10 * sqrt(0.5) * (1 - 0.6) * 1.5, 0.02);
@@ -121,7 +125,7 @@ TEST(a_body_in_tiles_is_pushed_out_unless_its_centre_is_buried) {
 }
 
 TEST(a_ball_rests_in_a_cup_that_rests_on_its_feet) {
-    static const td_Vec2 cup[] = {{-2, 0}, {-1, 0}, {-1, 1}, {1, 1},  {1, 0},  {2, 0},
+    static const td_Vec2 cup[] = {{-2, 0}, {-1, 0}, {-1, 1}, {1, 1},  {1, 0}, {2, 0},
                                   {2, 4},  {1, 4},  {0, 2},  {-1, 4}, {-2, 4}};
     td_World *world = physics_world(NULL);
     lay_floor(world, TILES);
@@ -153,7 +157,8 @@ TEST(a_pile_of_polygons_settles_in_a_bowl) {
             for (int j = 0; j < count; j++)
                 points[j] = td_vec2_scale(td_vec2_from_angle(2 * TD_PIF * (float)j / (float)count),
                                           td_random_range(&random, 0.3f, 0.6f));
-            bodies[i] = spawn_polygon(world, td_vec2((float)(i % 6) * 1.25f - 3, (float)row * 1.25f - 3), points, count);
+            bodies[i] = spawn_polygon(world, td_vec2((float)(i % 6) * 1.25f - 3, (float)row * 1.25f - 3),
+                                      points, count);
         }
         run_ticks(world, 600);
         for (int i = 0; i < TD_COUNT(bodies); i++) {

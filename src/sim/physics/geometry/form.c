@@ -37,7 +37,8 @@ void tdi_moments_add(tdi_Moments *sum, tdi_Moments part, tdi_Spot about) {
     sum->amount += part.amount;
     sum->first.x += part.first.x + part.amount * about.x;
     sum->first.y += part.first.y + part.amount * about.y;
-    sum->second += part.second + 2 * tdi_spot_dot(part.first, about) + part.amount * tdi_spot_dot(about, about);
+    sum->second +=
+        part.second + 2 * tdi_spot_dot(part.first, about) + part.amount * tdi_spot_dot(about, about);
 }
 
 static td_Vec2 rounded(tdi_Spot spot) {
@@ -63,7 +64,8 @@ static Piece *add_piece(tdi_FormDraft *draft, tdi_ConvexKind kind, const tdi_Spo
     for (int i = 0; i < count; i++) {
         const tdi_Spot edge = tdi_spot_sub(corners[(i + 1) % count], corners[i]);
         const double length = __builtin_sqrt(tdi_spot_dot(edge, edge));
-        const tdi_Spot vertex = tdi_spot_sub(corners[i], centre), normal = {edge.y / length, -edge.x / length};
+        const tdi_Spot vertex = tdi_spot_sub(corners[i], centre),
+                       normal = {edge.y / length, -edge.x / length};
         const td_Vec2 kept = rounded(vertex);
         piece.hull.vertices[i] = kept;
         piece.hull.normals[i] = rounded(normal);
@@ -147,7 +149,8 @@ static tdi_Form *finish(const tdi_FormDraft *draft) {
     tdi_Form *form = td_allocate(draft->allocator, size_of_form(count), _Alignof(tdi_Form));
     if (!form)
         return NULL;
-    *form = (tdi_Form){tdi_form_print(draft->source), count, (tdi_Convex *)(form + 1), NULL, extent_of(draft)};
+    *form =
+        (tdi_Form){tdi_form_print(draft->source), count, (tdi_Convex *)(form + 1), NULL, extent_of(draft)};
     tdi_Hull *hulls = (tdi_Hull *)(form->convexes + count);
     bool *one_way = (bool *)(hulls + count);
     const Piece *pieces = draft->pieces.items;

@@ -26,11 +26,12 @@ static const char *name_of(td_ColliderShape shape) {
 static bool check_points(const tdi_FormSource *source) {
     const char *name = name_of(source->collider->shape);
     if (!source->outline)
-        return tdi_physics_blame(source->entity,
-                                 "Collider.shape is \"%s\", but it has no Outline; expected one with the points",
-                                 name);
+        return tdi_physics_blame(
+            source->entity, "Collider.shape is \"%s\", but it has no Outline; expected one with the points",
+            name);
     const td_List *list = &source->outline->points;
-    const int most = source->collider->shape == TD_COLLIDER_POLYGON ? TDI_MAX_POLYGON_POINTS : TDI_MAX_LINE_POINTS;
+    const int most =
+        source->collider->shape == TD_COLLIDER_POLYGON ? TDI_MAX_POLYGON_POINTS : TDI_MAX_LINE_POINTS;
     if (list->count > most)
         return tdi_physics_blame(source->entity,
                                  "Outline.points has %d points; expected at most %d for the shape \"%s\"",
@@ -108,11 +109,11 @@ static bool check_simple(td_Entity entity, const Path *path) {
         for (int j = i + 2; j < path->count - (i == 0); j++) {
             const int end = j + 1 < path->count ? j + 1 : 0;
             if (edges_meet(spots[i], spots[i + 1], spots[j], spots[end]))
-                return tdi_physics_blame(entity,
-                                         "Outline.points crosses itself: the edge from point %d to %d meets that "
-                                         "from %d to %d, counting from 0; expected edges that do not touch",
-                                         path->numbers[i], path->numbers[i + 1], path->numbers[j],
-                                         path->numbers[end]);
+                return tdi_physics_blame(
+                    entity,
+                    "Outline.points crosses itself: the edge from point %d to %d meets that "
+                    "from %d to %d, counting from 0; expected edges that do not touch",
+                    path->numbers[i], path->numbers[i + 1], path->numbers[j], path->numbers[end]);
         }
     return true;
 }
@@ -131,7 +132,8 @@ static bool draft_polygon(tdi_FormDraft *draft, Path *path) {
     const double area = tdi_polygon_moments(path->spots, path->count).amount;
     double perimeter = 0;
     for (int i = 0; i < path->count; i++)
-        perimeter += __builtin_sqrt(tdi_spot_squared_distance(path->spots[i], path->spots[(i + 1) % path->count]));
+        perimeter +=
+            __builtin_sqrt(tdi_spot_squared_distance(path->spots[i], path->spots[(i + 1) % path->count]));
     // The smallest right triangle that the least size allows is just thick enough.
     if (__builtin_fabs(area) < perimeter * SHORTEST_EDGE / 7)
         return tdi_physics_blame(draft->source->entity,
@@ -169,10 +171,11 @@ static bool draft_path(tdi_FormDraft *draft, Path path) {
     const int least = path.closed ? 3 : 2;
     drop_repeats(&source->outline->points, &path);
     if (path.count < least)
-        return tdi_physics_blame(source->entity,
-                                 "Outline.points has %d distinct point%s; expected at least %d, 0.005 or more "
-                                 "apart, for the shape \"%s\"",
-                                 path.count, path.count == 1 ? "" : "s", least, name_of(source->collider->shape));
+        return tdi_physics_blame(
+            source->entity,
+            "Outline.points has %d distinct point%s; expected at least %d, 0.005 or more "
+            "apart, for the shape \"%s\"",
+            path.count, path.count == 1 ? "" : "s", least, name_of(source->collider->shape));
     drop_straight_points(&path);
     if (path.count < least)
         return tdi_physics_blame(source->entity,

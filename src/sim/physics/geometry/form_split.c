@@ -53,7 +53,8 @@ static bool is_ear(const Mesh *mesh, int side) {
         return false;
     for (int other = mesh->sides[third].next; other != side; other = mesh->sides[other].next) {
         const tdi_Spot spot = start_of(mesh, other);
-        if (tdi_spot_turn(c, a, spot) >= 0 && tdi_spot_turn(a, b, spot) >= 0 && tdi_spot_turn(b, c, spot) >= 0)
+        if (tdi_spot_turn(c, a, spot) >= 0 && tdi_spot_turn(a, b, spot) >= 0 &&
+            tdi_spot_turn(b, c, spot) >= 0)
             return false;
     }
     return true;
@@ -92,7 +93,8 @@ static bool flip(Mesh *mesh, int side) {
     const tdi_Spot c = start_of(mesh, near.previous), d = start_of(mesh, far.previous);
     const double at_c = tdi_spot_dot(tdi_spot_sub(a, c), tdi_spot_sub(b, c)) * tdi_spot_turn(b, a, d);
     const double at_d = tdi_spot_dot(tdi_spot_sub(a, d), tdi_spot_sub(b, d)) * tdi_spot_turn(a, b, c);
-    if (at_c + at_d >= -1e-9 * __builtin_fabs(at_c) || tdi_spot_turn(c, a, d) <= 0 || tdi_spot_turn(d, b, c) <= 0)
+    if (at_c + at_d >= -1e-9 * __builtin_fabs(at_c) || tdi_spot_turn(c, a, d) <= 0 ||
+        tdi_spot_turn(d, b, c) <= 0)
         return false;
     sides[side].from = sides[far.previous].from;
     sides[twin].from = sides[near.previous].from;

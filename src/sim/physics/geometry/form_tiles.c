@@ -1,8 +1,8 @@
 // Turns the boundary of a grid's solid cells into links, one for each straight run.
 //
-// Eight rays leave each corner of the grid, anticlockwise from ray 0 along x, and octant k lies between rays k
-// and k + 1. The boundary keeps the solid on its left. Where solids meet at only a corner it turns right, which
-// joins them and leaves no gap to slip through.
+// Eight rays leave each corner of the grid, anticlockwise from ray 0 along x, and octant k lies between rays
+// k and k + 1. The boundary keeps the solid on its left. Where solids meet at only a corner it turns right,
+// which joins them and leaves no gap to slip through.
 #include "base/core/text.h"
 #include "sim/physics/check.h"
 #include "sim/physics/geometry/form_draft.h"
@@ -51,7 +51,8 @@ static td_Tile tile_at(const td_Grid *grid, Place cell) {
 
 // A bit for each.
 static unsigned solid_octants(const td_Grid *grid, Place corner) {
-    const unsigned ne = quarters_of[tile_at(grid, corner)], nw = quarters_of[tile_at(grid, step(corner, WEST))];
+    const unsigned ne = quarters_of[tile_at(grid, corner)],
+                   nw = quarters_of[tile_at(grid, step(corner, WEST))];
     const unsigned sw = quarters_of[tile_at(grid, step(corner, SOUTH_WEST))];
     const unsigned se = quarters_of[tile_at(grid, step(corner, SOUTH))];
     return (ne & BOTTOM ? 1 : 0) | (ne & LEFT ? 2 : 0) | (nw & RIGHT ? 4 : 0) | (nw & BOTTOM ? 8 : 0) |
@@ -81,7 +82,8 @@ static int way_in(unsigned octants, int out) {
 
 // Whether a one-way edge, with nothing standing on it, runs east from this corner.
 static bool has_platform(const td_Grid *grid, Place corner) {
-    return tile_at(grid, step(corner, SOUTH)) == TD_TILE_ONE_WAY && !(quarters_of[tile_at(grid, corner)] & BOTTOM);
+    return tile_at(grid, step(corner, SOUTH)) == TD_TILE_ONE_WAY &&
+           !(quarters_of[tile_at(grid, corner)] & BOTTOM);
 }
 
 typedef struct Bend {
@@ -142,7 +144,8 @@ static bool draft_corner(tdi_FormDraft *draft, Place corner) {
         if (bend.in != opposite(out) && !draft_wall(draft, corner, bend))
             return false;
     }
-    return !has_platform(grid, corner) || has_platform(grid, step(corner, WEST)) || draft_platform(draft, corner);
+    return !has_platform(grid, corner) || has_platform(grid, step(corner, WEST)) ||
+           draft_platform(draft, corner);
 }
 
 // A slope has half the area of its cell, a centroid a sixth of a cell towards its corner, and the same
@@ -152,14 +155,15 @@ static void add_area(tdi_Moments *sum, td_Vec2 size, Place cell, unsigned quarte
     const double area = full.x * full.y * __builtin_popcount(quarters) / 4;
     const tdi_Spot shift = {full.x * (!!(quarters & RIGHT) - !!(quarters & LEFT)) / 6,
                             full.y * (!!(quarters & TOP) - !!(quarters & BOTTOM)) / 6};
-    tdi_moments_add(sum, (tdi_Moments){area, {area * shift.x, area * shift.y}, area * tdi_spot_dot(full, full) / 12},
-                    middle);
+    tdi_moments_add(
+        sum, (tdi_Moments){area, {area * shift.x, area * shift.y}, area * tdi_spot_dot(full, full) / 12},
+        middle);
 }
 
 static bool check_span(td_Entity entity, const char *across, int cells, float size) {
     return (float)cells * size <= TD_MAX_COLLIDER_SIZE ||
-           tdi_physics_blame(entity, "Tiles.cells is %d cells of %s %s; expected at most %s metres in all", cells,
-                             TDI_F32_TEXT(size), across, TDI_F32_TEXT(TD_MAX_COLLIDER_SIZE));
+           tdi_physics_blame(entity, "Tiles.cells is %d cells of %s %s; expected at most %s metres in all",
+                             cells, TDI_F32_TEXT(size), across, TDI_F32_TEXT(TD_MAX_COLLIDER_SIZE));
 }
 
 static bool weigh_cells(tdi_FormDraft *draft) {
@@ -168,10 +172,11 @@ static bool weigh_cells(tdi_FormDraft *draft) {
         for (int x = 0; x < grid->width; x++) {
             const td_Tile tile = tile_at(grid, (Place){x, y});
             if (tile > TD_TILE_TOP_RIGHT)
-                return tdi_physics_blame(draft->source->entity,
-                                         "Tiles.cells has %d at x %d, y %d, counting from 0; expected 0 (empty), 1 "
-                                         "(solid), 2 (one-way) or 3 to 6 (a slope)",
-                                         (int)tile, x, y);
+                return tdi_physics_blame(
+                    draft->source->entity,
+                    "Tiles.cells has %d at x %d, y %d, counting from 0; expected 0 (empty), 1 "
+                    "(solid), 2 (one-way) or 3 to 6 (a slope)",
+                    (int)tile, x, y);
             if (quarters_of[tile])
                 add_area(&draft->area, draft->source->collider->size, (Place){x, y}, quarters_of[tile]);
         }
@@ -181,8 +186,8 @@ static bool weigh_cells(tdi_FormDraft *draft) {
 bool tdi_draft_tiles(tdi_FormDraft *draft) {
     const tdi_FormSource *source = draft->source;
     if (!source->tiles)
-        return tdi_physics_blame(source->entity,
-                                 "Collider.shape is \"tiles\", but it has no Tiles; expected one with the cells");
+        return tdi_physics_blame(
+            source->entity, "Collider.shape is \"tiles\", but it has no Tiles; expected one with the cells");
     const td_Grid *grid = &source->tiles->cells;
     if ((int64_t)grid->width * grid->height > TDI_MAX_TILES)
         return tdi_physics_blame(source->entity, "Tiles.cells is %d by %d; expected at most %d cells",

@@ -36,9 +36,15 @@ void tdi_collide_many(td_Simd simd, const tdi_Convex *const *a, const tdi_Convex
                       const float *margins, int count, tdi_Manifold *manifolds) {
     uint8_t places[TDI_PAIR_HULLS + 1][TDI_COLLIDE_BATCH + TDI_MAX_LANES];
     int counts[TDI_PAIR_HULLS + 1] = {0};
-    for (int i = 0; i < count; i++) {
+    // Most pairs are of the same kinds as the one before.
+    for (int i = 0; i < count;) {
+        const tdi_ConvexKind first = a[i]->kind, second = b[i]->kind;
         const tdi_PairKind kind = kind_of_pair(a[i], b[i]);
-        places[kind][counts[kind]++] = (uint8_t)i;
+        uint8_t *next = places[kind] + counts[kind];
+        do
+            *next++ = (uint8_t)i++;
+        while (i < count && a[i]->kind == first && b[i]->kind == second);
+        counts[kind] = (int)(next - places[kind]);
     }
     const tdi_PairBatch batch = {a, b, margins, manifolds};
     for (tdi_PairKind kind = 0; kind < TDI_PAIR_HULLS; kind++) {

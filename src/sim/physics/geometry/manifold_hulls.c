@@ -38,12 +38,14 @@ static td_Vec2 moved(td_Vec2 point, td_Vec2 direction, float distance) {
 }
 
 static bool is_ledge(const tdi_Hull *link, int end) {
-    const td_Vec2 onward = tdi_unturned(link->normals[0], td_vec2_sub(link->vertices[2 + end], link->vertices[end]));
+    const td_Vec2 onward =
+        tdi_unturned(link->normals[0], td_vec2_sub(link->vertices[2 + end], link->vertices[end]));
     return onward.x < 0 && (end ? onward.y : -onward.y) < -onward.x * TDI_SQUARE_SINE;
 }
 
 static Core own_core(const tdi_Convex *convex, tdi_Hull *room) {
-    static const td_Vec2 box_normals[] = {{0, 1}, {-1, 0}, {0, -1}, {1, 0}}, line_normals[] = {{1, 0}, {-1, 0}};
+    static const td_Vec2 box_normals[] = {{0, 1}, {-1, 0}, {0, -1}, {1, 0}},
+                         line_normals[] = {{1, 0}, {-1, 0}};
     const td_Vec2 half = convex->half;
     if (convex->kind == TDI_BOX) {
         room->vertices[0] = half;
@@ -213,7 +215,8 @@ static float collide_cores(const Core *a, const Core *b, float margin, tdi_Manif
     Facing facing = swapped ? facing_of(b, of_b, a, true) : facing_of(a, of_a, b, false);
     float clipped = clip(&facing, 0, margin, manifold);
     // A face that won by preference alone may lie beside the deepest point.
-    if (!swapped && of_b.separation > of_a.separation && clipped > of_b.separation - radii + TDI_FACE_PREFERENCE) {
+    if (!swapped && of_b.separation > of_a.separation &&
+        clipped > of_b.separation - radii + TDI_FACE_PREFERENCE) {
         facing = facing_of(b, of_b, a, true);
         clipped = clip(&facing, 0, margin, manifold);
     }
@@ -231,13 +234,14 @@ static void touch_circle(td_Vec2 centre, float radius, td_Vec2 normal, float dis
         add_point(manifold, moved(centre, normal, -(radius + distance) / 2), distance - radius, 0);
 }
 
-static void collide_circle(const Core *core, td_Vec2 centre, float radius, float margin, tdi_Manifold *manifold) {
+static void collide_circle(const Core *core, td_Vec2 centre, float radius, float margin,
+                           tdi_Manifold *manifold) {
     const Face face = best_face(core, &(Core){.vertices = &centre, .count = 1});
     if (face.separation - radius > margin)
         return;
     const td_Vec2 normal = core->normals[face.index], way = from_edge(core, face.index, centre);
-    const bool at_corner = (face.separation > 0 || core->count == 2) &&
-                           td_absf(td_vec2_cross(normal, way)) > TDI_SAME_POINT;
+    const bool at_corner =
+        (face.separation > 0 || core->count == 2) && td_absf(td_vec2_cross(normal, way)) > TDI_SAME_POINT;
     const float distance = at_corner ? td_vec2_length(way) : face.separation;
     touch_circle(centre, radius, at_corner ? td_vec2_scale(way, 1 / distance) : normal, distance, margin,
                  manifold);
@@ -254,7 +258,10 @@ static Bend bend_at(const tdi_Hull *link, int end) {
     const td_Vec2 onward = td_vec2_normalized(td_vec2_sub(link->vertices[2 + end], vertex));
     const td_Vec2 next_normal = td_vec2_scale(td_vec2_perpendicular(onward), end ? -1 : 1);
     const bool doubles_back = td_vec2_dot(own, next_normal) < 0;
-    return (Bend){{vertex, link->vertices[2 + end]}, onward, next_normal, td_vec2_dot(own, onward) < (doubles_back ? CORNER_TOLERANCE : 0)};
+    return (Bend){{vertex, link->vertices[2 + end]},
+                  onward,
+                  next_normal,
+                  td_vec2_dot(own, onward) < (doubles_back ? CORNER_TOLERANCE : 0)};
 }
 
 // Whether the next link is the nearer way out for a shape that is `separation` from this one's line.
@@ -308,8 +315,9 @@ static void collide_in_frame(const tdi_Convex *a, const tdi_Convex *b, td_Vec2 c
                              tdi_Manifold *manifold) {
     tdi_Hull rooms[2];
     const Core first = own_core(a, &rooms[0]);
-    const Core second = b->kind == TDI_CIRCLE ? (Core){&centre, NULL, 1, 0, b->radius}
-                                              : placed_core(b, centre, tdi_unturned(a->axis, b->axis), &rooms[1]);
+    const Core second = b->kind == TDI_CIRCLE
+                            ? (Core){&centre, NULL, 1, 0, b->radius}
+                            : placed_core(b, centre, tdi_unturned(a->axis, b->axis), &rooms[1]);
     if (a->kind == TDI_LINK)
         collide_link(a->hull, &first, &second, centre, margin, manifold);
     else if (b->kind == TDI_CIRCLE)

@@ -74,7 +74,8 @@ TDI_LANE_FUNCTION void lay_segments_flat(const tdi_Convex *const *convexes, cons
     shapes->half = choose(is_segment, half, shapes->half);
 }
 
-TDI_LANE_FUNCTION Shapes load_shapes(const tdi_Convex *const *convexes, const uint8_t *places, bool segments) {
+TDI_LANE_FUNCTION Shapes load_shapes(const tdi_Convex *const *convexes, const uint8_t *places,
+                                     bool segments) {
     const void *pose_rows[TDI_LANES], *size_rows[TDI_LANES];
 #pragma GCC unroll 16
     for (int lane = 0; lane < TDI_LANES; lane++) {
@@ -107,7 +108,8 @@ TDI_LANE_FUNCTION void store_manifolds(tdi_Manifold *to, const uint8_t *places, 
     tdi_scatter_members(point_rows, points);
 }
 
-TDI_LANE_FUNCTION Manifolds one_point(Vectors normal, Vectors point, tdi_Floats separation, tdi_Floats margin) {
+TDI_LANE_FUNCTION Manifolds one_point(Vectors normal, Vectors point, tdi_Floats separation,
+                                      tdi_Floats margin) {
     return (Manifolds){normal, {point, point}, {separation, separation}, (separation <= margin) & ONE_POINT};
 }
 
@@ -124,7 +126,8 @@ TDI_LANE_FUNCTION Manifolds collide_circles(const Shapes *a, const Shapes *b, td
 // A box is its own image through its centre, so the way from `a` to `b` serves whichever of them it is.
 TDI_LANE_FUNCTION Manifolds collide_circle_and_box(const Shapes *a, const Shapes *b, tdi_Floats margin) {
     const tdi_Ints circle_first = a->kind == TDI_CIRCLE;
-    const Vectors axis = choose(circle_first, b->axis, a->axis), half = choose(circle_first, b->half, a->half);
+    const Vectors axis = choose(circle_first, b->axis, a->axis),
+                  half = choose(circle_first, b->half, a->half);
     const Vectors apart = between(a, b), centre = unturned(axis, apart);
     const Vectors gap = {tdi_floats_abs(centre.x) - half.x, tdi_floats_abs(centre.y) - half.y};
     const tdi_Floats zero = tdi_floats(0), one = tdi_floats(1);
@@ -156,7 +159,8 @@ TDI_LANE_FUNCTION Faces best_faces(const Shapes *box, Vectors other_half, Vector
                                    bool segments) {
     const Vectors centre = unturned(box->axis, apart);
     tdi_Floats x = tdi_floats_abs(centre.x) - box->half.x - (lean.x * other_half.x + lean.y * other_half.y);
-    const tdi_Floats y = tdi_floats_abs(centre.y) - box->half.y - (lean.y * other_half.x + lean.x * other_half.y);
+    const tdi_Floats y =
+        tdi_floats_abs(centre.y) - box->half.y - (lean.y * other_half.x + lean.x * other_half.y);
     if (segments)
         x = tdi_select(box->kind == TDI_SEGMENT, tdi_floats(-FLT_MAX), x);
     const tdi_Ints along_y = y >= x;
@@ -172,7 +176,8 @@ TDI_LANE_FUNCTION void keep_points(Manifolds *manifolds, tdi_Ints first, tdi_Int
 
 // Cuts the incident face to the width of the reference face, in a frame whose x is the normal. Where `b` has
 // the reference face it works on the pair's image through a point, in which the boxes have changed places.
-TDI_LANE_FUNCTION Manifolds collide_boxes(const Shapes *a, const Shapes *b, tdi_Floats margin, bool segments) {
+TDI_LANE_FUNCTION Manifolds collide_boxes(const Shapes *a, const Shapes *b, tdi_Floats margin,
+                                          bool segments) {
     const Vectors apart = between(a, b), turn = unturned(a->axis, b->axis);
     const Vectors lean = {tdi_floats_abs(turn.x), tdi_floats_abs(turn.y)};
     const Faces of_a = best_faces(a, b->half, apart, lean, segments);
@@ -213,7 +218,8 @@ TDI_LANE_FUNCTION Manifolds collide_boxes(const Shapes *a, const Shapes *b, tdi_
     const tdi_Floats narrower =
         tdi_floats_min(width, segments ? tdi_select(other_width > 0, other_width, width) : other_width);
     const tdi_Floats graze = tdi_floats_min(narrower * 0.5f, tdi_floats(TDI_SLOP));
-    const tdi_Floats least_shared = tdi_select(tdi_floats_abs(inward.y) < TDI_SQUARE_SINE, graze, tdi_floats(0));
+    const tdi_Floats least_shared =
+        tdi_select(tdi_floats_abs(inward.y) < TDI_SQUARE_SINE, graze, tdi_floats(0));
     const tdi_Ints meet = (width + reach - tdi_floats_abs(middle) >= least_shared) | (separation < -graze);
     const tdi_Ints first = meet & (manifolds.separations[0] <= margin);
     const tdi_Ints distinct = tdi_floats_abs(sides[1] - sides[0]) > TDI_SAME_POINT;

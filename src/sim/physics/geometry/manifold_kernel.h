@@ -5,7 +5,8 @@
 #include "sim/physics/geometry/manifold.h"
 #include "sim/physics/limits.h"
 
-// The face of `b` is the reference only if it parts the shapes by this much more, so rounding cannot swap them.
+// The face of `b` is the reference only if it parts the shapes by this much more, so rounding cannot swap
+// them.
 #define TDI_FACE_PREFERENCE (0.1f * TDI_SLOP)
 // The sine of the angle up to which two faces count as square to each other, for the rule on grazing corners.
 #define TDI_SQUARE_SINE 0.1f
@@ -29,5 +30,6 @@ typedef struct tdi_PairBatch {
 
 // Fills the manifolds at `places`, whose pairs are all of that kind, in either order. The last place must be
 // repeated to the end of its vector.
-typedef void tdi_ManifoldKernel(tdi_PairKind kind, const tdi_PairBatch *batch, const uint8_t *places, int count);
+typedef void tdi_ManifoldKernel(tdi_PairKind kind, const tdi_PairBatch *batch, const uint8_t *places,
+                                int count);
 TDI_KERNEL_DECLARE(tdi_ManifoldKernel, tdi_collide_lanes);
