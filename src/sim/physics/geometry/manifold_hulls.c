@@ -1,5 +1,6 @@
 #include "sim/physics/geometry/manifold_hulls.h"
 
+#include "base/core/assert.h"
 #include "sim/physics/geometry/manifold_kernel.h"
 
 #include <float.h>
@@ -67,6 +68,7 @@ static Core own_core(const tdi_Convex *convex, tdi_Hull *room) {
 
 static Core placed_core(const tdi_Convex *convex, td_Vec2 position, td_Vec2 axis, tdi_Hull *room) {
     const Core own = own_core(convex, room);
+    TD_ASSERT(own.count >= 2);
     for (int i = 0; i < own.count; i++) {
         room->vertices[i] = td_vec2_add(position, tdi_turned(axis, own.vertices[i]));
         room->normals[i] = tdi_turned(axis, own.normals[i]);
