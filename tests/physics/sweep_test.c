@@ -291,6 +291,27 @@ TEST(a_one_way_platform_stops_a_fall_at_any_speed_and_nothing_else) {
     }
 }
 
+TEST(a_one_way_platform_bears_any_load_and_drops_what_masks_it_for_a_moment) {
+    for (int kind = 0; kind < 4; kind++) {
+        td_World *world = hearing_world(&heard, NULL);
+        fall_by(world, 30);
+        spawn_platform(world, kind);
+        td_Collider weight = td_collider_box(1, 0.5f);
+        weight.density = 300;
+        td_Entity bearer = spawn_dynamic(world, td_collider_box(1, 1), td_vec2(2, 3.5f), td_vec2(0, 0));
+        spawn_dynamic(world, weight, td_vec2(2, 6), td_vec2(0, 0));
+        td_Entity hero = spawn_dynamic(world, td_collider_capsule(0.3f, 1), td_vec2(-2, 3.5f), td_vec2(0, 0));
+        for (int masked = 0; masked < 3; masked++) {
+            ((td_Collider *)td_get_mut(world, hero, TD_COLLIDER))->mask = masked != 1;
+            run_ticks(world, masked == 1 ? 6 : 60);
+            assert_true(masked || position_of(world, hero).y > 3.49f);
+        }
+        assert_true(position_of(world, hero).y < 0);
+        assert_true(position_of(world, bearer).y > 3.2f);
+        td_world_destroy(world);
+    }
+}
+
 TEST(a_turned_one_way_platform_is_a_one_way_door) {
     for (int side = -1; side <= 1; side += 2) {
         td_World *world = hearing_world(&heard, NULL);
@@ -318,6 +339,7 @@ int main(void) {
         cmocka_unit_test(a_body_that_lands_at_speed_keeps_its_pace_and_is_hit_even_at_a_ledge),
         cmocka_unit_test(a_jump_lands_on_a_one_way_platform_only_if_the_feet_clear_it),
         cmocka_unit_test(a_one_way_platform_stops_a_fall_at_any_speed_and_nothing_else),
+        cmocka_unit_test(a_one_way_platform_bears_any_load_and_drops_what_masks_it_for_a_moment),
         cmocka_unit_test(a_turned_one_way_platform_is_a_one_way_door),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,8 @@
 // Sensors, and the messages about contacts and hits.
 #include "hearing.h"
 
+#include "tandem/mover.h"
+
 #include <math.h>
 
 static Heard heard;
@@ -107,6 +109,25 @@ TEST(a_sensor_on_a_body_feels_the_ground_but_not_its_own_body) {
     assert_true(td_body_asleep(world, body));
     assert_told(foot, ground, 1, 0);
     assert_int_equal(heard.count, 2);
+    td_world_destroy(world);
+}
+
+TEST(a_mover_sets_off_sensors_and_keeps_its_contact_with_a_crate) {
+    td_World *world = hearing_world(&heard, NULL);
+    fall_by(world, 10);
+    spawn_static(world, td_collider_box(40, 1), td_vec2(0, -0.5f), 0);
+    td_Entity zone = spawn_sensor(world, td_collider_box(0.1f, 4), td_vec2(2, 0));
+    td_Entity crate = spawn_dynamic(world, td_collider_box(2, 1), td_vec2(0, 0.5f), td_vec2(0, 0));
+    td_Entity hero = spawn_dynamic(world, td_collider_capsule(0.3f, 1), td_vec2(0, 1.6f), td_vec2(0, 0));
+    tagged(world, tagged(world, hero, TD_MOVER), TD_REPORT_CONTACTS);
+    run_ticks(world, 120);
+    assert_told(hero, crate, 1, 0);
+    for (int tick = 0; tick < 60; tick++) {
+        ((td_Velocity *)td_get_mut(world, hero, TD_VELOCITY))->linear.x = 4;
+        run_ticks(world, 1);
+    }
+    assert_told(hero, crate, 1, 1);
+    assert_told(hero, zone, 1, 1);
     td_world_destroy(world);
 }
 
@@ -229,6 +250,7 @@ int main(void) {
         cmocka_unit_test(a_thin_sensor_is_not_crossed_unseen),
         cmocka_unit_test(a_sensor_that_the_game_moves_meets_sleepers_and_sensors_but_no_walls),
         cmocka_unit_test(a_sensor_on_a_body_feels_the_ground_but_not_its_own_body),
+        cmocka_unit_test(a_mover_sets_off_sensors_and_keeps_its_contact_with_a_crate),
         cmocka_unit_test(many_pieces_make_one_contact),
         cmocka_unit_test(whatever_parts_two_bodies_ends_their_contact_once),
         cmocka_unit_test(a_hit_has_the_speed_and_impulse_of_the_formula),
