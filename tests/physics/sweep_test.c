@@ -198,7 +198,7 @@ TEST(a_ball_follows_the_inside_of_a_loop_without_waiting) {
         const td_Vec2 from = position_of(world, ball);
         run_ticks(world, 1);
         const td_Vec2 to = position_of(world, ball);
-        angle += atan2(td_vec2_cross(from, to), td_vec2_dot(from, to));
+        angle += atan2f(td_vec2_cross(from, to), td_vec2_dot(from, to));
         travel += td_vec2_length(velocity_of(world, ball).linear) * DT;
         assert_close(td_vec2_length(to), 9.75, 0.07);
     }

@@ -3,7 +3,9 @@
 local vec2 = td.vec2
 local Coin = td.component("Coin")
 local Hero = td.component("Hero", { coins = td.i32(0), touching = td.i32(0), landing = td.f32(0) })
-local Game = td.singleton("Game", { hero = td.entity(), shot = td.entity(), crate = td.entity(), ends = td.i32(0) })
+local Game = td.singleton("Game", {
+    hero = td.entity(), shot = td.entity(), crate = td.entity(), ends = td.i32(0),
+})
 
 td.system("collect", { on = td.ContactBegin, stage = "post_update", each = { Coin } }, function(coin)
     td.despawn(coin)

@@ -118,7 +118,7 @@ static void approach(Search *search, const tdi_Piece *other, const tdi_Course *c
     const tdi_Piece *piece = search->piece;
     const bool link = other->convex.kind == TDI_LINK,
                one_way = (piece->flags | other->flags) & TDI_PIECE_ONE_WAY;
-    tdi_Gap gap = tdi_distance(&search->course.convex, &course->convex), core_gap;
+    tdi_Gap gap = tdi_distance(&search->course.convex, &course->convex), core_gap = gap;
     const bool touching = gap.distance < TDI_SPECULATIVE;
     const bool held = one_way && touching && has_contact(search->step, piece, other);
     if (one_way && !held && gap.distance < -TDI_SLOP)
