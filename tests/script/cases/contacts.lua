@@ -11,7 +11,7 @@ td.system("collect", { on = td.ContactBegin, stage = "post_update", each = { Coi
     td.despawn(coin)
 end)
 
-td.system("touch", { on = td.ContactBegin, stage = "post_update", each = { td.write(Hero) }, reads = { Coin } },
+td.system("touch", { on = td.ContactBegin, stage = "post_update", each = { td.write(Hero) }, reads = Coin },
     function(_, contact, hero)
         hero.touching = hero.touching + 1
         if td.has(contact.other, Coin) then hero.coins = hero.coins + 1 end
@@ -37,7 +37,8 @@ td.start(function()
     }
     -- Its feet rise from 0 to 3.2, and fall 1.2 on to the platform.
     Game.hero = td.spawn {
-        Hero = {}, ReportContacts = {}, ReportHits = { min_speed = 2 }, Collider = td.collider_capsule(0.25, 1),
+        Hero = {}, ReportContacts = {}, ReportHits = { min_speed = 2 },
+        Collider = td.collider_capsule(0.25, 1),
         Transform = { position = vec2(0, 0.5) }, Velocity = { linear = vec2(0, 8) },
     }
     Game.crate = td.spawn {
