@@ -4,8 +4,6 @@
 
 #include "sim/store/store.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 ALWAYS_INLINE void tdi_copy_piece(char *to, const char *from, size_t size) {
     char piece[16];
     memcpy(piece, from, size);

@@ -93,7 +93,7 @@ bool tdi_store_reserve_slots(Store *store, int64_t count) {
         return td_error_set("the world has used up all %u of its entity slots", NO_SLOT);
     if (count <= store->slot_capacity)
         return true;
-    int grown = tdi_grown_capacity(store->slot_capacity, (int)count);
+    int grown = tdi_grown_capacity(store, store->slot_capacity, (int)count);
     return regrow(store->allocator, &store->slots, &store->slot_capacity, (int)store->slot_count,
                   grown < (int)NO_SLOT ? grown : (int)NO_SLOT - 1, sizeof(Slot));
 }
@@ -188,6 +188,7 @@ static bool copy_store(Store *to, const Store *from) {
 }
 
 bool tdi_store_capture(Store *copy, Store *live) {
+    copy->is_copy = true;
     live->clock++;
     return copy_store(copy, live);
 }

@@ -12,6 +12,8 @@
 
 #include <string.h>
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 typedef struct Column {
     char *data; // null where the store does not hold the type
     uint32_t size;
@@ -81,6 +83,7 @@ typedef struct Store {
     uint64_t clock;
     uint64_t structure; // the stamp of the slots
     uint32_t new_marks; // what a change sets a component's marks to
+    bool is_copy;       // it is only ever captured into
     Move last_add, last_remove;
     RemovalLog *removals; // of the live store, while a past wants any
     const Schema *schema;

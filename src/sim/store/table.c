@@ -11,6 +11,8 @@
 #define HUGE_PAGE_ROWS ((int)(TDI_HUGE_PAGE / sizeof(td_Entity)))
 #define SPARE_ROWS ((int)(2 * TDI_SPAN_UNIT / sizeof(td_Entity)))
 
+#define COPY_SPARE_ROWS 16
+
 // Where tags point, so that having one is not null.
 static char no_data[1];
 
@@ -120,8 +122,10 @@ void tdi_table_destroy(Store *store, Table *table) {
 
 // Small arrays double. Large ones lie in huge pages, each of which is resident from its first byte on, so
 // they grow by a quarter, to just short of a whole number of them. The allocator then leaves the last stretch
-// in small pages, which cost nothing until they are used.
-int tdi_grown_capacity(int capacity, int count) {
+// in small pages, which cost nothing until they are used. A copy starts with just what it needs.
+int tdi_grown_capacity(const Store *store, int capacity, int count) {
+    if (store->is_copy && count > COPY_SPARE_ROWS)
+        return count + (capacity ? count / 4 : 0);
     int doubled = capacity ? capacity : 4;
     while (doubled < count && doubled < HUGE_PAGE_ROWS)
         doubled *= 2;
@@ -134,7 +138,7 @@ int tdi_grown_capacity(int capacity, int count) {
 bool tdi_table_reserve(Store *store, Table *table, int count, const void **follow) {
     if (count <= table->capacity)
         return true;
-    size_t capacity = tdi_grown_capacity(table->capacity, count);
+    size_t capacity = tdi_grown_capacity(store, table->capacity, count);
     char *arrays[MAX_COLUMNS + 1];
     for (int i = 0; i <= table->column_count; i++) {
         size_t size = array_size(store, table, i);

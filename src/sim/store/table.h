@@ -8,7 +8,7 @@ Table *tdi_table_create(Store *store, const TypeInfo *const *types, int count);
 void tdi_table_destroy(Store *store, Table *table);
 
 // What to grow an array of rows or slots to, when `count` is above its capacity.
-int tdi_grown_capacity(int capacity, int count);
+int tdi_grown_capacity(const Store *store, int capacity, int count);
 
 // Ends every row, and leaves the table as it was made. No slots are touched.
 void tdi_table_clear(Table *table);

@@ -50,7 +50,7 @@ static inline bool is_slower(td_Vec2 linear, float angular, float reach, float l
 }
 
 // Being pushed out of an overlap leaves no velocity, so the distance counts too.
-static inline bool is_resting(const tdi_Step *step, const tdi_StepBody *body, const tdi_Motion *motion) {
+ALWAYS_INLINE bool is_resting(const tdi_Step *step, const tdi_StepBody *body, const tdi_Motion *motion) {
     const float limit = step->settings.sleep_speed;
     if (body->flags & TDI_BODY_NEVER_SLEEPS || limit == 0)
         return false;
@@ -66,7 +66,7 @@ static inline float tidy_speed(float speed) {
 }
 
 // False, leaving the body where it was, if it would pass TD_MAX_DISTANCE.
-static inline bool move_body(const tdi_StepBody *body, const tdi_Motion *motion, td_Transform *transform,
+ALWAYS_INLINE bool move_body(const tdi_StepBody *body, const tdi_Motion *motion, td_Transform *transform,
                              td_Velocity *velocity) {
     td_Vec2 shift = motion->shift;
     float angle = body->angle;
@@ -92,11 +92,22 @@ static inline bool move_body(const tdi_StepBody *body, const tdi_Motion *motion,
     return true;
 }
 
-static inline void write_back(const tdi_Step *step, tdi_Chunk *chunk, const tdi_Columns *columns,
-                              uint32_t index) {
+static void carry_parts(const tdi_Step *step, uint32_t index, const td_Transform *transform,
+                        uint32_t first_kept) {
+    Carried by = {step, tdi_pose_of(transform), tdi_axis_of(transform->angle)};
+    tdi_parts_visit(step->world, step->entities.at[index], carry_part, &by);
+    const tdi_Run owned = step->owned.at[index];
+    for (uint32_t i = owned.count; i-- > 0;) {
+        const td_Entity owner = step->pieces.at[step->contacts.at[owned.first + i].a].entity;
+        tdi_BodyState *state = tdi_store_get(step->store, owner, step->types->body_state->id);
+        state->first_contact = first_kept + i;
+    }
+}
+
+ALWAYS_INLINE void write_back(const tdi_Step *step, tdi_Chunk *chunk, const tdi_Columns *columns,
+                              uint32_t index, const tdi_Motion *motion, bool restless) {
     const uint32_t row = step->rows.at[index];
     const tdi_StepBody *body = &step->bodies.at[index];
-    const tdi_Motion *motion = &step->motions.at[index];
     td_Transform *transform = &columns->transforms[row];
     tdi_BodyState *state = &columns->states[row];
     bool resting =
@@ -107,30 +118,29 @@ static inline void write_back(const tdi_Step *step, tdi_Chunk *chunk, const tdi_
         resting = false;
     }
     const float rest_time = resting ? td_minf(state->rest_time + step->dt, TDI_TIME_TO_SLEEP) : 0;
-    *state = (tdi_BodyState){transform->position, transform->angle, rest_time, TDI_PRINT_AWAKE};
-    step->sleep->restless.at[index] |= rest_time < TDI_TIME_TO_SLEEP;
-    chunk->sleepy_count += !step->sleep->restless.at[index];
-    if (TD_UNLIKELY(columns->children)) {
-        Carried by = {step, tdi_pose_of(transform), tdi_axis_of(transform->angle)};
-        tdi_parts_visit(step->world, step->entities.at[index], carry_part, &by);
-    }
     const tdi_Run owned = step->owned.at[index];
-    const uint32_t first_kept = chunk->first_kept + (owned.first - chunk->contacts.first);
-    if (TD_LIKELY(!columns->children)) {
-        state->first_contact = owned.count ? first_kept : 0;
-        return;
-    }
-    for (uint32_t i = owned.count; i-- > 0;) {
-        const td_Entity owner = step->pieces.at[step->contacts.at[owned.first + i].a].entity;
-        ((tdi_BodyState *)tdi_store_get(step->store, owner, step->types->body_state->id))->first_contact =
-            first_kept + i;
-    }
+    const uint32_t first_kept = owned.count ? chunk->first_kept + (owned.first - chunk->contacts.first) : 0;
+    *state = (tdi_BodyState){transform->position,
+                             transform->angle,
+                             rest_time,
+                             TDI_PRINT_AWAKE,
+                             0,
+                             columns->children ? 0 : first_kept};
+    restless |= rest_time < TDI_TIME_TO_SLEEP;
+    if (!restless)
+        chunk->sleepy_count++;
+    step->sleep->restless.at[index] = restless;
+    if (TD_UNLIKELY(columns->children))
+        carry_parts(step, index, transform, first_kept);
 }
 
-// Also notes what they mean for the body: how deep it is in fixed things, and whether a moving one touches
-// it.
-static inline void keep_contacts(const tdi_Step *step, uint32_t index, tdi_KeptContact *kept) {
-    const tdi_Run owned = step->owned.at[index];
+// What a body's contacts mean for it.
+typedef struct Bearing {
+    float depth;   // in fixed things
+    bool restless; // an awake kinematic body touches it
+} Bearing;
+
+static inline Bearing keep_contacts(const tdi_Step *step, tdi_Run owned, tdi_KeptContact *kept) {
     float depth = 0;
     bool restless = false;
     for (uint32_t i = owned.first; i < owned.first + owned.count; i++) {
@@ -150,37 +160,46 @@ static inline void keep_contacts(const tdi_Step *step, uint32_t index, tdi_KeptC
         depth = other < 0 ? td_maxf(-separation, depth) : depth;
         restless |= other < TDI_STILL_BODY;
     }
-    step->motions.at[index].depth = depth;
-    step->sleep->restless.at[index] = restless;
+    return (Bearing){depth, restless};
 }
 
 static void finish_chunks(int begin, int end, void *user) {
     const tdi_Step *step = user;
-    tdi_KeptContact *kept =
-        ((const tdi_KeptContacts *)tdi_store_singleton(step->store, step->types->contacts))->contacts.items;
+    const tdi_KeptContacts *list = tdi_store_singleton(step->store, step->types->contacts);
+    const uint32_t *slots = step->islands->slots.at;
     for (tdi_Chunk *chunk = step->chunks.at + begin; chunk < step->chunks.at + end; chunk++) {
         const tdi_Columns columns = *chunk->columns;
+        const uint32_t last = chunk->bodies.first + chunk->bodies.count;
         uint32_t next_kept = chunk->first_kept;
-        for (uint32_t index = chunk->bodies.first; index < chunk->bodies.first + chunk->bodies.count;
-             index++) {
+        for (uint32_t index = chunk->bodies.first; index < last; index++) {
             const tdi_StepBody *body = &step->bodies.at[index];
-            if (step->islands->slots.at[index] == TDI_NO_SLOT)
-                step->motions.at[index] = fly(step, body);
-            keep_contacts(step, index, kept ? kept + next_kept : NULL);
-            next_kept += step->owned.at[index].count;
-            if (body->flags & TDI_BODY_DYNAMIC && tdi_body_is_fast(body, &step->motions.at[index]))
+            const tdi_Run owned = step->owned.at[index];
+            Bearing bearing = {0};
+            if (owned.count)
+                bearing = keep_contacts(step, owned, (tdi_KeptContact *)list->contacts.items + next_kept);
+            next_kept += owned.count;
+            tdi_Motion motion = slots[index] == TDI_NO_SLOT ? fly(step, body) : step->motions.at[index];
+            motion.depth = bearing.depth;
+            step->motions.at[index] = motion;
+            if (body->flags & TDI_BODY_DYNAMIC && tdi_body_is_fast(body, &motion)) {
                 step->fast.at[chunk->bodies.first + chunk->fast_count++] = index;
-            else
-                write_back(step, chunk, &columns, index);
+                step->sleep->restless.at[index] = bearing.restless;
+            } else {
+                write_back(step, chunk, &columns, index, &motion, bearing.restless);
+            }
         }
     }
 }
 
 static void finish_fast(int begin, int end, void *user) {
     const tdi_Step *step = user;
-    for (tdi_Chunk *chunk = step->chunks.at + begin; chunk < step->chunks.at + end; chunk++)
-        for (uint32_t i = 0; i < chunk->fast_count; i++)
-            write_back(step, chunk, chunk->columns, step->fast.at[chunk->first_fast + i]);
+    for (tdi_Chunk *chunk = step->chunks.at + begin; chunk < step->chunks.at + end; chunk++) {
+        for (uint32_t i = 0; i < chunk->fast_count; i++) {
+            const uint32_t index = step->fast.at[chunk->first_fast + i];
+            write_back(step, chunk, chunk->columns, index, &step->motions.at[index],
+                       step->sleep->restless.at[index]);
+        }
+    }
 }
 
 static bool sweep_fast(tdi_Step *step) {

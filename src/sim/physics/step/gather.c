@@ -92,19 +92,20 @@ static inline void add_travel(const tdi_Step *step, const tdi_StepBody *body, fl
     piece->margin += td_vec2_length(body->velocity) * step->dt + swing;
 }
 
-// Of a body that is one circle, box or capsule.
-static inline bool gather_plain(const tdi_Step *step, const tdi_Columns *columns, uint32_t index,
+// Of a body that is one circle, box or capsule. Members are written one by one, since a struct that is built
+// first and then copied stalls the processor for as long as all the rest takes.
+static inline bool gather_plain(const tdi_Step *step, const tdi_Columns *columns, int row, uint32_t index,
                                 uint32_t place) {
-    const int row = (int)step->rows.at[index];
-    const td_Collider *collider = &columns->colliders[row];
-    const td_Transform *transform = &columns->transforms[row];
+    const td_Collider *restrict collider = &columns->colliders[row];
+    const td_Transform *restrict transform = &columns->transforms[row];
+    tdi_StepBody *restrict body = &step->bodies.at[index];
+    tdi_Piece *restrict piece = &step->pieces.at[place];
     const tdi_Convex local = tdi_plain_convex(collider);
     const tdi_Extent extent = tdi_plain_extent(&local);
-    const bool centred = (collider->offset.x == 0) & (collider->offset.y == 0),
-               circle = local.kind == TDI_CIRCLE;
+    const bool circle = local.kind == TDI_CIRCLE,
+               centred = (collider->offset.x == 0) & (collider->offset.y == 0);
     const bool turns = !(circle && centred) || columns->flags & TDI_PIECE_ONE_WAY;
     const td_Vec2 axis = turns ? tdi_axis_of(transform->angle) : td_vec2(1, 0);
-    tdi_StepBody *body = &step->bodies.at[index];
     const td_Mass mass = tdi_mass_of(extent.area * collider->density, extent.gyration, extent.centre,
                                      columns->bodies ? &columns->bodies[row] : NULL);
     if (!set_dynamics(step, columns, row, mass, axis, body))
@@ -115,10 +116,14 @@ static inline bool gather_plain(const tdi_Step *step, const tdi_Columns *columns
     body->piece_count = 1;
     body->flags |= circle && (centred || columns->role == TDI_ROLE_DYNAMIC) ? TDI_BODY_ROUND : 0;
 
-    tdi_Piece *piece = &step->pieces.at[place];
-    *piece = tdi_piece_of(columns, row, columns->table->entities[row],
-                          columns->flags | tdi_inherited_flags(columns, row), (int32_t)index);
-    piece->convex = tdi_convex_placed(local, transform->position, axis);
+    tdi_piece_fill(piece, columns, row, columns->table->entities[row],
+                   columns->flags | tdi_inherited_flags(columns, row), (int32_t)index);
+    piece->convex.position = td_vec2_add(transform->position, tdi_turned(axis, collider->offset));
+    piece->convex.axis = axis;
+    piece->convex.half = local.half;
+    piece->convex.radius = local.radius;
+    piece->convex.kind = local.kind;
+    piece->convex.hull = NULL;
     if (TD_UNLIKELY(columns->role != TDI_ROLE_DYNAMIC)) {
         body->reach += td_vec2_length(collider->offset);
         add_travel(step, body, body->reach, piece);
@@ -172,8 +177,8 @@ static bool add_part(const tdi_Columns *columns, int row, tdi_Pose local, void *
     tdi_scales_add(&assembly->scales, columns, row, form, local);
     const tdi_Pose pose = is_root ? assembly->pose : tdi_pose_within(assembly->pose, assembly->axis, local);
     const td_Vec2 axis = local.angle == 0 ? assembly->axis : tdi_axis_of(pose.angle);
-    const tdi_Piece common =
-        tdi_piece_of(columns, row, assembly->root, columns->flags | assembly->flags, assembly->body);
+    tdi_Piece common = {0};
+    tdi_piece_fill(&common, columns, row, assembly->root, columns->flags | assembly->flags, assembly->body);
     for (int number = 0; number < (form ? form->count : 1); number++)
         step->pieces.at[assembly->place++] =
             tdi_piece_placed(common, source.collider, form, number, pose.position, axis);
@@ -186,8 +191,8 @@ static bool visit_colliders(const tdi_Columns *columns, int row, tdi_PartVisitor
             tdi_parts_visit(assembly->step->world, columns->table->entities[row], visit, assembly));
 }
 
-static bool gather_assembly(const tdi_Step *step, const tdi_Columns *columns, uint32_t index,
-                            uint32_t first) {
+static __attribute__((noinline)) bool gather_assembly(const tdi_Step *step, const tdi_Columns *columns,
+                                                      uint32_t index, uint32_t first) {
     const int row = (int)step->rows.at[index];
     const tdi_Pose pose = tdi_pose_of(&columns->transforms[row]);
     Assembly assembly = {
@@ -245,7 +250,7 @@ static bool gather_chunk(const tdi_Step *step, tdi_Chunk *chunk) {
         const int row = (int)step->rows.at[index];
         step->entities.at[index] = columns.table->entities[row];
         if (!check_row(&columns, row) || !(TD_LIKELY(whole && !tdi_collider_has_form(&columns.colliders[row]))
-                                               ? gather_plain(step, &columns, index, place)
+                                               ? gather_plain(step, &columns, row, index, place)
                                                : gather_assembly(step, chunk->columns, index, place)))
             return false;
         for (const uint32_t end = place + step->bodies.at[index].piece_count; place < end; place++)

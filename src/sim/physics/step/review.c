@@ -198,7 +198,8 @@ static bool settle(tdi_Step *step, const tdi_Columns *columns, int row, const St
     record->island = standing->island;
     if (!columns->colliders)
         return true;
-    const tdi_Piece common = tdi_piece_of(columns, row, standing->root, standing->flags, TDI_STILL_BODY);
+    tdi_Piece common = {0};
+    tdi_piece_fill(&common, columns, row, standing->root, standing->flags, TDI_STILL_BODY);
     const td_Vec2 axis = tdi_axis_of(standing->pose.angle);
     for (int number = 0; number < (record->form ? record->form->count : 1); number++) {
         const tdi_Piece piece = tdi_piece_placed(common, &columns->colliders[row], record->form, number,

@@ -78,22 +78,21 @@ static inline bool tdi_is_moving(const td_Velocity *velocity) {
     return (velocity->linear.x != 0) | (velocity->linear.y != 0) | (velocity->angular != 0);
 }
 
-// All of a piece but its shape and its number.
-static inline tdi_Piece tdi_piece_of(const tdi_Columns *columns, int row, td_Entity root, uint32_t flags,
-                                     int32_t body) {
-    const td_Collider *collider = &columns->colliders[row];
-    return (tdi_Piece){
-        .entity = columns->table->entities[row],
-        .root = root,
-        .layer = collider->layer,
-        .mask = collider->mask,
-        .flags = flags,
-        .body = body,
-        .margin = TDI_SPECULATIVE / 2,
-        .friction = collider->friction,
-        .restitution = collider->restitution,
-        .conveyor_speed = collider->conveyor_speed,
-    };
+// Fills all of a collider's first piece but its shape.
+static inline void tdi_piece_fill(tdi_Piece *piece, const tdi_Columns *columns, int row, td_Entity root,
+                                  uint32_t flags, int32_t body) {
+    const td_Collider collider = columns->colliders[row];
+    piece->entity = columns->table->entities[row];
+    piece->root = root;
+    piece->layer = collider.layer;
+    piece->mask = collider.mask;
+    piece->number = 0;
+    piece->flags = flags;
+    piece->body = body;
+    piece->margin = TDI_SPECULATIVE / 2;
+    piece->friction = collider.friction;
+    piece->restitution = collider.restitution;
+    piece->conveyor_speed = collider.conveyor_speed;
 }
 
 // The piece with that number, placed. `form` is null for a collider that has none.
