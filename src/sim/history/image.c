@@ -167,6 +167,7 @@ static bool restore_table(Store *store, Table *table, const Sheet *sheet) {
     for (int i = 0; i < sheet->part_count; i++)
         if (moved || table->columns[i + 1].stamp != sheet->parts[i].stamp)
             ok &= restore_column(store, &table->columns[i + 1], table->count, &sheet->parts[i], sheet->rows);
+    table->departures += moved ? RECENT_HOLES + 1 : 0;
     table->count = sheet->rows;
     table->stamp = sheet->stamp;
     return ok;

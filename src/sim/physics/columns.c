@@ -7,8 +7,10 @@ static bool has(const Table *table, td_Type type) {
     return tdi_table_place(table, type) != 0;
 }
 
-static void *data_of(const Table *table, td_Type type) {
-    return tdi_table_column(table, type)->data;
+// A for-each system sees what it writes as it was before.
+static void *data_of(const td_World *world, const Table *table, td_Type type) {
+    return world && world->mode == MODE_EACH ? (void *)tdi_readable_column(world, table, type)
+                                             : tdi_table_column(table, type)->data;
 }
 
 static tdi_Role role_of(const Table *table) {
@@ -39,15 +41,15 @@ bool tdi_columns_of(const td_World *world, Table *table, tdi_Columns *columns) {
         .table = table,
         .role = role,
         .flags = flags,
-        .states = data_of(table, state),
-        .transforms = data_of(table, TD_TRANSFORM),
-        .velocities = data_of(table, TD_VELOCITY),
-        .colliders = data_of(table, TD_COLLIDER),
-        .outlines = data_of(table, TD_OUTLINE),
-        .tiles = data_of(table, TD_TILES),
-        .bodies = data_of(table, TD_BODY),
-        .forces = data_of(table, TD_FORCE),
-        .children = data_of(table, TD_CHILDREN),
+        .states = data_of(world, table, state),
+        .transforms = data_of(world, table, TD_TRANSFORM),
+        .velocities = data_of(world, table, TD_VELOCITY),
+        .colliders = data_of(world, table, TD_COLLIDER),
+        .outlines = data_of(world, table, TD_OUTLINE),
+        .tiles = data_of(world, table, TD_TILES),
+        .bodies = data_of(world, table, TD_BODY),
+        .forces = data_of(world, table, TD_FORCE),
+        .children = data_of(world, table, TD_CHILDREN),
     };
     return true;
 }
@@ -58,11 +60,14 @@ int tdi_columns_find(const td_World *world, td_Entity entity, tdi_Columns *colum
                                                                                   : -1;
 }
 
-td_Entity tdi_root_of(const Store *store, td_Entity entity, tdi_Pose *local) {
+// `reader` is null for the store as it is.
+static td_Entity find_root(const Store *store, const td_World *reader, td_Entity entity, tdi_Pose *local) {
     td_Transform pose = td_transform_at(td_vec2(0, 0));
     for (;;) {
         const td_Parent *parent = tdi_store_get(store, entity, TD_PARENT);
-        const td_Transform *own = tdi_store_get(store, entity, TD_TRANSFORM);
+        const Slot slot = tdi_store_slot(store, entity);
+        const td_Transform *column = data_of(reader, tdi_store_table_of(store, slot), TD_TRANSFORM);
+        const td_Transform *own = column ? &column[tdi_slot_row(slot)] : NULL;
         if (own)
             pose = tdi_transform_lift(parent ? *own : (td_Transform){.scale = own->scale}, pose);
         if (!parent)
@@ -71,6 +76,10 @@ td_Entity tdi_root_of(const Store *store, td_Entity entity, tdi_Pose *local) {
     }
     *local = (tdi_Pose){pose.position, pose.angle};
     return entity;
+}
+
+td_Entity tdi_root_of(const Store *store, td_Entity entity, tdi_Pose *local) {
+    return find_root(store, NULL, entity, local);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a hierarchy is at most TD_MAX_DEPTH deep
@@ -82,7 +91,7 @@ bool tdi_parts_visit(const td_World *world, td_Entity root, tdi_PartVisitor *vis
         const int row = tdi_columns_find(world, child, &columns);
         if (row >= 0 && columns.role == TDI_ROLE_CHILD && columns.colliders && columns.transforms) {
             tdi_Pose local;
-            tdi_root_of(world->store, child, &local);
+            find_root(world->store, world, child, &local);
             if (!visit(&columns, row, local, user))
                 return false;
         }

@@ -12,7 +12,7 @@ enum {
 };
 
 static uint64_t stamp_of(const Table *table, const td_Type *types) {
-    uint64_t stamp = tdi_mix64(table->stamp + 1);
+    uint64_t stamp = 1;
     for (; *types; types++)
         stamp = tdi_mix64(
             stamp + atomic_load_explicit(&tdi_table_column(table, *types)->stamp, memory_order_relaxed));
@@ -108,6 +108,7 @@ static bool list_tables(tdi_Step *step) {
         }
         if (!check_components(&listing->columns) ||
             !TDI_ROOM_FOR(listing->awake, allocator, table->count / WORD) ||
+            !TDI_ROOM_FOR(listing->entities, allocator, table->count) ||
             !TDI_ROOM_FOR(listing->suspects, allocator, table->count / WORD))
             return false;
         roster->listed.at[roster->listed_count++] = listing;
@@ -115,19 +116,58 @@ static bool list_tables(tdi_Step *step) {
     return true;
 }
 
-// Leaves no suspects in a table that it has no cause to look at. Children also depend on other tables.
-static void scan_table(const tdi_Step *step, tdi_Listing *listing) {
-    const tdi_Columns *columns = &listing->columns;
-    const int words = (columns->table->count + WORD - 1) / WORD;
+// For 64 rows of which some have come or gone.
+static bool rescan_word(const tdi_Step *step, tdi_Listing *listing, int word) {
+    tdi_Roster *roster = step->roster;
+    const Table *table = listing->columns.table;
+    if (!TDI_ROOM_FOR(roster->leavers, step->crew.allocator, roster->leaver_count + WORD))
+        return false;
+    for (int row = word * WORD; row < (word + 1) * WORD; row++) {
+        if (row < listing->row_count && listing->record_count)
+            roster->leavers.at[roster->leaver_count++] = listing->entities.at[row];
+        if (row < table->count)
+            listing->entities.at[row] = table->entities[row];
+    }
+    if (word * WORD < table->count)
+        scan_settings(word, word + 1, &(Scan){step, listing});
+    return true;
+}
+
+// Rows have changed only at the holes that others left, and from the least length that the table may have
+// had.
+static bool rescan_comings_and_goings(const tdi_Step *step, tdi_Listing *listing) {
+    const Table *table = listing->columns.table;
+    const int departures = (int)(table->departures - listing->departures);
+    const int tail = departures < listing->row_count ? (listing->row_count - departures) / WORD : 0;
+    for (int i = 0; i < departures; i++) {
+        const int word = (int)table->holes[(listing->departures + i) % RECENT_HOLES] / WORD;
+        if (word < tail && !rescan_word(step, listing, word))
+            return false;
+    }
+    for (int word = tail; word * WORD < table->count || word * WORD < listing->row_count; word++)
+        if (!rescan_word(step, listing, word))
+            return false;
+    return true;
+}
+
+// Leaves no suspects in rows that it has no cause to look at. Children also depend on other tables.
+static bool scan_table(const tdi_Step *step, tdi_Listing *listing) {
+    const Table *table = listing->columns.table;
+    const int words = (table->count + WORD - 1) / WORD;
     Scan scan = {step, listing};
     listing->lost_records = false;
-    if (columns->role == TDI_ROLE_CHILD || listing->settings_stamp != settings_stamp(step, columns->table)) {
+    if (listing->columns.role == TDI_ROLE_CHILD || listing->settings_stamp != settings_stamp(step, table) ||
+        table->departures - listing->departures > RECENT_HOLES) {
         td_parallel_for(step->crew.jobs, words, WORDS_A_TASK, scan_settings, &scan);
         listing->lost_records =
             atomic_load_explicit(&scan.matched, memory_order_relaxed) != listing->record_count;
-    } else if (listing->record_count && listing->motion_stamp != motion_stamp(columns->table)) {
-        td_parallel_for(step->crew.jobs, words, 4 * WORDS_A_TASK, scan_motion, &scan);
+        if (table->count && (!listing->settings_stamp || listing->rows_stamp != table->stamp))
+            memcpy(listing->entities.at, table->entities, (size_t)table->count * sizeof(td_Entity));
+        return true;
     }
+    if (listing->record_count && listing->motion_stamp != motion_stamp(table))
+        td_parallel_for(step->crew.jobs, words, 4 * WORDS_A_TASK, scan_motion, &scan);
+    return listing->rows_stamp == table->stamp || rescan_comings_and_goings(step, listing);
 }
 
 static bool review_suspects(tdi_Step *step, tdi_Listing *listing) {
@@ -138,18 +178,26 @@ static bool review_suspects(tdi_Step *step, tdi_Listing *listing) {
     return true;
 }
 
-static bool tidy_records(tdi_Step *step) {
+static bool tidy_record(tdi_Step *step, tdi_Record *record) {
+    if (tdi_record_is_current(step, record))
+        return true;
+    tdi_Columns columns;
+    const int row = tdi_columns_find(step->world, record->entity, &columns);
+    if (row < 0)
+        tdi_record_drop(step, record);
+    return row < 0 || tdi_review(step, &columns, row);
+}
+
+static bool tidy_records(tdi_Step *step, bool any_lost) {
     tdi_Roster *roster = step->roster;
-    for (uint32_t i = 0; i < roster->record_end; i++) {
+    for (int i = 0; i < roster->leaver_count; i++) {
+        tdi_Record *record = tdi_record_find(roster, roster->leavers.at[i]);
+        if (record && !tidy_record(step, record))
+            return false;
+    }
+    for (uint32_t i = 0; any_lost && i < roster->record_end; i++) {
         tdi_Record *record = &roster->records.at[i];
-        if (!record->entity || !roster->listings.at[record->table].lost_records ||
-            tdi_record_is_current(step, record))
-            continue;
-        tdi_Columns columns;
-        const int row = tdi_columns_find(step->world, record->entity, &columns);
-        if (row < 0)
-            tdi_record_drop(step, record);
-        else if (!tdi_review(step, &columns, row))
+        if (record->entity && roster->listings.at[record->table].lost_records && !tidy_record(step, record))
             return false;
     }
     return true;
@@ -169,19 +217,20 @@ bool tdi_roster_update(tdi_Step *step) {
     if (roster->loads != step->world->sim->loads || roster->step_number == UINT32_MAX)
         tdi_roster_clear(step);
     roster->step_number++;
-    roster->changed_count = 0;
+    roster->changed_count = roster->leaver_count = 0;
     roster->any_started_asleep = false;
     if (!list_tables(step) || !tdi_sleep_begin(step, roster->joints_stamp != joints_stamp(step->store)))
         return false;
     bool lost = false;
     for (int i = 0; i < roster->listed_count; i++) {
-        scan_table(step, roster->listed.at[i]);
+        if (!scan_table(step, roster->listed.at[i]))
+            return false;
         lost |= roster->listed.at[i]->lost_records;
     }
     for (int i = 0; i < roster->listed_count; i++)
         if (!review_suspects(step, roster->listed.at[i]))
             return false;
-    return !lost || tidy_records(step);
+    return tidy_records(step, lost);
 }
 
 void tdi_roster_close(tdi_Step *step) {
@@ -190,6 +239,9 @@ void tdi_roster_close(tdi_Step *step) {
         tdi_Listing *listing = roster->listed.at[i];
         listing->settings_stamp = settings_stamp(step, listing->columns.table);
         listing->motion_stamp = motion_stamp(listing->columns.table);
+        listing->rows_stamp = listing->columns.table->stamp;
+        listing->departures = listing->columns.table->departures;
+        listing->row_count = listing->columns.table->count;
     }
     roster->joints_stamp = joints_stamp(step->store);
     tdi_sleep_close(step);

@@ -24,7 +24,12 @@ typedef struct tdi_Record {
 // What is known of one table.
 typedef struct tdi_Listing {
     tdi_Columns columns;
-    uint64_t settings_stamp, motion_stamp; // as the last step left the table; 0 if it is unknown
+    // As the last step left the table.
+    uint64_t settings_stamp; // 0 if the table is unknown
+    uint64_t motion_stamp, rows_stamp, departures;
+    int row_count;
+    TDI_ROOM(td_Entity) entities;
+
     int record_count;
     bool lost_records;                  // some of them no longer match a row
     TDI_ROOM(uint64_t) awake, suspects; // a bit a row
@@ -42,6 +47,8 @@ struct tdi_Roster {
     TDI_ROOM(tdi_Record) records;
     uint32_t record_end, first_free;
 
+    TDI_ROOM(td_Entity) leavers; // that may have left their table since the last step
+    int leaver_count;
     TDI_ROOM(td_Entity) changed_statics; // in this step
     int changed_count;
     bool any_started_asleep; // in this step
