@@ -30,7 +30,8 @@ TD_API bool td_draw_box(td_Canvas *canvas, td_Vec2 centre, td_Vec2 size, float a
 TD_API bool td_draw_rounded_box(td_Canvas *canvas, td_Vec2 centre, td_Vec2 size, float angle, float corner,
                                 td_Colour colour);
 
-/// Upright before it is turned, as a collider is. `height` includes both caps, and is at least their diameter.
+/// Upright before it is turned, as a collider is. `height` includes both caps, and is at least their
+/// diameter.
 TD_API bool td_draw_capsule(td_Canvas *canvas, td_Vec2 centre, float radius, float height, float angle,
                             td_Colour colour);
 
@@ -38,8 +39,8 @@ TD_API bool td_draw_capsule(td_Canvas *canvas, td_Vec2 centre, float radius, flo
 
 /// Fills an outline of 3 or more points, convex or not and in either direction, which is turned by `angle`
 /// and then moved to `position`. One that crosses itself is refused, unless it is off the screen.
-TD_API bool td_draw_polygon(td_Canvas *canvas, const td_Vec2 *points, int count, td_Vec2 position, float angle,
-                            td_Colour colour);
+TD_API bool td_draw_polygon(td_Canvas *canvas, const td_Vec2 *points, int count, td_Vec2 position,
+                            float angle, td_Colour colour);
 
 typedef struct td_DrawCircle {
     td_Vec2 centre;

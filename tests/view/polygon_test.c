@@ -112,7 +112,8 @@ TEST(refusals) {
     assert_refused(td_draw_polygon(screen, (td_Vec2[]){{0, 0}, {1, NAN}, {0, 1}}, 3, origin, 0, WHITE),
                    "points[1].y is nan");
     assert_refused(td_draw_polygon(screen, bow, 3, origin, INFINITY, WHITE), "angle is inf");
-    assert_refused(td_draw_polygon(screen, bow, 4, origin, 0, WHITE), "from <10, 10> and from <90, 10> cross");
+    assert_refused(td_draw_polygon(screen, bow, 4, origin, 0, WHITE),
+                   "from <10, 10> and from <90, 10> cross");
     assert_refused(td_draw_polygon(screen, star, 5, origin, 0, WHITE), "does not cross itself");
     assert_refused(td_draw_capsule(screen, origin, -1, 2, 0, WHITE), "td_draw_capsule: radius is -1");
     finish();

@@ -172,7 +172,8 @@ static bool place_polygon(td_Canvas *canvas, Polygon *polygon, td_Vec2 position,
 static bool take_points(Polygon *polygon, const td_Vec2 *points, int count) {
     tdi_Place place = {"td_draw_polygon", "points"};
     if (count < 3 || count > TD_MAX_POLYGON_POINTS)
-        return td_error_set("%s: it has %d points; expected 3 to %d", place.call, count, TD_MAX_POLYGON_POINTS);
+        return td_error_set("%s: it has %d points; expected 3 to %d", place.call, count,
+                            TD_MAX_POLYGON_POINTS);
     if (!tdi_check_array(&place, points, count))
         return false;
     polygon->count = 0;

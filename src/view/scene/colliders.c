@@ -79,7 +79,8 @@ static td_Vec2 point_of(const tdi_Convex *convex, td_Vec2 local) {
 
 // It points out of the solid side.
 static void draw_tick(const tdi_Sketch *sketch, td_Vec2 at, td_Vec2 normal, td_Colour colour) {
-    tdi_sketch_line(sketch, at, td_vec2_add(at, td_vec2_scale(normal, TICK_LENGTH * sketch->unit)), 1, colour);
+    tdi_sketch_line(sketch, at, td_vec2_add(at, td_vec2_scale(normal, TICK_LENGTH * sketch->unit)), 1,
+                    colour);
 }
 
 static void draw_hull(const tdi_Sketch *sketch, const tdi_Convex *convex, float angle, const Pen *pen) {
@@ -122,8 +123,8 @@ static void draw_piece(const tdi_Sketch *sketch, tdi_Convex convex, float angle,
     }
     if (sketch->parts & TD_SHOW_BOUNDS) {
         td_Vec2 size = td_vec2_add(td_vec2_sub(bounds.max, bounds.min), td_vec2(sketch->unit, sketch->unit));
-        td_draw_boxes(sketch->canvas, &(td_DrawBox){convex.position, size, bounds_colour, .outline = sketch->unit},
-                      1);
+        td_draw_boxes(sketch->canvas,
+                      &(td_DrawBox){convex.position, size, bounds_colour, .outline = sketch->unit}, 1);
     }
 }
 
@@ -161,7 +162,8 @@ void tdi_sketch_colliders(tdi_Sketch *sketch) {
     const Store *store = sketch->world->store;
     for (int i = 1; i < store->table_count; i++) {
         tdi_Columns columns;
-        if (tdi_columns_of(sketch->world, store->tables[i], &columns) && columns.colliders && columns.transforms)
+        if (tdi_columns_of(sketch->world, store->tables[i], &columns) && columns.colliders &&
+            columns.transforms)
             draw_table(sketch, &columns);
     }
 }

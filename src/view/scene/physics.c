@@ -1,4 +1,5 @@
-// td_draw_physics(): contacts, joints and centres of mass over the colliders. Marks keep their size at any zoom.
+// td_draw_physics(): contacts, joints and centres of mass over the colliders. Marks keep their size at any
+// zoom.
 #include "view/scene/physics.h"
 
 #include "sim/physics/broad/piece.h"
@@ -41,9 +42,8 @@ static td_Vec2 along(td_Vec2 from, td_Vec2 direction, float distance) {
     return td_vec2_add(from, td_vec2_scale(direction, distance));
 }
 
-static bool is_marked(const tdi_Sketch *sketch, const tdi_Convex *convex) {
-    return td_maxf(convex->half.x, convex->half.y) + convex->radius >= LEAST_MARKED * sketch->unit &&
-           tdi_bounds_overlap(tdi_convex_bounds(convex, 0), sketch->seen);
+static bool is_large(const tdi_Sketch *sketch, const tdi_Convex *convex) {
+    return td_maxf(convex->half.x, convex->half.y) + convex->radius >= LEAST_MARKED * sketch->unit;
 }
 
 // False if the piece has gone since the step.
@@ -65,7 +65,8 @@ static bool find_piece(tdi_Sketch *sketch, td_Entity entity, uint32_t number, td
 static void draw_contact(tdi_Sketch *sketch, const tdi_KeptContact *contact) {
     tdi_Convex a, b;
     if (!(contact->flags & TDI_CONTACT_TOUCHING) || !find_piece(sketch, contact->a, contact->number_a, &a) ||
-        !is_marked(sketch, &a) || !find_piece(sketch, contact->b, contact->number_b, &b))
+        !is_large(sketch, &a) || !tdi_bounds_overlap(tdi_convex_bounds(&a, 0), sketch->seen) ||
+        !find_piece(sketch, contact->b, contact->number_b, &b))
         return;
     tdi_Manifold manifold;
     tdi_collide(&a, &b, TDI_SPECULATIVE, &manifold);
@@ -84,28 +85,39 @@ static void draw_contacts(tdi_Sketch *sketch) {
         draw_contact(sketch, (const tdi_KeptContact *)awake->contacts.items + i);
 }
 
-static void draw_centre(const tdi_Sketch *sketch, const tdi_Columns *columns, int row) {
-    const td_Entity body = columns->table->entities[row];
-    const td_Transform pose = tdi_sketch_pose(sketch, body);
-    if (columns->colliders && !columns->children && !tdi_collider_has_form(&columns->colliders[row])) {
-        tdi_Convex convex = tdi_plain_convex(&columns->colliders[row]);
-        convex = tdi_convex_placed(convex, pose.position, tdi_axis_of(pose.angle));
-        if (!is_marked(sketch, &convex))
-            return;
+// In the body's own frame. Weighing a body makes its forms afresh, so one that has a single collider is
+// spared it.
+static bool find_centre(tdi_Sketch *sketch, const tdi_Columns *columns, int row, td_Vec2 *centre) {
+    if (columns->children || !columns->colliders) {
+        td_Mass mass = {0};
+        const bool weighed = td_body_mass(sketch->world, columns->table->entities[row], &mass);
+        *centre = mass.centre;
+        return weighed;
     }
-    td_Mass mass;
-    if (!td_body_mass(sketch->world, body, &mass))
-        return;
-    const td_Vec2 centre = within(pose, mass.centre), axis = tdi_axis_of(pose.angle);
-    const td_Vec2 arms[] = {axis, td_vec2_perpendicular(axis)};
-    for (int i = 0; i < TD_COUNT(arms); i++)
-        tdi_sketch_line(sketch, along(centre, arms[i], -3 * sketch->unit), along(centre, arms[i], 3 * sketch->unit),
-                        1, centre_colour);
+    const td_Collider *collider = &columns->colliders[row];
+    const tdi_Form *form = tdi_sketch_form(sketch, columns, row);
+    const tdi_Convex convex = tdi_plain_convex(collider);
+    *centre = form ? form->extent.centre : convex.position;
+    return tdi_collider_has_form(collider) ? form != NULL : is_large(sketch, &convex);
 }
 
-static void draw_centres(const tdi_Sketch *sketch, Table *table) {
+static void draw_centre(tdi_Sketch *sketch, const tdi_Columns *columns, int row) {
+    td_Vec2 centre;
+    if (!find_centre(sketch, columns, row, &centre))
+        return;
+    const td_Transform pose = tdi_sketch_pose(sketch, columns->table->entities[row]);
+    const td_Vec2 axis = tdi_axis_of(pose.angle);
+    centre = within(pose, centre);
+    const td_Vec2 arms[] = {axis, td_vec2_perpendicular(axis)};
+    for (int i = 0; i < TD_COUNT(arms); i++)
+        tdi_sketch_line(sketch, along(centre, arms[i], -3 * sketch->unit),
+                        along(centre, arms[i], 3 * sketch->unit), 1, centre_colour);
+}
+
+static void draw_centres(tdi_Sketch *sketch, Table *table) {
     tdi_Columns columns;
-    if (tdi_columns_of(sketch->world, table, &columns) && columns.role == TDI_ROLE_DYNAMIC && columns.transforms)
+    if (tdi_columns_of(sketch->world, table, &columns) && columns.role == TDI_ROLE_DYNAMIC &&
+        columns.transforms)
         for (int row = 0; row < table->count; row++)
             draw_centre(sketch, &columns, row);
 }
@@ -114,8 +126,8 @@ static void draw_limit(const tdi_Sketch *sketch, const td_Joint *joint, td_Vec2 
                        float angle_b) {
     if (joint->kind == TD_JOINT_REVOLUTE) {
         const float radius = LIMIT_RADIUS * sketch->unit, zero = angle_a + joint->base_angle;
-        td_draw_arc(sketch->canvas, anchor, radius, sketch->unit, zero + joint->lower, joint->upper - joint->lower,
-                    joint_colour);
+        td_draw_arc(sketch->canvas, anchor, radius, sketch->unit, zero + joint->lower,
+                    joint->upper - joint->lower, joint_colour);
         tdi_sketch_line(sketch, anchor, along(anchor, tdi_axis_of(angle_b), radius), 1, joint_colour);
     } else if (joint->kind == TD_JOINT_PRISMATIC || joint->kind == TD_JOINT_WHEEL) {
         const td_Vec2 axis = td_vec2_rotate(td_vec2_normalized(joint->axis), angle_a);
@@ -123,7 +135,8 @@ static void draw_limit(const tdi_Sketch *sketch, const td_Joint *joint, td_Vec2 
         const td_Vec2 across = td_vec2_scale(td_vec2_perpendicular(axis), 5 * sketch->unit);
         tdi_sketch_line(sketch, ends[0], ends[1], 1, joint_colour);
         for (int i = 0; i < TD_COUNT(ends); i++)
-            tdi_sketch_line(sketch, td_vec2_sub(ends[i], across), td_vec2_add(ends[i], across), 1, joint_colour);
+            tdi_sketch_line(sketch, td_vec2_sub(ends[i], across), td_vec2_add(ends[i], across), 1,
+                            joint_colour);
     }
 }
 
@@ -187,7 +200,11 @@ bool td_draw_physics(td_Canvas *canvas, uint32_t parts) {
     td_canvas_set_space(canvas, TD_SPACE_WORLD);
     canvas->blend = TD_BLEND_OVER;
     const float unit = canvas->density / canvas->scale;
-    tdi_Sketch sketch = {canvas, td_past_latest(scene->past), parts, unit, seen_by(canvas, unit),
+    tdi_Sketch sketch = {canvas,
+                         td_past_latest(scene->past),
+                         parts,
+                         unit,
+                         seen_by(canvas, unit),
                          td_hash_map(scene->forms.keys.allocator, sizeof(td_Entity), sizeof(tdi_Form *))};
     draw_parts(&sketch);
     td_hash_map_free(&sketch.forms);

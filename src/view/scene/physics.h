@@ -13,8 +13,8 @@ typedef struct tdi_Sketch {
     td_Canvas *canvas;
     const td_World *world;
     uint32_t parts;
-    float unit;      // metres in a screen unit
-    tdi_Bounds seen; // holds the screen, and a little more
+    float unit;       // metres in a screen unit
+    tdi_Bounds seen;  // holds the screen, and a little more
     td_HashMap forms; // const tdi_Form * by entity, so that each source is hashed once
 } tdi_Sketch;
 

@@ -84,8 +84,8 @@ static bool tdi_view_set_look(tdi_Vm *vm, double entity, const td_Look *look) {
 TDI_NATIVES(view_drawing) = {
     TDI_NATIVE(bool, td_canvas_set_background, td_Canvas *, bool),
     TDI_NATIVE(bool, td_draw_physics, td_Canvas *, uint32_t),
-    TDI_NATIVE(bool, tdi_view_polygon, tdi_Vm *, const td_Vec2 *, int, float, float, float, float, float, float,
-               float),
+    TDI_NATIVE(bool, tdi_view_polygon, tdi_Vm *, const td_Vec2 *, int, float, float, float, float, float,
+               float, float),
     TDI_NATIVE(bool, tdi_view_clear, tdi_Vm *, float, float, float, float),
     TDI_NATIVE(bool, tdi_view_text, tdi_Vm *, const char *, float, float, float, int, bool, float, float,
                float, float),

@@ -278,7 +278,7 @@
 ---@field upper number # the greatest
 ---@field motor_speed number # radians or metres a second
 ---@field motor_force number # the most newton metres or newtons; also of a mouse joint, where 0 is no bound
----@field hertz number # of the spring; default 5
+---@field hertz number # of the spring, up to a quarter of the sub-steps a second; default 5
 ---@field damping_ratio number # of the spring: 0 swings on, and 1 just does not overshoot; default 0.7
 ---@field break_force number # newtons; default 0, for never
 ---@field break_torque number # newton metres; default 0, for never
