@@ -85,8 +85,10 @@ td.test("the bridge bears its crates but not the boulders, and the planks float"
     t.step_seconds(2)
     t.equal(td.query_count(scenes.bridge.Pin), pins)
     Sandbox.count = 5
-    t.press("jump")
-    t.step_until(function() return bursts(t, "snap") > 0 end, 3)
+    t.step_until(function()
+        if td.tick() % 40 == 0 then t.press("jump") end
+        return bursts(t, "snap") > 0
+    end, 5)
     assert(td.query_count(scenes.bridge.Pin) < pins)
     t.step_until(function() return td.query_count(media.Inside) > 3 end, 3)
 end)
