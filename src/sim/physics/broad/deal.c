@@ -124,7 +124,7 @@ void tdi_members_deal(tdi_PairSearch *search, int number) {
                        deal->starts + 1);
         items += total;
     } else {
-        deal->starts[1] = (uint32_t)total;
+        total = deal->starts[1] = hand.count;
     }
     lay_out(memos, items, total, deal->proxies.at, deal->filters.at);
 }

@@ -169,10 +169,10 @@ bool tdi_share_note(tdi_PairSearch *search, tdi_Share *share, const tdi_Find *fi
 
 // The passes, in their order. Each but the first does one deal, band or block.
 void tdi_bands_plan(tdi_PairSearch *search);
-void tdi_members_deal(tdi_PairSearch *search, int deal);
-typedef bool tdi_BandSweep(tdi_PairSearch *search, tdi_Share *share, int band);
+void tdi_members_deal(tdi_PairSearch *search, int number);
+typedef bool tdi_BandSweep(tdi_PairSearch *search, tdi_Share *share, int number);
 TDI_KERNEL_DECLARE(tdi_BandSweep, tdi_band_sweep);
-typedef void tdi_BlockOrder(tdi_PairSearch *search, int block);
+typedef void tdi_BlockOrder(tdi_PairSearch *search, int number);
 TDI_KERNEL_DECLARE(tdi_BlockOrder, tdi_block_order);
 
 // Fills `sifted` with the candidates whose bounds overlap. Unless they are `fresh`, it first checks that they
