@@ -157,6 +157,18 @@ TEST(boxes_that_just_touch_pair_across_bands) {
     assert_int_equal(check(3), 2 * 40 * 39 + 2 * 39 * 39);
 }
 
+TEST(one_pair_parts_and_meets_again_in_a_resting_row) {
+    begin(12);
+    for (int i = 0; i < 600; i++)
+        add_awake(td_vec2((float)i, 0), td_vec2(0.5f, 0.5f));
+    assert_int_equal(check(2), 599);
+    for (int step = 0; step < 4; step++) {
+        scene.pieces[0].convex.position.x = step % 2 ? 0 : -0.01f;
+        place(0, scene.pieces[0]);
+        assert_int_equal(check(1), 598 + step % 2);
+    }
+}
+
 TEST(a_row_and_a_column) {
     for (int upright = 0; upright < 2; upright++) {
         begin(3 + upright);
@@ -344,6 +356,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_small_count),
         cmocka_unit_test(boxes_that_just_touch_pair_across_bands),
+        cmocka_unit_test(one_pair_parts_and_meets_again_in_a_resting_row),
         cmocka_unit_test(a_row_and_a_column),
         cmocka_unit_test(huge_pieces_among_small_ones),
         cmocka_unit_test(clusters_far_apart),
