@@ -109,14 +109,25 @@ static double churn_trial(void *user __attribute__((unused))) {
     return ns / SPAWNS;
 }
 
-static double upkeep_trial(void *movers) {
+typedef struct Crowd {
+    int moving, asleep;
+} Crowd;
+
+// The bodies meet nothing.
+static double upkeep_trial(void *user) {
+    const Crowd *crowd = user;
     td_World *world = create_world();
     ((td_PhysicsSettings *)td_singleton_mut(world, TD_PHYSICS_SETTINGS))->gravity = td_vec2(0, 0);
-    for (int i = 0; i < *(int *)movers; i++) {
-        const td_Entity body = spawn_thing(world, field.from[i], i);
-        td_add(world, body, TD_VELOCITY, &(td_Velocity){td_vec2_scale(field.path[i], 0.1f), 1});
-        td_add(world, body, TD_KINEMATIC, NULL);
+    td_Entity body = 0;
+    for (int i = 0; i < crowd->moving + crowd->asleep; i++) {
+        const td_Velocity velocity = {td_vec2_scale(field.path[i], 0.1f), 1};
+        body = spawn_thing(world, field.from[i], i);
+        ((td_Collider *)td_get_mut(world, body, TD_COLLIDER))->mask = 0;
+        td_add(world, body, TD_VELOCITY, i < crowd->moving ? &velocity : NULL);
     }
+    for (int tick = 0; tick < 40; tick++)
+        step(world);
+    bench_require(!crowd->asleep || td_body_asleep(world, body), "the still bodies are awake");
     double ns = 0;
     for (int tick = -1; tick < TICKS; tick++) {
         step(world);
@@ -146,8 +157,9 @@ int main(int argc, char **argv) {
         bench_measure(bench);
     }
     if (bench_workload(bench, "The first query after a tick", "us")) {
-        bench_ours(bench, "None moving", upkeep_trial, &(int){0});
-        bench_ours(bench, "1,000 moving", upkeep_trial, &(int){1000});
+        bench_ours(bench, "None moving", upkeep_trial, &(Crowd){0, 0});
+        bench_ours(bench, "One moving, 10,000 asleep", upkeep_trial, &(Crowd){1, 10000});
+        bench_ours(bench, "1,000 moving", upkeep_trial, &(Crowd){1000, 0});
         bench_measure(bench);
     }
     return bench_end(bench);

@@ -1,5 +1,7 @@
-// Physics queries from Lua that are mistaken. cases/probes.lua has their answers.
+// Physics queries from Lua: mistakes and garbage. cases/probes.lua has their answers.
 #include "script/kit.h"
+
+#include "host/script/vm/game.h"
 
 #include <stdio.h>
 
@@ -32,7 +34,38 @@ TEST(misuse_names_the_line_and_the_cause) {
                       3, "td.Collider");
 }
 
+TEST(compiled_queries_make_no_garbage) {
+    const char *sim =
+        "local Eye, WALLS = td.component('Eye', { n = 0, at = td.vec2(0, 0) }), { mask = 1 }\n"
+        "local PILL = { size = td.vec2(0, 1), radius = 0.2 }\n"
+        "td.start(function() for i = 1, 500 do\n"
+        "    td.spawn { Transform = { position = td.vec2(2 * i, 0) }, Collider = {}, Eye = {} }\n"
+        "end end)\n"
+        "local options = { each = { td.write(Eye), td.Transform }, reads = { td.Collider } }\n"
+        "td.system('ray', options, function(e, eye, t)\n"
+        "    local hit, _, point = td.cast_ray(t.position, td.vec2(0, 0), WALLS, e)\n"
+        "    if hit then eye.at = point end\n"
+        "end)\n"
+        "td.system('shape', options, function(e, eye, t)\n"
+        "    if td.cast_shape(t.position, td.vec2(0, 0), PILL, nil, e) then eye.n = 0 end\n"
+        "end)\n"
+        "td.system('overlap', options, function(e, eye, t)\n"
+        "    for _ in td.overlap(t.position, 4, Eye, e) do eye.n = eye.n + 1 end\n"
+        "end)\n";
+    if (IS_EMULATED)
+        skip();
+    Game game;
+    assert_ok(game_open(&game, &(GameSetup){sim}) && game_step(&game, 20));
+    const tdi_Vm *vm = game.lua->workers[0];
+    lua_gc(vm->lua, LUA_GCSTOP, 0);
+    size_t before = vm->memory_used;
+    assert_ok(game_step(&game, 10));
+    assert_in_range(vm->memory_used - before, 0, 8 * 500 * 10);
+    game_close(&game);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(misuse_names_the_line_and_the_cause)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(misuse_names_the_line_and_the_cause),
+ cmocka_unit_test(compiled_queries_make_no_garbage)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

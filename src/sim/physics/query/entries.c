@@ -214,11 +214,6 @@ static bool reshape(tdi_Index *index, tdi_Entry *entry, const tdi_FormSource *so
     return true;
 }
 
-// By their bits, so that a NaN is no change.
-static bool differ(const void *a, const void *b, size_t size) {
-    return memcmp(a, b, size) != 0;
-}
-
 bool tdi_index_put(tdi_Index *index, const tdi_Sighting *sighting) {
     const tdi_FormSource *source = &sighting->source;
     tdi_Entry *entry = tdi_index_entry(index, source->entity);
@@ -226,7 +221,7 @@ bool tdi_index_put(tdi_Index *index, const tdi_Sighting *sighting) {
         tdi_index_remove(index, entry);
         entry = NULL;
     }
-    bool changed = !entry || differ(&entry->collider, source->collider, sizeof entry->collider);
+    bool changed = !entry || tdi_bits_differ(&entry->collider, source->collider, sizeof entry->collider);
     entry = entry ? entry : new_entry(index, source->entity);
     if (!entry)
         return false;
@@ -247,7 +242,7 @@ bool tdi_index_put(tdi_Index *index, const tdi_Sighting *sighting) {
     const uint8_t shelf = !entry->is_valid || !is_in_range(sighting->pose) ? TDI_SHELVED_NOWHERE
                           : sighting->is_awake                             ? TDI_SHELVED_MOVING
                                                                            : TDI_SHELVED_STILL;
-    if (shelf == entry->shelved && !differ(&entry->pose, &sighting->pose, sizeof entry->pose))
+    if (shelf == entry->shelved && !tdi_bits_differ(&entry->pose, &sighting->pose, sizeof entry->pose))
         return true;
     entry->pose = sighting->pose;
     if (!shelf)

@@ -67,6 +67,11 @@ static inline tdi_Entry *tdi_index_entry(const tdi_Index *index, td_Entity entit
     return id ? &index->entries.at[id] : NULL;
 }
 
+// So that a NaN is no change.
+static inline bool tdi_bits_differ(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) != 0;
+}
+
 typedef struct tdi_Sighting {
     tdi_FormSource source;
     tdi_Pose pose;

@@ -13,18 +13,26 @@ _Static_assert(TD_MAX_SYSTEMS < 1 << SHAPER_BITS, "a version has room for every 
 #define NO_VERSION 0
 
 enum {
-    MOVED = 1 << 0,       // the step's poses, or the colliders
-    RESHAPED = 1 << 1,    // outlines or tiles; or anything at all
-    TRANSFORMED = 1 << 2, // which matters only to colliders that no step has met
-    REARRANGED = 1 << 3,  // the hierarchy, and so only to those of them that are children
+    MOVED = 1 << 0,       // the step's poses
+    REFITTED = 1 << 1,    // the colliders
+    RESHAPED = 1 << 2,    // outlines or tiles
+    TRANSFORMED = 1 << 3, // which matters only to colliders that no step has met
+    REARRANGED = 1 << 4,  // the hierarchy, and so only to those of them that are children
+    ANY_ROW = MOVED | REFITTED | RESHAPED,
 };
 
 typedef struct Watch {
     uint64_t stamp;
     int place;
     uint8_t means;
-    bool is_state;
 } Watch;
+
+// Enough to pass over a sleeper among awake bodies without touching its entry.
+typedef struct Row {
+    td_Entity entity;
+    uint32_t pose[3]; // the bits of the state's
+    uint32_t print;   // the state's, but the same for every hash
+} Row;
 
 // A table of colliders or of possible ancestors, as it was last seen.
 typedef struct Record {
@@ -32,7 +40,7 @@ typedef struct Record {
     bool has_colliders;
     uint64_t stamp, departures;
     Watch watches[SEEN_TYPE_COUNT];
-    TDI_ROOM(td_Entity) entities;
+    TDI_ROOM(Row) rows;
 } Record;
 
 typedef struct Survey {
@@ -48,9 +56,9 @@ static bool has_colliders(const Table *table) {
            !tdi_table_place(table, TD_PHYSICS_OFF);
 }
 
-static void watch(Record *record, const Table *table, td_Type type, uint8_t means, bool is_state) {
+static void watch(Record *record, const Table *table, td_Type type, uint8_t means) {
     if (tdi_table_place(table, type))
-        record->watches[record->watch_count++] = (Watch){0, tdi_table_place(table, type), means, is_state};
+        record->watches[record->watch_count++] = (Watch){0, tdi_table_place(table, type), means};
 }
 
 static bool record_new_tables(Survey *survey, const td_World *world) {
@@ -62,15 +70,15 @@ static bool record_new_tables(Survey *survey, const td_World *world) {
             return false;
         Record *record = &survey->records.at[survey->record_count++];
         *record = (Record){survey->tables_seen, .has_colliders = has_colliders(table), .stamp = UINT64_MAX};
-        watch(record, table, TD_PARENT, REARRANGED, false);
+        watch(record, table, TD_PARENT, REARRANGED);
         watch(record, table, TD_TRANSFORM,
-              (table->related ? REARRANGED : 0) | (record->has_colliders ? TRANSFORMED : 0), false);
+              (table->related ? REARRANGED : 0) | (record->has_colliders ? TRANSFORMED : 0));
         if (!record->has_colliders)
             continue;
-        watch(record, table, world->foundation->physics.body_state->id, MOVED, true);
-        watch(record, table, TD_COLLIDER, MOVED, false);
-        watch(record, table, TD_OUTLINE, RESHAPED, false);
-        watch(record, table, TD_TILES, RESHAPED, false);
+        watch(record, table, world->foundation->physics.body_state->id, MOVED);
+        watch(record, table, TD_COLLIDER, REFITTED);
+        watch(record, table, TD_OUTLINE, RESHAPED);
+        watch(record, table, TD_TILES, RESHAPED);
     }
     return true;
 }
@@ -124,16 +132,39 @@ static void forget_if_gone(Survey *survey, const Store *store, td_Entity entity)
         tdi_index_remove(&survey->index, entry);
 }
 
+static inline Row row_of(const tdi_Columns *columns, int row) {
+    _Static_assert(offsetof(tdi_BodyState, angle) == 2 * sizeof(float), "a state begins with its pose");
+    const tdi_BodyState *state = &columns->states[row];
+    Row seen = {columns->table->entities[row], .print = state->print > TDI_PRINT_AWAKE ? 2 : (uint32_t)state->print};
+    memcpy(seen.pose, state, sizeof seen.pose);
+    return seen;
+}
+
+static bool see_changed_rows(Survey *survey, const td_World *world, Record *record, const tdi_Columns *columns,
+                             int changes) {
+    for (int row = 0; row < columns->table->count; row++) {
+        const Row now = row_of(columns, row);
+        if (!(changes & RESHAPED) && !tdi_bits_differ(&now, &record->rows.at[row], sizeof now) &&
+            !(changes & REFITTED && tdi_bits_differ(&tdi_index_entry(&survey->index, now.entity)->collider,
+                                                    &columns->colliders[row], sizeof(td_Collider))))
+            continue;
+        record->rows.at[row] = now;
+        if (!see_row(survey, world, columns, row, changes & RESHAPED))
+            return false;
+    }
+    return true;
+}
+
 // Rows that may hold other entities than they did.
 static bool see_rows_afresh(Survey *survey, const td_World *world, Record *record, const tdi_Columns *columns,
                             int first, int end) {
     const Table *table = columns->table;
     for (int row = first; row < end; row++) {
-        if (row < record->count && (row >= table->count || record->entities.at[row] != table->entities[row]))
-            forget_if_gone(survey, world->store, record->entities.at[row]);
+        if (row < record->count && (row >= table->count || record->rows.at[row].entity != table->entities[row]))
+            forget_if_gone(survey, world->store, record->rows.at[row].entity);
         if (row >= table->count)
             continue;
-        record->entities.at[row] = table->entities[row];
+        record->rows.at[row] = row_of(columns, row);
         if (!see_row(survey, world, columns, row, true))
             return false;
     }
@@ -144,7 +175,7 @@ static bool see_rows_afresh(Survey *survey, const td_World *world, Record *recor
 static bool see_comings_and_goings(Survey *survey, const td_World *world, Record *record,
                                    const tdi_Columns *columns, uint64_t departures) {
     const Table *table = columns->table;
-    if (!TDI_ROOM_FOR(record->entities, survey->index.allocator, table->count))
+    if (!TDI_ROOM_FOR(record->rows, survey->index.allocator, table->count))
         return false;
     const int tail = departures > RECENT_HOLES || (int)departures > record->count ? 0
                                                                                   : record->count - (int)departures;
@@ -172,7 +203,7 @@ static bool see_table(Survey *survey, Look *look, Record *record) {
     int changes = 0;
     for (Watch *watch = record->watches; watch < record->watches + record->watch_count; watch++) {
         const uint64_t stamp = atomic_load_explicit(&table->columns[watch->place].stamp, memory_order_relaxed);
-        if (stamp != watch->stamp || stamp >= (watch->is_state ? look->unsettled_state : look->unsettled)) {
+        if (stamp != watch->stamp || stamp >= (watch->means == MOVED ? look->unsettled_state : look->unsettled)) {
             watch->stamp = stamp;
             changes |= watch->means;
         }
@@ -182,14 +213,13 @@ static bool see_table(Survey *survey, Look *look, Record *record) {
         !same_rows && (look->jumped || record->stamp == UINT64_MAX) ? UINT64_MAX
                                                                     : table->departures - record->departures;
     look->changes |= changes | (!same_rows && departures && table->related ? REARRANGED : 0);
-    if (record->has_colliders && (!same_rows || changes & (MOVED | RESHAPED))) {
+    if (record->has_colliders && (!same_rows || changes & ANY_ROW)) {
         const tdi_Columns columns = readable_columns(look->world, table);
         if (!same_rows && !see_comings_and_goings(survey, look->world, record, &columns, departures))
             return false;
         const bool all_seen = !same_rows && departures > RECENT_HOLES;
-        for (int row = 0; !all_seen && changes & (MOVED | RESHAPED) && row < table->count; row++)
-            if (!see_row(survey, look->world, &columns, row, changes & RESHAPED))
-                return false;
+        if (!all_seen && changes & ANY_ROW && !see_changed_rows(survey, look->world, record, &columns, changes))
+            return false;
     }
     record->count = table->count;
     record->stamp = table->stamp;
@@ -207,7 +237,10 @@ static bool see_unseen(Survey *survey, const td_World *world, int changes) {
         const Slot slot = tdi_store_slot(world->store, entry->entity);
         if (columns.table != tdi_store_table_of(world->store, slot))
             columns = readable_columns(world, tdi_store_table_of(world->store, slot));
-        if (!see_row(survey, world, &columns, (int)tdi_slot_row(slot), false))
+        const int row = (int)tdi_slot_row(slot);
+        const tdi_Pose pose = {columns.transforms[row].position, columns.transforms[row].angle};
+        if ((entry->is_child || tdi_bits_differ(&pose, &entry->pose, sizeof pose)) &&
+            !see_row(survey, world, &columns, row, false))
             return false;
     }
     return true;
@@ -240,7 +273,7 @@ void tdi_probe_cache_free(ProbeCache *cache) {
         return;
     tdi_index_free(&survey->index);
     for (int i = 0; i < survey->record_count; i++)
-        TDI_ROOM_FREE(survey->records.at[i].entities, cache->allocator);
+        TDI_ROOM_FREE(survey->records.at[i].rows, cache->allocator);
     TDI_ROOM_FREE(survey->records, cache->allocator);
     td_release(cache->allocator, survey, sizeof *survey, _Alignof(Survey));
     cache->survey = NULL;
