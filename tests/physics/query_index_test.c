@@ -107,15 +107,20 @@ TEST(edits_ticks_restores_and_loads_leave_it_as_good_as_new) {
     Editor editor = {td_random_stream(5), .tag = td_component(world, &(td_TypeDef){"Tag"})};
     assert_ok(td_system(world, &(td_SystemDef){"edit", edit_alone, &editor, .every = 2}));
     td_Snapshot *snapshot = td_snapshot_create(world);
+    td_Entity then[TD_COUNT(editor.entities)];
     td_Past *past = td_past_create(world);
     assert_ok(snapshot && past && td_past_watch(past, TD_COLLIDER));
     for (int round = 0, rounds = asked ? (int)strtol(asked, NULL, 10) : 60; round < rounds; round++) {
         edit_and_compare(world, &editor);
         run_ticks(world, 1);
-        if (round % 7 == 0)
+        if (round % 7 == 0) {
             assert_ok(td_snapshot_update(snapshot, world));
-        if (round % 11 == 10)
+            memcpy(then, editor.entities, sizeof then);
+        }
+        if (round % 11 == 10) {
             assert_ok(td_world_restore(world, snapshot));
+            memcpy(editor.entities, then, sizeof then);
+        }
         if (round % 13 == 12) {
             size_t size;
             void *bytes = td_world_save(world, td_system_allocator(), &size);

@@ -191,6 +191,12 @@ TEST(invalid_colliders_are_left_out) {
     assert_int_equal(td_closest(world, &(td_Probe){0}, INFINITY, NULL, found, 8), 0);
     assert_ok(td_list_remove(world, &((td_Outline *)td_get_mut(world, crossed, TD_OUTLINE))->points, 3));
     assert_int_equal(td_closest(world, &(td_Probe){0}, INFINITY, NULL, found, 8), 1);
+    assert_ok(td_despawn(world, crossed));
+    td_Collider *collider = td_get_mut(world, tiles_of(1, "1"), TD_COLLIDER);
+    for (int valid = 0; valid < 2; valid++) {
+        collider->friction = valid ? 1 : -1;
+        assert_int_equal(td_closest(world, &(td_Probe){0}, INFINITY, NULL, found, 8), valid);
+    }
 }
 
 TEST(probes_of_repeated_or_aligned_points_are_points_and_lines) {

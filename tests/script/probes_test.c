@@ -3,6 +3,7 @@
 
 #include "host/script/vm/game.h"
 
+#include <lua.h>
 #include <stdio.h>
 
 TEST(misuse_names_the_line_and_the_cause) {

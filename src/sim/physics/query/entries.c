@@ -203,7 +203,7 @@ static bool place(tdi_Index *index, tdi_Entry *entry, uint8_t shelf) {
 static bool reshape(tdi_Index *index, tdi_Entry *entry, const tdi_FormSource *source, uint64_t print) {
     entry->collider = *source->collider;
     unshelve(index, entry);
-    if (print != entry->print) {
+    if (print != entry->print || !entry->figure) {
         free_figure(index->allocator, entry->figure);
         entry->figure = NULL;
         entry->print = print;

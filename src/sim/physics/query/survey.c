@@ -11,6 +11,7 @@
 _Static_assert(TD_MAX_SYSTEMS < 1 << SHAPER_BITS, "a version has room for every system");
 
 #define NO_VERSION 0
+#define ROWS_AT_ONCE 64 // of colliders, in one comparison
 
 enum {
     MOVED = 1 << 0,       // the step's poses
@@ -41,6 +42,7 @@ typedef struct Record {
     uint64_t stamp, departures;
     Watch watches[SEEN_TYPE_COUNT];
     TDI_ROOM(Row) rows;
+    TDI_ROOM(td_Collider) colliders;
 } Record;
 
 typedef struct Survey {
@@ -140,17 +142,26 @@ static inline Row row_of(const tdi_Columns *columns, int row) {
     return seen;
 }
 
+static bool record_row(Survey *survey, const td_World *world, Record *record, const tdi_Columns *columns, int row,
+                       bool reshaped) {
+    record->rows.at[row] = row_of(columns, row);
+    record->colliders.at[row] = columns->colliders[row];
+    return see_row(survey, world, columns, row, reshaped);
+}
+
 static bool see_changed_rows(Survey *survey, const td_World *world, Record *record, const tdi_Columns *columns,
                              int changes) {
-    for (int row = 0; row < columns->table->count; row++) {
-        const Row now = row_of(columns, row);
-        if (!(changes & RESHAPED) && !tdi_bits_differ(&now, &record->rows.at[row], sizeof now) &&
-            !(changes & REFITTED && tdi_bits_differ(&tdi_index_entry(&survey->index, now.entity)->collider,
-                                                    &columns->colliders[row], sizeof(td_Collider))))
-            continue;
-        record->rows.at[row] = now;
-        if (!see_row(survey, world, columns, row, changes & RESHAPED))
-            return false;
+    for (int first = 0, count = columns->table->count; first < count; first += ROWS_AT_ONCE) {
+        const int end = count - first < ROWS_AT_ONCE ? count : first + ROWS_AT_ONCE;
+        const bool refitted = changes & REFITTED && tdi_bits_differ(&record->colliders.at[first],
+                                                                    &columns->colliders[first],
+                                                                    (size_t)(end - first) * sizeof(td_Collider));
+        for (int row = first; row < end && (refitted || changes & (MOVED | RESHAPED)); row++) {
+            const Row now = row_of(columns, row);
+            if ((refitted || changes & RESHAPED || tdi_bits_differ(&now, &record->rows.at[row], sizeof now)) &&
+                !record_row(survey, world, record, columns, row, changes & RESHAPED))
+                return false;
+        }
     }
     return true;
 }
@@ -162,10 +173,7 @@ static bool see_rows_afresh(Survey *survey, const td_World *world, Record *recor
     for (int row = first; row < end; row++) {
         if (row < record->count && (row >= table->count || record->rows.at[row].entity != table->entities[row]))
             forget_if_gone(survey, world->store, record->rows.at[row].entity);
-        if (row >= table->count)
-            continue;
-        record->rows.at[row] = row_of(columns, row);
-        if (!see_row(survey, world, columns, row, true))
+        if (row < table->count && !record_row(survey, world, record, columns, row, true))
             return false;
     }
     return true;
@@ -175,7 +183,8 @@ static bool see_rows_afresh(Survey *survey, const td_World *world, Record *recor
 static bool see_comings_and_goings(Survey *survey, const td_World *world, Record *record,
                                    const tdi_Columns *columns, uint64_t departures) {
     const Table *table = columns->table;
-    if (!TDI_ROOM_FOR(record->rows, survey->index.allocator, table->count))
+    if (!TDI_ROOM_FOR(record->rows, survey->index.allocator, table->count) ||
+        !TDI_ROOM_FOR(record->colliders, survey->index.allocator, table->count))
         return false;
     const int tail = departures > RECENT_HOLES || (int)departures > record->count ? 0
                                                                                   : record->count - (int)departures;
@@ -272,8 +281,10 @@ void tdi_probe_cache_free(ProbeCache *cache) {
     if (!survey)
         return;
     tdi_index_free(&survey->index);
-    for (int i = 0; i < survey->record_count; i++)
+    for (int i = 0; i < survey->record_count; i++) {
         TDI_ROOM_FREE(survey->records.at[i].rows, cache->allocator);
+        TDI_ROOM_FREE(survey->records.at[i].colliders, cache->allocator);
+    }
     TDI_ROOM_FREE(survey->records, cache->allocator);
     td_release(cache->allocator, survey, sizeof *survey, _Alignof(Survey));
     cache->survey = NULL;
