@@ -28,7 +28,8 @@ static double ask(b2WorldId world, const Field *field, int i) {
         const b2RayResult result = b2World_CastRayClosest(world, from, path, filter);
         return result.hit ? result.fraction * b2Length(path) : 0;
     }
-    const b2ShapeProxy circle = {.count = 1, .radius = field->kind == OVERLAPS ? OVERLAP_RADIUS : CAST_RADIUS};
+    const b2ShapeProxy circle = {.count = 1,
+                                 .radius = field->kind == OVERLAPS ? OVERLAP_RADIUS : CAST_RADIUS};
     float result = 0;
     if (field->kind == OVERLAPS) {
         b2World_OverlapShape(world, from, &circle, filter, count_shape, &result);
@@ -62,7 +63,7 @@ double box2d_trial(void *user) {
         answer += ask(world, field, i);
     const double ns = (double)(bench_ns() - start);
     b2DestroyWorld(world);
-    bench_require(!field->answer || fabs(answer / field->answer - 1) < 0.01, "Box2D found %g, and Tandem %g", answer,
-                  field->answer);
+    bench_require(!field->answer || fabs(answer / field->answer - 1) < 0.01, "Box2D found %g, and Tandem %g",
+                  answer, field->answer);
     return ns / QUERIES;
 }

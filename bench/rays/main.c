@@ -25,7 +25,8 @@ static td_Vec2 random_place(td_Random *random) {
 }
 
 static td_Entity spawn_thing(td_World *world, td_Vec2 position, int i) {
-    const td_Collider collider = i % 2 ? td_collider_box(THING_SIZE, THING_SIZE) : td_collider_circle(THING_SIZE / 2);
+    const td_Collider collider =
+        i % 2 ? td_collider_box(THING_SIZE, THING_SIZE) : td_collider_circle(THING_SIZE / 2);
     const td_Entity entity = td_spawn(world, 0);
     bench_require(td_add(world, entity, TD_TRANSFORM, &(td_Transform){position, field.angles[i], {1, 1}}) &&
                       td_add(world, entity, TD_COLLIDER, &collider),
@@ -42,8 +43,9 @@ static double ask(const td_World *world, Kind kind, int i) {
     td_Found found[32];
     if (kind == OVERLAPS)
         return td_overlap(world, &(td_Probe){from, .radius = OVERLAP_RADIUS}, NULL, found, TD_COUNT(found));
-    const int count = kind == RAYS ? td_cast_ray(world, from, to, NULL, found, 1)
-                                   : td_cast_shape(world, &(td_Probe){from, .radius = CAST_RADIUS}, to, NULL, found, 1);
+    const int count =
+        kind == RAYS ? td_cast_ray(world, from, to, NULL, found, 1)
+                     : td_cast_shape(world, &(td_Probe){from, .radius = CAST_RADIUS}, to, NULL, found, 1);
     return count > 0 ? found->distance : 0;
 }
 
@@ -87,8 +89,9 @@ static void ask_all(td_World *world, const td_Batch *batch) {
 static double tandem_trial(void *alone) {
     td_World *world = create_world();
     double ns = 0;
-    bench_require(td_system(world, &(td_SystemDef){"ask", ask_all, &ns, .reads = {TD_COLLIDER}, .alone = alone}),
-                  "%s", td_error());
+    bench_require(
+        td_system(world, &(td_SystemDef){"ask", ask_all, &ns, .reads = {TD_COLLIDER}, .alone = alone}), "%s",
+        td_error());
     step(world);
     td_world_destroy(world);
     return ns;
@@ -140,7 +143,8 @@ static double upkeep_trial(void *user) {
 }
 
 int main(int argc, char **argv) {
-    static const char *const names[] = {"Closest hit of a ray", "Closest hit of a circle", "Overlaps of a circle"};
+    static const char *const names[] = {"Closest hit of a ray", "Closest hit of a circle",
+                                        "Overlaps of a circle"};
     Bench *bench = bench_begin("rays", argc, argv);
     lay_out();
     for (field.kind = RAYS; field.kind <= OVERLAPS; field.kind++) {

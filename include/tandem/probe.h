@@ -51,8 +51,8 @@ TD_API int td_cast_ray(const td_World *world, td_Vec2 from, td_Vec2 to, const td
 
 /// The colliders that the probe meets as its position moves to `to`. One that it starts in is found at
 /// distance 0 if it moves further in. It passes through chains and one-way platforms from behind.
-TD_API int td_cast_shape(const td_World *world, const td_Probe *probe, td_Vec2 to, const td_ProbeFilter *filter,
-                         td_Found *found, int capacity);
+TD_API int td_cast_shape(const td_World *world, const td_Probe *probe, td_Vec2 to,
+                         const td_ProbeFilter *filter, td_Found *found, int capacity);
 
 /// The colliders that the probe overlaps or touches, the deepest first.
 TD_API int td_overlap(const td_World *world, const td_Probe *probe, const td_ProbeFilter *filter,

@@ -16,7 +16,8 @@ static uint64_t view_of(const td_World *world) {
     const td_ProbeFilter filter = {1};
     int count = td_closest(world, &(td_Probe){{50, 50}}, INFINITY, &filter, found, MOST);
     for (int i = 0; count >= 0 && i < 4; i++)
-        count += td_cast_ray(world, td_vec2(-30, 7.0f * (float)i - 10), td_vec2(30, 0), NULL, found + count, 2);
+        count +=
+            td_cast_ray(world, td_vec2(-30, 7.0f * (float)i - 10), td_vec2(30, 0), NULL, found + count, 2);
     uint64_t hash = (uint64_t)count;
     for (int i = 0; i < count; i++) {
         uint32_t words[offsetof(td_Found, distance) / 4 + 1];
@@ -45,7 +46,8 @@ typedef struct Editor {
 } Editor;
 
 static void toggle(td_World *world, td_Entity entity, td_Type type) {
-    assert_ok(td_has(world, entity, type) ? td_remove(world, entity, type) : td_add(world, entity, type, NULL));
+    assert_ok(td_has(world, entity, type) ? td_remove(world, entity, type)
+                                          : td_add(world, entity, type, NULL));
 }
 
 static void edit(td_World *world, Editor *editor) {
@@ -83,7 +85,8 @@ static void edit(td_World *world, Editor *editor) {
         break;
     default: // a cycle is refused, which is as good
         if (!td_has(world, *entity, TD_VELOCITY) && world->mode == MODE_OWNER)
-            td_set_parent(world, *entity, td_alive(world, other) && td_random_chance(random, 0.5f) ? other : 0);
+            td_set_parent(world, *entity,
+                          td_alive(world, other) && td_random_chance(random, 0.5f) ? other : 0);
     }
 }
 
@@ -183,8 +186,13 @@ static void check_systems(td_Jobs *jobs, td_Schedule schedule) {
     td_World *world = td_world_create(&options);
     for (int i = 0; i < 3; i++) {
         gaps[i] = td_component(world, &(td_TypeDef){names[i], sizeof(Gap), fields});
-        td_SystemDef def = {names[i], look, &gaps[i], .each = {td_write(gaps[i]), td_read(TD_TRANSFORM)},
-                            .reads = {TD_COLLIDER}, .batch_rows = 32, .subsystem = names[i]};
+        td_SystemDef def = {names[i],
+                            look,
+                            &gaps[i],
+                            .each = {td_write(gaps[i]), td_read(TD_TRANSFORM)},
+                            .reads = {TD_COLLIDER},
+                            .batch_rows = 32,
+                            .subsystem = names[i]};
         if (i == 1) {
             def.run = look_move_and_grow;
             def.each[1] = td_write(TD_TRANSFORM);
@@ -202,7 +210,8 @@ static void check_systems(td_Jobs *jobs, td_Schedule schedule) {
         run_ticks(world, 1);
         for (int e = 0; e < ROW - 1; e++)
             for (int i = 0; i < 3; i++)
-                assert_close(((const Gap *)td_get(world, row[e], gaps[i]))->metres, 10 - (tick + (i == 2)) / 2.0, 1e-5);
+                assert_close(((const Gap *)td_get(world, row[e], gaps[i]))->metres,
+                             10 - (tick + (i == 2)) / 2.0, 1e-5);
     }
     td_world_destroy(world);
 }
@@ -246,7 +255,8 @@ TEST(it_needs_a_read_of_colliders_and_holds_nothing_until_asked) {
     run_ticks(world, 2);
     assert_null(world->sim->probes.survey);
     td_Past *past = td_past_create(world);
-    assert_refused(gap_ahead(td_past_latest(past), 0, td_vec2(-2, 0)) > 0, "the past does not hold td.Collider");
+    assert_refused(gap_ahead(td_past_latest(past), 0, td_vec2(-2, 0)) > 0,
+                   "the past does not hold td.Collider");
     td_past_destroy(past);
     assert_ok(td_system(world, &(td_SystemDef){"look", cast_undeclared, .each = {td_read(TD_COLLIDER)}}));
     assert_refused(td_world_step(world), "`reads`");

@@ -96,7 +96,8 @@ static double gap_between(const Model *probe, Point shift, const Model *model) {
 // How far the probe goes until it is within `skin` of an edge. The gap is convex in that distance, so a
 // secant from before the contact never passes it.
 static double travel_to_edge(const Model *probe, Point direction, Edge edge, double skin) {
-    double before = -1e-3, gap_before = probe_to_edge(probe, along((Point){0}, direction, before), edge) - skin;
+    double before = -1e-3,
+           gap_before = probe_to_edge(probe, along((Point){0}, direction, before), edge) - skin;
     for (double t = 0; t < 1e3;) {
         double gap = probe_to_edge(probe, along((Point){0}, direction, t), edge) - skin;
         if (gap < 1e-9)
@@ -114,8 +115,10 @@ static double travel_to_edge(const Model *probe, Point direction, Edge edge, dou
 static double travel(const Model *probe, Point direction, const Model *model, bool is_ray, double skin) {
     double least = INFINITY;
     for (const Edge *edge = model->edges; edge < model->edges + model->count; edge++)
-        if (!(model->one_sided || (is_ray && model->closed)) || side(*edge, along(edge->from, direction, 1)) > 0)
-            least = fmin(least, travel_to_edge(probe, direction, *edge, probe->radius + model->radius + skin));
+        if (!(model->one_sided || (is_ray && model->closed)) ||
+            side(*edge, along(edge->from, direction, 1)) > 0)
+            least =
+                fmin(least, travel_to_edge(probe, direction, *edge, probe->radius + model->radius + skin));
     return least;
 }
 
@@ -138,7 +141,8 @@ static void move_model(Model *model, td_Vec2 offset, td_Vec2 position, double an
     for (int i = 0; i < 2 * model->count; i++) {
         Point *p = i % 2 ? &model->edges[i / 2].to : &model->edges[i / 2].from;
         double x = p->x + offset.x, y = p->y + offset.y;
-        *p = (Point){position.x + x * cos(angle) - y * sin(angle), position.y + x * sin(angle) + y * cos(angle)};
+        *p = (Point){position.x + x * cos(angle) - y * sin(angle),
+                     position.y + x * sin(angle) + y * cos(angle)};
     }
 }
 
@@ -169,8 +173,11 @@ static void add_tiles(td_World *world, td_Random *random, Model *model, td_Vec2 
     assert_ok(td_add(world, model->entity, TD_TILES, NULL));
     td_Grid *grid = &((td_Tiles *)td_get_mut(world, model->entity, TD_TILES))->cells;
     assert_ok(td_grid_resize(world, grid, GRID, GRID));
-    static const int lacks[] = {[TD_TILE_SOLID] = -1,     [TD_TILE_BOTTOM_LEFT] = 2, [TD_TILE_BOTTOM_RIGHT] = 3,
-                                [TD_TILE_TOP_LEFT] = 1, [TD_TILE_TOP_RIGHT] = 0};
+    static const int lacks[] = {[TD_TILE_SOLID] = -1,
+                                [TD_TILE_BOTTOM_LEFT] = 2,
+                                [TD_TILE_BOTTOM_RIGHT] = 3,
+                                [TD_TILE_TOP_LEFT] = 1,
+                                [TD_TILE_TOP_RIGHT] = 0};
     for (int i = 0; i < GRID * GRID; i++) {
         int tile = td_random_chance(random, 0.5f) ? TD_TILE_SOLID : td_random_int(random, 0, 6), count = 0;
         if (tile == TD_TILE_EMPTY || tile == TD_TILE_ONE_WAY)
@@ -260,15 +267,17 @@ static void check_order(const td_Found *found, int count, const td_Found *few, i
     assert_int_equal(few_count, count < asked ? count : asked);
     for (int i = 0; i < count; i++) {
         assert_close(td_vec2_length(found[i].normal), 1, 1e-5);
-        assert_true(!i || found[i - 1].distance < found[i].distance ||
-                    (found[i - 1].distance == found[i].distance && found[i - 1].collider < found[i].collider));
+        assert_true(
+            !i || found[i - 1].distance < found[i].distance ||
+            (found[i - 1].distance == found[i].distance && found[i - 1].collider < found[i].collider));
         if (i < few_count)
             assert_memory_equal(&few[i], &found[i], offsetof(td_Found, distance) + sizeof(float));
     }
 }
 
 // The point is on the collider, and the probe lies wholly beyond `gap` from it along the normal.
-static void check_contact(const Model *probe, Point shift, const Model *model, const td_Found *found, double gap) {
+static void check_contact(const Model *probe, Point shift, const Model *model, const td_Found *found,
+                          double gap) {
     Point point = point_of(found->point), normal = point_of(found->normal);
     assert_close(to_surface(model, point), 0, tolerance);
     assert_close(to_surface(probe, minus(along(point, normal, gap), shift)), 0, tolerance);
@@ -283,7 +292,8 @@ static void check_gap(const Model *probe, int kind, const Model *model, const td
                           : gap_between(probe, (Point){0}, model);
     if (!found) {
         for (int i = 0; i < 8 && gap <= 0; i++) // it may miss what a nudge would clear
-            gap = gap_between(probe, (Point){cos(i * TD_PI / 4) * tolerance, sin(i * TD_PI / 4) * tolerance}, model);
+            gap = gap_between(probe, (Point){cos(i * TD_PI / 4) * tolerance, sin(i * TD_PI / 4) * tolerance},
+                              model);
         assert_true(gap > 0 && gap > reach - 2 * tolerance);
         return;
     }
@@ -303,8 +313,9 @@ static void check_gap(const Model *probe, int kind, const Model *model, const td
     if (gap > 0 || is_convex)
         check_contact(probe, (Point){0}, model, found, found->distance);
     if (is_convex && gap <= 0)
-        assert_close(gap_between(probe, along((Point){0}, point_of(found->normal), 0.1 - found->distance), model),
-                     0.1, tolerance);
+        assert_close(
+            gap_between(probe, along((Point){0}, point_of(found->normal), 0.1 - found->distance), model), 0.1,
+            tolerance);
 }
 
 static void check_cast(const Model *probe, Point path, bool is_ray, const Model *model, const td_Found *found,

@@ -127,7 +127,8 @@ TEST(tiles_and_concave_polygons_are_solid_and_have_no_seams) {
     assert_first(1.5, 2, 0, -1, 0.5);
     assert_ok(td_despawn(world, tiles));
 
-    outline_of(TD_COLLIDER_POLYGON, (td_Vec2[]){{0, 0}, {6, 0}, {6, 6}, {4, 6}, {4, 2}, {2, 2}, {2, 6}, {0, 6}}, 8);
+    outline_of(TD_COLLIDER_POLYGON,
+               (td_Vec2[]){{0, 0}, {6, 0}, {6, 6}, {4, 6}, {4, 2}, {2, 2}, {2, 6}, {0, 6}}, 8);
     assert_int_equal(ray(0.5f, 1, 9, 1, NULL), 0);
     assert_int_equal(ray(1, 4, 9, 4, NULL), 1);
     assert_first(4, 4, -1, 0, 3);
@@ -175,7 +176,8 @@ TEST(far_from_the_origin_distances_stay_exact) {
     spawn_static(world, td_collider_circle(0.123f), td_vec2(99000, 99000), 0);
     assert_int_equal(ray(98999, 99000, 99001, 99000, NULL), 1);
     assert_close(found[0].distance, 0.877, 1e-6);
-    assert_int_equal(td_closest(world, &(td_Probe){{99003, 99004}, .radius = 0.01f}, INFINITY, NULL, found, 1), 1);
+    assert_int_equal(
+        td_closest(world, &(td_Probe){{99003, 99004}, .radius = 0.01f}, INFINITY, NULL, found, 1), 1);
     assert_close(found[0].distance, 4.867, 1e-6);
 }
 

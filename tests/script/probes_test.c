@@ -25,7 +25,8 @@ TEST(misuse_names_the_line_and_the_cause) {
     };
     for (int i = 0; i < TD_COUNT(cases); i++) {
         char sim[256];
-        snprintf(sim, sizeof sim, "local p = td.vec2(1, 1)\ntd.system('wrong', function()\n%s\nend)\n", cases[i][0]);
+        snprintf(sim, sizeof sim, "local p = td.vec2(1, 1)\ntd.system('wrong', function()\n%s\nend)\n",
+                 cases[i][0]);
         assert_game_fails(sim, 3, cases[i][1]);
     }
     assert_game_fails("td.start(function() td.spawn { Transform = {} } end)\n"
@@ -67,6 +68,6 @@ TEST(compiled_queries_make_no_garbage) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(misuse_names_the_line_and_the_cause),
- cmocka_unit_test(compiled_queries_make_no_garbage)};
+                                       cmocka_unit_test(compiled_queries_make_no_garbage)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

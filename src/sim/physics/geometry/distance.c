@@ -332,8 +332,8 @@ static bool clip_to_segment(Ray *ray, const tdi_Convex *target) {
     const double closing = cross(ray->path, edge);
     if (closing == 0)
         return false;
-    const double size = td_absf(target->position.x) + td_absf(target->position.y) +
-                        4 * (target->half.x + target->half.y);
+    const double size =
+        td_absf(target->position.x) + td_absf(target->position.y) + 4 * (target->half.x + target->half.y);
     const double along = cross(offset, ray->path) / closing, beyond = most(-along, along - 1);
     ray->enters = cross(offset, edge) / closing;
     ray->normal = scale(left_of(edge), closing);
@@ -351,7 +351,8 @@ static bool clip_to(Ray *ray, const tdi_Convex *target) {
     if (hull->count < 3)
         return hull->count == 2 && clip_to_segment(ray, target);
     for (int i = 0, last = hull->count - 1; i < hull->count; last = i++) {
-        const Point vertex = wide(hull->vertices[i]), normal = left_of(sub(wide(hull->vertices[last]), vertex));
+        const Point vertex = wide(hull->vertices[i]),
+                    normal = left_of(sub(wide(hull->vertices[last]), vertex));
         if (!clip(ray, normal, dot(normal, vertex)))
             return false;
     }

@@ -29,8 +29,8 @@ typedef struct tdi_Impact {
 } tdi_Impact;
 
 // The first place at which `shape`, moved along `path` without turning, meets `target`, if the fraction is at
-// most `limit`, which is 0 to 1. One that starts in exact touch meets it only if it moves inwards, and one that only slides
-// along a side does not. To stop short by a skin, add that to the radius of `shape`.
+// most `limit`, which is 0 to 1. One that starts in exact touch meets it only if it moves inwards, and one
+// that only slides along a side does not. To stop short by a skin, add that to the radius of `shape`.
 bool tdi_cast(const tdi_Convex *shape, td_Vec2 path, const tdi_Convex *target, float limit,
               tdi_Impact *impact);
 

@@ -3,7 +3,7 @@
 
 #include "sim/physics/check.h"
 
-#define FEW_PIECES 6       // need no tree
+#define FEW_PIECES 6        // need no tree
 #define MOVING_MARGIN 0.05f // metres that an awake collider may drift before its tree hears of it
 
 bool tdi_index_init(tdi_Index *index, td_Allocator *allocator) {
@@ -26,7 +26,8 @@ static void free_figure(td_Allocator *allocator, tdi_Figure *figure) {
         tdi_tree_destroy(figure->surface.tree);
     if (figure->pieces.tree)
         tdi_tree_destroy(figure->pieces.tree);
-    td_release(allocator, figure->hulls, links * (sizeof(tdi_Hull) + sizeof(tdi_Convex)), _Alignof(tdi_Convex));
+    td_release(allocator, figure->hulls, links * (sizeof(tdi_Hull) + sizeof(tdi_Convex)),
+               _Alignof(tdi_Convex));
     tdi_form_destroy(allocator, figure->form);
     td_release(allocator, figure, sizeof *figure, _Alignof(tdi_Figure));
 }
@@ -94,14 +95,16 @@ static void witness_release(td_Allocator *self, void *block, size_t size, size_t
 static bool make_figure(td_Allocator *allocator, tdi_Entry *entry, const tdi_FormSource *source) {
     Witness witness = {{witness_allocate, witness_release}, allocator};
     tdi_Form *form = tdi_form_create(&witness.allocator, source);
-    tdi_Figure *figure = form && form->count ? td_allocate(allocator, sizeof *figure, _Alignof(tdi_Figure)) : NULL;
+    tdi_Figure *figure =
+        form && form->count ? td_allocate(allocator, sizeof *figure, _Alignof(tdi_Figure)) : NULL;
     if (!figure) {
         const bool ran_out = witness.ran_out || (form && form->count);
         tdi_form_destroy(allocator, form);
         return !ran_out;
     }
     entry->figure = figure;
-    *figure = (tdi_Figure){form, tdi_convex_bounds(form->convexes, 0), {form->convexes, form->one_way, form->count}};
+    *figure = (tdi_Figure){
+        form, tdi_convex_bounds(form->convexes, 0), {form->convexes, form->one_way, form->count}};
     for (int i = 1; i < form->count; i++) {
         const tdi_Bounds bounds = tdi_convex_bounds(&form->convexes[i], 0);
         figure->bounds.min = td_vec2_min(figure->bounds.min, bounds.min);
@@ -179,15 +182,16 @@ static tdi_Bounds bounds_of(const tdi_Entry *entry, float margin) {
         box.position = td_vec2_add(local.min, box.half);
         box = tdi_convex_placed(box, entry->convex.position, entry->convex.axis);
     }
-    const float size = td_absf(box.position.x) + td_absf(box.position.y) + box.half.x + box.half.y + box.radius +
-                       td_absf(entry->pose.position.x) + td_absf(entry->pose.position.y);
+    const float size = td_absf(box.position.x) + td_absf(box.position.y) + box.half.x + box.half.y +
+                       box.radius + td_absf(entry->pose.position.x) + td_absf(entry->pose.position.y);
     return tdi_convex_bounds(&box, margin + size * 1e-6f);
 }
 
 static bool place(tdi_Index *index, tdi_Entry *entry, uint8_t shelf) {
     const td_Vec2 axis = tdi_axis_of(entry->pose.angle);
-    entry->convex = entry->figure ? (tdi_Convex){entry->pose.position, axis}
-                                  : tdi_convex_placed(tdi_plain_convex(&entry->collider), entry->pose.position, axis);
+    entry->convex = entry->figure
+                        ? (tdi_Convex){entry->pose.position, axis}
+                        : tdi_convex_placed(tdi_plain_convex(&entry->collider), entry->pose.position, axis);
     const tdi_Bounds bounds = bounds_of(entry, 0), old = entry->bounds;
     if (entry->shelved != shelf)
         unshelve(index, entry);

@@ -1,9 +1,9 @@
 // The index from inside: an entry for each collider, and trees of their bounds.
 #pragma once
 
+#include "sim/physics/broad/tree.h"
 #include "sim/physics/columns.h"
 #include "sim/physics/query/index.h"
-#include "sim/physics/broad/tree.h"
 
 // Convex shapes in their entity's frame.
 typedef struct tdi_Pieces {
@@ -93,7 +93,8 @@ const tdi_Index *tdi_index_for_game(const td_World *world);
 typedef struct tdi_Region {
     tdi_Bounds bounds;
     td_Vec2 path;
-    float limit; // the fraction of the path, or the distance, that is still of interest; below 0 ends the search
+    float limit; // the fraction of the path, or the distance, that is still of interest; below 0 ends the
+                 // search
 } tdi_Region;
 
 // Visitors may lower the region's limit.

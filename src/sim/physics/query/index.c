@@ -88,9 +88,10 @@ void tdi_pieces_search(const tdi_Entry *entry, const tdi_Pieces *pieces, const t
     const td_Vec2 half = half_of(region->bounds), middle = td_vec2_add(region->bounds.min, half);
     const tdi_Convex local = {tdi_unturned(axis, td_vec2_sub(middle, origin)), axis, half};
     const tdi_Bounds all = entry->figure->bounds;
-    const float size = size_of(origin) + size_of(middle) + size_of(half) + size_of(all.min) + size_of(all.max);
-    search_tree(pieces->tree, tdi_convex_bounds(&local, size * SLACK), tdi_unturned(axis, region->path), region,
-                visit, user);
+    const float size =
+        size_of(origin) + size_of(middle) + size_of(half) + size_of(all.min) + size_of(all.max);
+    search_tree(pieces->tree, tdi_convex_bounds(&local, size * SLACK), tdi_unturned(axis, region->path),
+                region, visit, user);
 }
 
 td_Entity tdi_entry_body(const tdi_Index *index, const tdi_Entry *entry, uint32_t *flags) {

@@ -45,15 +45,16 @@ static bool check_probe(const td_World *world, const char *function, const td_Pr
         return tdi_refuse(world, "%s: the angle is %s; expected a finite number", function,
                           TDI_F32_TEXT(probe->angle));
     if (!(probe->radius >= 0 && probe->radius <= MAX_COORDINATE))
-        return tdi_refuse(world, "%s: the radius is %s; expected 0 to %s", function, TDI_F32_TEXT(probe->radius),
-                          TDI_F32_TEXT(MAX_COORDINATE));
+        return tdi_refuse(world, "%s: the radius is %s; expected 0 to %s", function,
+                          TDI_F32_TEXT(probe->radius), TDI_F32_TEXT(MAX_COORDINATE));
     if (probe->point_count < 0 || probe->point_count > (probe->points ? TD_MAX_PROBE_POINTS : 0))
         return tdi_refuse(world, "%s: there are %d points; expected %s", function, probe->point_count,
                           probe->points ? "0 to 8" : "0, since `points` is null");
     if (probe->point_count && (probe->size.x != 0 || probe->size.y != 0))
         return tdi_refuse(world, "%s: the shape has both a size and points; expected one of them", function);
     for (int i = 0; i < probe->point_count; i++)
-        if (!check_vec2(world, function, "a point", probe->points[i], -TD_MAX_COLLIDER_SIZE, TD_MAX_COLLIDER_SIZE))
+        if (!check_vec2(world, function, "a point", probe->points[i], -TD_MAX_COLLIDER_SIZE,
+                        TD_MAX_COLLIDER_SIZE))
             return false;
     return true;
 }
@@ -68,7 +69,8 @@ static bool turns_left(td_Vec2 a, td_Vec2 b, td_Vec2 c) {
     return ((double)b.x - a.x) * ((double)c.y - a.y) > ((double)b.y - a.y) * ((double)c.x - a.x);
 }
 
-// Sorts the points, and goes along their underside and back over their top. `ring` needs room for twice as many.
+// Sorts the points, and goes along their underside and back over their top. `ring` needs room for twice as
+// many.
 static int wrap(const td_Vec2 *points, int count, td_Vec2 *ring) {
     td_Vec2 sorted[TD_MAX_PROBE_POINTS];
     for (int i = 0; i < count; i++) {
@@ -220,10 +222,10 @@ static int run_cast(Query *query, td_Vec2 path, const td_ProbeFilter *filter) {
     return query->length > 0 ? run(query, filter) : 0;
 }
 
-int td_cast_ray(const td_World *world, td_Vec2 from, td_Vec2 to, const td_ProbeFilter *filter, td_Found *found,
-                int capacity) {
-    if (!check_call(world, __func__, filter, found, capacity) || !check_point(world, __func__, "`from`", from) ||
-        !check_point(world, __func__, "`to`", to))
+int td_cast_ray(const td_World *world, td_Vec2 from, td_Vec2 to, const td_ProbeFilter *filter,
+                td_Found *found, int capacity) {
+    if (!check_call(world, __func__, filter, found, capacity) ||
+        !check_point(world, __func__, "`from`", from) || !check_point(world, __func__, "`to`", to))
         return -1;
     const tdi_Convex point = {from, {1, 0}};
     Query query = {world, &point, .found = found, .capacity = capacity, .is_ray = true};

@@ -15,7 +15,8 @@ static bool is_in_polygon(const td_Outline *outline, double x, double y) {
     const td_Vec2 *points = outline->points.items;
     bool inside = false;
     for (int i = 0, last = outline->points.count - 1; i < outline->points.count; last = i++) {
-        const double ax = points[last].x - x, ay = points[last].y - y, bx = points[i].x - x, by = points[i].y - y;
+        const double ax = points[last].x - x, ay = points[last].y - y, bx = points[i].x - x,
+                     by = points[i].y - y;
         inside ^= (ay > 0) != (by > 0) && (ax * by - ay * bx > 0) == (by > 0);
     }
     return inside;
@@ -50,7 +51,8 @@ static bool has_inside(const tdi_Entry *entry) {
 static bool holds(const td_World *world, const tdi_Entry *entry, td_Vec2 point) {
     const td_Collider *collider = &entry->collider;
     const td_Vec2 axis = entry->convex.axis;
-    const double dx = (double)point.x - entry->convex.position.x, dy = (double)point.y - entry->convex.position.y;
+    const double dx = (double)point.x - entry->convex.position.x,
+                 dy = (double)point.y - entry->convex.position.y;
     const double x = axis.x * dx + axis.y * dy - collider->offset.x;
     const double y = axis.x * dy - axis.y * dx - collider->offset.y;
     if (collider->shape == TD_COLLIDER_POLYGON)
@@ -122,8 +124,12 @@ static float reach_along(const tdi_Convex *shape, td_Vec2 direction) {
 // For a probe whose middle is inside: its way out is past the surface that is nearest to that middle.
 static bool measure_buried(const tdi_Entry *entry, const tdi_Convex *probe, td_Found *found) {
     const tdi_Convex middle = {probe->position, {1, 0}};
-    Search search = {entry, &middle, {{middle.position, middle.position}, .limit = INFINITY},
-                     .is_buried = true, .number = -1, .found = found};
+    Search search = {entry,
+                     &middle,
+                     {{middle.position, middle.position}, .limit = INFINITY},
+                     .is_buried = true,
+                     .number = -1,
+                     .found = found};
     tdi_pieces_search(entry, &entry->figure->surface, &search.region, measure_numbered, &search);
     if (search.number < 0)
         return false;
@@ -157,7 +163,8 @@ static void cast(Search *search, const tdi_Convex *piece, int number) {
     const td_Vec2 up = td_vec2_perpendicular(piece->axis);
     const bool one_way = search->entry->flags & TDI_PIECE_ONE_WAY || is_one_way(search->entry, number);
     tdi_Impact impact;
-    if ((one_way && !goes_into(search, up)) || (piece->kind == TDI_LINK && !goes_into(search, front_of(piece))) ||
+    if ((one_way && !goes_into(search, up)) ||
+        (piece->kind == TDI_LINK && !goes_into(search, front_of(piece))) ||
         !tdi_cast(probe, search->region.path, piece, search->region.limit, &impact))
         return;
     if (one_way && td_vec2_dot(impact.normal, up) < TDI_ONE_WAY_COSINE)

@@ -108,7 +108,8 @@ static tdi_Pose pose_by_transforms(const td_World *world, td_Entity entity, td_T
     return (tdi_Pose){pose.position, pose.angle};
 }
 
-static bool see_row(Survey *survey, const td_World *world, const tdi_Columns *columns, int row, bool reshaped) {
+static bool see_row(Survey *survey, const td_World *world, const tdi_Columns *columns, int row,
+                    bool reshaped) {
     const tdi_BodyState *state = &columns->states[row];
     tdi_Sighting sighting = {tdi_form_source(columns, row),
                              {state->position, state->angle},
@@ -137,28 +138,30 @@ static void forget_if_gone(Survey *survey, const Store *store, td_Entity entity)
 static inline Row row_of(const tdi_Columns *columns, int row) {
     _Static_assert(offsetof(tdi_BodyState, angle) == 2 * sizeof(float), "a state begins with its pose");
     const tdi_BodyState *state = &columns->states[row];
-    Row seen = {columns->table->entities[row], .print = state->print > TDI_PRINT_AWAKE ? 2 : (uint32_t)state->print};
+    Row seen = {columns->table->entities[row],
+                .print = state->print > TDI_PRINT_AWAKE ? 2 : (uint32_t)state->print};
     memcpy(seen.pose, state, sizeof seen.pose);
     return seen;
 }
 
-static bool record_row(Survey *survey, const td_World *world, Record *record, const tdi_Columns *columns, int row,
-                       bool reshaped) {
+static bool record_row(Survey *survey, const td_World *world, Record *record, const tdi_Columns *columns,
+                       int row, bool reshaped) {
     record->rows.at[row] = row_of(columns, row);
     record->colliders.at[row] = columns->colliders[row];
     return see_row(survey, world, columns, row, reshaped);
 }
 
-static bool see_changed_rows(Survey *survey, const td_World *world, Record *record, const tdi_Columns *columns,
-                             int changes) {
+static bool see_changed_rows(Survey *survey, const td_World *world, Record *record,
+                             const tdi_Columns *columns, int changes) {
     for (int first = 0, count = columns->table->count; first < count; first += ROWS_AT_ONCE) {
         const int end = count - first < ROWS_AT_ONCE ? count : first + ROWS_AT_ONCE;
-        const bool refitted = changes & REFITTED && tdi_bits_differ(&record->colliders.at[first],
-                                                                    &columns->colliders[first],
-                                                                    (size_t)(end - first) * sizeof(td_Collider));
+        const bool refitted =
+            changes & REFITTED && tdi_bits_differ(&record->colliders.at[first], &columns->colliders[first],
+                                                  (size_t)(end - first) * sizeof(td_Collider));
         for (int row = first; row < end && (refitted || changes & (MOVED | RESHAPED)); row++) {
             const Row now = row_of(columns, row);
-            if ((refitted || changes & RESHAPED || tdi_bits_differ(&now, &record->rows.at[row], sizeof now)) &&
+            if ((refitted || changes & RESHAPED ||
+                 tdi_bits_differ(&now, &record->rows.at[row], sizeof now)) &&
                 !record_row(survey, world, record, columns, row, changes & RESHAPED))
                 return false;
         }
@@ -171,7 +174,8 @@ static bool see_rows_afresh(Survey *survey, const td_World *world, Record *recor
                             int first, int end) {
     const Table *table = columns->table;
     for (int row = first; row < end; row++) {
-        if (row < record->count && (row >= table->count || record->rows.at[row].entity != table->entities[row]))
+        if (row < record->count &&
+            (row >= table->count || record->rows.at[row].entity != table->entities[row]))
             forget_if_gone(survey, world->store, record->rows.at[row].entity);
         if (row < table->count && !record_row(survey, world, record, columns, row, true))
             return false;
@@ -186,8 +190,8 @@ static bool see_comings_and_goings(Survey *survey, const td_World *world, Record
     if (!TDI_ROOM_FOR(record->rows, survey->index.allocator, table->count) ||
         !TDI_ROOM_FOR(record->colliders, survey->index.allocator, table->count))
         return false;
-    const int tail = departures > RECENT_HOLES || (int)departures > record->count ? 0
-                                                                                  : record->count - (int)departures;
+    const int tail =
+        departures > RECENT_HOLES || (int)departures > record->count ? 0 : record->count - (int)departures;
     for (uint64_t i = 0; tail > 0 && i < departures; i++) {
         const int hole = (int)table->holes[(record->departures + i) % RECENT_HOLES];
         if (hole < tail && !see_rows_afresh(survey, world, record, columns, hole, hole + 1))
@@ -211,23 +215,26 @@ static bool see_table(Survey *survey, Look *look, Record *record) {
     Table *table = look->world->store->tables[record->table];
     int changes = 0;
     for (Watch *watch = record->watches; watch < record->watches + record->watch_count; watch++) {
-        const uint64_t stamp = atomic_load_explicit(&table->columns[watch->place].stamp, memory_order_relaxed);
-        if (stamp != watch->stamp || stamp >= (watch->means == MOVED ? look->unsettled_state : look->unsettled)) {
+        const uint64_t stamp =
+            atomic_load_explicit(&table->columns[watch->place].stamp, memory_order_relaxed);
+        if (stamp != watch->stamp ||
+            stamp >= (watch->means == MOVED ? look->unsettled_state : look->unsettled)) {
             watch->stamp = stamp;
             changes |= watch->means;
         }
     }
     const bool same_rows = table->stamp == record->stamp;
-    const uint64_t departures =
-        !same_rows && (look->jumped || record->stamp == UINT64_MAX) ? UINT64_MAX
-                                                                    : table->departures - record->departures;
+    const uint64_t departures = !same_rows && (look->jumped || record->stamp == UINT64_MAX)
+                                    ? UINT64_MAX
+                                    : table->departures - record->departures;
     look->changes |= changes | (!same_rows && departures && table->related ? REARRANGED : 0);
     if (record->has_colliders && (!same_rows || changes & ANY_ROW)) {
         const tdi_Columns columns = readable_columns(look->world, table);
         if (!same_rows && !see_comings_and_goings(survey, look->world, record, &columns, departures))
             return false;
         const bool all_seen = !same_rows && departures > RECENT_HOLES;
-        if (!all_seen && changes & ANY_ROW && !see_changed_rows(survey, look->world, record, &columns, changes))
+        if (!all_seen && changes & ANY_ROW &&
+            !see_changed_rows(survey, look->world, record, &columns, changes))
             return false;
     }
     record->count = table->count;
@@ -259,7 +266,8 @@ static bool see_all(Survey *survey, const td_World *world, bool moves_states) {
     // A column that was never written has the stamp 0.
     const Sim *sim = world->sim;
     const uint64_t segment = !sim ? UINT64_MAX : sim->tick.segment_stamp ? sim->tick.segment_stamp : 1;
-    Look look = {world, survey->segment, moves_states || segment != survey->segment ? survey->segment : UINT64_MAX,
+    Look look = {world, survey->segment,
+                 moves_states || segment != survey->segment ? survey->segment : UINT64_MAX,
                  !sim || sim->restores != survey->restores};
     survey->segment = segment;
     survey->restores = sim ? sim->restores : 0;
