@@ -173,6 +173,9 @@ static void look_move_and_grow(td_World *world, const td_Batch *batch) {
     for (int i = 0; i < batch->count; i++) {
         transforms[i].position.x += 1;
         colliders[i].size.x += 1;
+        td_Mass mass;
+        if (!td_body_mass(world, batch->entities[i], &mass) || mass.mass != colliders[i].size.x - 1)
+            td_fail(world, "it did not weigh the box as it was");
     }
 }
 

@@ -250,8 +250,6 @@ static td_Probe make_probe(td_Random *random, int kind, td_Vec2 position, td_Vec
     return probe;
 }
 
-// ---- Comparing
-
 typedef struct Tally {
     int hits, buried;
 } Tally;
@@ -304,12 +302,10 @@ static void check_gap(const Model *probe, int kind, const Model *model, const td
         assert_close(found->distance, gap, tolerance);
     else
         assert_true(found->distance < tolerance);
-    // A box's four edges stand for a circle and a capsule too. Out of those, the depth is the way.
-    bool is_convex = model->count == 4 && !model->one_sided && (model->radius > 0 || model->closed) &&
-                     side(model->edges[0], model->edges[2].from) >= 0 &&
-                     side(model->edges[1], model->edges[3].from) >= 0 &&
-                     side(model->edges[2], model->edges[0].from) >= 0 &&
-                     side(model->edges[3], model->edges[1].from) >= 0;
+    // Circles and capsules have four edges too. Moving by the depth frees a probe from a convex shape.
+    bool is_convex = model->count == 4 && (model->radius > 0 || model->closed);
+    for (int i = 0; i < 4; i++)
+        is_convex &= side(model->edges[i], model->edges[(i + 2) % 4].from) >= 0;
     if (gap > 0 || is_convex)
         check_contact(probe, (Point){0}, model, found, found->distance);
     if (is_convex && gap <= 0)
@@ -337,11 +333,11 @@ static void check_cast(const Model *probe, Point path, bool is_ray, const Model 
         check_contact(probe, along((Point){0}, direction, found->distance), model, found, 0);
     }
     // It may pass what it only grazes, which a path a little to one side misses.
+    const Point aside = {-direction.y, direction.x};
     double passed = found ? found->distance : length, soonest = exact;
     for (int sign = -1; sign <= 1 && soonest < passed - tolerance; sign += 2) {
         Model beside = *probe;
         for (int i = 0; i < beside.count; i++) {
-            Point aside = {-direction.y, direction.x};
             beside.edges[i] = (Edge){along(probe->edges[i].from, aside, sign * tolerance),
                                      along(probe->edges[i].to, aside, sign * tolerance)};
         }

@@ -109,6 +109,6 @@ static inline tdi_Convex tdi_entry_piece(const tdi_Entry *entry, const tdi_Piece
     return tdi_convex_placed(pieces->convexes[number], entry->convex.position, entry->convex.axis);
 }
 
-// The body that it is part of, or else its own entity; 0 if that body is off. `flags` receives its flags as a
+// The body that it is part of, or else its own entity; 0 if its root is off. `flags` receives its flags as a
 // piece.
 td_Entity tdi_entry_body(const tdi_Index *index, const tdi_Entry *entry, uint32_t *flags);

@@ -102,11 +102,11 @@ td_Entity tdi_entry_body(const tdi_Index *index, const tdi_Entry *entry, uint32_
     for (const td_Parent *link; (link = tdi_store_get(index->store, root, TD_PARENT));)
         root = link->entity;
     const Table *table = tdi_store_table_of(index->store, tdi_store_slot(index->store, root));
+    if (tdi_table_place(table, TD_PHYSICS_OFF))
+        return 0;
     if (!tdi_table_place(table, TD_VELOCITY) || !tdi_table_place(table, TD_TRANSFORM) ||
         !(tdi_table_place(table, TD_COLLIDER) || tdi_table_place(table, TD_BODY)))
         return entry->entity;
-    if (tdi_table_place(table, TD_PHYSICS_OFF))
-        return 0;
     *flags |= tdi_table_place(table, TD_KINEMATIC) || tdi_table_place(table, TD_MOVER) ? TDI_PIECE_KINEMATIC
                                                                                        : TDI_PIECE_DYNAMIC;
     return root;

@@ -31,8 +31,9 @@ typedef struct Watch {
 // Enough to pass over a sleeper among awake bodies without touching its entry.
 typedef struct Row {
     td_Entity entity;
-    uint32_t pose[3]; // the bits of the state's
-    uint32_t print;   // the state's, but the same for every hash
+    uint64_t position; // the bits of the state's
+    uint32_t angle;
+    uint32_t print; // the state's, but the same for every hash
 } Row;
 
 // A table of colliders or of possible ancestors, as it was last seen.
@@ -87,17 +88,6 @@ static bool record_new_tables(Survey *survey, const td_World *world) {
 
 // ---- Rows
 
-// The columns as the caller should read them: a for-each system sees what it writes as it was before.
-static tdi_Columns readable_columns(const td_World *world, Table *table) {
-    tdi_Columns columns;
-    tdi_columns_of(world, table, &columns);
-    columns.transforms = (td_Transform *)tdi_readable_column(world, table, TD_TRANSFORM);
-    columns.colliders = (const td_Collider *)tdi_readable_column(world, table, TD_COLLIDER);
-    columns.outlines = (const td_Outline *)tdi_readable_column(world, table, TD_OUTLINE);
-    columns.tiles = (const td_Tiles *)tdi_readable_column(world, table, TD_TILES);
-    return columns;
-}
-
 static tdi_Pose pose_by_transforms(const td_World *world, td_Entity entity, td_Transform pose) {
     for (const td_Parent *link = tdi_store_get(world->store, entity, TD_PARENT); link;
          link = tdi_store_get(world->store, link->entity, TD_PARENT)) {
@@ -136,11 +126,11 @@ static void forget_if_gone(Survey *survey, const Store *store, td_Entity entity)
 }
 
 static inline Row row_of(const tdi_Columns *columns, int row) {
-    _Static_assert(offsetof(tdi_BodyState, angle) == 2 * sizeof(float), "a state begins with its pose");
     const tdi_BodyState *state = &columns->states[row];
     Row seen = {columns->table->entities[row],
                 .print = state->print > TDI_PRINT_AWAKE ? 2 : (uint32_t)state->print};
-    memcpy(seen.pose, state, sizeof seen.pose);
+    memcpy(&seen.position, &state->position, sizeof seen.position);
+    memcpy(&seen.angle, &state->angle, sizeof seen.angle);
     return seen;
 }
 
@@ -159,9 +149,10 @@ static bool see_changed_rows(Survey *survey, const td_World *world, Record *reco
             changes & REFITTED && tdi_bits_differ(&record->colliders.at[first], &columns->colliders[first],
                                                   (size_t)(end - first) * sizeof(td_Collider));
         for (int row = first; row < end && (refitted || changes & (MOVED | RESHAPED)); row++) {
-            const Row now = row_of(columns, row);
-            if ((refitted || changes & RESHAPED ||
-                 tdi_bits_differ(&now, &record->rows.at[row], sizeof now)) &&
+            const Row now = row_of(columns, row), then = record->rows.at[row];
+            const bool moved =
+                now.position != then.position || now.angle != then.angle || now.print != then.print;
+            if ((refitted || changes & RESHAPED || moved) &&
                 !record_row(survey, world, record, columns, row, changes & RESHAPED))
                 return false;
         }
@@ -229,7 +220,8 @@ static bool see_table(Survey *survey, Look *look, Record *record) {
                                     : table->departures - record->departures;
     look->changes |= changes | (!same_rows && departures && table->related ? REARRANGED : 0);
     if (record->has_colliders && (!same_rows || changes & ANY_ROW)) {
-        const tdi_Columns columns = readable_columns(look->world, table);
+        tdi_Columns columns;
+        tdi_columns_of(look->world, table, &columns);
         if (!same_rows && !see_comings_and_goings(survey, look->world, record, &columns, departures))
             return false;
         const bool all_seen = !same_rows && departures > RECENT_HOLES;
@@ -252,7 +244,7 @@ static bool see_unseen(Survey *survey, const td_World *world, int changes) {
             continue;
         const Slot slot = tdi_store_slot(world->store, entry->entity);
         if (columns.table != tdi_store_table_of(world->store, slot))
-            columns = readable_columns(world, tdi_store_table_of(world->store, slot));
+            tdi_columns_of(world, tdi_store_table_of(world->store, slot), &columns);
         const int row = (int)tdi_slot_row(slot);
         const tdi_Pose pose = {columns.transforms[row].position, columns.transforms[row].angle};
         if ((entry->is_child || tdi_bits_differ(&pose, &entry->pose, sizeof pose)) &&
