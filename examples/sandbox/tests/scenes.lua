@@ -98,7 +98,7 @@ td.test("a ragdoll stays in one piece on the stairs", function(t)
     t.step_seconds(2)
     t.equal(td.query_count(td.Joint), 60)
     for e in td.query(td.with(td.Joint)) do
-        local reading = td.joint_read(e)
+        local reading = assert(td.joint_read(e))
         t.near(reading.point_a, reading.point_b, 0.2)
     end
 end)

@@ -148,7 +148,7 @@ static void prepare_edges(const td_Canvas *canvas, Polygon *polygon, td_Colour c
     const float size = (float)(area < 0 ? -area : area);
     polygon->inset = size < perimeter / 2 ? size / perimeter : 0.5f;
     const float ramp = 0.5f + polygon->inset;
-    const float weight = td_minf(1, size / (perimeter * ramp * ramp / 2 + POINT_INK));
+    const float ink = perimeter * ramp * ramp / 2 + POINT_INK, weight = size < ink ? size / ink : 1;
     polygon->vertex = (tdi_ShapeVertex){
         .half = {4, 1}, .outline = TDI_FILLED, .blur = 1, .paint = tdi_canvas_paint(canvas, colour, weight)};
 }
@@ -171,12 +171,12 @@ static bool place_polygon(td_Canvas *canvas, Polygon *polygon, td_Vec2 position,
 
 static bool take_points(Polygon *polygon, const td_Vec2 *points, int count) {
     tdi_Place place = {"td_draw_polygon", "points"};
+    polygon->count = 0;
     if (count < 3 || count > TD_MAX_POLYGON_POINTS)
         return td_error_set("%s: it has %d points; expected 3 to %d", place.call, count,
                             TD_MAX_POLYGON_POINTS);
     if (!tdi_check_array(&place, points, count))
         return false;
-    polygon->count = 0;
     for (; place.index < count; place.index++) {
         td_Vec2 point = points[place.index];
         if (!tdi_check_finite(&place, "x", point.x) || !tdi_check_finite(&place, "y", point.y))

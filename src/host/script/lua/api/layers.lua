@@ -8,8 +8,8 @@ local vm = require "vm"
 ---@class td
 local td = require "td"
 
----@type any, any, any
-local band, bor, bnot = bit.band, bit.bor, bit.bnot
+---@type any, any, any, any
+local band, bor, bnot, lshift = bit.band, bit.bor, bit.bnot, bit.lshift
 require "data.scalars" -- which defines the next
 local to_script = require("data.code").helpers.read_wide
 
@@ -43,7 +43,7 @@ local function number_layers(names)
         elseif bits[name] then
             vm.fail("td.layers: it lists %s twice", vm.show(name))
         end
-        bits[name] = bit.lshift(ONE, arguments.integer(number, "td.layers", name, 1, COUNT) - 1)
+        bits[name] = lshift(ONE, arguments.integer(number, "td.layers", name, 1, COUNT) - 1)
     end
     return bits
 end

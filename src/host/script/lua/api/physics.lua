@@ -57,7 +57,7 @@ local function with_fields(where, collider, fields)
     if vm.env.type(fields) ~= "table" then
         arguments.refuse(fields, where, "fields", "a table such as { friction = 0.2 }")
     end
-    for name, value in next, type(fields) == "table" and fields or td.copy(fields) do
+    for name, value in next, type(fields) == "table" and fields or vm.env.td.copy(fields) do
         if collider[name] == nil then collider[name] = value end
     end
     return collider
