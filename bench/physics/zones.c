@@ -27,10 +27,11 @@ struct Zones {
 
 Zones *zones_create(const td_World *world, td_Jobs *jobs) {
     Zones *zones = calloc(1, sizeof *zones);
-    if (!zones)
+    tdi_Profile *profile = tdi_profile_create();
+    if (!zones || !profile)
         abort();
-    zones->profile = tdi_profile_create();
-    bench_require(zones->profile && (!jobs || tdi_jobs_set_profile(jobs, zones->profile)), "%s", td_error());
+    zones->profile = profile;
+    bench_require(!jobs || tdi_jobs_set_profile(jobs, profile), "%s", td_error());
     zones->profile->world = world;
     tdi_this_track = tdi_profile_track(zones->profile, 0);
     return zones;
