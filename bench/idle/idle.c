@@ -29,7 +29,8 @@ int main(int argc, char **argv) {
         printf("\n== %s\n", name);
         Steady steady;
         HeapCalls calls = {0};
-        bench_require(steady_open(&steady, (td_Schedule)schedule) && steady_play(&steady, FRAMES, &calls),
+        bench_require(steady_open(&steady, (td_Schedule)schedule, 200) &&
+                          steady_play(&steady, FRAMES, &calls),
                       "%s", td_error());
         bench_limit(bench, "malloc and kin", "calls in 600 frames", (double)calls.allocations, 0);
         bench_limit(bench, "mmap", "calls in 600 frames", (double)calls.mappings, 0);

@@ -3,14 +3,12 @@
 #include "host/run/state.h"
 #include "tandem/query.h"
 
-#define WARM_FRAMES 200
-
 static bool look(const td_Frame *frame, void *user) {
     (void)user;
     return td_query_count(frame->world, &(td_Query){{td_read(TD_TRANSFORM)}}) > 0;
 }
 
-bool steady_open(Steady *steady, td_Schedule schedule) {
+bool steady_open(Steady *steady, td_Schedule schedule, int warm_frames) {
     tdi_RunOptions options = {.game = TANDEM_SOURCE_DIR "/examples/swarm",
                               .headless = true,
                               .ticks = UINT64_MAX,
@@ -22,7 +20,7 @@ bool steady_open(Steady *steady, td_Schedule schedule) {
     steady->engine = steady->run && tdi_run_begin(steady->run, look) ? steady->run->engine : NULL;
     HeapCalls warming;
     return steady->engine && td_engine_watch(steady->engine, TD_TRANSFORM) &&
-           steady_play(steady, WARM_FRAMES, &warming);
+           steady_play(steady, warm_frames, &warming);
 }
 
 void steady_close(Steady *steady) {

@@ -19,7 +19,7 @@ typedef struct Steady {
 } Steady;
 
 // Opens examples/swarm with random input and a view that reads the past, and plays it until it is warm.
-bool steady_open(Steady *steady, td_Schedule schedule);
+bool steady_open(Steady *steady, td_Schedule schedule, int warm_frames);
 void steady_close(Steady *steady);
 
 // Plays `frames` frames of 1/60 s, and gives the calls made meanwhile.

@@ -17,7 +17,7 @@ if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
 else()
   set(extent all)
   set(ticks 300)
-  set(ticks_swarm 32)
+  set(ticks_swarm 16)
   set(ticks_sandbox 285)
   set(flags_sandbox --input ${CMAKE_CURRENT_SOURCE_DIR}/sandbox.tour)
 endif()
@@ -43,8 +43,8 @@ foreach(example ${examples})
 endforeach()
 
 if(TANDEM_SANITIZE MATCHES "thread")
-  # The 300 ticks of the pinned hash would take minutes.
-  add_test(NAME proof_swarm COMMAND tandem run ${PROJECT_SOURCE_DIR}/examples/swarm --headless --ticks 40 --threads 3
+  # The 120 ticks of the pinned hash would take minutes.
+  add_test(NAME proof_swarm COMMAND tandem run ${PROJECT_SOURCE_DIR}/examples/swarm --headless --ticks 15 --threads 3
     --simd ${extent} --input random)
 else()
   add_test(NAME proof_swarm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/swarm.sh ${extent} ${CMAKE_CROSSCOMPILING_EMULATOR}

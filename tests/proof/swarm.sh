@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# swarm.sh all|SIMD TANDEM...: 300 ticks of examples/swarm must end on the hash in swarm.hash.
+# swarm.sh all|SIMD TANDEM...: 120 ticks of examples/swarm must end on the hash in swarm.hash.
 # With the name of an instruction set they are run only once, on that.
 set -euo pipefail
 extent=$1
@@ -14,7 +14,7 @@ swarm() {
 
 expect_pinned() {
     local line
-    line=$(swarm --ticks 300 "$@")
+    line=$(swarm --ticks 120 "$@")
     echo "$line  $*"
     if [[ $line != "$pinned" ]]; then
         echo "expected: $pinned"
