@@ -100,7 +100,8 @@ function request.shape(shape, where, needed)
         end
         if points ~= nil then set_points(points, where) end
     elseif shape ~= nil or needed then
-        arguments.refuse(shape, where, "shape", "a radius, the size of a box, or a table such as { radius = 1 }")
+        arguments.refuse(shape, where, "shape",
+            "a radius, the size of a box, or a table such as { radius = 1 }")
     end
 end
 

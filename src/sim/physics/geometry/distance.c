@@ -82,7 +82,7 @@ static double most(double a, double b) {
 static void core_of(const tdi_Convex *convex, td_Vec2 origin, Core *core) {
     const double x = convex->half.x, y = convex->half.y;
     Point *vertices = core->vertices;
-    core->radius = convex->radius;
+    *core = (Core){.radius = convex->radius};
     if (convex->hull) {
         core->count = convex->hull->count;
         for (int i = 0; i < core->count; i++)
@@ -125,7 +125,7 @@ static bool comes_first(Point a, Point b) {
 
 // All of `b` less all of `a`: their edges, merged by angle.
 static void difference_of(const Core *a, const Core *b, Difference *difference) {
-    Point of_a[TDI_MAX_VERTICES], of_b[TDI_MAX_VERTICES];
+    Point of_a[TDI_MAX_VERTICES] = {0}, of_b[TDI_MAX_VERTICES] = {0};
     int a_count, b_count;
     Point at = edges_of(a, -1, of_a, &a_count);
     at = add(at, edges_of(b, 1, of_b, &b_count));

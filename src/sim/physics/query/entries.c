@@ -129,6 +129,7 @@ static tdi_Entry *new_entry(tdi_Index *index, td_Entity entity) {
         !TDI_ROOM_FOR(index->entries, index->allocator, index->entry_count + 1))
         return NULL;
     const uint32_t id = index->first_free ? index->first_free : ++index->entry_count;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): room has just been made
     index->first_free = index->entries.at[id].next_free;
     index->entry_of.at[tdi_handle_index(entity)] = id;
     index->entries.at[id] = (tdi_Entry){entity};

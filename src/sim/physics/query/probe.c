@@ -97,7 +97,7 @@ static tdi_Convex convex_of(const td_Probe *probe, tdi_Hull *hull) {
                          probe->radius, TDI_BOX};
     if (!probe->point_count)
         return convex;
-    td_Vec2 ring[2 * TD_MAX_PROBE_POINTS], middle = {0, 0};
+    td_Vec2 ring[2 * TD_MAX_PROBE_POINTS] = {0}, middle = {0, 0};
     hull->count = wrap(probe->points, probe->point_count, ring);
     for (int i = 0; i < hull->count; i++)
         middle = td_vec2_add(middle, td_vec2_scale(ring[i], 1.0f / (float)hull->count));

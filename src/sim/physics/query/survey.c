@@ -243,7 +243,7 @@ static bool see_unseen(Survey *survey, const td_World *world, int changes) {
         if (!(changes & (entry->is_child ? REARRANGED : TRANSFORMED)))
             continue;
         const Slot slot = tdi_store_slot(world->store, entry->entity);
-        if (columns.table != tdi_store_table_of(world->store, slot))
+        if (!columns.transforms || columns.table != tdi_store_table_of(world->store, slot))
             tdi_columns_of(world, tdi_store_table_of(world->store, slot), &columns);
         const int row = (int)tdi_slot_row(slot);
         const tdi_Pose pose = {columns.transforms[row].position, columns.transforms[row].angle};

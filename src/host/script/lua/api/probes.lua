@@ -191,8 +191,8 @@ function td.overlap(position, shape, filter, except)
     return step, list(OVERLAP) ---@diagnostic disable-line: redundant-return-value
 end
 
---- The collider whose surface is nearest to a point, if it is within `reach`; or nil. Inside one, the distance
---- is negative.
+--- The collider whose surface is nearest to a point, if it is within `reach`; or nil. Inside one, the
+--- distance is negative.
 ---@param position td.Vec2
 ---@param reach number It may be `math.huge`.
 ---@param filter? td.ProbeFilter|any
