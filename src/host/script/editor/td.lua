@@ -739,8 +739,8 @@ function td.cast_shape_all(from, to, shape, filter, except) end
 ---@return fun(): td.Entity, td.Entity, td.Vec2, td.Vec2, number
 function td.overlap(position, shape, filter, except) end
 
----The collider whose surface is nearest to a point, if it is within `reach`; or nil. Inside one, the distance
----is negative.
+---The collider whose surface is nearest to a point, if it is within `reach`; or nil. Inside one, the
+---distance is negative.
 ---@param position td.Vec2
 ---@param reach number It may be `math.huge`.
 ---@param filter? td.ProbeFilter|any
