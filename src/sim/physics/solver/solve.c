@@ -1,5 +1,6 @@
 // Takes each group through its sub-steps, on one thread or on all.
 #include "base/profile/zone.h"
+#include "base/simd/cache.h"
 #include "sim/physics/geometry/manifold.h"
 #include "sim/physics/solver/islands.h"
 #include "sim/physics/solver/seating.h"
@@ -10,6 +11,7 @@
 enum {
     SLOTS_A_TASK = 512,
     SEATS_A_TASK = 128,
+    SLOTS_AHEAD = 12,
     BOUNCE_ROUNDS = 3,
 };
 
@@ -98,6 +100,10 @@ static void load_slots(int begin, int end, void *user) {
     memset(shop->shifts.at + begin, 0, (size_t)(end - begin) * sizeof(tdi_Triple));
     for (int slot = begin; slot < end && slot < dynamic; slot++) {
         const tdi_StepBody *body = &step->bodies.at[members[slot]];
+        if (slot + SLOTS_AHEAD < dynamic) {
+            tdi_cache_expect(&step->bodies.at[members[slot + SLOTS_AHEAD]].velocity);
+            tdi_cache_expect(&step->bodies.at[members[slot + SLOTS_AHEAD]].angular_damping);
+        }
         shop->velocities.at[slot] = (tdi_Triple){body->velocity.x, body->velocity.y, body->spin};
         shop->masses.at[slot] = (tdi_Triple){body->inverse_mass, 0, body->inverse_inertia};
         *(Four *)&shop->pulls.at[slot] =

@@ -1,12 +1,15 @@
 // From pairs to contacts, with the forces that they had in the last step.
 #include "base/core/bits.h"
 #include "base/profile/zone.h"
+#include "base/simd/cache.h"
 #include "sim/physics/geometry/manifold.h"
 #include "sim/physics/joints/joints.h"
 #include "sim/physics/limits.h"
 #include "sim/physics/mover/press.h"
 #include "sim/physics/step/passes.h"
 #include "sim/physics/step/sweep.h"
+
+#define PAIRS_AHEAD 12
 
 // The pairs of one chunk that wait for their manifolds, and how far its contacts have come.
 typedef struct Maker {
@@ -116,6 +119,7 @@ static inline void add_contact(Maker *maker, const tdi_PieceId ids[2], const tdi
     const bool pushed = b->flags & TDI_PIECE_DYNAMIC || b->body == TDI_STILL_BODY;
     step->links.at[maker->next] = (tdi_Link){a->body, pushed ? b->body : tdi_link_flip(b->body)};
     maker->bounces |= a->restitution + b->restitution > 0;
+    step->parties.at[maker->next] = (tdi_Parties){a->entity, b->entity, a->number, b->number};
     step->point_counts.at[maker->next] = manifold->count;
     tdi_Run *owned = &step->owned.at[a->body];
     owned->first = maker->next++ - owned->count++;
@@ -144,9 +148,17 @@ static tdi_Convex parted_from(const tdi_Piece *a, const tdi_Piece *b) {
     return moved;
 }
 
+// Neighbours in space may lie anywhere in memory.
+static inline void expect_piece(const tdi_Step *step, tdi_PieceId id) {
+    const char *piece = (const char *)tdi_step_piece(step, id);
+    tdi_cache_expect(piece);
+    tdi_cache_expect(piece + sizeof(tdi_Piece) - 1);
+}
+
 static void make_chunk(Maker *maker, tdi_Chunk *chunk) {
     const tdi_Step *step = maker->step;
     const uint32_t *starts = step->pairs.starts;
+    const uint32_t last_pair = starts[step->piece_count];
     uint32_t met = 0;
     maker->columns = chunk->columns;
     maker->bounces = false;
@@ -157,18 +169,23 @@ static void make_chunk(Maker *maker, tdi_Chunk *chunk) {
         for (uint32_t pair = starts[id]; pair < starts[id + 1]; pair++) {
             const tdi_PieceId partner = step->pairs.partners[pair];
             const tdi_Piece *b = tdi_step_piece(step, partner);
+            if (pair + PAIRS_AHEAD < last_pair)
+                expect_piece(step, step->pairs.partners[pair + PAIRS_AHEAD]);
             met |= a->flags | b->flags;
             if (TD_UNLIKELY((a->flags | b->flags) & TDI_PIECE_SENSOR) ||
                 (step->joints.count && step->bodies.at[a->body].flags & TDI_BODY_JOINTED &&
                  tdi_joints_keep_apart(step, a->root, b->root)))
                 continue;
+            if (b->body != TDI_STILL_BODY)
+                tdi_cache_expect(&step->bodies.at[b->body].centre);
             const int i = maker->count++;
             maker->ids[i][0] = id;
             maker->ids[i][1] = partner;
             maker->a[i] = &a->convex;
             maker->b[i] = &b->convex;
             maker->margins[i] = a->margin + b->margin;
-            if (TD_UNLIKELY(memcmp(&a->convex.position, &b->convex.position, sizeof(td_Vec2)) == 0)) {
+            if (TD_UNLIKELY((a->convex.position.x == b->convex.position.x) &
+                            (a->convex.position.y == b->convex.position.y))) {
                 maker->parted[i] = parted_from(a, b);
                 maker->b[i] = &maker->parted[i];
             }
@@ -202,6 +219,7 @@ bool tdi_contacts_make(tdi_Step *step) {
     const uint32_t pair_count = step->pairs.starts[step->piece_count];
     if (!TDI_ROOM_FOR(step->contacts, step->crew.allocator, pair_count) ||
         !TDI_ROOM_FOR(step->point_counts, step->crew.allocator, pair_count) ||
+        !TDI_ROOM_FOR(step->parties, step->crew.allocator, pair_count) ||
         !TDI_ROOM_FOR(step->links, step->crew.allocator, pair_count))
         return false;
     td_parallel_for(step->crew.jobs, step->chunk_count, 1, make_chunks, step);

@@ -1,6 +1,7 @@
 // From the step's motions and contacts back to the world.
 #include "base/profile/zone.h"
 #include "sim/physics/solver/islands.h"
+#include "sim/physics/step/clearing.h"
 #include "sim/physics/step/passes.h"
 #include "sim/physics/step/sleep.h"
 #include "sim/physics/step/sweep.h"
@@ -98,7 +99,7 @@ static void carry_parts(const tdi_Step *step, uint32_t index, const td_Transform
     tdi_parts_visit(step->world, step->entities.at[index], carry_part, &by);
     const tdi_Run owned = step->owned.at[index];
     for (uint32_t i = owned.count; i-- > 0;) {
-        const td_Entity owner = step->pieces.at[step->contacts.at[owned.first + i].a].entity;
+        const td_Entity owner = step->parties.at[owned.first + i].a;
         tdi_BodyState *state = tdi_store_get(step->store, owner, step->types->body_state->id);
         state->first_contact = first_kept + i;
     }
@@ -145,14 +146,14 @@ static inline Bearing keep_contacts(const tdi_Step *step, tdi_Run owned, tdi_Kep
     bool restless = false;
     for (uint32_t i = owned.first; i < owned.first + owned.count; i++) {
         tdi_Contact *contact = &step->contacts.at[i];
-        const tdi_Piece *a = &step->pieces.at[contact->a], *b = tdi_step_piece(step, contact->b);
+        const tdi_Parties parties = step->parties.at[i];
         const float separation = td_minf(contact->separations[0], contact->separations[1]);
         const float near = contact->flags & TDI_CONTACT_TOUCHING ? TDI_SPECULATIVE : TDI_SLOP;
         contact->flags = (separation <= near) | (contact->impulse > 0) ? TDI_CONTACT_TOUCHING : 0;
-        *kept++ = (tdi_KeptContact){a->entity,
-                                    b->entity,
-                                    a->number,
-                                    b->number,
+        *kept++ = (tdi_KeptContact){parties.a,
+                                    parties.b,
+                                    parties.number_a,
+                                    parties.number_b,
                                     {contact->forces[0], contact->forces[1], contact->forces[2]},
                                     {contact->features[0], contact->features[1]},
                                     contact->flags};
@@ -181,7 +182,10 @@ static void finish_chunks(int begin, int end, void *user) {
             tdi_Motion motion = slots[index] == TDI_NO_SLOT ? fly(step, body) : step->motions.at[index];
             motion.depth = bearing.depth;
             step->motions.at[index] = motion;
-            if (body->flags & TDI_BODY_DYNAMIC && tdi_body_is_fast(body, &motion)) {
+            const bool fast = body->flags & TDI_BODY_DYNAMIC && tdi_body_is_fast(body, &motion);
+            const bool clear = fast && tdi_clearing_holds(step->clearing, body, &motion);
+            chunk->clear_count += clear;
+            if (fast && !clear) {
                 step->fast.at[chunk->bodies.first + chunk->fast_count++] = index;
                 step->sleep->restless.at[index] = bearing.restless;
             } else {
@@ -209,6 +213,7 @@ static bool sweep_fast(tdi_Step *step) {
                 chunk->fast_count * sizeof *step->fast.at);
         chunk->first_fast = count;
         count += chunk->fast_count;
+        step->last_fast_count += chunk->fast_count + chunk->clear_count;
     }
     if (!count)
         return true;
@@ -246,6 +251,8 @@ bool tdi_finish(tdi_Step *step) {
     TDI_ZONE("finish");
     if (!make_room(step))
         return false;
+    tdi_clearing_draw(step->clearing, step, step->last_fast_count);
+    step->last_fast_count = 0;
     td_parallel_for(step->crew.jobs, step->chunk_count, 1, finish_chunks, step);
     return sweep_fast(step);
 }

@@ -70,7 +70,7 @@ static inline tdi_Record *tdi_record_find(const tdi_Roster *roster, td_Entity en
 }
 
 static inline bool tdi_poses_equal(tdi_Pose a, tdi_Pose b) {
-    return memcmp(&a, &b, sizeof a) == 0;
+    return (a.position.x == b.position.x) & (a.position.y == b.position.y) & (a.angle == b.angle);
 }
 
 static inline tdi_Pose tdi_pose_of(const td_Transform *transform) {

@@ -2,6 +2,7 @@
 
 #include "sim/physics/joints/joints.h"
 #include "sim/physics/solver/islands.h"
+#include "sim/physics/step/clearing.h"
 #include "sim/physics/step/passes.h"
 #include "sim/physics/step/sleep.h"
 #include "sim/physics/step/touches.h"
@@ -28,7 +29,9 @@ static bool make_parts(tdi_Step *step) {
     step->pair_search = tdi_pair_search_create(step->crew.allocator);
     step->sleep = tdi_step_allocate(step, sizeof *step->sleep);
     step->islands = tdi_step_allocate(step, sizeof *step->islands);
-    if (step->fixed.tree && step->sleeping.tree && step->pair_search && step->sleep && step->islands)
+    step->clearing = tdi_step_allocate(step, sizeof *step->clearing);
+    if (step->clearing && step->fixed.tree && step->sleeping.tree && step->pair_search && step->sleep &&
+        step->islands)
         step->roster = tdi_step_allocate(step, sizeof *step->roster);
     return step->roster != NULL;
 }

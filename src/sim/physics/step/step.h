@@ -69,6 +69,12 @@ typedef struct tdi_Contact {
     uint16_t flags;  // as in tdi_KeptContact
 } tdi_Contact;
 
+// The start of a tdi_KeptContact. It is noted while the pieces are in the cache.
+typedef struct tdi_Parties {
+    td_Entity a, b;
+    uint32_t number_a, number_b;
+} tdi_Parties;
+
 typedef struct tdi_Run {
     uint32_t first, count;
 } tdi_Run;
@@ -82,7 +88,7 @@ typedef struct tdi_Chunk {
     uint32_t first_kept;  // of its contacts in the world's list
     uint32_t piece_flags; // of all its pieces together
     uint32_t met_flags;   // of both pieces of all its pairs together
-    uint32_t first_fast, fast_count, sleepy_count, stray_count;
+    uint32_t first_fast, fast_count, clear_count, sleepy_count, stray_count;
     bool failed, bounces;
 } tdi_Chunk;
 
@@ -97,6 +103,7 @@ typedef struct tdi_AwakeJoints {
 typedef struct tdi_Roster tdi_Roster;
 typedef struct tdi_Sleep tdi_Sleep;
 typedef struct tdi_Islands tdi_Islands;
+typedef struct tdi_Clearing tdi_Clearing;
 typedef struct tdi_JointWork tdi_JointWork;
 typedef struct tdi_SweepWork tdi_SweepWork;
 typedef struct tdi_TouchWork tdi_TouchWork;
@@ -128,6 +135,7 @@ typedef struct tdi_Step {
     tdi_Pairs pairs;
     TDI_ROOM(tdi_Contact) contacts; // with gaps between the chunks
     TDI_ROOM(tdi_Link) links;       // for each contact
+    TDI_ROOM(tdi_Parties) parties;  // the same
     TDI_ROOM(uint8_t) point_counts; // the same
     bool bounces;                   // some contact has restitution
     tdi_AwakeJoints joints;
@@ -138,6 +146,8 @@ typedef struct tdi_Step {
     tdi_Sleep *sleep;
     tdi_PairSearch *pair_search;
     tdi_Islands *islands;
+    tdi_Clearing *clearing;
+    uint32_t last_fast_count; // with those in the clearing
     tdi_JointWork *joint_work;
     tdi_SweepWork *sweep_work;
     tdi_TouchWork *touch_work;
