@@ -5,7 +5,6 @@
 #include "base/profile/zone.h"
 #include "sim/physics/limits.h"
 #include "sim/physics/step/sweep_leg.h"
-#include "sim/physics/step/sweep_map.h"
 
 #define BEND_COSINE 0.8f    // a sharper bend than this is a wall
 #define FLAT_COSINE 0.9999f // and a gentler one is none
@@ -15,20 +14,16 @@
 enum {
     MOST_LEGS = 16,
     GRAIN = 64,
-    SEARCHES_WORTH_A_MAP = 64,
-    OBSTACLES_A_SEARCH = 4, // that can be drawn on the map for less than it saves
 };
 
 struct tdi_SweepWork {
     tdi_Paths moving;
-    tdi_SweepMap map;
 };
 
 typedef struct Round {
     tdi_Step *step;
     const uint32_t *fast;
     uint32_t bullet; // TDI_BODY_BULLET or 0: whose turn it is
-    bool has_map;
 } Round;
 
 // Of the surfaces along which the body set out, gives the normal that is most like `face`, or else zero.
@@ -135,19 +130,10 @@ static void sweep_body(const tdi_Step *step, uint32_t body) {
     motion->turn = round ? motion->turn * leg.time : leg.turned;
 }
 
-static bool is_in_the_open(const tdi_Step *step, uint32_t number) {
-    const tdi_StepBody *body = &step->bodies.at[number];
-    for (uint32_t i = body->first_piece; i < body->first_piece + body->piece_count; i++)
-        if (!tdi_sweep_map_is_clear(&step->sweep_work->map, tdi_path_bounds(step, i)))
-            return false;
-    return true;
-}
-
 static void sweep_range(int begin, int end, void *user) {
     const Round *round = user;
     for (int i = begin; i < end; i++)
-        if ((round->step->bodies.at[round->fast[i]].flags & TDI_BODY_BULLET) == round->bullet &&
-            !(round->has_map && is_in_the_open(round->step, round->fast[i])))
+        if ((round->step->bodies.at[round->fast[i]].flags & TDI_BODY_BULLET) == round->bullet)
             sweep_body(round->step, round->fast[i]);
 }
 
@@ -161,11 +147,6 @@ static bool sweep_round(Round round, int count, int searches) {
         return false;
     if (!moving->count && !step->fixed.count && !round.bullet)
         return true;
-    // Bullets also meet sleepers, which the map lacks.
-    round.has_map = !round.bullet && searches >= SEARCHES_WORTH_A_MAP &&
-                    step->fixed.count + moving->count <= OBSTACLES_A_SEARCH * searches;
-    if (round.has_map)
-        tdi_sweep_map_draw(&step->sweep_work->map, &step->fixed, moving);
     return td_parallel_for(step->crew.jobs, count, GRAIN, sweep_range, &round);
 }
 
