@@ -2,6 +2,7 @@
 //
 // Normals and levers are fixed through a step, and separations follow the bodies to first order, which is
 // exact for a rolling circle. Both points lie on one line, so one row of friction serves them.
+#include "base/simd/cache.h"
 #include "sim/physics/geometry/manifold.h"
 #include "sim/physics/solver/slots.h"
 
@@ -9,6 +10,7 @@
     (1.0f / 7) // the frequency of a contact, as a part of the rate of sub-steps; twice this for a fixed one
 #define DAMPING_RATIO 10.0f
 #define PUSH_SPEED 3.0f // the most at which an overlap is pushed apart
+#define BATCHES_AHEAD (1 + 16 / TDI_LANES)
 
 // One direction at one point.
 typedef struct Row {
@@ -115,7 +117,17 @@ TDI_LANE_FUNCTION void prepare_bounce(const tdi_Group *group, Batch *batch, tdi_
     }
 }
 
-TDI_LANE_FUNCTION void prepare(const tdi_Group *group, Batch *batch, const tdi_Seat *seats) {
+// A colour's contacts lie scattered among the others.
+TDI_LANE_FUNCTION void expect_contacts(const tdi_Group *group, const tdi_Seat *seats) {
+    for (int lane = 0; lane < TDI_LANES && seats[lane].constraint >= 0; lane++) {
+        tdi_cache_expect(&group->step->contacts.at[seats[lane].constraint]);
+        tdi_cache_expect(&group->step->contacts.at[seats[lane].constraint].flags);
+    }
+}
+
+TDI_LANE_FUNCTION void prepare(const tdi_Group *group, Batch *batch, const tdi_Seat *seats, bool more_follow) {
+    if (more_follow)
+        expect_contacts(group, seats + (size_t)BATCHES_AHEAD * TDI_LANES);
     static const tdi_Contact unused;
     const tdi_Contact *contacts[TDI_LANES];
     for (int lane = 0; lane < TDI_LANES; lane++) {
@@ -297,7 +309,7 @@ void TDI_KERNEL(tdi_contact_pass)(const tdi_Group *group, tdi_Pass pass, int beg
     const int stride = begin <= end ? 1 : -1, first = begin <= end ? begin : begin - 1,
               count = (end - begin) * stride;
     if (pass == TDI_PASS_PREPARE) {
-        FOR_BATCHES(prepare(group, batch, seats + (size_t)i * TDI_LANES))
+        FOR_BATCHES(prepare(group, batch, seats + (size_t)i * TDI_LANES, left > BATCHES_AHEAD))
     } else if (pass == TDI_PASS_WARM) {
         FOR_BATCHES(batch->two_points ? warm(velocities, batch, 2) : warm(velocities, batch, 1))
     } else if (pass == TDI_PASS_SOLVE) {

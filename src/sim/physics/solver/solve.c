@@ -12,6 +12,7 @@ enum {
     SLOTS_A_TASK = 512,
     SEATS_A_TASK = 128,
     SLOTS_AHEAD = 12,
+    CONTACTS_IN_CACHE = 2048,
     BOUNCE_ROUNDS = 3,
 };
 
@@ -50,6 +51,8 @@ static void list_guests(tdi_Workshop *shop) {
         const tdi_Run owned = step->owned.at[members[slot]];
         for (uint32_t i = owned.first; i < owned.first + owned.count; i++) {
             *guest++ = (tdi_Seat){(int32_t)i, slot, slot_of(shop, slots, step->links.at[i].b)};
+            if (packing->contact_count <= CONTACTS_IN_CACHE)
+                tdi_cache_expect(&step->contacts.at[i].between);
             *key++ = step->point_counts.at[i] - 1U;
         }
     }
