@@ -43,8 +43,18 @@ static inline td_Vec2 tdi_unturned(td_Vec2 axis, td_Vec2 v) {
     return td_vec2(axis.x * v.x + axis.y * v.y, axis.x * v.y - axis.y * v.x);
 }
 
+// The cosine and sine, to 2e-7: by their series about the nearest right angle, for the angles that bodies
+// have.
 static inline td_Vec2 tdi_axis_of(float angle) {
-    return angle == 0 ? td_vec2(1, 0) : td_vec2_from_angle(angle);
+    if (!(td_absf(angle) < 4))
+        return td_vec2_from_angle(angle);
+    const int quarters = (int)(angle * (2 / TD_PIF) + 4.5f) - 4;
+    const float x = angle - (float)quarters * 1.5703125f - (float)quarters * 4.83826795e-4f, s = x * x,
+                q = s * s;
+    const float sine = x + x * s * ((s * (1.0f / 120) - 1.0f / 6) + q * (s * (1.0f / 362880) - 1.0f / 5040));
+    const float cosine = 1 + s * ((s * (1.0f / 24) - 0.5f) + q * (s * (1.0f / 40320) - 1.0f / 720));
+    const float by_quarter[] = {sine, cosine, -sine, -cosine, sine};
+    return td_vec2(by_quarter[(quarters & 3) + 1], by_quarter[quarters & 3]);
 }
 
 // Touching counts.
@@ -53,7 +63,8 @@ static inline bool tdi_bounds_overlap(tdi_Bounds a, tdi_Bounds b) {
 }
 
 static inline tdi_Bounds tdi_convex_bounds(const tdi_Convex *convex, float margin) {
-    const float cosine = td_absf(convex->axis.x), sine = td_absf(convex->axis.y), rim = convex->radius + margin;
+    const float cosine = td_absf(convex->axis.x), sine = td_absf(convex->axis.y),
+                rim = convex->radius + margin;
     const td_Vec2 reach = {cosine * convex->half.x + sine * convex->half.y + rim,
                            sine * convex->half.x + cosine * convex->half.y + rim};
     return (tdi_Bounds){td_vec2_sub(convex->position, reach), td_vec2_add(convex->position, reach)};

@@ -125,7 +125,8 @@ TDI_LANE_FUNCTION void expect_contacts(const tdi_Group *group, const tdi_Seat *s
     }
 }
 
-TDI_LANE_FUNCTION void prepare(const tdi_Group *group, Batch *batch, const tdi_Seat *seats, bool more_follow) {
+TDI_LANE_FUNCTION void prepare(const tdi_Group *group, Batch *batch, const tdi_Seat *seats,
+                               bool more_follow) {
     if (more_follow)
         expect_contacts(group, seats + (size_t)BATCHES_AHEAD * TDI_LANES);
     static const tdi_Contact unused;

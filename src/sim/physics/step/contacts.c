@@ -10,6 +10,7 @@
 #include "sim/physics/step/sweep.h"
 
 #define PAIRS_AHEAD 12
+#define CONTACTS_AHEAD 8
 
 // The pairs of one chunk that wait for their manifolds, and how far its contacts have come.
 typedef struct Maker {
@@ -101,21 +102,27 @@ static inline void add_contact(Maker *maker, const tdi_PieceId ids[2], const tdi
     const int last = manifold->count - 1;
     const td_Vec2 centre = step->bodies.at[a->body].centre, lever = td_vec2_sub(a->convex.position, centre);
     const uint8_t second = last ? manifold->features[1] : TDI_NO_FEATURE;
-    step->contacts.at[maker->next] = (tdi_Contact){
-        .normal = manifold->normal,
-        .friction = a->friction == b->friction ? a->friction : td_sqrtf(a->friction * b->friction),
-        .restitution = td_maxf(a->restitution, b->restitution),
-        .anchors = {td_vec2_add(lever, manifold->points[0]), td_vec2_add(lever, manifold->points[last])},
-        .separations = {manifold->separations[0], manifold->separations[last]},
-        .between =
-            b->body == TDI_STILL_BODY ? td_vec2(0, 0) : td_vec2_sub(step->bodies.at[b->body].centre, centre),
-        .forces = {old_force(old, manifold->features[0]), last ? old_force(old, second) : 0, old->forces[2]},
-        .conveyor_speed = a->conveyor_speed + b->conveyor_speed,
-        .a = ids[0],
-        .b = ids[1],
-        .features = {manifold->features[0], second},
-        .flags = old->flags,
-    };
+    // Member by member, since building it first and then copying it stalls the processor.
+    tdi_Contact *contact = &step->contacts.at[maker->next];
+    tdi_cache_claim(contact + CONTACTS_AHEAD);
+    contact->normal = manifold->normal;
+    contact->friction = a->friction == b->friction ? a->friction : td_sqrtf(a->friction * b->friction);
+    contact->restitution = td_maxf(a->restitution, b->restitution);
+    contact->anchors[0] = td_vec2_add(lever, manifold->points[0]);
+    contact->anchors[1] = td_vec2_add(lever, manifold->points[last]);
+    contact->separations[0] = manifold->separations[0];
+    contact->separations[1] = manifold->separations[last];
+    contact->between =
+        b->body == TDI_STILL_BODY ? td_vec2(0, 0) : td_vec2_sub(step->bodies.at[b->body].centre, centre);
+    contact->forces[0] = old_force(old, manifold->features[0]);
+    contact->features[0] = manifold->features[0];
+    contact->forces[1] = last ? old_force(old, second) : 0;
+    contact->forces[2] = old->forces[2];
+    contact->conveyor_speed = a->conveyor_speed + b->conveyor_speed;
+    contact->a = ids[0];
+    contact->b = ids[1];
+    contact->flags = old->flags;
+    contact->features[1] = second;
     const bool pushed = b->flags & TDI_PIECE_DYNAMIC || b->body == TDI_STILL_BODY;
     step->links.at[maker->next] = (tdi_Link){a->body, pushed ? b->body : tdi_link_flip(b->body)};
     maker->bounces |= a->restitution + b->restitution > 0;
@@ -217,7 +224,7 @@ static void make_chunks(int begin, int end, void *user) {
 bool tdi_contacts_make(tdi_Step *step) {
     TDI_ZONE("contacts");
     const uint32_t pair_count = step->pairs.starts[step->piece_count];
-    if (!TDI_ROOM_FOR(step->contacts, step->crew.allocator, pair_count) ||
+    if (!TDI_ROOM_FOR(step->contacts, step->crew.allocator, pair_count + CONTACTS_AHEAD) ||
         !TDI_ROOM_FOR(step->point_counts, step->crew.allocator, pair_count) ||
         !TDI_ROOM_FOR(step->parties, step->crew.allocator, pair_count) ||
         !TDI_ROOM_FOR(step->links, step->crew.allocator, pair_count))
