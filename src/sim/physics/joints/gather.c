@@ -89,12 +89,12 @@ static bool list_pairs_apart(tdi_Step *step) {
     for (int i = 0; i < work->awake_count; i++) {
         const tdi_AwakeJoint joint = work->awake.at[i];
         const uint32_t *roots = work->sheets.at[joint.table].ties.at[joint.row].roots;
+        mark_jointed(work, work->links.at[i].a);
+        mark_jointed(work, work->links.at[i].b);
         if (!(joint.flags & TDI_TIE_APART) || roots[0] == TDI_NO_ROOT)
             continue;
         const uint64_t key = pair_key(roots[0], roots[1]);
         *find_pair(work, key) = key;
-        mark_jointed(work, work->links.at[i].a);
-        mark_jointed(work, work->links.at[i].b);
     }
     return true;
 }

@@ -6,6 +6,7 @@
 #include "sim/physics/joints/joints.h"
 #include "sim/physics/limits.h"
 #include "sim/physics/mover/press.h"
+#include "sim/physics/step/foresight.h"
 #include "sim/physics/step/passes.h"
 #include "sim/physics/step/sweep.h"
 
@@ -136,7 +137,9 @@ static void flush(Maker *maker) {
     tdi_collide_many(maker->step->crew.simd, maker->a, maker->b, maker->margins, maker->count,
                      maker->manifolds);
     for (int i = 0; i < maker->count; i++)
-        if (maker->manifolds[i].count)
+        if (maker->manifolds[i].count ||
+            (maker->step->joints.count &&
+             tdi_foreseen_manifold(maker->step, maker->ids[i], &maker->manifolds[i])))
             add_contact(maker, maker->ids[i], &maker->manifolds[i]);
     maker->count = 0;
 }

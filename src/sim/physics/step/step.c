@@ -3,6 +3,7 @@
 #include "sim/physics/joints/joints.h"
 #include "sim/physics/solver/islands.h"
 #include "sim/physics/step/clearing.h"
+#include "sim/physics/step/foresight.h"
 #include "sim/physics/step/passes.h"
 #include "sim/physics/step/sleep.h"
 #include "sim/physics/step/touches.h"
@@ -47,7 +48,7 @@ static bool find_awake(tdi_Step *step) {
     tdi_sleep_disturb_by_awake(step);
     if (tdi_sleep_is_disturbed(step) && !(tdi_sleep_wake(step) && tdi_gather(step)))
         return false;
-    return tdi_sleep_free_woken(step) && tdi_joints_gather(step);
+    return tdi_sleep_free_woken(step) && tdi_joints_gather(step) && tdi_foresee(step);
 }
 
 static bool advance(tdi_Step *step) {

@@ -12,8 +12,9 @@ enum {
     TDI_BODY_BULLET = 1 << 1,
     TDI_BODY_ROUND = 1 << 2, // one circle about its centre, so that turning moves no surface
     TDI_BODY_NEVER_SLEEPS = 1 << 3,
-    TDI_BODY_HELD = 1 << 4,    // a mover: its velocity here is 0, and nothing is written back
-    TDI_BODY_JOINTED = 1 << 5, // a joint keeps it from colliding with another
+    TDI_BODY_HELD = 1 << 4, // a mover: its velocity here is 0, and nothing is written back
+    TDI_BODY_JOINTED = 1 << 5,
+    TDI_BODY_FORESEES = 1 << 6, // see foresight.h
 };
 
 // An awake body as the step begins. Those that are not dynamic have inverse masses of 0.
@@ -105,6 +106,7 @@ typedef struct tdi_Sleep tdi_Sleep;
 typedef struct tdi_Islands tdi_Islands;
 typedef struct tdi_Clearing tdi_Clearing;
 typedef struct tdi_JointWork tdi_JointWork;
+typedef struct tdi_Foresight tdi_Foresight;
 typedef struct tdi_SweepWork tdi_SweepWork;
 typedef struct tdi_TouchWork tdi_TouchWork;
 
@@ -149,6 +151,7 @@ typedef struct tdi_Step {
     tdi_Clearing *clearing;
     uint32_t last_fast_count; // with those in the clearing
     tdi_JointWork *joint_work;
+    tdi_Foresight *foresight;
     tdi_SweepWork *sweep_work;
     tdi_TouchWork *touch_work;
 } tdi_Step;

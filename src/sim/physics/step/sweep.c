@@ -102,6 +102,9 @@ static void sweep_body(const tdi_Step *step, uint32_t body) {
     tdi_Motion *motion = &step->motions.at[body];
     const bool round = step->bodies.at[body].flags & TDI_BODY_ROUND;
     tdi_Leg leg = {body, .shift = motion->shift, .turn = round ? 0 : motion->turn};
+    // Stopping it would tear it from its fellows, so only its core counts.
+    if (step->bodies.at[body].flags & TDI_BODY_JOINTED)
+        leg.leeway = step->bodies.at[body].inner / 2;
     td_Vec2 track = {0, 0};
     for (int i = 0; i < MOST_LEGS; i++) {
         const tdi_Obstacle obstacle = tdi_leg_obstacle(step, &step->sweep_work->moving, &leg);

@@ -126,7 +126,8 @@ static void approach(Search *search, const tdi_Piece *other, const tdi_Course *c
 
     // What lies as deep in one block of a floor as in the last one has not run into it.
     const float sunk = td_maxf(-gap.distance, link ? 0 : search->step->motions.at[search->leg->body].depth);
-    const float leeway = td_maxf(touching ? search->inner / 4 : 0, TDI_SLOP / 2);
+    const float leeway =
+        td_maxf(td_maxf(touching ? search->inner / 4 : 0, TDI_SLOP / 2), search->leg->leeway);
     const float limit = search->first.fraction;
     float fraction = tdi_time_of_approach(&search->course, course, -sunk - leeway, leeway / 4, limit, &gap);
     const float core = sunk + leeway > search->inner / 2 ? core_time(search, course, limit, &core_gap) : 2;

@@ -11,6 +11,7 @@ typedef struct tdi_Leg {
     float turned;
     td_Vec2 shift; // what is left for the rest of the step
     float turn;
+    float leeway; // by which a piece may sink in, if that is more than the usual
 } tdi_Leg;
 
 typedef struct tdi_Obstacle {

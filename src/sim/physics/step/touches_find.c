@@ -1,6 +1,7 @@
 #include "sim/physics/step/touches_find.h"
 
 #include "sim/physics/geometry/distance.h"
+#include "sim/physics/step/foresight.h"
 #include "sim/physics/step/roster.h"
 
 enum {
@@ -84,8 +85,8 @@ static void look_at_contact(const Search *search, const tdi_Contact *contact) {
     if (!begun && !(struck && flags & TDI_PIECE_REPORTS_HITS))
         return;
     const td_Vec2 anchor = anchor_of(contact);
-    tdi_Meeting meeting =
-        meeting_of(a, b, td_vec2_add(step->bodies.at[a->body].centre, anchor), contact->normal, -1);
+    const td_Vec2 centre = td_vec2_add(step->bodies.at[a->body].centre, tdi_foreseen_travel(step, contact));
+    tdi_Meeting meeting = meeting_of(a, b, td_vec2_add(centre, anchor), contact->normal, -1);
     if (begun)
         note(search, &search->findings->begun, meeting);
     meeting.speed = closing_speed(step, contact, anchor);
