@@ -73,7 +73,7 @@ bool tdi_replay_find_game(const tdi_Replay *replay, const char *given, char fold
 
 static bool is_games_own(const tdi_Fact *fact) {
     return (fact->kind == TDI_FACT_FIELD || fact->kind == TDI_FACT_SYSTEM) &&
-           strncmp(fact->name, "td.", 3) != 0;
+           strncmp(fact->name, "td.", 3) != 0 && strncmp(fact->name, "physics_", 8) != 0;
 }
 
 // Whether at least half of the fields and systems that were recorded are still there.
