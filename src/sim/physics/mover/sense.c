@@ -104,6 +104,8 @@ bool tdi_move_sound(const tdi_Move *move, td_Vec2 point, float depth, td_Vec2 *n
 }
 
 void tdi_move_shove(tdi_Move *move, td_Vec2 path, td_Entity ignored) {
+    // Another mover has stopped short of it, so it has no cause to go through that.
+    ignored = tdi_movers_find(move->all, ignored) < 0 ? ignored : 0;
     td_Vec2 last_normal = {0, 0};
     for (int i = 0; i < MAX_SLIDES; i++) {
         const float length = td_vec2_length(path);

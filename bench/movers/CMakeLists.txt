@@ -1,0 +1,1 @@
+tandem_bench(movers SOURCES movers.c LIBRARIES tandem_sim)
