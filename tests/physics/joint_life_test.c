@@ -260,6 +260,22 @@ TEST(a_wrong_joint_fails_the_tick_and_names_its_field) {
     td_world_destroy(world);
 }
 
+static void read_joint(td_World *world, const td_Batch *batch) {
+    td_JointReading reading;
+    td_joint_read(world, *(const td_Entity *)batch->user, &reading);
+}
+
+TEST(a_system_must_declare_what_reading_a_joint_reads) {
+    const td_Type types[] = {TD_JOINT, TD_TRANSFORM};
+    for (int i = 0; i < 2; i++) {
+        td_World *world = physics_world(NULL);
+        td_Entity joint = join_at(world, td_joint(TD_JOINT_WELD, 0, spawn_block(world, 1, 1, 0, 0)), 0, 0);
+        assert_ok(td_system(world, &(td_SystemDef){"peek", read_joint, &joint, .reads = {types[i]}}));
+        assert_refused(td_world_step(world), i ? "reads td.Joint" : "reads td.Transform");
+        td_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_joint_breaks_just_above_its_strength),
@@ -269,6 +285,7 @@ int main(void) {
         cmocka_unit_test(sleepers_fall_however_their_joint_lets_go),
         cmocka_unit_test(a_joint_that_rested_works_again),
         cmocka_unit_test(a_wrong_joint_fails_the_tick_and_names_its_field),
+        cmocka_unit_test(a_system_must_declare_what_reading_a_joint_reads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,8 +82,10 @@ bool td_joint_read(const td_World *world, td_Entity entity, td_JointReading *rea
     if (!TDI_GIVEN(reading))
         return tdi_escalate(world);
     *reading = (td_JointReading){0};
-    // Neither a joint that has broken nor one that is about to is a misuse.
     const td_Joint *joint = td_get(world, entity, TD_JOINT);
+    if (!(world->access[TD_JOINT] & (ACCESS_GET | ACCESS_GET_BEFORE)))
+        return false;
+    // Neither a joint that has broken nor one that is about to is a misuse.
     if (!joint)
         return td_error_set("%s: entity %s has no Joint", __func__, HANDLE_TEXT(entity));
     tdi_Pose a, b;

@@ -18,12 +18,16 @@ static uint64_t mix_floats(uint64_t hash, float x, float y) {
     return mix(hash, word);
 }
 
-static uint64_t hash_joint(const td_Joint *joint) {
-    uint64_t words[sizeof *joint / 8], hash = 1;
-    memcpy(words, joint, sizeof words);
-    for (size_t i = 0; i < sizeof words / 8; i++)
-        hash = mix(hash, words[i]);
-    return hash;
+// An edit to one joint has all those of its table hashed, so the words are mixed side by side.
+static inline uint64_t hash_joint(const td_Joint *joint) {
+    uint64_t sum = 0;
+#pragma GCC unroll 16
+    for (size_t at = 0; at < sizeof *joint; at += sizeof sum) {
+        uint64_t word;
+        memcpy(&word, (const char *)joint + at, sizeof word);
+        sum += mix((at + 1) * UINT64_C(0xd6e8feb86659fd93), word) * (2 * at + 1);
+    }
+    return sum;
 }
 
 static uint64_t mix_end(uint64_t hash, const tdi_JointEnd *end) {
