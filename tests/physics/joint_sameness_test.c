@@ -126,7 +126,8 @@ static void meddle(td_World *world, td_Random *random, td_Entity *bodies, td_Ent
         assert_ok(td_despawn(world, joints[slot]));
     } else {
         td_Joint joint = random_joint(random, other, body);
-        assert_ok(td_joint_at(world, &joint, at, td_vec2(at.x + (joint.kind == TD_JOINT_DISTANCE), at.y)));
+        joint.anchor_a = other ? td_vec2(1, 0) : at;
+        joint.rest = 1;
         if (td_alive(world, joints[slot]))
             *joint_in(world, joints[slot]) = joint;
         else

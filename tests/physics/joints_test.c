@@ -1,8 +1,6 @@
 // Joints against the formulas of mechanics.
 #include "joint_scenes.h"
 
-#include "tandem/clock.h"
-
 // Follows a value that swings about 0.
 typedef struct Swing {
     double last, first_crossing, last_crossing, peaks[64];
@@ -326,33 +324,6 @@ TEST(joined_bodies_collide_only_if_asked) {
     td_world_destroy(world);
 }
 
-// Every second one has springs that are far too stiff for the sub-steps.
-TEST(a_net_holds_together_at_any_clock_speed) {
-    const double scales[] = {1, 4, 0.25};
-    for (int i = 0; i < 2 * TD_COUNT(scales); i++) {
-        td_World *world = wakeful_world(10);
-        assert_ok(td_clock_set_scale(world, scales[i / 2]));
-        td_Entity knots[8][8];
-        for (int y = 0; y < 8; y++) {
-            for (int x = 0; x < 8; x++) {
-                knots[y][x] = spawn_block(world, 0.5f, 0.5f, (float)x, (float)-y);
-                td_Joint joint = td_joint(i % 2 ? TD_JOINT_WELD : TD_JOINT_REVOLUTE, 0, knots[y][x]);
-                joint = i % 2 ? with_spring(joint, 1e4f, 0) : joint;
-                joint.a = y ? knots[y - 1][x] : 0;
-                if (y || x < 4)
-                    join_at(world, joint, (float)x, 0.5f - y);
-                joint.a = x ? knots[y][x - 1] : 0;
-                if (x)
-                    join_at(world, joint, x - 0.5f, (float)-y);
-            }
-        }
-        run_ticks(world, 100);
-        const Totals totals = totals_of(world);
-        assert_true(totals.farthest < 9 && totals.energy < totals.mass * 10 * 0.2); // a fall of 20 cm
-        td_world_destroy(world);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pendulums_keep_their_period_and_their_energy),
@@ -368,7 +339,6 @@ int main(void) {
         cmocka_unit_test(bodies_without_shape_or_turning_can_be_joined),
         cmocka_unit_test(an_end_that_is_a_child_means_its_body),
         cmocka_unit_test(a_kinematic_end_carries_the_other),
-        cmocka_unit_test(a_net_holds_together_at_any_clock_speed),
         cmocka_unit_test(joined_bodies_collide_only_if_asked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,8 @@
 // spring, motor and limit. A hinge holds a point, and its angle is free. A slider holds the way across its axis
 // and the angle. A distance joint holds nothing. The measure's rows see the mass that is left once the block
 // has answered them, so one pass solves a lone joint exactly, however far its anchors are from the centres.
+// They must see the measure and its speed in the same way, and the block must not count its answer as load:
+// otherwise the joint is far stiffer than the sub-steps can bear.
 #pragma once
 
 #include "sim/physics/joints/work.h"
@@ -114,6 +116,7 @@ TDI_LANE_FUNCTION void weigh_measure(Batch *batch, Pair coupling, tdi_Floats yie
     const Pair answer = solve_block(batch, coupling);
     batch->coupling = coupling;
     batch->answer = (Pair){where(~batch->soft, answer.x), where(~batch->soft, answer.y)};
+    batch->measure -= dot(batch->answer, batch->error);
     batch->mass = reciprocal(tdi_floats_max(yield - dot(coupling, batch->answer), yield * 1e-5f));
 }
 

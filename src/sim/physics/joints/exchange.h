@@ -229,7 +229,7 @@ TDI_LANE_FUNCTION void store(const tdi_Group *group, const Batch *batch, const t
         limit = force_of(group, batch->limit_impulse);
     }
     if (batch->family == TDI_FAMILY_HINGE)
-        angle = sane(batch->measure) + 0.0f;
+        angle = sane(batch->measure + dot(batch->answer, batch->error)) + 0.0f;
     for (int lane = 0; lane < TDI_LANES && seats[lane].constraint >= 0; lane++) {
         const tdi_AwakeJoint awake = work->awake.at[seats[lane].constraint];
         const tdi_JointSheet *sheet = &work->sheets.at[awake.table];

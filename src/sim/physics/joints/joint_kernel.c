@@ -78,8 +78,13 @@ TDI_LANE_FUNCTION Pair hold(const Batch *batch, tdi_JointFamily family, Pair spe
     } else {
         const Pair push = solve_block(batch, (Pair){speeds.x + softness.rate * batch->error.x,
                                                     speeds.y + softness.rate * batch->error.y});
-        change = (Pair){-softness.mass_scale * push.x - softness.relief * batch->held.x,
-                        -softness.mass_scale * push.y - softness.relief * batch->held.y};
+        Pair own = batch->held;
+        if (family != TDI_FAMILY_PIN) {
+            const tdi_Floats free = free_impulse(batch, family);
+            own = (Pair){own.x + batch->answer.x * free, own.y + batch->answer.y * free};
+        }
+        change = (Pair){-softness.mass_scale * push.x - softness.relief * own.x,
+                        -softness.mass_scale * push.y - softness.relief * own.y};
     }
     if (family == TDI_FAMILY_SLIDER)
         change.y = where(~batch->wheel, change.y);
@@ -168,10 +173,13 @@ TDI_LANE_FUNCTION void solve(Batch *batch, tdi_JointFamily family, Bodies *v, co
     }
     const tdi_Floats spin = v->b.angle - v->a.angle;
     const bool slider = family == TDI_FAMILY_SLIDER;
-    Pair held = hold(batch, family, slider ? (Pair){cross(batch->axis, parting), spin} : parting, rigid, relax);
+    const Pair speeds = slider ? (Pair){cross(batch->axis, parting), spin} : parting;
+    Pair held = hold(batch, family, speeds, rigid, relax);
     tdi_Floats free = {0};
     if (family != TDI_FAMILY_PIN) {
-        const tdi_Floats speed = (slider ? dot(batch->axis, parting) : spin) + dot(batch->coupling, held);
+        tdi_Floats speed = (slider ? dot(batch->axis, parting) : spin) - dot(batch->answer, speeds);
+        if (!slider && batch->uses & USES_SOFT_HOLD)
+            speed += where(batch->soft, dot(batch->coupling, held));
         free = drive(batch, family, speed, rigid, relax);
         held = (Pair){held.x - batch->answer.x * free, held.y - batch->answer.y * free};
     }
