@@ -35,8 +35,8 @@ TEST(a_joint_breaks_just_above_its_strength) {
         const td_Entity beam = spawn_block(world, 4, 1, 2, 0);
         td_Joint joint = td_joint(cases[i].kind, 0, beam);
         joint.axis = td_vec2(1, 0);
-        const td_Entity entity = join_between(world, joint, td_vec2(cases[i].x, joint.kind == TD_JOINT_DISTANCE),
-                                              td_vec2(cases[i].x, 0));
+        const td_Entity entity = join_between(
+            world, joint, td_vec2(cases[i].x, joint.kind == TD_JOINT_DISTANCE), td_vec2(cases[i].x, 0));
         run_ticks(world, 60);
         joint_in(world, entity)->break_force = cases[i].force * 1.01f;
         joint_in(world, entity)->break_torque = cases[i].torque * 1.01f;
@@ -133,7 +133,8 @@ TEST(sleepers_follow_whatever_they_hang_from) {
         Breaks breaks = {0};
         const Mobile mobile = sleeping_mobile(&breaks, hook);
         td_World *world = mobile.world;
-        td_Transform *transform = td_get_mut(world, mobile.hook, TD_TRANSFORM); // a write that changes nothing
+        td_Transform *transform =
+            td_get_mut(world, mobile.hook, TD_TRANSFORM); // a write that changes nothing
         assert_ok(transform && joint_in(world, mobile.top));
         run_ticks(world, 1);
         assert_true(td_body_asleep(world, mobile.lower));
@@ -203,17 +204,18 @@ static void assert_blamed(td_World *world, td_Entity entity, td_Joint joint, con
     assert_contains(td_error(), "entity #3");
 }
 
-#define ASSERT_BLAMED(joint_kind, change, message)          \
-    do {                                                    \
-        td_Joint joint = td_joint(joint_kind, one, other);  \
-        change;                                             \
-        assert_blamed(world, entity, joint, message);       \
+#define ASSERT_BLAMED(joint_kind, change, message)         \
+    do {                                                   \
+        td_Joint joint = td_joint(joint_kind, one, other); \
+        change;                                            \
+        assert_blamed(world, entity, joint, message);      \
     } while (0)
 
 TEST(a_wrong_joint_fails_the_tick_and_names_its_field) {
     td_World *world = physics_world(NULL);
     const td_Entity one = spawn_block(world, 1, 1, 0, 0), other = spawn_block(world, 1, 1, 2, 0);
-    const td_Entity bare = td_spawn(world, 0), entity = spawn_joint(world, td_joint(TD_JOINT_WELD, one, other));
+    const td_Entity bare = td_spawn(world, 0),
+                    entity = spawn_joint(world, td_joint(TD_JOINT_WELD, one, other));
     const td_Entity dead = td_spawn(world, 0);
     assert_ok(td_despawn(world, dead));
     run_ticks(world, 1);
@@ -233,7 +235,8 @@ TEST(a_wrong_joint_fails_the_tick_and_names_its_field) {
     ASSERT_BLAMED(TD_JOINT_DISTANCE, joint.limit = true, "Joint.upper, the length of a rope, is 0");
     ASSERT_BLAMED(TD_JOINT_DISTANCE, joint.lower = -1, "Joint.lower is -1");
     ASSERT_BLAMED(TD_JOINT_REVOLUTE, joint.upper = INFINITY, "Joint.upper is inf");
-    ASSERT_BLAMED(TD_JOINT_REVOLUTE, joint.lower = 1, "Joint.lower, which may not be above Joint.upper, is 1");
+    ASSERT_BLAMED(TD_JOINT_REVOLUTE, joint.lower = 1,
+                  "Joint.lower, which may not be above Joint.upper, is 1");
     ASSERT_BLAMED(TD_JOINT_REVOLUTE, joint.motor_speed = 1e5f, "Joint.motor_speed is 100000");
     ASSERT_BLAMED(TD_JOINT_REVOLUTE, joint.motor_force = -1, "Joint.motor_force is -1");
     ASSERT_BLAMED(TD_JOINT_REVOLUTE, joint.hertz = -1, "Joint.hertz is -1");

@@ -109,6 +109,10 @@ static void meddle(td_World *world, td_Random *random, td_Entity *bodies, td_Ent
         return;
     }
     const td_Entity body = bodies[one];
+    if (td_vec2_length(td_world_transform(world, body)->position) > 1e3f) { // flung by joints that conflict
+        assert_ok(td_despawn(world, body));
+        return;
+    }
     const td_Type toggles[] = {TD_PHYSICS_OFF, TD_KINEMATIC, TD_COLLIDER};
     const int choice = (int)td_random_int(random, 0, 11);
     if (choice < TD_COUNT(toggles)) {
@@ -187,7 +191,7 @@ TEST(the_most_extreme_joints_leave_finite_numbers) {
         const td_Body body = {masses[td_random_int(&random, 0, 2)], 1, .fixed_rotation = i % 7 == 0};
         assert_ok(td_add(world, bodies[i], TD_BODY, &body));
         td_Joint joint = random_joint(&random, i % 4 ? bodies[i - 1] : 0, bodies[i]);
-        float *const fields[] = {&joint.anchor_a.x, &joint.anchor_b.y, &joint.hertz,
+        float *const fields[] = {&joint.anchor_a.x,    &joint.anchor_b.y,  &joint.hertz,
                                  &joint.damping_ratio, &joint.motor_speed, &joint.base_angle};
         for (int field = 0; field < TD_COUNT(fields); field++)
             *fields[field] = sizes[td_random_int(&random, 0, TD_COUNT(sizes) - 1)];

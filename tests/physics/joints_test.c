@@ -43,7 +43,7 @@ TEST(pendulums_keep_their_period_and_their_energy) {
             note(&swings[i], atan2(at.x - 10.0 * i, -at.y));
         }
     }
-    const double wide = 1.06633; // 2 K(sin(start / 2)) / pi
+    const double wide = 1.06633;                                 // 2 K(sin(start / 2)) / pi
     const double reach[2] = {length + 1.0 / 6 / length, length}; // the hinged box turns too
     for (int i = 0; i < 2; i++) {
         assert_close(period_of(&swings[i]) / (2 * TD_PI * sqrt(reach[i] / 10) * wide), 1, 0.005);
@@ -77,8 +77,8 @@ TEST(springs_have_their_frequency_and_damping) {
             for (int tick = 1; tick <= 180; tick++) {
                 run_ticks(world, 1);
                 const double t = tick * DT;
-                const double wave = zeta < 1 ? cos(damped * t) + zeta * omega / damped * sin(damped * t)
-                                             : 1 + omega * t;
+                const double wave =
+                    zeta < 1 ? cos(damped * t) + zeta * omega / damped * sin(damped * t) : 1 + omega * t;
                 assert_close(stretch_of(world, joint), 0.2 * exp(-zeta * omega * t) * wave, 0.006);
             }
             td_world_destroy(world);
@@ -112,7 +112,8 @@ TEST(motors_give_their_force_until_they_reach_their_speed) {
     const td_Entity hinge = join_at(world, with_motor(td_joint(TD_JOINT_REVOLUTE, 0, arm), 2, 30), 0, 0);
     const td_Entity axle = join_at(world, with_motor(td_joint(TD_JOINT_WHEEL, 0, wheel), -3, 13), 20, 0);
     join_at(world, with_motor(td_joint(TD_JOINT_PRISMATIC, 0, slider), 5, 6), 39, 0);
-    join_between(world, with_motor(td_joint(TD_JOINT_DISTANCE, 0, reeled), 5, 6), td_vec2(60, 0), td_vec2(60, 1));
+    join_between(world, with_motor(td_joint(TD_JOINT_DISTANCE, 0, reeled), 5, 6), td_vec2(60, 0),
+                 td_vec2(60, 1));
     run_ticks(world, 60);
     assert_close(velocity_of(world, arm).angular, 30 / (4 * 17 / 12.0 + 4 * 2 * 2), 0.01);
     assert_close(velocity_of(world, wheel).angular, -13 / 6.5, 0.001);
@@ -214,7 +215,8 @@ static double angular_momentum(const td_World *world, td_Entity body) {
     td_Mass mass;
     assert_ok(td_body_mass(world, body, &mass));
     const td_Velocity velocity = velocity_of(world, body);
-    return mass.inertia * velocity.angular + mass.mass * td_vec2_cross(position_of(world, body), velocity.linear);
+    return mass.inertia * velocity.angular +
+           mass.mass * td_vec2_cross(position_of(world, body), velocity.linear);
 }
 
 TEST(every_kind_keeps_momentum) {

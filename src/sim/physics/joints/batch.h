@@ -1,11 +1,11 @@
 // A batch of joints, one to a lane, and how it follows its bodies. For joint_kernel.c alone.
 //
 // Every kind has up to two rows that it holds, solved as a block, and one measure that is free but for its
-// spring, motor and limit. A hinge holds a point, and its angle is free. A slider holds the way across its axis
-// and the angle. A distance joint holds nothing. The measure's rows see the mass that is left once the block
-// has answered them, so one pass solves a lone joint exactly, however far its anchors are from the centres.
-// They must see the measure and its speed in the same way, and the block must not count its answer as load:
-// otherwise the joint is far stiffer than the sub-steps can bear.
+// spring, motor and limit. A hinge holds a point, and its angle is free. A slider holds the way across its
+// axis and the angle. A distance joint holds nothing. The measure's rows see the mass that is left once the
+// block has answered them, so one pass solves a lone joint exactly, however far its anchors are from the
+// centres. They must see the measure and its speed in the same way, and the block must not count its answer
+// as load: otherwise the joint is far stiffer than the sub-steps can bear.
 #pragma once
 
 #include "sim/physics/joints/work.h"
@@ -39,12 +39,12 @@ typedef struct Batch {
         tdi_Ints header;
     };
     tdi_Floats inverse_mass_a, inverse_mass_b, inverse_inertia_a, inverse_inertia_b;
-    Pair arm_a, arm_b;               // from the centres to where the impulse acts
-    Pair block_masses;               // the block's matrix as L D L', with D inverted
-    tdi_Floats block_slope;          // the corner of L
-    Pair error, held;                // of the block's rows, and their impulses
-    Pair first_arm_a, first_arm_b;   // as the step began
-    Pair first_gap;                  // between the anchors
+    Pair arm_a, arm_b;             // from the centres to where the impulse acts
+    Pair block_masses;             // the block's matrix as L D L', with D inverted
+    tdi_Floats block_slope;        // the corner of L
+    Pair error, held;              // of the block's rows, and their impulses
+    Pair first_arm_a, first_arm_b; // as the step began
+    Pair first_gap;                // between the anchors
 
     // Pins have none of the rest.
     Pair axis, first_axis;
@@ -88,8 +88,8 @@ TDI_LANE_FUNCTION Pair turn_of(tdi_Floats angle) {
     const float rounder = 0x1.8p23f; // adding it leaves a whole number in the low bits
     const tdi_Floats shifted = angle * (1 / TD_PIF) + rounder, halves = shifted - rounder;
     const tdi_Floats x = angle - halves * 3.140625f - halves * 9.67653589793e-4f, s = x * x, q = s * s;
-    const tdi_Floats sine = (s * (1.0f / 120) - 1.0f / 6) +
-                            q * ((s * (1.0f / 362880) - 1.0f / 5040) - q * (1.0f / 39916800));
+    const tdi_Floats sine =
+        (s * (1.0f / 120) - 1.0f / 6) + q * ((s * (1.0f / 362880) - 1.0f / 5040) - q * (1.0f / 39916800));
     const tdi_Floats cosine = (s * (1.0f / 24) - 0.5f) + q * ((s * (1.0f / 40320) - 1.0f / 720) +
                                                               q * (s * (1.0f / 479001600) - 1.0f / 3628800));
     const tdi_Ints flip = (((tdi_Ints)shifted & 1) != 0) & INT32_MIN;

@@ -37,7 +37,8 @@ bool tdi_joints_finish(tdi_Step *step) {
         return false;
     for (int i = 0; i < work->block_count; i++) {
         const int table = work->blocks.at[i].table;
-        work->sheets.at[table].state_stamp = tdi_stamp_of(step->store->tables[table], step->types->joint_state->id);
+        work->sheets.at[table].state_stamp =
+            tdi_stamp_of(step->store->tables[table], step->types->joint_state->id);
     }
     for (int i = 0; i < work->break_count; i++)
         if (!remove_joint(step, &work->breaks.at[i]))

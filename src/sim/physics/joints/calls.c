@@ -8,7 +8,8 @@
 
 // Poses are read through the public calls, which know what a system may see. A child's pose in the world is
 // composed afresh, since its TD_WORLD_TRANSFORM may be of before its parent was moved.
-static bool pose_of(const td_World *world, td_Entity owner, const char *field, td_Entity end, tdi_Pose *pose) {
+static bool pose_of(const td_World *world, td_Entity owner, const char *field, td_Entity end,
+                    tdi_Pose *pose) {
     *pose = (tdi_Pose){0};
     if (!end)
         return true;
@@ -92,14 +93,16 @@ bool td_joint_read(const td_World *world, td_Entity entity, td_JointReading *rea
     if (!tdi_check_joint(entity, joint) || !pose_of(world, entity, "Joint.a", joint->a, &a) ||
         !pose_of(world, entity, "Joint.b", joint->b, &b))
         return false;
-    const tdi_JointState *kept = tdi_store_get(world->store, entity, world->foundation->physics.joint_state->id);
+    const tdi_JointState *kept =
+        tdi_store_get(world->store, entity, world->foundation->physics.joint_state->id);
     const tdi_JointState state = kept ? *kept : (tdi_JointState){0};
     reading->point_a = to_world(a, joint->anchor_a);
     reading->point_b = to_world(b, joint->anchor_b);
     reading->angle = tdi_joint_angle(joint, angle_between(a, b), state.angle);
     const td_Vec2 gap = td_vec2_sub(reading->point_b, reading->point_a);
     const bool slides = tdi_joint_slides(joint);
-    const td_Vec2 direction = slides ? td_vec2_rotate(tdi_joint_axis(joint), a.angle) : td_vec2_normalized(gap);
+    const td_Vec2 direction =
+        slides ? td_vec2_rotate(tdi_joint_axis(joint), a.angle) : td_vec2_normalized(gap);
     reading->translation = slides ? td_vec2_dot(gap, direction) : td_vec2_length(gap);
     read_forces(joint, state.forces, direction, reading);
     return true;

@@ -43,8 +43,10 @@ bool tdi_joint_end(const td_World *world, td_Entity entity, tdi_JointEnd *end) {
 
 bool tdi_blame_joint_end(const td_World *world, td_Entity entity, const char *field, td_Entity end) {
     if (tdi_handle_is_provisional(end))
-        return tdi_physics_blame(entity, "%s is a queued spawn, which has no place yet; set the joint's anchors "
-                                         "yourself, or let the system run alone", field);
+        return tdi_physics_blame(entity,
+                                 "%s is a queued spawn, which has no place yet; set the joint's anchors "
+                                 "yourself, or let the system run alone",
+                                 field);
     return tdi_physics_blame(entity, "%s is %s, which %s; expected a living entity with a Transform", field,
                              HANDLE_TEXT(end), tdi_store_alive(world->store, end) ? "has none" : "is dead");
 }

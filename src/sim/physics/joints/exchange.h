@@ -5,7 +5,7 @@
 #include "sim/physics/limits.h"
 
 #define NO_BOUND 1e15f
-#define SPRING_SUBSTEPS 4.0f // the fewest to a period; many stiffer springs together would be unstable
+#define SPRING_SUBSTEPS 4.0f    // the fewest to a period; many stiffer springs together would be unstable
 #define MOUSE_SPIN_DAMPING 4.0f // a second, so that what is dragged does not whirl for ever
 
 // What a lane takes of an end. Each half is read as tdi_StepBody's members of these names are.
@@ -27,7 +27,8 @@ static Frame frame_of(const tdi_Step *step, td_Entity entity, int32_t link, td_V
     } else {
         const tdi_StepBody *body = &step->bodies.at[link < 0 ? tdi_link_flip(link) : link];
         frame.centre = body->centre;
-        frame.local_centre = td_vec2_rotate(td_vec2_sub(body->local_centre, end.local.position), -end.local.angle);
+        frame.local_centre =
+            td_vec2_rotate(td_vec2_sub(body->local_centre, end.local.position), -end.local.angle);
     }
     return frame;
 }
@@ -108,7 +109,8 @@ static void set_lane(Batch *batch, int lane, const td_Joint *joint, const tdi_Gr
     }
     if (mouse) {
         batch->mouse[lane] = -1;
-        batch->motor_most[lane] = group->h * (joint->motor_force > 0 ? td_minf(joint->motor_force, 1e30f) : 1e30f);
+        batch->motor_most[lane] =
+            group->h * (joint->motor_force > 0 ? td_minf(joint->motor_force, 1e30f) : 1e30f);
     }
     if (tdi_joint_slides(joint)) {
         const td_Vec2 axis = tdi_joint_axis(joint);
@@ -137,7 +139,8 @@ static void prepare_measure(const tdi_Group *group, Batch *batch, const td_Joint
     batch->spring_impulse = where(batch->spring.relief > 0, sane(batch->spring_impulse) * group->h);
     batch->motor_impulse = tdi_floats_limit(sane(batch->motor_impulse) * group->h, motor_most);
     batch->limit_impulse = where(batch->upper < NO_BOUND, sane(batch->limit_impulse) * group->h);
-    batch->held.y = tdi_select(batch->wheel, tdi_floats_limit(batch->held.y, batch->motor_most), batch->held.y);
+    batch->held.y =
+        tdi_select(batch->wheel, tdi_floats_limit(batch->held.y, batch->motor_most), batch->held.y);
     if (batch->family == TDI_FAMILY_DISTANCE)
         batch->held = (Pair){0};
 }

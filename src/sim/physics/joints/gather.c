@@ -144,5 +144,6 @@ bool tdi_joints_gather(tdi_Step *step) {
 }
 
 bool tdi_joints_keep_apart(const tdi_Step *step, td_Entity a, td_Entity b) {
-    return step->joints.count && *find_pair(step->joint_work, pair_key(tdi_handle_index(a), tdi_handle_index(b)));
+    return step->joints.count &&
+           *find_pair(step->joint_work, pair_key(tdi_handle_index(a), tdi_handle_index(b)));
 }

@@ -59,9 +59,11 @@ TDI_LANE_FUNCTION tdi_Floats length_of(Pair v) {
 // The change to the impulses of a point that is held by the spring.
 TDI_LANE_FUNCTION Pair hold_softly(const Batch *batch, Pair speeds) {
     const Spring spring = batch->spring;
-    const Pair push = solve_block(batch, (Pair){spring.pull * batch->soft_error.x + spring.mass_scale * speeds.x,
-                                                spring.pull * batch->soft_error.y + spring.mass_scale * speeds.y});
-    const Pair total = {spring.mass_scale * batch->held.x - push.x, spring.mass_scale * batch->held.y - push.y};
+    const Pair push =
+        solve_block(batch, (Pair){spring.pull * batch->soft_error.x + spring.mass_scale * speeds.x,
+                                  spring.pull * batch->soft_error.y + spring.mass_scale * speeds.y});
+    const Pair total = {spring.mass_scale * batch->held.x - push.x,
+                        spring.mass_scale * batch->held.y - push.y};
     const tdi_Floats size = length_of(total);
     const tdi_Floats kept =
         tdi_select(batch->mouse & (size > batch->motor_most), batch->motor_most / size, tdi_floats(1));
@@ -125,8 +127,8 @@ TDI_LANE_FUNCTION tdi_Floats drive(Batch *batch, tdi_JointFamily family, tdi_Flo
                  spring.relief * batch->spring_impulse;
         if (family == TDI_FAMILY_HINGE && batch->uses & USES_SOFT_HOLD) {
             const float gain = rigid->h * MOUSE_SPIN_DAMPING;
-            change = tdi_select(batch->mouse, -(batch->mass * speed * gain + batch->spring_impulse) / (1 + gain),
-                                change);
+            change = tdi_select(batch->mouse,
+                                -(batch->mass * speed * gain + batch->spring_impulse) / (1 + gain), change);
         }
         batch->spring_impulse += change;
     }
@@ -134,7 +136,8 @@ TDI_LANE_FUNCTION tdi_Floats drive(Batch *batch, tdi_JointFamily family, tdi_Flo
     const Stop upper = stop_at(batch, batch->upper - batch->measure, rigid, relax);
     if (batch->uses & USES_MOTOR) {
         // A motor that pressed on would crush the limit, if it were strong enough.
-        const tdi_Floats wanted = tdi_floats_min(tdi_floats_max(batch->motor_speed, lower.least), -upper.least);
+        const tdi_Floats wanted =
+            tdi_floats_min(tdi_floats_max(batch->motor_speed, lower.least), -upper.least);
         const tdi_Floats total =
             tdi_floats_limit(batch->motor_impulse + batch->mass * (wanted - (speed + yield * change)),
                              where(~(batch->wheel | batch->mouse), batch->motor_most));
@@ -158,7 +161,8 @@ TDI_LANE_FUNCTION void drive_wheel(Batch *batch, Bodies *v) {
     batch->held.y = tdi_select(batch->wheel, total, batch->held.y);
 }
 
-TDI_LANE_FUNCTION void solve(Batch *batch, tdi_JointFamily family, Bodies *v, const Rigid *rigid, bool relax) {
+TDI_LANE_FUNCTION void solve(Batch *batch, tdi_JointFamily family, Bodies *v, const Rigid *rigid,
+                             bool relax) {
     if (family != TDI_FAMILY_PIN && !relax) {
         batch->stretch = batch->measure - batch->rest;
         batch->soft_error = batch->error;
@@ -168,7 +172,8 @@ TDI_LANE_FUNCTION void solve(Batch *batch, tdi_JointFamily family, Bodies *v, co
     const Pair parting = {(v->b.x - v->a.x) - (v->b.angle * batch->arm_b.y - v->a.angle * batch->arm_a.y),
                           (v->b.y - v->a.y) + (v->b.angle * batch->arm_b.x - v->a.angle * batch->arm_a.x)};
     if (family == TDI_FAMILY_DISTANCE) {
-        apply_rows(batch, family, v, batch->held, drive(batch, family, dot(batch->axis, parting), rigid, relax));
+        apply_rows(batch, family, v, batch->held,
+                   drive(batch, family, dot(batch->axis, parting), rigid, relax));
         return;
     }
     const tdi_Floats spin = v->b.angle - v->a.angle;
@@ -255,7 +260,8 @@ void TDI_KERNEL(tdi_joint_pass)(const tdi_Group *group, tdi_Pass pass, int begin
         for (int i = begin; i < end; i++) {
             if (i + 2 < end) {
                 prefetch_batch(&batches[i + 2]);
-                prefetch_joints(group->step->joint_work, group->joints.seats + (size_t)(i + 2) * TDI_LANES, true);
+                prefetch_joints(group->step->joint_work, group->joints.seats + (size_t)(i + 2) * TDI_LANES,
+                                true);
             }
             prepare(group, &batches[i], group->joints.seats + (size_t)i * TDI_LANES);
         }
@@ -274,7 +280,8 @@ void TDI_KERNEL(tdi_joint_pass)(const tdi_Group *group, tdi_Pass pass, int begin
             if (i + 2 < end) {
                 __builtin_prefetch(&batches[i + 2].header);
                 __builtin_prefetch(&batches[i + 2].held);
-                prefetch_joints(group->step->joint_work, group->joints.seats + (size_t)(i + 2) * TDI_LANES, false);
+                prefetch_joints(group->step->joint_work, group->joints.seats + (size_t)(i + 2) * TDI_LANES,
+                                false);
             }
             store(group, &batches[i], group->joints.seats + (size_t)i * TDI_LANES);
         }

@@ -28,12 +28,9 @@ bool tdi_joints_declare_types(td_World *world) {
         {0},
     };
     static const td_Field broke[] = {
-        TD_FIELD(td_JointBroke, joint, TD_ENTITY),
-        TD_FIELD(td_JointBroke, a, TD_ENTITY),
-        TD_FIELD(td_JointBroke, b, TD_ENTITY),
-        TD_FIELD(td_JointBroke, force, TD_F32),
-        TD_FIELD(td_JointBroke, torque, TD_F32),
-        {0},
+        TD_FIELD(td_JointBroke, joint, TD_ENTITY), TD_FIELD(td_JointBroke, a, TD_ENTITY),
+        TD_FIELD(td_JointBroke, b, TD_ENTITY),     TD_FIELD(td_JointBroke, force, TD_F32),
+        TD_FIELD(td_JointBroke, torque, TD_F32),   {0},
     };
     return td_enum(world, "JointKind", kinds) == TD_JOINT_KIND &&
            td_component(world, &(td_TypeDef){"Joint", sizeof(td_Joint), joint}) == TD_JOINT &&

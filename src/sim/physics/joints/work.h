@@ -48,7 +48,7 @@ typedef struct tdi_JointSheet {
     uint64_t table_stamp, joint_stamp;
     uint64_t state_stamp; // as the last step left it; another means that a tick was undone
     int count;
-    bool stale; // its joints may have changed
+    bool stale;                   // its joints may have changed
     bool holds_end, holds_anchor; // any end, or a fixed one, is or was in it
     uint64_t transform_stamp;
     TDI_ROOM(tdi_Tie) ties;
@@ -74,8 +74,8 @@ typedef struct tdi_Strain {
 } tdi_Strain;
 
 struct tdi_JointWork {
-    bool sound;  // the last step's passes all ended
-    bool linked; // what was gathered holds for `bodies`
+    bool sound;    // the last step's passes all ended
+    bool linked;   // what was gathered holds for `bodies`
     bool reshaped; // an end may be in another table
     bool anchor_moved;
     uint64_t loads;
