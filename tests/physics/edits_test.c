@@ -1,9 +1,11 @@
 // A game edits anything, between ticks and during them. No cache may show in the result: a world that is
-// rolled back, and one that is saved and loaded, must keep to the hashes of one that runs straight through.
+// rolled back, one that is rewound, and one that is saved and loaded must keep to the hashes of one that runs
+// straight through.
 // TANDEM_FUZZ_ROUNDS says how many seeds to try, and TANDEM_FUZZ_SEED which comes first.
 #include "meddle.h"
 #include "sim/store/compare.h"
 #include "tandem/clock.h"
+#include "tandem/history.h"
 #include "tandem/mover.h"
 #include "tandem/probe.h"
 
@@ -100,9 +102,13 @@ static void step(td_World *world, const Round *round) {
         fail_msg("seed %d, tick %d: %s", (int)round->seed, (int)td_tick(world), td_error());
 }
 
+static void meddle_between_ticks(td_World *world, Round *round) {
+    maybe_meddle(world, round, td_random_fork(td_random_stream(round->seed), td_tick(world)));
+}
+
 static void advance(td_World *world, Round *round) {
     step(world, round);
-    maybe_meddle(world, round, td_random_fork(td_random_stream(round->seed), td_tick(world)));
+    meddle_between_ticks(world, round);
 }
 
 static void expect_hash(td_World *world, Round *round, const char *way) {
@@ -291,6 +297,32 @@ static void run_with_loads(Round *round) {
     td_world_destroy(world);
 }
 
+// A position is the state from which the next tick ran, so only the newest lacks the edits that follow it.
+static void run_with_rewinds(Round *round) {
+    td_Random random = td_random_stream(round->seed + 2000);
+    td_World *world = first_world(round, td_world_defaults());
+    td_HistoryOptions options = td_history_defaults();
+    options.interval = (int)(round->seed % 4) * 3;
+    td_History *history = td_history_create(&options);
+    while (td_tick(world) < TICKS) {
+        assert_ok(td_history_step(history, world));
+        const int newest = (int)td_tick(world);
+        if (newest > CALM_TICKS && td_random_chance(&random, 0.04f)) {
+            for (int seeks = td_random_int(&random, 1, 3); seeks > 0; seeks--) {
+                const int position = newest - td_random_int(&random, 1, seeks > 1 ? CALM_TICKS : 12);
+                assert_ok(td_history_seek(history, world, position));
+                assert_int_equal(td_tick(world), position);
+                expect_hash(world, round, "that is rewound");
+            }
+        } else {
+            meddle_between_ticks(world, round);
+            expect_hash(world, round, "that goes on from a rewind");
+        }
+    }
+    td_history_destroy(history);
+    td_world_destroy(world);
+}
+
 static long setting(const char *name, long usual) {
     const char *given = getenv(name);
     return given ? strtol(given, NULL, 10) : usual;
@@ -307,6 +339,7 @@ TEST(edits_rollbacks_and_loads_agree) {
         run_straight(&round);
         edits_of_sleepers += round.edits_of_sleepers;
         run_with_rollbacks(&round, jobs);
+        run_with_rewinds(&round);
         run_with_loads(&round);
     }
     assert_true(edits_of_sleepers >= rounds - 1);

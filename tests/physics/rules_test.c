@@ -127,6 +127,34 @@ TEST(components_that_make_no_body_are_errors) {
     td_world_destroy(world);
 }
 
+TEST(a_body_that_starts_asleep_is_checked_at_once) {
+    td_World *world = physics_world(NULL);
+    td_Entity body = spawn_dynamic(world, td_collider_circle(1), td_vec2(0, 0), td_vec2(0, 0));
+    ((td_Collider *)td_get_mut(world, body, TD_COLLIDER))->density = 0;
+    assert_ok(td_add(world, body, TD_BODY, &(td_Body){.start_asleep = true}));
+    expect_failure(world, "entity #0.1: it is dynamic, but has no mass");
+    ((td_Body *)td_get_mut(world, body, TD_BODY))->mass = 1e-10f;
+    expect_failure(world, "entity #0.1: its mass, from Body.mass or Collider.density, is 1e-10");
+    ((td_Body *)td_get_mut(world, body, TD_BODY))->mass = 0;
+    td_Entity part = spawn_static(world, td_collider_circle(1), td_vec2(0, 3e4f), 0);
+    assert_ok(td_set_parent(world, part, body));
+    expect_failure(world, "entity #1.1: Transform.position.y, within its body, is 30000");
+    ((td_Transform *)td_get_mut(world, part, TD_TRANSFORM))->position.y = 3;
+    run_ticks(world, 1);
+    assert_true(td_body_asleep(world, part));
+    td_world_destroy(world);
+}
+
+TEST(a_body_may_fall_asleep_with_a_part_beyond_the_edge_of_the_world) {
+    td_World *world = physics_world(NULL);
+    td_Entity body = spawn_dynamic(world, td_collider_circle(1), td_vec2(TD_MAX_DISTANCE, 0), td_vec2(0, 0));
+    assert_ok(td_add(world, body, TD_BODY, &(td_Body){.gravity_scale = 0}));
+    assert_ok(td_set_parent(world, spawn_static(world, td_collider_circle(1), td_vec2(5, 0), 0), body));
+    run_ticks(world, 40);
+    assert_true(td_body_asleep(world, body));
+    td_world_destroy(world);
+}
+
 static void count_message(td_World *world __attribute__((unused)), const td_Batch *batch) {
     ++*(int *)batch->user;
 }
@@ -168,6 +196,8 @@ int main(void) {
         cmocka_unit_test(a_table_of_child_colliders_stands_on_a_floor_that_is_a_child),
         cmocka_unit_test(a_bad_value_names_its_entity_and_field_whether_it_is_static_awake_or_asleep),
         cmocka_unit_test(components_that_make_no_body_are_errors),
+        cmocka_unit_test(a_body_that_starts_asleep_is_checked_at_once),
+        cmocka_unit_test(a_body_may_fall_asleep_with_a_part_beyond_the_edge_of_the_world),
         cmocka_unit_test(a_body_that_falls_out_of_the_world_keeps_to_the_top_speed_and_is_then_turned_off),
         cmocka_unit_test(a_push_needs_the_right_to_write_velocities),
     };

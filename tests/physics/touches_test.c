@@ -1,6 +1,7 @@
 // Sensors, and the messages about contacts and hits.
 #include "hearing.h"
 
+#include "tandem/clock.h"
 #include "tandem/mover.h"
 
 #include <math.h>
@@ -94,6 +95,48 @@ TEST(a_sensor_that_the_game_moves_meets_sleepers_and_sensors_but_no_walls) {
             assert_told(zone, others[i], 1, visit);
     }
     assert_told(zone, wall, 0, 0);
+    td_world_destroy(world);
+}
+
+TEST(tiles_that_are_a_sensor_have_an_inside) {
+    uint8_t cells[] = {
+        1, 1, 1, 0, 1, // the bottom row
+        1, 1, 1, 0, 1, //
+        6, 1, 1, 1, 3, //
+        4, 1, 5, 0, 0, //
+    };
+    // For each cell, whether its bottom, right, top and left are filled.
+    static const char *const filled[] = {"0000", "1111", "0000", "1001", "1100", "0011", "0110"};
+    static const td_Vec2 spots[] = {{0.5f, 0.15f}, {0.85f, 0.5f}, {0.5f, 0.85f}, {0.15f, 0.5f}};
+    td_World *world = hearing_world(&heard, NULL);
+    td_Entity water = spawn_static(world, td_collider(TD_COLLIDER_TILES), td_vec2(0, 0), 0), drops[20][4];
+    assert_ok(td_add(world, water, TD_TILES, &(td_Tiles){{cells, sizeof cells, .width = 5, .height = 4}}));
+    run_ticks(world, 1);
+    tagged(world, water, TD_SENSOR);
+    for (int i = 0; i < 80; i++) {
+        const int cell = i / 4, column = cell % 5, row = cell / 5;
+        drops[cell][i % 4] = spawn_dynamic(world, td_collider_circle(0.02f),
+                                           td_vec2_add(td_vec2(column, row), spots[i % 4]), td_vec2(0, 0));
+    }
+    td_Entity fish = spawn_dynamic(world, td_collider_circle(0.01f), td_vec2(1.3f, -0.5f), td_vec2(0, 5));
+    run_ticks(world, 50);
+    for (int i = 0; i < 80; i++)
+        assert_told(water, drops[i / 4][i % 4], filled[cells[i / 4]][i % 4] == '1', 0);
+    assert_told(water, fish, 1, 0);
+    run_ticks(world, 10);
+    assert_told(water, fish, 1, 1);
+    td_world_destroy(world);
+}
+
+TEST(a_jump_through_a_one_way_platform_touches_nothing_in_slow_motion) {
+    td_World *world = hearing_world(&heard, NULL);
+    assert_ok(td_clock_set_scale(world, 0.05));
+    tagged(world, spawn_static(world, td_collider_box(4, 0.2f), td_vec2(0, 0), 0), TD_ONE_WAY);
+    td_Entity jumper = spawn_dynamic(world, td_collider_box(1, 1), td_vec2(0, 0.5f), td_vec2(0, 2));
+    tagged(world, jumper, TD_REPORT_CONTACTS);
+    run_ticks(world, 120);
+    assert_close(position_of(world, jumper).y, 0.7, 1e-3);
+    assert_int_equal(heard.count, 0);
     td_world_destroy(world);
 }
 
@@ -249,6 +292,8 @@ int main(void) {
         cmocka_unit_test(a_sensor_tells_of_entry_and_exit_and_stops_nothing),
         cmocka_unit_test(a_thin_sensor_is_not_crossed_unseen),
         cmocka_unit_test(a_sensor_that_the_game_moves_meets_sleepers_and_sensors_but_no_walls),
+        cmocka_unit_test(tiles_that_are_a_sensor_have_an_inside),
+        cmocka_unit_test(a_jump_through_a_one_way_platform_touches_nothing_in_slow_motion),
         cmocka_unit_test(a_sensor_on_a_body_feels_the_ground_but_not_its_own_body),
         cmocka_unit_test(a_mover_sets_off_sensors_and_keeps_its_contact_with_a_crate),
         cmocka_unit_test(many_pieces_make_one_contact),

@@ -46,6 +46,23 @@ bool tdi_check_place(td_Entity entity, td_Vec2 position, float angle) {
            tdi_check_range(entity, "Transform.angle", angle, -FLT_MAX, FLT_MAX);
 }
 
+bool tdi_check_part_place(td_Entity entity, td_Vec2 position, float angle) {
+    const float most = TD_MAX_COLLIDER_SIZE;
+    return tdi_check_range(entity, "Transform.position.x, within its body,", position.x, -most, most) &&
+           tdi_check_range(entity, "Transform.position.y, within its body,", position.y, -most, most) &&
+           tdi_check_range(entity, "Transform.angle", angle, -1e30f, 1e30f);
+}
+
+bool tdi_blame_mass(td_Entity entity, float mass) {
+    // A density of 0 counts as next to nothing.
+    if (mass > TDI_MIN_MASS * TDI_MIN_MASS)
+        return tdi_physics_blame(entity,
+                                 "its mass, from Body.mass or Collider.density, is %s; expected %s or more",
+                                 TDI_F32_TEXT(mass), TDI_F32_TEXT(TDI_MIN_MASS));
+    return tdi_physics_blame(entity, "it is dynamic, but has no mass; give it a Collider with an area and a "
+                                     "Collider.density, or a Body.mass, or make it Kinematic");
+}
+
 bool tdi_check_velocity(td_Entity entity, const td_Velocity *velocity, float most) {
     return tdi_check_vec2(entity, "Velocity.linear", velocity->linear, -most, most) &&
            tdi_check_range(entity, "Velocity.angular", velocity->angular, -most, most);

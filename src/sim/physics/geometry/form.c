@@ -117,6 +117,7 @@ uint64_t tdi_form_print(const tdi_FormSource *source) {
     size_t size = 0;
     if (collider->shape == TD_COLLIDER_TILES && source->tiles) {
         const td_Grid *grid = &source->tiles->cells;
+        head.shape = source->filled ? -head.shape : head.shape;
         head.size = collider->size;
         head.width = grid->width;
         head.height = grid->height;

@@ -53,12 +53,13 @@ static inline tdi_Convex tdi_convex_placed(tdi_Convex local, td_Vec2 position, t
     return local;
 }
 
-// The components that a form is made from. The last two are null where the entity lacks them.
+// The components that a form is made from. `outline` and `tiles` are null where the entity lacks them.
 typedef struct tdi_FormSource {
     td_Entity entity;
     const td_Collider *collider;
     const td_Outline *outline;
     const td_Tiles *tiles;
+    bool filled; // tiles become polygons that cover their inside, and not links round it
 } tdi_FormSource;
 
 #define TDI_MAX_FORM_PIECES (1 << 20)

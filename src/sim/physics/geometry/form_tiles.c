@@ -1,4 +1,5 @@
-// Turns the boundary of a grid's solid cells into links, one for each straight run.
+// Turns the boundary of a grid's solid cells into links, one for each straight run; or the cells
+// themselves into polygons.
 //
 // Eight rays leave each corner of the grid, anticlockwise from ray 0 along x, and octant k lies between rays
 // k and k + 1. The boundary keeps the solid on its left. Where solids meet at only a corner it turns right,
@@ -136,7 +137,7 @@ static bool draft_platform(tdi_FormDraft *draft, Place west) {
 
 static bool draft_corner(tdi_FormDraft *draft, Place corner) {
     const td_Grid *grid = &draft->source->tiles->cells;
-    const unsigned octants = solid_octants(grid, corner);
+    const unsigned octants = draft->source->filled ? 0 : solid_octants(grid, corner);
     for (int out = 0; out < 8 && octants != 0 && octants != 0xff; out++) {
         if (!has(octants, out) || has(octants, out + 7))
             continue;
@@ -146,6 +147,42 @@ static bool draft_corner(tdi_FormDraft *draft, Place corner) {
     }
     return !has_platform(grid, corner) || has_platform(grid, step(corner, WEST)) ||
            draft_platform(draft, corner);
+}
+
+// The length of the run of solid cells that begins at this one, or 0.
+static int run_from(const td_Grid *grid, Place first) {
+    if (tile_at(grid, step(first, WEST)) == TD_TILE_SOLID)
+        return 0;
+    int length = 0;
+    while (tile_at(grid, (Place){first.x + length, first.y}) == TD_TILE_SOLID)
+        length++;
+    return length;
+}
+
+// A slope is a triangle. Equal runs of solid cells, one above the other, are one rectangle.
+static bool draft_filling(tdi_FormDraft *draft, Place cell) {
+    static const unsigned corner_quarters[] = {BOTTOM | LEFT, BOTTOM | RIGHT, TOP | RIGHT, TOP | LEFT};
+    const td_Grid *grid = &draft->source->tiles->cells;
+    const td_Tile tile = tile_at(grid, cell);
+    if (!quarters_of[tile])
+        return true;
+    Place end = step(cell, NORTH_EAST);
+    if (tile == TD_TILE_SOLID) {
+        const int length = run_from(grid, cell);
+        if (!length || run_from(grid, step(cell, SOUTH)) == length)
+            return true;
+        end.x = cell.x + length;
+        while (run_from(grid, (Place){cell.x, end.y}) == length)
+            end.y++;
+    }
+    const td_Vec2 size = draft->source->collider->size;
+    const Place places[] = {cell, {end.x, cell.y}, end, {cell.x, end.y}};
+    tdi_Spot corners[4];
+    int count = 0;
+    for (int i = 0; i < 4; i++)
+        if (quarters_of[tile] & corner_quarters[i])
+            corners[count++] = (tdi_Spot){places[i].x * (double)size.x, places[i].y * (double)size.y};
+    return tdi_draft_polygon(draft, corners, count);
 }
 
 // A slope has half the area of its cell, a centroid a sixth of a cell towards its corner, and the same
@@ -177,7 +214,7 @@ static bool weigh_cells(tdi_FormDraft *draft) {
                     "Tiles.cells has %d at x %d, y %d, counting from 0; expected 0 (empty), 1 "
                     "(solid), 2 (one-way) or 3 to 6 (a slope)",
                     (int)tile, x, y);
-            if (quarters_of[tile])
+            if (quarters_of[tile] && !draft->source->filled) // polygons count themselves
                 add_area(&draft->area, draft->source->collider->size, (Place){x, y}, quarters_of[tile]);
         }
     return true;
@@ -197,7 +234,8 @@ bool tdi_draft_tiles(tdi_FormDraft *draft) {
         return false;
     for (int y = 0; y <= grid->height; y++)
         for (int x = 0; x <= grid->width; x++)
-            if (!draft_corner(draft, (Place){x, y}))
+            if (!draft_corner(draft, (Place){x, y}) ||
+                (source->filled && !draft_filling(draft, (Place){x, y})))
                 return false;
     return true;
 }

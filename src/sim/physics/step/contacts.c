@@ -13,6 +13,9 @@
 #define PAIRS_AHEAD 12
 #define CONTACTS_AHEAD 8
 
+// Metres a second. What rises faster is on its way out of a one-way shape, however short the step.
+#define LEAVING_SPEED 0.3f
+
 // The pairs of one chunk that wait for their manifolds, and how far its contacts have come.
 typedef struct Maker {
     const tdi_Step *step;
@@ -82,7 +85,7 @@ static bool passes_through(const tdi_Step *step, const tdi_Piece *a, const tdi_P
             td_vec2_dot(td_vec2_sub(velocity_at(step, a, point), velocity_at(step, b, point)), normal);
         if (manifold->separations[i] < -(TDI_SPECULATIVE + td_maxf(closing, 0) * step->dt))
             return true;
-        leaving &= closing * step->dt < -TDI_SLOP;
+        leaving &= closing < -LEAVING_SPEED;
     }
     return leaving;
 }

@@ -60,9 +60,7 @@ static inline bool set_dynamics(const tdi_Step *step, const tdi_Columns *columns
         return true;
     }
     if (TD_UNLIKELY(!(mass.mass >= TDI_MIN_MASS)))
-        return tdi_physics_blame(columns->table->entities[row],
-                                 "it is dynamic, but has no mass; give it a Collider with an area and a "
-                                 "Collider.density, or a Body.mass, or make it Kinematic");
+        return tdi_blame_mass(columns->table->entities[row], mass.mass);
     body->flags |= TDI_BODY_DYNAMIC | (options && options->bullet ? TDI_BODY_BULLET : 0);
     body->inverse_mass = 1 / mass.mass;
     body->inverse_inertia = mass.inertia > TDI_MIN_MASS * TDI_MIN_MASS ? 1 / mass.inertia : 0;
@@ -164,9 +162,7 @@ static bool add_part(const tdi_Columns *columns, int row, tdi_Pose local, void *
     const tdi_FormSource source = tdi_form_source(columns, row);
     const bool is_root = source.entity == assembly->root;
     if (!is_root && !(tdi_check_collider(source.entity, source.collider) &&
-                      tdi_check_vec2(source.entity, "Transform.position, within its body,", local.position,
-                                     -TD_MAX_COLLIDER_SIZE, TD_MAX_COLLIDER_SIZE) &&
-                      tdi_check_range(source.entity, "Transform.angle", local.angle, -1e30f, 1e30f)))
+                      tdi_check_part_place(source.entity, local.position, local.angle)))
         return false;
     const tdi_Form *form = form_of(step, columns, row);
     if (!form && tdi_collider_has_form(source.collider)) {

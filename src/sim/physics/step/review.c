@@ -32,6 +32,13 @@ static inline uint64_t blend(uint64_t hash, const void *bytes, size_t size) {
     return hash;
 }
 
+// A sensor must feel what is wholly inside it.
+static tdi_FormSource source_of(const tdi_Columns *columns, int row) {
+    tdi_FormSource source = tdi_form_source(columns, row);
+    source.filled = columns->flags & TDI_PIECE_SENSOR;
+    return source;
+}
+
 static uint64_t print_of(const tdi_Columns *columns, int row, const Standing *standing) {
     uint64_t hash = standing->form_print + ((uint64_t)columns->role << 8 | standing->flags);
     if (columns->colliders)
@@ -83,7 +90,7 @@ static inline Standing standing_of(const tdi_Step *step, const tdi_Columns *colu
     standing.has_form = standing.stance != STANCE_OFF && columns->colliders &&
                         tdi_collider_has_form(&columns->colliders[row]);
     if (standing.has_form) {
-        const tdi_FormSource source = tdi_form_source(columns, row);
+        const tdi_FormSource source = source_of(columns, row);
         standing.form_print = tdi_form_print(&source);
     }
     if (standing.stance >= STANCE_STATIC)
@@ -185,7 +192,7 @@ static bool update_form(tdi_Step *step, const tdi_Columns *columns, int row, con
     record->form = NULL;
     if (!standing->has_form)
         return true;
-    const tdi_FormSource source = tdi_form_source(columns, row);
+    const tdi_FormSource source = source_of(columns, row);
     record->form = tdi_form_create(step->crew.allocator, &source);
     return record->form != NULL;
 }
@@ -212,11 +219,15 @@ static bool settle(tdi_Step *step, const tdi_Columns *columns, int row, const St
 
 static bool check_row(const tdi_Columns *columns, int row, const Standing *standing) {
     const td_Entity entity = columns->table->entities[row];
-    return (!columns->colliders || tdi_check_collider(entity, &columns->colliders[row])) &&
-           (standing->stance < STANCE_STATIC ||
-            (tdi_check_place(entity, standing->pose.position, standing->pose.angle) &&
-             tdi_check_body(entity, columns->bodies ? &columns->bodies[row] : NULL,
-                            columns->forces ? &columns->forces[row] : NULL)));
+    if (columns->colliders && !tdi_check_collider(entity, &columns->colliders[row]))
+        return false;
+    if (standing->stance < STANCE_STATIC)
+        return true;
+    if (standing->root != entity)
+        return tdi_check_part_place(entity, standing->local.position, standing->local.angle);
+    return tdi_check_place(entity, standing->pose.position, standing->pose.angle) &&
+           tdi_check_body(entity, columns->bodies ? &columns->bodies[row] : NULL,
+                          columns->forces ? &columns->forces[row] : NULL);
 }
 
 static bool update_record(tdi_Step *step, const tdi_Columns *columns, int row, const Standing *standing,

@@ -1,6 +1,8 @@
 #include "sim/physics/step/sleep.h"
 
 #include "base/profile/zone.h"
+#include "sim/physics/check.h"
+#include "sim/physics/mass.h"
 #include "sim/physics/solver/islands.h"
 #include "sim/physics/step/review.h"
 
@@ -73,13 +75,37 @@ static bool add_body(Bed *bed, const tdi_Columns *columns, int row) {
             tdi_parts_visit(bed->step->world, columns->table->entities[row], add_part, bed));
 }
 
+typedef struct Weighing {
+    const tdi_Roster *roster;
+    tdi_Scales scales;
+} Weighing;
+
+static bool weigh_part(const tdi_Columns *columns, int row, tdi_Pose local, void *user) {
+    Weighing *weighing = user;
+    const tdi_Record *record = tdi_record_find(weighing->roster, columns->table->entities[row]);
+    tdi_scales_add(&weighing->scales, columns, row, record->form, local);
+    return true;
+}
+
+// Otherwise the fault would show only when the body wakes. It and its parts must have their records.
+static bool check_mass(const tdi_Step *step, const tdi_Columns *columns, int row) {
+    const td_Entity entity = columns->table->entities[row];
+    Weighing weighing = {step->roster};
+    if (columns->colliders)
+        weigh_part(columns, row, (tdi_Pose){0}, &weighing);
+    if (columns->children)
+        tdi_parts_visit(step->world, entity, weigh_part, &weighing);
+    const float mass = tdi_scales_read(&weighing.scales, &columns->bodies[row]).mass;
+    return mass >= TDI_MIN_MASS || tdi_blame_mass(entity, mass);
+}
+
 bool tdi_sleep_alone(tdi_Step *step, const tdi_Columns *columns, int row) {
     Bed bed;
     step->roster->any_started_asleep = true;
     if (!open_bed(step, &bed) || !add_body(&bed, columns, row))
         return false;
     close_bed(&bed);
-    return true;
+    return check_mass(step, columns, row);
 }
 
 static bool add_support(Bed *bed, td_Entity entity) {
