@@ -112,6 +112,8 @@ TEST(components_that_make_no_body_are_errors) {
     expect_failure(world, "entity #0.1: it has a Collider but no Transform");
     assert_ok(td_add(world, entity, TD_TRANSFORM, NULL) && td_add(world, entity, TD_BODY, NULL));
     expect_failure(world, "it has a Body but no Velocity");
+    assert_refused(td_add(world, entity, TD_BODY, &(td_Body){-1}),
+                   "Body.mass is -1; expected 0 or more (entity #0.1)");
     assert_ok(td_add(world, entity, TD_VELOCITY, NULL));
     ((td_Collider *)td_get_mut(world, entity, TD_COLLIDER))->density = 0;
     expect_failure(world, "it is dynamic, but has no mass");

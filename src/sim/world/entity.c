@@ -80,8 +80,10 @@ SLOW_PATH bool add_or_remove(td_World *world, const char *function, EffectKind k
         tdi_refuse_access(world, type, true, 0);
         return false;
     }
-    if (!tdi_check_value(world, type, value))
-        return false;
+    if (type->has_limits && value && !tdi_value_check(type, value))
+        return tdi_store_alive(world->store, entity)
+                   ? tdi_refuse(world, "%s (entity %s)", td_error(), HANDLE_TEXT(entity))
+                   : tdi_escalate(world);
     tdi_note_edit(world);
     return change(world, function, &(Effect){kind, entity, type, (void *)value});
 }

@@ -61,7 +61,7 @@ function access.write(unit, slot, offset, find, key, place)
     if slot.info.referenced then
         return find .. format("$overwrite(%s, a + %d, v, %s, %s) ", name, offset, key, place)
     end
-    local check = scalars.check(unit, slot, format("$refusals.value(%s, v, %s)", name, key))
+    local check = scalars.check(unit, slot, format("$refusals.value(%s, v, %s, %s)", name, key, place))
     return scalars.LOCALS .. check .. find .. scalars.put(slot, offset)
 end
 

@@ -139,7 +139,7 @@ local function make_newindex(kind)
     else
         parts.REMOVES = '$type(v) == "nil"'
         parts.WRITE = slot.element.info.referenced and code.expand(WRITE_REFERENCED, parts)
-            or access.write(unit, slot.element, 0, "local a = $put_key(map, @slot, k) ", "k", "")
+            or access.write(unit, slot.element, 0, "local a = $put_key(map, @slot, k) ", "k", "nil")
     end
     return (access.run(unit, kind, code.expand(NEWINDEX, parts)))
 end

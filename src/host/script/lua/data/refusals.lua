@@ -1,6 +1,7 @@
 -- What scripts are told when they misuse state. Every function here raises an error, except `place`.
 local defs = require "data.defs"
 local native = require "native"
+local running = require "systems.running"
 local vectors = require "vectors"
 local vm = require "vm"
 
@@ -93,16 +94,34 @@ local function expected(slot, value)
         or format("a %s, as td.%s() makes", info.name, info.name)
 end
 
+--- Names the entity that a reference is into, if there is one.
+---@param root integer?
+---@param entity number?
+---@return string
+local function owner_text(root, entity)
+    local system = running.system
+    if root == require("data.memory").WRITTEN_ROW and system.terms[1] then
+        entity = tonumber(vm.state.batch.entities[(system.alone or system.on) and 0 or vm.state.row])
+    end
+    if not entity or entity < 2 ^ 32 then
+        return ""
+    end
+    return (format(" (entity #%d.%d)", entity % 2 ^ 32, math.floor(entity / 2 ^ 32)))
+end
+
 --- A value that the slot cannot hold.
 ---@param slot tdi.Slot
 ---@param value any
 ---@param key any
-function refusals.value(slot, value, key)
+---@param root integer? of the reference that was written through
+---@param entity number? its entity, or 0
+function refusals.value(slot, value, key, root, entity)
     if type(value) == "number" and native.tdi_lua_has_spawned(vm.handle, value) then
         vm.fail("%s is given an entity whose spawn has not landed yet, which only an entity field can hold; "
             .. "declare it with td.entity()", refusals.place(slot, key))
     end
-    vm.fail("%s is %s; expected %s", refusals.place(slot, key), show(value), expected(slot, value))
+    vm.fail("%s is %s; expected %s%s", refusals.place(slot, key), show(value), expected(slot, value),
+        owner_text(root, entity))
 end
 
 ---@param record tdi.TypeInfo
