@@ -1,4 +1,4 @@
-// Fast bodies that have joints.
+// Wheels on rough ground, and fast bodies that have joints.
 #include "hearing.h"
 #include "joint_scenes.h"
 
@@ -49,6 +49,23 @@ TEST(wheels_stay_on_their_car_over_bumps) {
         assert_close(usual.gap, 0, 0.08);
         assert_close(stiff.gap, 0, 0.005);
         assert_true(usual.x > 20 && stiff.x > 20);
+    }
+}
+
+TEST(wheels_and_balls_feel_no_seams_between_level_blocks) {
+    for (float speed = 2.5f; speed <= 40; speed *= 2) {
+        assert_close(drive(0, speed, 0).climb, 0, 0.05);
+        td_World *world = wakeful_world(10);
+        for (int x = 0; x < 45; x++)
+            spawn_static(world, td_collider_box(1, 1), td_vec2((float)x, -0.5f), 0);
+        const td_Entity ball = spawn_dynamic(world, td_collider_circle(0.35f), td_vec2(0, 0.35f), ORIGIN);
+        set_moving(world, ball, speed, 0, -speed / 0.35f);
+        for (int tick = 0; tick < 60; tick++) {
+            run_ticks(world, 1);
+            assert_close(position_of(world, ball).y, 0.35, 0.001);
+        }
+        assert_close(velocity_of(world, ball).linear.x, speed, 0.005 * speed);
+        td_world_destroy(world);
     }
 }
 
@@ -111,6 +128,7 @@ TEST(a_foreseen_blow_is_told_where_it_falls_and_bounces_as_usual) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wheels_stay_on_their_car_over_bumps),
+        cmocka_unit_test(wheels_and_balls_feel_no_seams_between_level_blocks),
         cmocka_unit_test(a_chain_that_hits_a_wall_stays_whole),
         cmocka_unit_test(a_foreseen_blow_is_told_where_it_falls_and_bounces_as_usual),
     };

@@ -8,6 +8,7 @@
 #include "sim/physics/mover/press.h"
 #include "sim/physics/step/foresight.h"
 #include "sim/physics/step/passes.h"
+#include "sim/physics/step/seams.h"
 #include "sim/physics/step/sweep.h"
 
 #define PAIRS_AHEAD 12
@@ -94,11 +95,13 @@ static inline float old_force(const tdi_KeptContact *old, uint8_t feature) {
     return old->features[0] == feature ? old->forces[0] : old->features[1] == feature ? old->forces[1] : 0;
 }
 
-static inline void add_contact(Maker *maker, const tdi_PieceId ids[2], const tdi_Manifold *manifold) {
+static inline void add_contact(Maker *maker, const tdi_PieceId ids[2], tdi_Manifold *manifold) {
     static const tdi_KeptContact none = {.features = {TDI_NO_FEATURE, TDI_NO_FEATURE}};
     const tdi_Step *step = maker->step;
     const tdi_Piece *a = &step->pieces.at[ids[0]], *b = tdi_step_piece(step, ids[1]);
     const tdi_KeptContact *old = find_old(maker, a, b);
+    if (TD_UNLIKELY(tdi_may_be_seam(a, b, manifold)))
+        tdi_seam_smooth(step, a, b, manifold);
     if (TD_UNLIKELY((a->flags | b->flags) & TDI_PIECE_ONE_WAY) &&
         passes_through(step, a, b, manifold, old != NULL))
         return;
