@@ -48,6 +48,5 @@ bool td_game_declare(td_World *world) {
     declare_components(world);
     declare_singletons(world);
     declare_talk(world);
-    return td_physics_install(world) && declare_lure(world) && declare_crowd(world) &&
-           declare_rules(world);
+    return td_physics_install(world) && declare_lure(world) && declare_crowd(world) && declare_rules(world);
 }

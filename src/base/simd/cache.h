@@ -1,12 +1,6 @@
 // Ways to let cache misses overlap. None changes a result.
 #pragma once
 
-// Loads the line that holds `address`, which must be readable. Use it in a tight loop over scattered data
-// before the loop that needs them. Unlike a prefetch, it is not dropped when the processor is busy.
-static inline void tdi_cache_load(const void *address) {
-    (void)*(const volatile char *)address;
-}
-
 // Hints that the line will be read. Spread such hints through other work, which then hides the wait.
 static inline void tdi_cache_expect(const void *address) {
     __builtin_prefetch(address);

@@ -67,14 +67,6 @@ TDI_LANE_FUNCTION tdi_Floats tdi_floats_max(tdi_Floats a, tdi_Floats b) {
 #endif
 }
 
-// Of all lanes. If that is zero, its sign depends on the width.
-TDI_LANE_FUNCTION float tdi_floats_least(tdi_Floats value) {
-    float least = value[0];
-    for (int lane = 1; lane < TDI_LANES; lane++)
-        least = value[lane] < least ? value[lane] : least;
-    return least;
-}
-
 // Keeps `value` from -limit to limit.
 TDI_LANE_FUNCTION tdi_Floats tdi_floats_limit(tdi_Floats value, tdi_Floats limit) {
     return tdi_floats_min(tdi_floats_max(value, -limit), limit);
@@ -82,11 +74,6 @@ TDI_LANE_FUNCTION tdi_Floats tdi_floats_limit(tdi_Floats value, tdi_Floats limit
 
 TDI_LANE_FUNCTION tdi_Floats tdi_floats_abs(tdi_Floats value) {
     return (tdi_Floats)((tdi_Ints)value & INT32_MAX);
-}
-
-// -1 below zero, else 1: also for -0.
-TDI_LANE_FUNCTION tdi_Floats tdi_floats_sign(tdi_Floats value) {
-    return tdi_select(value < 0, tdi_floats(-1), tdi_floats(1));
 }
 
 TDI_LANE_FUNCTION tdi_Floats tdi_floats_sqrt(tdi_Floats value) {

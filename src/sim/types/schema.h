@@ -87,12 +87,12 @@ struct TypeInfo {
     const TypeInfo *key;
     const TypeInfo *element; // null for a set
 
-    int index;               // among the singletons, or the events
-    const TypeInfo *marks;   // of a tracked component: the hidden component that goes with it
+    int index;                 // among the singletons, or the events
+    const TypeInfo *marks;     // of a tracked component: the hidden component that goes with it
     const TypeInfo *companion; // of an engine's component: hidden state that comes and goes with it
-    Observers *observers;    // of that hidden component
-    const TypeInfo *mailbox; // of a message, command or task: the hidden singleton of what is pending
-    FormerName *formers;     // see former.h; unlike the rest, they are added later
+    Observers *observers;      // of that hidden component
+    const TypeInfo *mailbox;   // of a message, command or task: the hidden singleton of what is pending
+    FormerName *formers;       // see former.h; unlike the rest, they are added later
 };
 
 // Numbers below this are kept for the constants of types.h.

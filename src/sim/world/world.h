@@ -66,7 +66,7 @@ typedef struct Foundation {
     const TypeInfo *teleports; // a singleton: a map from entity to the tick in which it jumps
     const TypeInfo *tweens;    // a singleton: a map of the numbers that are on their way
     tdi_PhysicsTypes physics;
-    td_OutputSink *output;     // null for standard output
+    td_OutputSink *output; // null for standard output
     void *output_user;
     tdi_Mutex output_lock; // the view may print while a step ends
     Schema schema;

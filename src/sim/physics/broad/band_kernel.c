@@ -1,8 +1,8 @@
 // Sorts one band's members along its longer side, and tests each against those that start before it ends.
 #include "base/core/bits.h"
 #include "base/simd/cache.h"
+#include "base/simd/four.h"
 #include "base/simd/lanes.h"
-#include "sim/physics/broad/four.h"
 #include "sim/physics/broad/radix.h"
 #include "sim/physics/broad/search.h"
 

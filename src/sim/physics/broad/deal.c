@@ -1,7 +1,7 @@
 // Deals members into the bands that they reach.
 #include "base/core/bits.h"
 #include "base/simd/cache.h"
-#include "sim/physics/broad/four.h"
+#include "base/simd/four.h"
 #include "sim/physics/broad/radix.h"
 #include "sim/physics/broad/search.h"
 

@@ -1,6 +1,6 @@
 // Takes a step's pairs from the candidates of an earlier search. They hold every pair for as long as each
 // piece keeps its name and filter, and stays inside its skin.
-#include "sim/physics/broad/four.h"
+#include "base/simd/four.h"
 #include "sim/physics/broad/search.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // The inside of a tree: nodes of up to eight children, with all the leaves at one depth.
 #pragma once
 
-#include "sim/physics/broad/four.h"
+#include "base/simd/four.h"
 #include "sim/physics/broad/tree.h"
 
 #define TDI_NODE_SLOTS 8

@@ -1,6 +1,7 @@
 // Takes each group through its sub-steps, on one thread or on all.
 #include "base/profile/zone.h"
 #include "base/simd/cache.h"
+#include "base/simd/four.h"
 #include "sim/physics/geometry/manifold.h"
 #include "sim/physics/solver/islands.h"
 #include "sim/physics/solver/seating.h"
@@ -15,9 +16,6 @@ enum {
     CONTACTS_IN_CACHE = 2048,
     BOUNCE_ROUNDS = 3,
 };
-
-typedef float Four __attribute__((vector_size(16), may_alias));
-typedef int32_t FourInts __attribute__((vector_size(16)));
 
 // One thread's memory for the group at hand.
 struct tdi_Workshop {
@@ -109,10 +107,10 @@ static void load_slots(int begin, int end, void *user) {
         }
         shop->velocities.at[slot] = (tdi_Triple){body->velocity.x, body->velocity.y, body->spin};
         shop->masses.at[slot] = (tdi_Triple){body->inverse_mass, 0, body->inverse_inertia};
-        *(Four *)&shop->pulls.at[slot] =
-            h * (Four){body->acceleration.x, body->acceleration.y, body->angular_acceleration};
-        *(Four *)&shop->dampings.at[slot] =
-            1 / (1 + h * (Four){body->linear_damping, body->linear_damping, body->angular_damping});
+        *(tdi_Four *)&shop->pulls.at[slot] =
+            h * (tdi_Four){body->acceleration.x, body->acceleration.y, body->angular_acceleration};
+        *(tdi_Four *)&shop->dampings.at[slot] =
+            1 / (1 + h * (tdi_Four){body->linear_damping, body->linear_damping, body->angular_damping});
     }
     for (int slot = begin > dynamic ? begin : dynamic; slot < end; slot++) {
         const int32_t fixed = (uint32_t)(slot - dynamic) < shop->fixed_count
@@ -126,18 +124,18 @@ static void load_slots(int begin, int end, void *user) {
     }
 }
 
-static inline Four limited(Four value, Four most) {
-    const FourInts over = value > most, under = value < -most;
-    return (Four)(((FourInts)value & ~(over | under)) | ((FourInts)most & over) | ((FourInts)-most & under));
+static inline tdi_Four limited(tdi_Four value, tdi_Four most) {
+    return tdi_four_max(-most, tdi_four_min(most, value));
 }
 
 static inline __attribute__((always_inline)) void add_forces(const tdi_Workshop *shop, int begin, int end,
                                                              bool warm) {
-    const Four most = {TD_MAX_SPEED, TD_MAX_SPEED, MAX_TURN * shop->group.inverse_h, 0};
-    Four *velocities = (Four *)shop->velocities.at, *unwarmed = (Four *)shop->unwarmed.at;
-    const Four *pulls = (const Four *)shop->pulls.at, *dampings = (const Four *)shop->dampings.at;
+    const tdi_Four most = {TD_MAX_SPEED, TD_MAX_SPEED, MAX_TURN * shop->group.inverse_h, 0};
+    tdi_Four *velocities = (tdi_Four *)shop->velocities.at, *unwarmed = (tdi_Four *)shop->unwarmed.at;
+    const tdi_Four *pulls = (const tdi_Four *)shop->pulls.at, *dampings = (const tdi_Four *)shop->dampings.at;
     for (int slot = begin; slot < end; slot++) {
-        const Four before = velocities[slot], after = limited((before + pulls[slot]) * dampings[slot], most);
+        const tdi_Four before = velocities[slot],
+                       after = limited((before + pulls[slot]) * dampings[slot], most);
         velocities[slot] = after;
         if (warm)
             velocities[slot] += before - unwarmed[slot];
@@ -157,9 +155,9 @@ static void accelerate_and_warm(int begin, int end, void *user) {
 
 static void move_slots(int begin, int end, void *user) {
     const tdi_Workshop *shop = user;
-    const Four h = {shop->group.h, shop->group.h, shop->group.h, 0};
-    const Four *velocities = (const Four *)shop->velocities.at;
-    Four *shifts = (Four *)shop->shifts.at;
+    const tdi_Four h = {shop->group.h, shop->group.h, shop->group.h, 0};
+    const tdi_Four *velocities = (const tdi_Four *)shop->velocities.at;
+    tdi_Four *shifts = (tdi_Four *)shop->shifts.at;
     for (int slot = begin; slot < end; slot++)
         shifts[slot] += h * velocities[slot];
 }
@@ -170,8 +168,8 @@ static void store_slots(int begin, int end, void *user) {
     const uint32_t *members = step->islands->members.at + shop->packing->bodies.first;
     for (int slot = begin; slot < end; slot++) {
         // The sums drop the signs of zeros, which may depend on the width of the vectors.
-        const Four both[2] = {*(const Four *)&shop->velocities.at[slot] + 0,
-                              *(const Four *)&shop->shifts.at[slot] + 0};
+        const tdi_Four both[2] = {*(const tdi_Four *)&shop->velocities.at[slot] + 0,
+                                  *(const tdi_Four *)&shop->shifts.at[slot] + 0};
         memcpy(&step->motions.at[members[slot]], both, sizeof(tdi_Motion));
     }
 }

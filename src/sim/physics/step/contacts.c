@@ -67,8 +67,7 @@ static td_Vec2 velocity_at(const tdi_Step *step, const tdi_Piece *piece, td_Vec2
     if (piece->body == TDI_STILL_BODY)
         return td_vec2(0, 0);
     const tdi_StepBody *body = &step->bodies.at[piece->body];
-    return td_vec2_add(body->velocity,
-                       td_vec2_scale(td_vec2_perpendicular(td_vec2_sub(point, body->centre)), body->spin));
+    return tdi_velocity_at(body, td_vec2_sub(point, body->centre));
 }
 
 // A one-way shape holds what it held before, and what has come from above it since the last step. What

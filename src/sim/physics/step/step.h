@@ -35,6 +35,11 @@ typedef struct tdi_StepBody {
     uint32_t flags;
 } tdi_StepBody;
 
+// Of the point that is `arm` from its centre.
+static inline td_Vec2 tdi_velocity_at(const tdi_StepBody *body, td_Vec2 arm) {
+    return td_vec2_add(body->velocity, td_vec2_scale(td_vec2_perpendicular(arm), body->spin));
+}
+
 // Where the step takes a body: its centre moves by `shift`, and it turns about that by `turn`.
 typedef struct tdi_Motion {
     td_Vec2 velocity;

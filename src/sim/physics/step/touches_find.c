@@ -55,16 +55,12 @@ static void note(const Search *search, tdi_Meetings *list, tdi_Meeting meeting) 
         search->findings->failed = true;
 }
 
-static td_Vec2 velocity_at(const tdi_StepBody *body, td_Vec2 arm) {
-    return td_vec2_add(body->velocity, td_vec2_scale(td_vec2_perpendicular(arm), body->spin));
-}
-
 static float closing_speed(const tdi_Step *step, const tdi_Contact *contact, td_Vec2 anchor) {
     const int32_t other = tdi_step_piece(step, contact->b)->body;
-    td_Vec2 velocity = velocity_at(&step->bodies.at[step->pieces.at[contact->a].body], anchor);
+    td_Vec2 velocity = tdi_velocity_at(&step->bodies.at[step->pieces.at[contact->a].body], anchor);
     if (other != TDI_STILL_BODY)
-        velocity = td_vec2_sub(velocity,
-                               velocity_at(&step->bodies.at[other], td_vec2_sub(anchor, contact->between)));
+        velocity = td_vec2_sub(
+            velocity, tdi_velocity_at(&step->bodies.at[other], td_vec2_sub(anchor, contact->between)));
     return td_vec2_dot(velocity, contact->normal);
 }
 
