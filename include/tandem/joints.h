@@ -44,8 +44,7 @@ static inline td_Joint td_joint(td_JointKind kind, td_Entity a, td_Entity b) {
 }
 
 /// The message TD_JOINT_BROKE, to the entity, which has lost its TD_JOINT. If it had nothing else it is
-/// despawned, and the message is to nobody in particular. A handler in TD_POST_UPDATE gets it in the same
-/// tick.
+/// despawned, and the message is to nobody in particular. A handler in TD_POST_UPDATE gets it that tick.
 typedef struct td_JointBroke {
     td_Entity joint; ///< the entity that had it
     td_Entity a;
@@ -57,8 +56,7 @@ typedef struct td_JointBroke {
 // For the next two a system needs TD_TRANSFORM in `reads`.
 
 /// Fits a joint to where its ends are now. It sets the anchors from two points in the world, turns `axis`
-/// from the world's frame to that of `a`, and sets `base_angle`, and the `rest` of a distance joint if it is
-/// 0.
+/// from the world's frame to that of `a`, and sets `base_angle`, and a distance joint's `rest` if it is 0.
 TD_API bool td_joint_at(const td_World *world, td_Joint *joint, td_Vec2 point_a, td_Vec2 point_b);
 
 typedef struct td_JointReading {

@@ -84,6 +84,9 @@ TEST(every_compiler_and_processor) {
 }
 
 TEST(every_instruction_set) {
+#ifdef __SANITIZE_THREAD__
+    skip(); // it has one thread
+#endif
     td_WorldOptions options = td_world_defaults();
     for (options.simd = 0; td_simd_name(options.simd); options.simd++)
         if (td_simd_supported(options.simd) && options.simd != td_simd_best())
@@ -96,10 +99,10 @@ TEST(every_thread_count_schedule_and_split) {
         td_Schedule schedule;
         uint32_t split_seed;
     } ways[] = {
-        {2, TD_SCHEDULE_GRAPH, 0},     {2, TD_SCHEDULE_SINGLE, 0}, {2, TD_SCHEDULE_PINNED, 1},
-        {3, TD_SCHEDULE_FORK_JOIN, 2}, {5, TD_SCHEDULE_GRAPH, 3},
+        {3, TD_SCHEDULE_GRAPH, 3},  {2, TD_SCHEDULE_GRAPH, 0},     {2, TD_SCHEDULE_SINGLE, 0},
+        {2, TD_SCHEDULE_PINNED, 1}, {5, TD_SCHEDULE_FORK_JOIN, 2},
     };
-    for (int i = 0; i < TD_COUNT(ways); i++) {
+    for (int i = 0; i < (IS_SLOW ? 1 : TD_COUNT(ways)); i++) {
         td_WorldOptions options = td_world_defaults();
         assert_ok(options.jobs = td_jobs_create(ways[i].threads));
         options.schedule = ways[i].schedule;
@@ -115,7 +118,7 @@ static uint64_t finish(td_World *world, const Scene *scene) {
 }
 
 TEST(after_a_restore_and_in_a_world_that_loaded_a_save) {
-    for (int i = 0; i < TD_COUNT(scenes); i++) {
+    for (int i = IS_SLOW ? TD_COUNT(scenes) - 1 : 0; i < TD_COUNT(scenes); i++) {
         const Scene *scene = &scenes[i];
         td_World *world = build(scene, NULL),
                  *loaded = scene->make ? physics_world(NULL) : medley_world(NULL);

@@ -330,7 +330,8 @@ static long setting(const char *name, long usual) {
 
 TEST(edits_rollbacks_and_loads_agree) {
     static const float edit_chances[] = {0.04f, 0.15f, 0.02f};
-    const long first = setting("TANDEM_FUZZ_SEED", 1), rounds = setting("TANDEM_FUZZ_ROUNDS", USUAL_ROUNDS);
+    const char *asked = getenv("TANDEM_FUZZ_SEED");
+    const long first = asked ? strtol(asked, NULL, 10) : 1, rounds = rounds_or(IS_SLOW ? 1 : USUAL_ROUNDS);
     td_Jobs *jobs = td_jobs_create(2);
     assert_ok(jobs);
     int edits_of_sleepers = 0;

@@ -62,8 +62,3 @@ td_Entity outlined(td_World *world, td_Entity entity, const td_Vec2 *points, int
     assert_ok(td_add(world, entity, TD_OUTLINE, &(td_Outline){{(void *)points, count}}));
     return entity;
 }
-
-int rounds_or(int usual) {
-    const char *asked = getenv("TANDEM_FUZZ_ROUNDS");
-    return asked ? (int)strtol(asked, NULL, 10) : usual;
-}

@@ -29,6 +29,3 @@ td_Hit first_told(const Heard *heard, td_Type type, td_Entity target);
 
 // Gives an entity a TD_OUTLINE.
 td_Entity outlined(td_World *world, td_Entity entity, const td_Vec2 *points, int count);
-
-// TANDEM_FUZZ_ROUNDS, or else `usual`.
-int rounds_or(int usual);

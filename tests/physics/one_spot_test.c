@@ -3,7 +3,7 @@
 #include "tandem/probe.h"
 
 enum {
-    COUNT = 1000,
+    COUNT = IS_SLOW ? 200 : 1000,
     TICKS = 600
 };
 

@@ -105,7 +105,6 @@ static void edit_alone(td_World *world, const td_Batch *batch) {
 }
 
 TEST(edits_ticks_restores_and_loads_leave_it_as_good_as_new) {
-    const char *asked = getenv("TANDEM_FUZZ_ROUNDS");
     td_World *world = physics_world(NULL);
     Editor editor = {td_random_stream(5), .tag = td_component(world, &(td_TypeDef){"Tag"})};
     assert_ok(td_system(world, &(td_SystemDef){"edit", edit_alone, &editor, .every = 2}));
@@ -113,7 +112,7 @@ TEST(edits_ticks_restores_and_loads_leave_it_as_good_as_new) {
     td_Entity then[TD_COUNT(editor.entities)];
     td_Past *past = td_past_create(world);
     assert_ok(snapshot && past && td_past_watch(past, TD_COLLIDER));
-    for (int round = 0, rounds = asked ? (int)strtol(asked, NULL, 10) : 60; round < rounds; round++) {
+    for (int round = 0, rounds = rounds_or(60); round < rounds; round++) {
         edit_and_compare(world, &editor);
         run_ticks(world, 1);
         if (round % 7 == 0) {

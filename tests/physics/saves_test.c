@@ -136,11 +136,10 @@ static void a_difference_in_hidden_state_is_named(void **state) {
 // With the checksum mended, each is refused, or gives a world whose ticks run or fail.
 static void damage_is_no_crash(void **state) {
     Yard *yard = *state;
-    const char *rounds = getenv("TANDEM_FUZZ_ROUNDS");
     uint8_t *copy = malloc(yard->size);
     td_Random random = td_random_stream(1);
     int ran = 0;
-    for (long round = rounds ? strtol(rounds, NULL, 10) : 400; round > 0; round--) {
+    for (int round = rounds_or(400); round > 0; round--) {
         memcpy(copy, yard->save, yard->size);
         for (int flips = td_random_int(&random, 1, 2); flips > 0; flips--) {
             const int place = td_random_int(&random, sizeof(SaveHeader), (int)yard->size - 9);

@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-int shape_rounds(int usual) {
-    const char *asked = getenv("TANDEM_FUZZ_ROUNDS");
-    return asked ? (int)strtol(asked, NULL, 10) : usual;
-}
-
 tdi_Form *outline_form(td_ColliderShape shape, const td_Vec2 *points, int count) {
     const td_Collider collider = td_collider(shape);
     const td_Outline outline = {{(void *)points, count}};

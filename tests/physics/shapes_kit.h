@@ -1,11 +1,9 @@
 // Forms and convex shapes for tests, and geometry in doubles that shares nothing with the engine's.
 #pragma once
 
+#include "rounds.h"
 #include "sim/physics/geometry/form.h"
 #include "tandem/random.h"
-
-// TANDEM_FUZZ_ROUNDS, or else `usual`.
-int shape_rounds(int usual);
 
 // Null, with a message, if it is refused.
 tdi_Form *outline_form(td_ColliderShape shape, const td_Vec2 *points, int count);

@@ -2733,7 +2733,7 @@ function td.entity_count() end
 ---@field collide boolean # the two bodies still collide
 
 ---The message `td.JointBroke`, to the entity, which has lost its `td.Joint`. If it had nothing else it is
----despawned, and the message is to nobody in particular. A handler in "post_update" gets it in the same tick.
+---despawned, and the message is to nobody in particular. A handler in "post_update" gets it that tick.
 ---@class td.JointBroke
 ---@field joint td.Entity # the entity that had it
 ---@field a td.Entity
