@@ -323,11 +323,6 @@ static void run_with_rewinds(Round *round) {
     td_world_destroy(world);
 }
 
-static long setting(const char *name, long usual) {
-    const char *given = getenv(name);
-    return given ? strtol(given, NULL, 10) : usual;
-}
-
 TEST(edits_rollbacks_and_loads_agree) {
     static const float edit_chances[] = {0.04f, 0.15f, 0.02f};
     const char *asked = getenv("TANDEM_FUZZ_SEED");
