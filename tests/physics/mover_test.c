@@ -72,12 +72,12 @@ TEST(on_a_walkable_slope_it_stands_still_and_keeps_its_speed) {
         assert_true(start.x == 0);
         run_ticks(world, 30);
         assert_true(at().x == start.x && at().y == start.y);
-        assert_close(footing_of(world, hero).ground_normal.x, -sin(angles[i]), 1e-5);
+        assert_close(footing_of(world, hero).ground_normal.x, -sinf(angles[i]), 1e-5);
         assert_int_equal(walk(world, hero, 6, 30), 0);
-        assert_close(at().x, 3 * cos(angles[i]), 1e-3);
-        assert_close(at().y - start.y, 3 * sin(angles[i]), 1e-3);
+        assert_close(at().x, 3 * cosf(angles[i]), 1e-3);
+        assert_close(at().y - start.y, 3 * sinf(angles[i]), 1e-3);
         assert_int_equal(walk(world, hero, -6, 60), 0);
-        assert_close(at().x, -3 * cos(angles[i]), 1e-3);
+        assert_close(at().x, -3 * cosf(angles[i]), 1e-3);
     }
 }
 
@@ -105,7 +105,7 @@ TEST(it_cannot_climb_a_steep_slope_and_slides_down_it_as_without_friction) {
         *steer(world, hero) = td_vec2(0, 0);
         const td_Vec2 start = at();
         assert_int_equal(walk(world, hero, 0, 60), 60);
-        assert_close(td_vec2_distance(start, at()), 10 * sin(angle) / 2, 0.01);
+        assert_close(td_vec2_distance(start, at()), 10 * sinf(angle) / 2, 0.01);
     }
 }
 
