@@ -47,7 +47,7 @@ TEST(pendulums_keep_their_period_and_their_energy) {
     const double reach[2] = {length + 1.0 / 6 / length, length}; // the hinged box turns too
     for (int i = 0; i < 2; i++) {
         assert_close(period_of(&swings[i]) / (2 * TD_PI * sqrt(reach[i] / 10) * wide), 1, 0.005);
-        assert_close((1 - cos(swings[i].peaks[4])) / (1 - cos(start)), 1, 0.04);
+        assert_close((1 - cos(swings[i].peaks[4])) / (1 - cos((double)start)), 1, 0.04);
     }
     td_world_destroy(world);
 }

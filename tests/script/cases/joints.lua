@@ -31,9 +31,10 @@ td.start(function()
     assert(again.kind == "distance" and again.b == Rig.lamp and again.rest == 3.5)
 
     local shelf = box(10, 0, 0)
-    local slider = td.joint_at({ kind = "prismatic", a = Rig.lamp, b = shelf, axis = td.vec2(0, 2) }, td.vec2(0, 0))
-    near(slider.axis.x, 2)
-    Rig.weak = td.spawn { Joint = td.joint_at({ kind = "weld", b = shelf, break_force = 15 }, td.vec2(10, 0)) }
+    local slider = { kind = "prismatic", a = Rig.lamp, b = shelf, axis = td.vec2(0, 2) }
+    near(td.joint_at(slider, td.vec2(0, 0)).axis.x, 2)
+    local weld = td.joint_at({ kind = "weld", b = shelf, break_force = 15 }, td.vec2(10, 0))
+    Rig.weak = td.spawn { Joint = weld }
 
     local origin = td.vec2(0, 0)
     fails("'fields' must be a table", td.joint_at, "weld", origin)

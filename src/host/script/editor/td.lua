@@ -343,7 +343,7 @@ td.input = nil
 ---The value of a `td.Joint` that fits its ends as they stand now:
 ---`td.spawn { Joint = td.joint_at({ kind = "revolute", a = frame, b = door }, td.vec2(0, 1)) }`. It works out
 ---the anchors, `base_angle`, and the `rest` of a distance joint if that is left out. Reads `td.Transform`.
----@param fields table Those of `td.Joint`, but with `axis` in the world's frame. Without `a`, that is the world.
+---@param fields table Those of `td.Joint`, but with `axis` in the world's frame.
 ---@param point_a td.Vec2 Where it is fixed to `a`, in the world.
 ---@param point_b? td.Vec2 Where it is fixed to `b`; by default the same point.
 ---@return table

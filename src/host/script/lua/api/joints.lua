@@ -84,7 +84,7 @@ end
 ---The value of a `td.Joint` that fits its ends as they stand now:
 ---`td.spawn { Joint = td.joint_at({ kind = "revolute", a = frame, b = door }, td.vec2(0, 1)) }`. It works out
 ---the anchors, `base_angle`, and the `rest` of a distance joint if that is left out. Reads `td.Transform`.
----@param fields table Those of `td.Joint`, but with `axis` in the world's frame. Without `a`, that is the world.
+---@param fields table Those of `td.Joint`, but with `axis` in the world's frame.
 ---@param point_a td.Vec2 Where it is fixed to `a`, in the world.
 ---@param point_b? td.Vec2 Where it is fixed to `b`; by default the same point.
 ---@return table
@@ -104,7 +104,8 @@ function td.joint_at(fields, point_a, point_b)
     put_vec2(memory.point_a, point_a, where, "point_a")
     put_vec2(memory.point_b, point_b == nil and point_a or point_b, where, "point_b")
     if observe.enabled then observe.note("read", TRANSFORM) end
-    if not native.tdi_lua_joint_at(state.world, memory.joint, memory.point_a, memory.point_b) then vm.raise() end
+    local ok = native.tdi_lua_joint_at(state.world, memory.joint, memory.point_a, memory.point_b)
+    if not ok then vm.raise() end
     vm.check()
     value.anchor_a, value.anchor_b = get_vec2(joint.anchor_a), get_vec2(joint.anchor_b)
     value.axis, value.base_angle, value.rest = get_vec2(joint.axis), joint.base_angle, joint.rest
