@@ -93,7 +93,7 @@ function td.joint_at(fields, point_a, point_b)
     if vm.env.type(fields) ~= "table" then
         arguments.refuse(fields, where, "fields", 'a table such as { kind = "weld", a = one, b = other }')
     end
-    local value = td.copy(fields)
+    local value = vm.env.td.copy(fields)
     check_names(value)
     memory.joint[0] = memory.blank[0]
     local joint = memory.joint[0]
