@@ -13,7 +13,12 @@
 #define TDI_LANES 1
 #endif
 
+#ifdef __SANITIZE_ADDRESS__
+// With every call inlined and checked, a kernel takes half a minute to compile.
+#define TDI_LANE_FUNCTION static __attribute__((unused))
+#else
 #define TDI_LANE_FUNCTION static inline __attribute__((always_inline, unused))
+#endif
 
 typedef float tdi_Floats __attribute__((vector_size(4 * TDI_LANES)));
 typedef int32_t tdi_Ints __attribute__((vector_size(4 * TDI_LANES)));
