@@ -121,8 +121,10 @@ bool tdi_foreseen_manifold(const tdi_Step *step, const tdi_PieceId ids[2], tdi_M
     for (int i = 0; i < manifold->count; i++) {
         const td_Vec2 point = td_vec2_add(own_then.position, manifold->points[i]);
         const td_Vec2 closed = td_vec2_sub(moved_at(&own, point), moved_at(&other, point));
-        manifold->separations[i] =
-            td_maxf(manifold->separations[i] + td_vec2_dot(closed, manifold->normal), 0);
+        const float separation = manifold->separations[i] + td_vec2_dot(closed, manifold->normal);
+        if (separation < -TDI_SPECULATIVE) // it comes from behind that surface, as into a one-way platform
+            return false;
+        manifold->separations[i] = td_maxf(separation, 0);
         manifold->points[i] = td_vec2_sub(point, td_vec2_add(own.shift, own.convex.position));
     }
     return manifold->count > 0;
