@@ -199,6 +199,7 @@ static void make_chunk(Maker *maker, tdi_Chunk *chunk) {
             maker->a[i] = &a->convex;
             maker->b[i] = &b->convex;
             maker->margins[i] = a->margin + b->margin;
+            maker->manifolds[i].count = 0;
             if (TD_UNLIKELY((a->convex.position.x == b->convex.position.x) &
                             (a->convex.position.y == b->convex.position.y))) {
                 maker->parted[i] = parted_from(a, b);
