@@ -31,7 +31,6 @@ typedef struct Maker {
     tdi_PieceId ids[TDI_COLLIDE_BATCH][2];
     const tdi_Convex *a[TDI_COLLIDE_BATCH], *b[TDI_COLLIDE_BATCH];
     float margins[TDI_COLLIDE_BATCH];
-    tdi_Manifold manifolds[TDI_COLLIDE_BATCH];
     tdi_Convex parted[TDI_COLLIDE_BATCH];
 } Maker;
 
@@ -139,13 +138,12 @@ static inline void add_contact(Maker *maker, const tdi_PieceId ids[2], tdi_Manif
 }
 
 static void flush(Maker *maker) {
-    tdi_collide_many(maker->step->crew.simd, maker->a, maker->b, maker->margins, maker->count,
-                     maker->manifolds);
+    tdi_Manifold manifolds[TDI_COLLIDE_BATCH];
+    tdi_collide_many(maker->step->crew.simd, maker->a, maker->b, maker->margins, maker->count, manifolds);
     for (int i = 0; i < maker->count; i++)
-        if (maker->manifolds[i].count ||
-            (maker->step->joints.count &&
-             tdi_foreseen_manifold(maker->step, maker->ids[i], &maker->manifolds[i])))
-            add_contact(maker, maker->ids[i], &maker->manifolds[i]);
+        if (manifolds[i].count ||
+            (maker->step->joints.count && tdi_foreseen_manifold(maker->step, maker->ids[i], &manifolds[i])))
+            add_contact(maker, maker->ids[i], &manifolds[i]);
     maker->count = 0;
 }
 
@@ -199,7 +197,6 @@ static void make_chunk(Maker *maker, tdi_Chunk *chunk) {
             maker->a[i] = &a->convex;
             maker->b[i] = &b->convex;
             maker->margins[i] = a->margin + b->margin;
-            maker->manifolds[i].count = 0;
             if (TD_UNLIKELY((a->convex.position.x == b->convex.position.x) &
                             (a->convex.position.y == b->convex.position.y))) {
                 maker->parted[i] = parted_from(a, b);
@@ -225,6 +222,7 @@ static void make_chunks(int begin, int end, void *user) {
     maker.old = kept->contacts.items;
     maker.old_count = (uint32_t)kept->contacts.count;
     maker.owner = 0;
+    maker.old_next = 0;
     maker.count = 0;
     for (int i = begin; i < end; i++)
         make_chunk(&maker, &maker.step->chunks.at[i]);
