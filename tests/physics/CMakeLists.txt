@@ -1,3 +1,6 @@
 tandem_tests(tandem_sim)
-target_compile_definitions(physics_test_kit INTERFACE
-  IS_SLOW=$<OR:$<BOOL:${TANDEM_SANITIZE}>,$<BOOL:${CMAKE_CROSSCOMPILING}>>)
+if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
+  target_compile_definitions(physics_test_kit INTERFACE IS_SLOW=1)
+else()
+  target_compile_definitions(physics_test_kit INTERFACE IS_SLOW=0)
+endif()
