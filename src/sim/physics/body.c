@@ -108,7 +108,7 @@ bool td_body_push(td_World *world, td_Entity body, td_Vec2 impulse, td_Vec2 poin
 }
 
 bool td_body_wake(td_World *world, td_Entity body) {
-    Found found;
+    Found found = {0};
     if (!may_use(world, __func__, true) || !find(world, __func__, body, &found))
         return false;
     if (found.columns.role < TDI_ROLE_KINEMATIC)

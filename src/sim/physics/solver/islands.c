@@ -90,13 +90,16 @@ typedef struct Packer {
     int open[OPEN_GROUPS]; // by a hash of the manner; a packing's number, from 1
 } Packer;
 
+static inline bool takes(const Packer *packer, const tdi_Packing *packing, const tdi_IslandTally *tally) {
+    return packing->manner == tally->manner && packing->contact_count + packing->joints.count < packer->full;
+}
+
 static inline int32_t pack(Packer *packer, const tdi_IslandTally *tally) {
     tdi_Islands *islands = packer->islands;
     const uint32_t weight = tally->contacts + tally->joints;
     int alone = 0;
     int *open = weight >= packer->full ? &alone : &packer->open[tally->manner % 7];
-    const tdi_Packing *last = *open ? &islands->packings.at[*open - 1] : NULL;
-    if (!last || last->manner != tally->manner || last->contact_count + last->joints.count >= packer->full) {
+    if (!*open || !takes(packer, &islands->packings.at[*open - 1], tally)) {
         islands->packings.at[islands->packing_count] =
             (tdi_Packing){.manner = tally->manner, .shared = weight >= packer->shared};
         *open = ++islands->packing_count;
