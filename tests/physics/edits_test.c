@@ -13,7 +13,7 @@
 #include <stdio.h>
 
 enum {
-    TICKS = 300,
+    TICKS = IS_SLOW ? 180 : 300,
     USUAL_ROUNDS = 4,
     CROWD = 320,
     CALM_TICKS = 35, // so that the first edits find things asleep

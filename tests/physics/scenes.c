@@ -3,7 +3,11 @@
 #include <math.h>
 
 td_World *physics_world(const td_WorldOptions *options) {
-    td_World *world = td_world_create(options);
+    td_WorldOptions chosen = options ? *options : td_world_defaults();
+    // An emulator is slow to reserve the usual amount, and some tests make hundreds of worlds.
+    if (IS_SLOW && chosen.max_memory == td_world_defaults().max_memory)
+        chosen.max_memory = 128 << 20;
+    td_World *world = td_world_create(&chosen);
     assert_ok(world);
     assert_ok(td_physics_install(world));
     return world;
