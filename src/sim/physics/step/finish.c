@@ -149,7 +149,7 @@ static inline Bearing keep_contacts(const tdi_Step *step, tdi_Run owned, tdi_Kep
         const tdi_Parties parties = step->parties.at[i];
         const float separation = td_minf(contact->separations[0], contact->separations[1]);
         const float near = contact->flags & TDI_CONTACT_TOUCHING ? TDI_SPECULATIVE : TDI_SLOP;
-        contact->flags = (separation <= near) | (contact->impulse > 0) ? TDI_CONTACT_TOUCHING : 0;
+        contact->flags = ((separation <= near) | (contact->impulse > 0)) ? TDI_CONTACT_TOUCHING : 0;
         *kept++ = (tdi_KeptContact){parties.a,
                                     parties.b,
                                     parties.number_a,

@@ -9,13 +9,14 @@
 
 #define MAX_ACCELERATION 1e9f
 
-static inline bool within(float value, float low, float high) {
+// An int, so that checks may be joined by & and need no branches.
+static inline int within(float value, float low, float high) {
     return (value >= low) & (value <= high);
 }
 
 // The checks of check.h without their messages, for what nearly every body has.
 static inline bool is_sound(const td_Transform *transform, const td_Velocity *velocity) {
-    return (td_absf(transform->position.x) <= TD_MAX_DISTANCE) &
+    return (int)(td_absf(transform->position.x) <= TD_MAX_DISTANCE) &
            (td_absf(transform->position.y) <= TD_MAX_DISTANCE) & (td_absf(transform->angle) <= FLT_MAX) &
            (td_absf(velocity->linear.x) <= TD_MAX_SPEED) & (td_absf(velocity->linear.y) <= TD_MAX_SPEED) &
            (td_absf(velocity->angular) <= TD_MAX_SPEED);
