@@ -7,7 +7,7 @@ enum {
     // Of constraints. A group of the first size stays in a core's own cache through all its sub-steps.
     FULL_GROUP = 1024,
     LEAST_GROUP = 128,
-    LEAST_SHARED = 1500,
+    LEAST_SHARED = 8192, // in a smaller island, passing bodies between cores costs what sharing saves
     GROUPS_A_THREAD = 4,
     OPEN_GROUPS = 8,
 };
@@ -70,10 +70,14 @@ static void tally_rates(const tdi_Step *step, const tdi_Chunk *chunk) {
 static void tally_all(const tdi_Step *step) {
     int32_t *roots = step->islands->roots.at;
     tdi_IslandTally *tallies = step->islands->tallies.at;
-    for (int body = 0; body < step->body_count; body++) {
-        tallies[body] = (tdi_IslandTally){0, 0, (uint32_t)step->settings.substeps, -1};
-        roots[body] = roots[roots[body]];
-        tallies[roots[body]].contacts += step->owned.at[body].count;
+    const tdi_Run *owned = step->owned.at;
+    const uint32_t substeps = (uint32_t)step->settings.substeps;
+    for (int body = 0, count = step->body_count; body < count; body++) {
+        const int32_t root = roots[roots[body]];
+        tallies[body] = (tdi_IslandTally){owned[body].count, 0, substeps, -1};
+        roots[body] = root;
+        if (root != body)
+            tallies[root].contacts += owned[body].count;
     }
     for (int i = 0; i < step->chunk_count; i++)
         tally_rates(step, &step->chunks.at[i]);

@@ -33,7 +33,7 @@ static inline bool is_sound_circle_or_box(const td_Collider *collider) {
            within(collider->restitution, 0, 1) & (td_absf(collider->conveyor_speed) <= TD_MAX_SPEED);
 }
 
-static inline bool check_row(const tdi_Columns *columns, int row) {
+ALWAYS_INLINE bool check_row(const tdi_Columns *columns, int row) {
     const td_Entity entity = columns->table->entities[row];
     const td_Transform *transform = &columns->transforms[row];
     return (TD_LIKELY(is_sound(transform, &columns->velocities[row])) ||
@@ -47,7 +47,7 @@ static inline bool check_row(const tdi_Columns *columns, int row) {
 }
 
 // Fills all of a body but what follows from its pieces.
-static inline bool set_dynamics(const tdi_Step *step, const tdi_Columns *columns, int row, td_Mass mass,
+ALWAYS_INLINE bool set_dynamics(const tdi_Step *step, const tdi_Columns *columns, int row, td_Mass mass,
                                 td_Vec2 axis, tdi_StepBody *body) {
     const td_Transform *transform = &columns->transforms[row];
     const td_Body *options = columns->bodies ? &columns->bodies[row] : NULL;
@@ -93,7 +93,7 @@ static inline void add_travel(const tdi_Step *step, const tdi_StepBody *body, fl
 
 // Of a body that is one circle, box or capsule. Members are written one by one, since a struct that is built
 // first and then copied stalls the processor for as long as all the rest takes.
-static inline bool gather_plain(const tdi_Step *step, const tdi_Columns *columns, int row, uint32_t index,
+ALWAYS_INLINE bool gather_plain(const tdi_Step *step, const tdi_Columns *columns, int row, uint32_t index,
                                 uint32_t place) {
     const td_Collider *restrict collider = &columns->colliders[row];
     const td_Transform *restrict transform = &columns->transforms[row];
@@ -239,8 +239,7 @@ static void count_pieces(int begin, int end, void *user) {
     }
 }
 
-static bool gather_chunk(const tdi_Step *step, tdi_Chunk *chunk) {
-    const tdi_Columns columns = *chunk->columns;
+ALWAYS_INLINE bool gather_rows(const tdi_Step *step, tdi_Chunk *chunk, const tdi_Columns columns) {
     const bool whole = columns.colliders && !columns.children;
     uint32_t place = chunk->pieces.first, flags = 0;
     for (uint32_t index = chunk->bodies.first; index < chunk->bodies.first + chunk->bodies.count; index++) {
@@ -255,6 +254,16 @@ static bool gather_chunk(const tdi_Step *step, tdi_Chunk *chunk) {
     }
     chunk->piece_flags = flags;
     return true;
+}
+
+static bool gather_chunk(const tdi_Step *step, tdi_Chunk *chunk) {
+    const tdi_Columns *all = chunk->columns;
+    if (all->role != TDI_ROLE_DYNAMIC || all->bodies || all->forces || !is_plain(all))
+        return gather_rows(step, chunk, *all);
+    // The commonest table, spelt out so that the compiler drops what it cannot have.
+    const tdi_Columns bare = {all->table,      TDI_ROLE_DYNAMIC, all->flags,    all->states,
+                              all->transforms, all->velocities,  all->colliders};
+    return gather_rows(step, chunk, bare);
 }
 
 static void gather_chunks(int begin, int end, void *user) {
