@@ -28,8 +28,7 @@ hash=$(tail -n 1 "$log")
 "$tandem" replay "$folder/run.tdr" --from 1198 --hash >>"$log" 2>&1 &
 game=$!
 shows 1200
-window=$(xdotool search --sync --name '^Counter')
-xdotool windowfocus --sync "$window"
+focus '^Counter'
 xdotool key comma
 shows 1199
 xdotool key Left

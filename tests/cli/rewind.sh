@@ -29,7 +29,7 @@ END
 "$tandem" run "$folder/game" >"$log" 2>&1 &
 game=$!
 await 'error: .*too late'
-xdotool windowfocus --sync "$(xdotool search --sync --name '^Back$')"
+focus '^Back$'
 xdotool keydown F7
 await '^at 0, 0 back, 29 forward'
 ends=$(grep -c '^at 29, 29 back, 0 forward' "$log" || true)

@@ -8,8 +8,7 @@ start() {
     "$tandem" run "$(dirname "$0")/probe" >>"$log" 2>&1 &
     game=$!
     await '^started'
-    window=$(xdotool search --sync --name '^Probe$')
-    xdotool windowfocus --sync "$window"
+    focus '^Probe$'
 }
 
 # save TEXT replaces the rules of a game in Lua, as an editor does.
@@ -55,7 +54,7 @@ save 'G.from ='
 "$tandem" run "$folder/game" >>"$log" 2>&1 &
 game=$!
 await 'error: .*/sim.lua:2: '
-xdotool windowfocus --sync "$(xdotool search --sync --name '^game$')"
+focus '^game$'
 save 'G.from = 7 print "set"'
 await '^started'
 xdotool key space

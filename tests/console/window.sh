@@ -13,7 +13,7 @@ cp -r "$(dirname "$0")/game" "$folder/game"
 XDG_CACHE_HOME=$folder XDG_DATA_HOME=$folder "$tandem" run "$folder/game" --threads 2 >>"$log" 2>&1 &
 game=$!
 await '^started'
-xdotool windowfocus --sync "$(xdotool search --sync --name '^Counter$')"
+focus '^Counter$'
 
 # Opening releases what is held, and the game runs on without the spaces that are typed.
 xdotool keydown space

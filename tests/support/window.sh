@@ -6,6 +6,7 @@ tandem=$1
 folder=$(mktemp -d)
 export XDG_DATA_HOME=$folder/data
 log=$folder/log
+: >"$log"
 game=
 trap 'cat "$log"; rm -rf "$folder"; [[ -z $game ]] || kill "$game"' EXIT
 
@@ -17,4 +18,10 @@ await() {
     done
     echo "never saw: $1"
     exit 1
+}
+
+# focus PATTERN waits until a window with such a title is on the screen, gives it the keys, and sets `window`.
+focus() {
+    window=$(xdotool search --sync --onlyvisible --name "$1")
+    xdotool windowfocus --sync "$window"
 }
