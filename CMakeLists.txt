@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(Tandem VERSION 0.1.0 LANGUAGES C)
 
 option(TANDEM_VIEW "Build the window and the renderer (needs SDL2 and OpenGL)" ON)
-option(TANDEM_HOST "Build the loop and the tandem command (needs Jansson, zstd and LuaJIT)" ON)
+option(TANDEM_HOST "Build the loop and the tandem command (needs LuaJIT and the libraries of the cook)" ON)
 option(TANDEM_DEVELOPMENT "Keep assertions and development checks" ON)
 option(TANDEM_TESTS "Build the tests (needs cmocka)" ${PROJECT_IS_TOP_LEVEL})
 option(TANDEM_BENCH "Build the benchmarks" OFF)

@@ -1,12 +1,15 @@
 // The whole public API.
 #pragma once
 
+#include "tandem/animation.h"
+#include "tandem/assets.h"
 #include "tandem/camera.h"
 #include "tandem/canvas.h"
 #include "tandem/clock.h"
 #include "tandem/collections.h"
 #include "tandem/containers.h"
 #include "tandem/core.h"
+#include "tandem/data.h"
 #include "tandem/debug.h"
 #include "tandem/draw.h"
 #include "tandem/engine.h"
@@ -33,6 +36,7 @@
 #include "tandem/random.h"
 #include "tandem/rewind.h"
 #include "tandem/saves.h"
+#include "tandem/scene.h"
 #include "tandem/settings.h"
 #include "tandem/shape.h"
 #include "tandem/simd.h"
@@ -42,6 +46,7 @@
 #include "tandem/string_id.h"
 #include "tandem/system.h"
 #include "tandem/text.h"
+#include "tandem/tilemap.h"
 #include "tandem/transform.h"
 #include "tandem/tween.h"
 #include "tandem/types.h"

@@ -4,7 +4,7 @@
 // numbers in every world; they are never hashed or stored.
 #pragma once
 
-#include "tandem/core.h"
+#include "tandem/assets.h"
 
 typedef struct td_World td_World;
 
@@ -13,9 +13,6 @@ typedef uint32_t td_Type;
 
 /// A generational handle that fits in 53 bits. Zero is null.
 typedef uint64_t td_Entity;
-
-/// An asset's stable id. Zero is null.
-typedef uint64_t td_Asset;
 
 #define TD_MAX_TYPES 8192
 #define TD_MAX_FIELDS 128
@@ -83,6 +80,10 @@ enum {
     TD_SAVE_DELETED,     ///< command: td_SaveAnswer
     TD_SAVE_SLOT,        ///< record: td_SaveSlot
     TD_SAVES_LISTED,     ///< command: td_SavesListed
+    TD_SPRITE,           ///< component: td_Sprite
+    TD_TILE_MAP,         ///< component: td_TileMap
+    TD_MAP_OBJECT,       ///< component: td_MapObject
+    TD_SCENE,            ///< component: td_Scene
 };
 
 typedef struct td_Field {

@@ -35,6 +35,7 @@ typedef struct td_WorldOptions {
     int undo_interval;
     /// Not 0: spread even the smallest work over the threads, at points drawn from this seed. For tests.
     uint32_t split_seed;
+    td_Assets *assets; ///< must outlive the world; default null, for none
 } td_WorldOptions;
 
 TD_API td_WorldOptions td_world_defaults(void);

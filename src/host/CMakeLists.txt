@@ -20,6 +20,13 @@ tandem_layer(host)
 tandem_use_xxhash(tandem_host)
 target_include_directories(tandem_host SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR} ${LUAJIT_INCLUDE_DIR})
 target_link_libraries(tandem_host PUBLIC tandem_sim PRIVATE ${JANSSON_LIBRARY} ${ZSTD_LIBRARY} ${LUAJIT_LIBRARY} m)
+
+# What the cook and its importers use.
+foreach(library expat png16 sqlite3 turbojpeg z)
+  find_library(${library}_LIBRARY ${library} REQUIRED)
+  target_link_libraries(tandem_host PRIVATE ${${library}_LIBRARY})
+endforeach()
+
 tandem_embed(tandem_host tdi_engine_lua ${CMAKE_CURRENT_SOURCE_DIR}/script/lua)
 target_compile_definitions(tandem_host PRIVATE TANDEM_HAS_VIEW=$<BOOL:${TANDEM_VIEW}>)
 

@@ -28,7 +28,8 @@ open_private_apt() {
 # Each of the next two makes build/libraries/TARGET, which appears only when it is whole.
 
 fetch_arm64_libraries() {
-    local package packages=(libjansson{4,-dev} libzstd{1,-dev} libcmocka{0,-dev} "lib$luajit-5.1-"{2,dev})
+    local package packages=(libjansson{4,-dev} libzstd{1,-dev} libcmocka{0,-dev} "lib$luajit-5.1-"{2,dev}
+        libexpat1{,-dev} libpng{16-16,-dev} libsqlite3-{0,dev} libturbojpeg0{,-dev} zlib1g{,-dev})
     say "unpacking ${packages[*]} for arm64 into build/libraries/arm64"
     open_private_apt deb
     private_apt download "${packages[@]}"
@@ -56,7 +57,7 @@ build_windows_libraries() {
 
 dev_arm64() {
     need "${engine_packages[@]}" "${arm64_packages[@]}" locales
-    [[ -d build/libraries/arm64/usr/share/doc/libzstd-dev ]] || fetch_arm64_libraries
+    [[ -d build/libraries/arm64/usr/share/doc/zlib1g-dev ]] || fetch_arm64_libraries
     configure arm64 --toolchain cmake/arm64.cmake -DCMAKE_FIND_ROOT_PATH="$PWD/build/libraries/arm64" \
         -DTANDEM_VIEW=OFF
     run_tests arm64 "$@"

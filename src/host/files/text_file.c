@@ -23,11 +23,8 @@ static size_t normalise(char *text, size_t size) {
     return length;
 }
 
-char *tdi_text_file_read(const char *path) {
-    size_t size;
-    char *text = tdi_file_read(path, &size);
-    if (!text)
-        return NULL;
+// Takes over `text`.
+static char *decode(const char *path, char *text, size_t size) {
     size = normalise(text, size);
     size_t valid = tdi_utf8_valid_length(text, strlen(text));
     if (valid == size)
@@ -39,4 +36,21 @@ char *tdi_text_file_read(const char *path) {
                      tdi_text_line(text, text + valid), (unsigned char)text[valid]);
     free(text);
     return NULL;
+}
+
+char *tdi_text_file_read(const char *path) {
+    size_t size;
+    char *text = tdi_file_read(path, &size);
+    return text ? decode(path, text, size) : NULL;
+}
+
+char *tdi_text_decode(const char *path, const void *bytes, size_t size) {
+    char *text = malloc(size + 1);
+    if (!text) {
+        td_error_set("%s: out of memory", path);
+        return NULL;
+    }
+    memcpy(text, bytes, size);
+    text[size] = '\0';
+    return decode(path, text, size);
 }

@@ -1,5 +1,8 @@
 // The types that every world has, in the order of their constants in types.h.
 #include "sim/physics/types.h"
+#include "sim/scene/types.h"
+#include "sim/sprite/types.h"
+#include "sim/tilemap/types.h"
 #include "sim/world/sim.h"
 #include "tandem/shape.h"
 #include "tandem/transform.h"
@@ -73,7 +76,8 @@ bool tdi_declare_builtins(Sim *sim) {
         declare_managed(sim, "Parent", (const td_Field[]){{"entity", .type = TD_ENTITY}, {0}}) &&
         declare_managed(sim, "Children", (const td_Field[]){{"entities", .type = entity_list}, {0}}) &&
         td_command(world, &(td_TypeDef){"PlayerJoined"}) && td_command(world, &(td_TypeDef){"PlayerLeft"}) &&
-        tdi_physics_declare_types(world) && declare_shape(world) && tdi_asks_declare(sim);
+        tdi_physics_declare_types(world) && declare_shape(world) && tdi_asks_declare(sim) &&
+        tdi_sprite_declare_types(world) && tdi_tilemap_declare_types(world) && tdi_scene_declare_types(world);
     TD_ASSERT(!declared || world->foundation->schema.next_builtin <= FIRST_DEALT_TYPE);
     world->foundation->schema.next_builtin = 0;
     return declared && tdi_physics_declare_state(sim);

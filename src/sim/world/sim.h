@@ -43,6 +43,8 @@ struct Sim {
     Tweens tweens;
     NearCache near;
     ProbeCache probes;
+    struct SceneCache *scenes; // null until needed
+    struct MapCache *maps;     // likewise
 
     td_PlayerInput input[TD_MAX_PLAYERS];
     EventLogs events;

@@ -51,6 +51,7 @@ static Foundation *create_foundation(td_Memory *memory, const td_WorldOptions *o
     foundation->copies = td_memory_allocator(memory, "snapshots");
     foundation->tick_rate = options->tick_rate;
     foundation->simd = options->simd;
+    foundation->assets = options->assets;
     bool made = foundation->tables && foundation->collections && foundation->copies &&
                 tdi_schema_init(&foundation->schema, types);
     return made ? foundation : NULL;

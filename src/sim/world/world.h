@@ -62,6 +62,7 @@ typedef struct Foundation {
     td_Allocator *general, *tables, *collections, *copies;
     int tick_rate;
     td_Simd simd;
+    td_Assets *assets;         // may be null
     const TypeInfo *clock;     // a singleton: Clock
     const TypeInfo *teleports; // a singleton: a map from entity to the tick in which it jumps
     const TypeInfo *tweens;    // a singleton: a map of the numbers that are on their way

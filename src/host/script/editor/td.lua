@@ -2045,6 +2045,22 @@ td.SaveSlot = nil
 ---@type td.SavesListed
 td.SavesListed = nil
 
+---A built-in component.
+---@type td.Sprite
+td.Sprite = nil
+
+---A built-in component.
+---@type td.TileMap
+td.TileMap = nil
+
+---A built-in component.
+---@type td.MapObject
+td.MapObject = nil
+
+---A built-in component.
+---@type td.Scene
+td.Scene = nil
+
 ---The running tick, counted from 1, or between ticks the last one.
 ---@return integer
 function td.tick() end
@@ -2446,6 +2462,9 @@ function td.teleport(entity) end
 ---@return integer
 function td.entity_count() end
 
+---An asset's stable id, which outlasts a move of its file and fits in 53 bits.
+---@alias td.Asset integer
+
 ---The component `td.Body`: what a body may want beyond the defaults.
 ---@class td.Body
 ---@field mass number # kilograms; default 0, for that of its colliders
@@ -2758,6 +2777,12 @@ function td.entity_count() end
 ---@field force td.Vec2 # newtons on `b` at its anchor, as the last step ended; `a` bears the opposite
 ---@field torque number # newton metres on `b`, besides those of `force`
 
+---The component `td.MapObject`: what an entity was in its map.
+---@class td.MapObject
+---@field name string
+---@field kind string # its class, or type
+---@field size td.Vec2 # in metres
+
 ---@class td.Mass
 ---@field mass number # kilograms
 ---@field inertia number # kilogram square metres, about the centre; 0 for a body that cannot turn
@@ -2806,6 +2831,10 @@ function td.entity_count() end
 ---@class td.SavesListed
 ---@field slots any[] # of `td.SaveSlot`, the newest first
 
+---The component `td.Scene`.
+---@class td.Scene
+---@field file td.Asset
+
 ---Centred on the entity, and turned and scaled with it.
 ---@class td.Shape
 ---@field kind td.ShapeKind # default "circle"
@@ -2819,6 +2848,23 @@ function td.entity_count() end
 ---@alias td.ShapeKind
 ---| "circle"
 ---| "box"
+
+---The component `td.Sprite`. It draws itself at the entity's `td.Transform`.
+---@class td.Sprite
+---@field image td.Asset # a picture, a sheet or a map
+---@field frame integer # of a sheet, from 0, or a tile of a map
+---@field layer integer # higher layers cover lower ones
+---@field size td.Vec2 # in metres; default <0, 0>, for the picture's own
+---@field pivot td.Vec2 # what lies on the entity: <0, 0> is the bottom left corner; default <0.5, 0.5>
+---@field tint td.Colour|any # multiplies the picture; default white
+---@field flip_x boolean
+---@field flip_y boolean
+
+---The component `td.TileMap`. The top left corner of the map lies on the entity.
+---@class td.TileMap
+---@field map td.Asset
+---@field layer integer # added to the depth of each of the map's layers
+---@field tint td.Colour|any # default white
 
 ---The component `td.Tiles`. Cells run right and up from the entity's origin, which is the first one's corner.
 ---@class td.Tiles

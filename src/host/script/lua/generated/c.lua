@@ -15,6 +15,7 @@ local types = {
         void *items; int count; int capacity; size_t item_size; td_Allocator *allocator;
     }]],
     td_Asset = [[uint64_t]],
+    td_AssetKind = [[uint32_t]],
     td_Batch = [[{
         int count; const td_Entity *entities; float dt; void *user; const void *message; td_Entity target;
         int player; struct { const td_World *world; const td_Term *terms; void *columns[12]; } source;
@@ -49,6 +50,7 @@ local types = {
     td_ContactEnd = [[{
         td_Entity other;
     }]],
+    td_DataKind = [[uint32_t]],
     td_DebugKind = [[uint32_t]],
     td_DebugShape = [[{
         td_DebugKind kind; td_Vec2 position; td_Vec2 to; td_Vec2 size; float radius; float angle;
@@ -159,6 +161,9 @@ local types = {
     td_MapCursor = [[{
         const void *key; void *value; int32_t next;
     }]],
+    td_MapObject = [[{
+        td_Text name; td_StringId kind; td_Vec2 size;
+    }]],
     td_Mass = [[{
         float mass; float inertia; td_Vec2 centre;
     }]],
@@ -198,6 +203,7 @@ local types = {
         td_ActionInput actions[32]; int32_t pointer_x; int32_t pointer_y; int32_t heading;
     }]],
     td_Prefab = [[uint32_t]],
+    td_Priority = [[uint32_t]],
     td_Probe = [[{
         td_Vec2 position; float angle; float radius; td_Vec2 size; const td_Vec2 *points; int point_count;
     }]],
@@ -251,6 +257,9 @@ local types = {
         const char *game; const char *folder; bool in_memory; bool repeatable; td_StartFunction *start;
         void *user;
     }]],
+    td_Scene = [[{
+        td_Asset file;
+    }]],
     td_Schedule = [[uint32_t]],
     td_Set = [[td_Map]],
     td_Shape = [[{
@@ -260,6 +269,10 @@ local types = {
     td_ShapeKind = [[uint32_t]],
     td_Simd = [[uint32_t]],
     td_Space = [[uint32_t]],
+    td_Sprite = [[{
+        td_Asset image; int32_t frame; int32_t layer; td_Vec2 size; td_Vec2 pivot; td_Colour tint;
+        bool flip_x; bool flip_y;
+    }]],
     td_Stage = [[uint32_t]],
     td_StartFunction = [[void]],
     td_StringId = [[uint64_t]],
@@ -285,6 +298,9 @@ local types = {
     td_Texture = [[uint64_t]],
     td_TickFunction = [[void]],
     td_Tile = [[uint32_t]],
+    td_TileMap = [[{
+        td_Asset map; int32_t layer; td_Colour tint;
+    }]],
     td_Tiles = [[{
         td_Grid cells;
     }]],
@@ -319,17 +335,20 @@ local types = {
     }]],
     td_WorldOptions = [[{
         uint64_t seed; int tick_rate; int max_entities; int max_messages; size_t max_memory; td_Jobs *jobs;
-        td_Schedule schedule; td_Simd simd; int undo_interval; uint32_t split_seed;
+        td_Schedule schedule; td_Simd simd; int undo_interval; uint32_t split_seed; td_Assets *assets;
     }]],
     td_Zone = [[uint64_t]],
 }
 
 local numbers = {
-    TD_ALIGN_CENTRE = 1, TD_ALIGN_LEFT = 0, TD_ALIGN_RIGHT = 2, TD_ASSET = 18, TD_AXIS_ONE = 32767,
-    TD_BLEND_ADD = 1, TD_BLEND_OVER = 0, TD_BODY = 37, TD_BOOL = 1, TD_CHANGED = 4, TD_CHILDREN = 27,
-    TD_COLLIDER = 31, TD_COLLIDER_BOX = 1, TD_COLLIDER_CAPSULE = 2, TD_COLLIDER_CHAIN = 5,
-    TD_COLLIDER_CIRCLE = 0, TD_COLLIDER_LOOP = 6, TD_COLLIDER_POLYGON = 3, TD_COLLIDER_SEGMENTS = 4,
-    TD_COLLIDER_SHAPE = 30, TD_COLLIDER_TILES = 7, TD_COLOUR = 16, TD_CONTACT_BEGIN = 43, TD_CONTACT_END = 44,
+    TD_ALIGN_CENTRE = 1, TD_ALIGN_LEFT = 0, TD_ALIGN_RIGHT = 2, TD_ASSET = 18, TD_ASSET_BYTES = 1,
+    TD_ASSET_IMAGE = 2, TD_ASSET_MAP = 4, TD_ASSET_NONE = 0, TD_ASSET_SCENE = 5, TD_ASSET_SHEET = 3,
+    TD_ASSET_SOUND = 7, TD_ASSET_TABLE = 6, TD_AXIS_ONE = 32767, TD_BLEND_ADD = 1, TD_BLEND_OVER = 0,
+    TD_BODY = 37, TD_BOOL = 1, TD_CHANGED = 4, TD_CHILDREN = 27, TD_COLLIDER = 31, TD_COLLIDER_BOX = 1,
+    TD_COLLIDER_CAPSULE = 2, TD_COLLIDER_CHAIN = 5, TD_COLLIDER_CIRCLE = 0, TD_COLLIDER_LOOP = 6,
+    TD_COLLIDER_POLYGON = 3, TD_COLLIDER_SEGMENTS = 4, TD_COLLIDER_SHAPE = 30, TD_COLLIDER_TILES = 7,
+    TD_COLOUR = 16, TD_CONTACT_BEGIN = 43, TD_CONTACT_END = 44, TD_DATA_BOOL = 1, TD_DATA_INTEGER = 2,
+    TD_DATA_LIST = 5, TD_DATA_NULL = 0, TD_DATA_NUMBER = 3, TD_DATA_RECORD = 6, TD_DATA_TEXT = 4,
     TD_DEBUG_ARROW = 1, TD_DEBUG_BOX = 3, TD_DEBUG_CIRCLE = 2, TD_DEBUG_LINE = 0, TD_DEBUG_TEXT = 4,
     TD_EASE_IN_BACK = 19, TD_EASE_IN_BOUNCE = 25, TD_EASE_IN_CIRC = 16, TD_EASE_IN_CUBIC = 4,
     TD_EASE_IN_ELASTIC = 22, TD_EASE_IN_EXPO = 13, TD_EASE_IN_OUT_BACK = 21, TD_EASE_IN_OUT_BOUNCE = 27,
@@ -365,31 +384,34 @@ local numbers = {
     TD_KEY_SEMICOLON = 51, TD_KEY_SLASH = 56, TD_KEY_SPACE = 44, TD_KEY_T = 23, TD_KEY_TAB = 43,
     TD_KEY_U = 24, TD_KEY_UP = 82, TD_KEY_V = 25, TD_KEY_W = 26, TD_KEY_WHEEL_DOWN = 262,
     TD_KEY_WHEEL_UP = 261, TD_KEY_X = 27, TD_KEY_Y = 28, TD_KEY_Z = 29, TD_KINEMATIC = 39, TD_LOADED = 56,
-    TD_LOG_DEBUG = 0, TD_LOG_ERROR = 3, TD_LOG_INFO = 1, TD_LOG_WARNING = 2, TD_MAX = 2, TD_MAX_ACTIONS = 32,
-    TD_MAX_ASKS = 64, TD_MAX_BINDINGS = 1024, TD_MAX_COLLIDER_SIZE = 20000, TD_MAX_COMPONENTS = 100,
-    TD_MAX_DEBUG_BYTES = 16777216, TD_MAX_DEBUG_ITEMS = 262144, TD_MAX_DECLARED = 16,
-    TD_MAX_DENSITY = 1000000000, TD_MAX_DEPTH = 64, TD_MAX_DISTANCE = 100000, TD_MAX_ELEMENTS = 67108864,
-    TD_MAX_ERROR = 2048, TD_MAX_FIELDS = 128, TD_MAX_FOLDS = 8, TD_MAX_ID_LITERAL = 64,
-    TD_MAX_ITEMS = 1073741824, TD_MAX_NESTING = 16, TD_MAX_OCTAVES = 24, TD_MAX_OFFERS = 1024,
-    TD_MAX_PARAMETERS = 8, TD_MAX_PLAYERS = 8, TD_MAX_POLYGON_POINTS = 1024, TD_MAX_PROBE_POINTS = 8,
-    TD_MAX_SETTINGS = 1024, TD_MAX_SETTING_NAME = 64, TD_MAX_SETTING_TEXT = 4096, TD_MAX_SPEED = 10000,
-    TD_MAX_SUBSTEPS = 1000, TD_MAX_SYSTEMS = 1024, TD_MAX_TERMS = 12, TD_MAX_THREADS = 64,
-    TD_MAX_TYPES = 8192, TD_MAX_TYPE_SIZE = 65536, TD_MIN = 1, TD_MIN_COLLIDER_SIZE = 0.0050000000000000001,
-    TD_MOVER = 51, TD_ONE_WAY = 35, TD_OUTLINE = 32, TD_OUT_OF_BOUNDS = 47, TD_PARENT = 26, TD_PHYSICS = 2,
-    TD_PHYSICS_OFF = 40, TD_PHYSICS_SETTINGS = 41, TD_PI = 3.1415926535897931, TD_PIF = 3.1415926535897931,
-    TD_PLAYER_JOINED = 28, TD_PLAYER_LEFT = 29, TD_POINTER_UNIT = 1024, TD_POST_UPDATE = 3, TD_PRE_UPDATE = 1,
-    TD_QUAT = 15, TD_RANDOM = 20, TD_READ = 0, TD_REPORT_CONTACTS = 42, TD_REPORT_HITS = 45, TD_SAVED = 55,
-    TD_SAVES_LISTED = 59, TD_SAVE_DELETED = 57, TD_SAVE_FAILURE_SIZE = 512, TD_SAVE_NOTE_SIZE = 256,
-    TD_SAVE_SLOT = 58, TD_SCHEDULE_FORK_JOIN = 2, TD_SCHEDULE_GRAPH = 0, TD_SCHEDULE_PINNED = 3,
-    TD_SCHEDULE_SINGLE = 1, TD_SENSOR = 34, TD_SHAPE = 54, TD_SHAPE_BOX = 1, TD_SHAPE_CIRCLE = 0,
-    TD_SHAPE_KIND = 53, TD_SHOW_BOUNDS = 16, TD_SHOW_CENTRES = 8, TD_SHOW_COLLIDERS = 1, TD_SHOW_CONTACTS = 2,
-    TD_SHOW_JOINTS = 4, TD_SHOW_USUAL = 15, TD_SIMD_AVX2 = 2, TD_SIMD_AVX512 = 3, TD_SIMD_NEON = 4,
-    TD_SIMD_SCALAR = 0, TD_SIMD_SSE2 = 1, TD_SLOT_NAME_SIZE = 65, TD_SPACE_SCREEN = 1, TD_SPACE_WORLD = 0,
+    TD_LOG_DEBUG = 0, TD_LOG_ERROR = 3, TD_LOG_INFO = 1, TD_LOG_WARNING = 2, TD_MAP_OBJECT = 62, TD_MAX = 2,
+    TD_MAX_ACTIONS = 32, TD_MAX_ASKS = 64, TD_MAX_ASSET_PATH = 1024, TD_MAX_BINDINGS = 1024,
+    TD_MAX_COLLIDER_SIZE = 20000, TD_MAX_COMPONENTS = 100, TD_MAX_DEBUG_BYTES = 16777216,
+    TD_MAX_DEBUG_ITEMS = 262144, TD_MAX_DECLARED = 16, TD_MAX_DENSITY = 1000000000, TD_MAX_DEPTH = 64,
+    TD_MAX_DISTANCE = 100000, TD_MAX_ELEMENTS = 67108864, TD_MAX_ERROR = 2048, TD_MAX_FIELDS = 128,
+    TD_MAX_FOLDS = 8, TD_MAX_ID_LITERAL = 64, TD_MAX_ITEMS = 1073741824, TD_MAX_NESTING = 16,
+    TD_MAX_OCTAVES = 24, TD_MAX_OFFERS = 1024, TD_MAX_PARAMETERS = 8, TD_MAX_PLAYERS = 8,
+    TD_MAX_POLYGON_POINTS = 1024, TD_MAX_PROBE_POINTS = 8, TD_MAX_SETTINGS = 1024, TD_MAX_SETTING_NAME = 64,
+    TD_MAX_SETTING_TEXT = 4096, TD_MAX_SPEED = 10000, TD_MAX_SUBSTEPS = 1000, TD_MAX_SYSTEMS = 1024,
+    TD_MAX_TERMS = 12, TD_MAX_THREADS = 64, TD_MAX_TYPES = 8192, TD_MAX_TYPE_SIZE = 65536, TD_MIN = 1,
+    TD_MIN_COLLIDER_SIZE = 0.0050000000000000001, TD_MOVER = 51, TD_ONE_WAY = 35, TD_OUTLINE = 32,
+    TD_OUT_OF_BOUNDS = 47, TD_PARENT = 26, TD_PHYSICS = 2, TD_PHYSICS_OFF = 40, TD_PHYSICS_SETTINGS = 41,
+    TD_PI = 3.1415926535897931, TD_PIF = 3.1415926535897931, TD_PLAYER_JOINED = 28, TD_PLAYER_LEFT = 29,
+    TD_POINTER_UNIT = 1024, TD_POST_UPDATE = 3, TD_PRE_UPDATE = 1, TD_PRIORITY_HIGH = 2, TD_PRIORITY_LOW = 0,
+    TD_PRIORITY_NORMAL = 1, TD_QUAT = 15, TD_RANDOM = 20, TD_READ = 0, TD_REPORT_CONTACTS = 42,
+    TD_REPORT_HITS = 45, TD_SAVED = 55, TD_SAVES_LISTED = 59, TD_SAVE_DELETED = 57,
+    TD_SAVE_FAILURE_SIZE = 512, TD_SAVE_NOTE_SIZE = 256, TD_SAVE_SLOT = 58, TD_SCENE = 63,
+    TD_SCHEDULE_FORK_JOIN = 2, TD_SCHEDULE_GRAPH = 0, TD_SCHEDULE_PINNED = 3, TD_SCHEDULE_SINGLE = 1,
+    TD_SENSOR = 34, TD_SHAPE = 54, TD_SHAPE_BOX = 1, TD_SHAPE_CIRCLE = 0, TD_SHAPE_KIND = 53,
+    TD_SHOW_BOUNDS = 16, TD_SHOW_CENTRES = 8, TD_SHOW_COLLIDERS = 1, TD_SHOW_CONTACTS = 2, TD_SHOW_JOINTS = 4,
+    TD_SHOW_USUAL = 15, TD_SIMD_AVX2 = 2, TD_SIMD_AVX512 = 3, TD_SIMD_NEON = 4, TD_SIMD_SCALAR = 0,
+    TD_SIMD_SSE2 = 1, TD_SLOT_NAME_SIZE = 65, TD_SPACE_SCREEN = 1, TD_SPACE_WORLD = 0, TD_SPRITE = 60,
     TD_STRING_ID = 19, TD_SUM = 0, TD_TEXT = 21, TD_TICK_TIMES = 256, TD_TILES = 33, TD_TILE_BOTTOM_LEFT = 3,
-    TD_TILE_BOTTOM_RIGHT = 4, TD_TILE_EMPTY = 0, TD_TILE_ONE_WAY = 2, TD_TILE_SOLID = 1, TD_TILE_TOP_LEFT = 5,
-    TD_TILE_TOP_RIGHT = 6, TD_TRANSFORM = 22, TD_TRANSFORM3 = 23, TD_U16 = 5, TD_U32 = 7, TD_U64 = 9,
-    TD_U8 = 3, TD_UPDATE = 0, TD_VEC2 = 12, TD_VEC3 = 13, TD_VEC4 = 14, TD_VELOCITY = 36, TD_WITH = 2,
-    TD_WITHOUT = 3, TD_WORLD_TRANSFORM = 24, TD_WORLD_TRANSFORM3 = 25, TD_WRITE = 1,
+    TD_TILE_BOTTOM_RIGHT = 4, TD_TILE_EMPTY = 0, TD_TILE_MAP = 61, TD_TILE_ONE_WAY = 2, TD_TILE_SOLID = 1,
+    TD_TILE_TOP_LEFT = 5, TD_TILE_TOP_RIGHT = 6, TD_TRANSFORM = 22, TD_TRANSFORM3 = 23, TD_U16 = 5,
+    TD_U32 = 7, TD_U64 = 9, TD_U8 = 3, TD_UPDATE = 0, TD_VEC2 = 12, TD_VEC3 = 13, TD_VEC4 = 14,
+    TD_VELOCITY = 36, TD_WITH = 2, TD_WITHOUT = 3, TD_WORLD_TRANSFORM = 24, TD_WORLD_TRANSFORM3 = 25,
+    TD_WRITE = 1,
 }
 
 return require("cdefs")(types, numbers)

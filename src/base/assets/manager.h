@@ -1,0 +1,62 @@
+// The resource manager. Each asset is in memory once. What has not been used lately goes in
+// tdi_assets_tidy(), so whatever these calls return lasts until the next of those, or while it is held.
+#pragma once
+
+#include "base/assets/asset.h"
+#include "tandem/containers.h"
+#include "tandem/jobs.h"
+
+typedef struct tdi_AssetOptions {
+    size_t budget;       // bytes
+    uint32_t slow_ms;    // added to every load, to show that no result depends on when one ends
+    bool is_synchronous; // tdi_assets_peek() waits, so that a screenshot is whole
+} tdi_AssetOptions;
+
+td_Assets *tdi_assets_create(const tdi_AssetOptions *options);
+void tdi_assets_destroy(td_Assets *assets);
+
+// These three are called while nothing else uses the assets, but for loads in the background.
+
+// Where loads run in the background. With null there are none: tidying does some of what is wanted.
+void tdi_assets_set_jobs(td_Assets *assets, td_Jobs *jobs);
+
+// Replaces all the packs; a later one overrides an earlier. What is the same stays loaded. `changed`, of
+// td_Asset, receives what is new, different or gone, and may be null. A failure changes nothing.
+bool tdi_assets_mount(td_Assets *assets, const char *const *packs, int count, td_Array *changed);
+
+// Once a frame.
+void tdi_assets_tidy(td_Assets *assets);
+
+// Any thread may call the rest. Null assets have nothing in them.
+
+// Zero, with a message that says what to do, for a path that no pack has.
+td_Asset tdi_assets_find(const td_Assets *assets, const char *path);
+
+// Null, without a message, for an unknown id.
+const tdi_AssetEntry *tdi_assets_entry(const td_Assets *assets, td_Asset id);
+
+// Loads it now if need be, without what it needs. This is how rules read, so they cannot tell what was
+// loaded. Null with a message for an asset that is absent, damaged or of another kind.
+const tdi_Asset *tdi_assets_need(td_Assets *assets, td_Asset id, td_AssetKind kind);
+
+typedef enum tdi_AssetState {
+    TDI_ASSET_LOADING,
+    TDI_ASSET_READY,
+    TDI_ASSET_FAILED, // it has been logged, once
+} tdi_AssetState;
+
+// For the view: never waits. Starts loading it, with what it needs, and sets `*asset` once it is ready.
+tdi_AssetState tdi_assets_peek(td_Assets *assets, td_Asset id, td_AssetKind kind, const tdi_Asset **asset);
+
+// A hint that it will be used soon. Where there is a view, what it needs is loaded too.
+void tdi_assets_expect(td_Assets *assets, td_Asset id, td_Priority priority);
+
+// As tdi_assets_need(), but it lasts until it is let go, whatever is tidied or mounted: for background work.
+const tdi_Asset *tdi_assets_hold(td_Assets *assets, td_Asset id, td_AssetKind kind);
+void tdi_assets_let_go(td_Assets *assets, const tdi_Asset *asset);
+
+// The version from before the last mount, until the next tidying. Null if there was none.
+const tdi_Asset *tdi_assets_former(td_Assets *assets, td_Asset id, td_AssetKind kind);
+
+// Of all that rules may read: the same for every profile.
+uint64_t tdi_assets_simulated_hash(const td_Assets *assets);

@@ -1,0 +1,48 @@
+// The pipeline: from the files that a game reaches to a pack.
+#pragma once
+
+#include "base/platform/file.h"
+#include "host/cook/rule.h"
+#include "tandem/jobs.h"
+
+// Why a file is included although no asset refers to it.
+typedef struct tdi_Root {
+    tdi_Mention mention;
+    const char *reason; // such as `the pattern "assets/ui/*"`; null for a literal path
+} tdi_Root;
+
+typedef struct tdi_CookOptions {
+    const char *folder;       // the game's
+    const char *cache;        // a folder that holds nothing that cannot be made again
+    const char *profile;      // null for the default
+    const tdi_Node *settings; // "assets" of game.json, or null
+    const tdi_Root *roots;
+    int root_count;
+    bool leaves_no_trace; // for a lone file: nothing is written to `folder`, and references may leave it
+    td_Jobs *jobs;        // may be null
+    // On any thread, one at a time; may be null.
+    void (*progress)(int done, int known, const char *path, void *user);
+    void *user;
+} tdi_CookOptions;
+
+typedef struct tdi_CookProblem {
+    const char *message; // with the file, the line and who referred to it
+    const char *path;    // of the asset that failed, or null
+    bool is_warning;
+} tdi_CookProblem;
+
+typedef struct tdi_CookResult {
+    // To mount, in order. They hold all that did cook, and the last good version of what now fails.
+    const char *const *packs;
+    int pack_count;
+    const tdi_CookProblem *problems; // in the same order every time
+    int problem_count, error_count;
+    const char *const *inputs; // every file that was read or looked for, from the game's folder
+    int input_count;
+    int asset_count, compiled_count; // of files; the rest came from the cache
+} tdi_CookResult;
+
+// Null with a message only where nothing could be done. One thread at a time for each cache; processes wait
+// for each other.
+tdi_CookResult *tdi_cook(const tdi_CookOptions *options);
+void tdi_cook_result_free(tdi_CookResult *result);

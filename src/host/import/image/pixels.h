@@ -1,0 +1,23 @@
+// Pictures while they are cooked.
+#pragma once
+
+#include "base/assets/kinds/image.h"
+#include "host/cook/rule.h"
+
+// Rows from the top, four bytes a pixel, not premultiplied.
+typedef struct tdi_Pixels {
+    int width, height;
+    uint8_t *rgba;
+} tdi_Pixels;
+
+// PNG or JPEG, by the contents. Messages start with the path.
+bool tdi_pixels_decode(td_Allocator *arena, const tdi_Input *input, tdi_Pixels *pixels);
+
+// The same, but it reads only the header, and leaves `rgba` null.
+bool tdi_pixels_measure(const tdi_Input *input, tdi_Pixels *pixels);
+
+// The settings that tdi_pixels_emit() reads, for the list of a rule that calls it.
+#define TDI_IMAGE_SETTINGS "filter", "atlas", "full_size"
+
+// Emits a picture as the settings and the profile ask. `part` is null for the main product.
+td_Asset tdi_pixels_emit(tdi_Cooking *cooking, const char *part, const tdi_Pixels *pixels);

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "tandem/types.h"
+
+// In the order of their constants in tandem/types.h.
+bool tdi_sprite_declare_types(td_World *world);
