@@ -8,7 +8,13 @@
 #define TDI_CHUNK_SIDE 32
 #define TDI_CHUNK_CELLS (TDI_CHUNK_SIDE * TDI_CHUNK_SIDE)
 
-// A cell is 0, or a tile's number in the map with these flags, all as in Tiled.
+// What a loaded map keeps within.
+#define TDI_MAX_MAP_REACH (1 << 20) // cells from the origin, either way
+#define TDI_MAX_TILE_SIDE 16384     // pixels, of the grid
+#define TDI_MAX_MAP_MEASURE 1e9f    // of any float in it, either way
+#define TDI_MAX_MAP_LAYERS 4096
+
+// A cell is 0, or a tile's number in the map with these flags, all as in Tiled. The map may lack that tile.
 #define TDI_CELL_FLIP_X 0x80000000u
 #define TDI_CELL_FLIP_Y 0x40000000u
 #define TDI_CELL_DIAGONAL 0x20000000u // on a hexagonal map: turned by 60 degrees
