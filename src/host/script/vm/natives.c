@@ -13,6 +13,7 @@
     LIST(data_types) \
     LIST(data_references) \
     LIST(data_values) \
+    LIST(data_trees) \
     LIST(data_migration) \
     LIST(data_collections) \
     LIST(systems) \
