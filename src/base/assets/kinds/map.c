@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-_Static_assert(sizeof(tdi_MapShape) == 64 && sizeof(tdi_MapTile) == 56 && sizeof(tdi_Tileset) == 32 &&
+_Static_assert(sizeof(tdi_MapShape) == 80 && sizeof(tdi_MapTile) == 56 && sizeof(tdi_Tileset) == 32 &&
                    sizeof(tdi_MapLayer) == 112 && sizeof(tdi_Map) == 104,
                "no padding");
 
@@ -91,7 +91,8 @@ static bool check_shapes(Checker *checker, tdi_Slice slice) {
     for (uint32_t i = 0; i < slice.count; i++) {
         const tdi_MapShape *shape = TDI_SLICE_AT(tdi_MapShape, checker->map, slice) + i;
         if (shape->kind > TDI_MAP_TILE || !is_place(shape->position) || !is_place(shape->size) ||
-            !is_measure(shape->degrees) || !is_text(checker, shape->kind_name) ||
+            !is_measure(shape->degrees) || !is_fraction(shape->opacity) ||
+            !check_properties(checker, shape->properties) || !is_text(checker, shape->kind_name) ||
             !is_text(checker, shape->text) || !claim(checker, shape->points, sizeof(td_Vec2)))
             return false;
         for (uint32_t k = 0; k < shape->points.count; k++)
@@ -167,7 +168,8 @@ static bool check_grid(const tdi_Map *map) {
            is_within(map->left, -TDI_MAX_MAP_REACH, TDI_MAX_MAP_REACH) &&
            is_within(map->top, -TDI_MAX_MAP_REACH, TDI_MAX_MAP_REACH) &&
            is_within(map->width, 0, TDI_MAX_MAP_REACH - map->left) &&
-           is_within(map->height, 0, TDI_MAX_MAP_REACH - map->top) && map->pixels_per_metre > 0 &&
+           is_within(map->height, 0, TDI_MAX_MAP_REACH - map->top) &&
+           is_within(map->origin_rows, 0, TDI_MAX_MAP_REACH) && map->pixels_per_metre > 0 &&
            is_measure(map->pixels_per_metre) && is_place(map->parallax_origin) && is_colour(map->background);
 }
 

@@ -46,9 +46,12 @@ typedef struct tdi_MapShape {
     td_Vec2 position, size;
     float degrees; // clockwise, round `position`
     uint32_t is_one_way;
+    float opacity;
+    uint32_t spare;
     tdi_Slice points;    // td_Vec2, from `position`
     tdi_Slice kind_name; // text: its class
     tdi_Slice text;
+    tdi_Slice properties; // a tree, or empty; with those of its tile and template
 } tdi_MapShape;
 
 typedef struct tdi_TileFrame {
@@ -110,7 +113,7 @@ typedef struct tdi_Map {
     int32_t tile_width, tile_height, hex_side;
     int32_t left, top, width, height; // in cells; for an infinite map, the bounds that Tiled gives it
     float pixels_per_metre;
-    uint32_t spare_word;
+    int32_t origin_rows; // an isometric map's cell 0, 0 has its top corner this many half tiles to the right
     td_Vec2 parallax_origin;
     td_Colour background;
     tdi_Slice tilesets;   // tdi_Tileset
