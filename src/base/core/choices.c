@@ -39,7 +39,7 @@ static int edit_distance(const char *a, const char *b) {
     return costs[a_length][b_length];
 }
 
-static const char *nearest_name(const char *wrong, tdi_NameAt *name_at, const void *user, int count) {
+const char *tdi_nearest_name(const char *wrong, tdi_NameAt *name_at, const void *user, int count) {
     const char *nearest = NULL;
     size_t length = strlen(wrong);
     int best =
@@ -70,7 +70,7 @@ bool tdi_error_add_choices_from(const char *wrong, tdi_NameAt *name_at, const vo
     }
     if (left_out > 0)
         snprintf(list + length, sizeof list - length, " and %d more", left_out);
-    const char *nearest = wrong ? nearest_name(wrong, name_at, user, count) : NULL;
+    const char *nearest = wrong ? tdi_nearest_name(wrong, name_at, user, count) : NULL;
     if (nearest)
         return td_error_set("%s; did you mean '%s'? Valid: %s", td_error(), nearest, list);
     return td_error_set("%s. Valid: %s", td_error(), list);

@@ -71,3 +71,6 @@ bool tdi_error_add_choices(const char *wrong, const char *const *names, int coun
 // The same, for names that are not in an array of their own.
 typedef const char *tdi_NameAt(const void *user, int index);
 bool tdi_error_add_choices_from(const char *wrong, tdi_NameAt *name_at, const void *user, int count);
+
+// The name that those would ask about, or null.
+const char *tdi_nearest_name(const char *wrong, tdi_NameAt *name_at, const void *user, int count);

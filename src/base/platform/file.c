@@ -136,7 +136,7 @@ bool tdi_folder_remove(const char *path) {
     return removed && tdi_file_remove(path);
 }
 
-bool tdi_folder_list_add(tdi_FolderList *list, const char *name, bool is_folder) {
+bool tdi_folder_list_add(tdi_FolderList *list, const char *name, bool is_folder, bool is_link) {
     if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
         return true;
     // The capacity is the next power of two.
@@ -149,7 +149,7 @@ bool tdi_folder_list_add(tdi_FolderList *list, const char *name, bool is_folder)
     char *copy = strdup(name);
     if (!copy)
         return tdi_errno_failure("list", name);
-    list->entries[list->count++] = (tdi_FolderEntry){copy, is_folder};
+    list->entries[list->count++] = (tdi_FolderEntry){copy, is_folder, is_link};
     return true;
 }
 

@@ -52,6 +52,7 @@ bool tdi_folder_remove(const char *path);
 typedef struct tdi_FolderEntry {
     char *name;
     bool is_folder; // false for a link to one
+    bool is_link;
 } tdi_FolderEntry;
 
 typedef struct tdi_FolderList {

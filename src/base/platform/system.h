@@ -28,7 +28,7 @@ bool tdi_system_list_folder(const char *path, tdi_FolderList *list);
 // From the portable files.
 
 // Ignores `.` and `..`.
-bool tdi_folder_list_add(tdi_FolderList *list, const char *name, bool is_folder);
+bool tdi_folder_list_add(tdi_FolderList *list, const char *name, bool is_folder, bool is_link);
 
 // tdi_file_write() with a draft of the caller's choosing.
 bool tdi_file_write_through(const char *draft, const char *path, const void *data, size_t size);

@@ -93,7 +93,7 @@ bool tdi_shelf_list(const tdi_Shelf *shelf, tdi_FolderList *list) {
     if (!tdi_shelf_is_in_memory(shelf))
         return tdi_file_is_absent(shelf->folder) || tdi_folder_list(shelf->folder, list);
     for (int i = 0; i < shelf->files.count; i++)
-        if (!tdi_folder_list_add(list, file_at(shelf, i)->name, false)) {
+        if (!tdi_folder_list_add(list, file_at(shelf, i)->name, false, false)) {
             tdi_folder_list_free(list);
             return false;
         }

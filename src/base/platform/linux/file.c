@@ -34,12 +34,14 @@ bool tdi_system_list_folder(const char *path, tdi_FolderList *list) {
         return tdi_errno_failure("list", path);
     bool listed = true;
     for (struct dirent *entry; listed && (entry = readdir(folder));) {
-        bool is_folder = entry->d_type == DT_DIR;
+        bool is_folder = entry->d_type == DT_DIR, is_link = entry->d_type == DT_LNK;
         struct stat status;
         if (entry->d_type == DT_UNKNOWN &&
-            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
             is_folder = S_ISDIR(status.st_mode);
-        listed = tdi_folder_list_add(list, entry->d_name, is_folder);
+            is_link = S_ISLNK(status.st_mode);
+        }
+        listed = tdi_folder_list_add(list, entry->d_name, is_folder, is_link);
     }
     closedir(folder);
     return listed;

@@ -54,7 +54,8 @@ static bool add_entry(tdi_FolderList *list, const WIN32_FIND_DATAW *entry, const
                    IsReparseTagNameSurrogate(entry->dwReserved0);
     bool is_folder = (entry->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) && !is_link;
     char *name = tdi_narrow(entry->cFileName);
-    bool added = name ? tdi_folder_list_add(list, name, is_folder) : tdi_windows_failure("list", folder);
+    bool added =
+        name ? tdi_folder_list_add(list, name, is_folder, is_link) : tdi_windows_failure("list", folder);
     free(name);
     return added;
 }
