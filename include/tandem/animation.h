@@ -1,4 +1,4 @@
-// Pictures that entities show, and the playing of their frames.
+// Pictures that entities show, and the playing of their frames. Frames count from 0.
 #pragma once
 
 #include "tandem/maths.h"
@@ -10,8 +10,32 @@ typedef struct td_Sprite {
     td_Asset image; ///< a picture, a sheet or a map
     int32_t frame;  ///< of a sheet, from 0, or a tile of a map
     int32_t layer;  ///< higher layers cover lower ones
-    td_Vec2 size;   ///< in metres; default <0, 0>, for the picture's own
+    td_Vec2 size;   ///< in metres; default <0, 0>, for the picture's own. With one 0 it keeps its shape
     td_Vec2 pivot;  ///< what lies on the entity: <0, 0> is the bottom left corner; default <0.5, 0.5>
     td_Colour tint; ///< multiplies the picture; default white
     bool flip_x, flip_y;
 } td_Sprite;
+
+typedef enum td_PlayMode {
+    TD_PLAY_AUTO, ///< as often as the tag says, which by default is for ever
+    TD_PLAY_LOOP,
+    TD_PLAY_ONCE, ///< a ping-pong goes there and back
+} td_PlayMode;
+
+/// The component TD_ANIMATION. At the end of each tick it sets the frame of the entity's TD_SPRITE.
+typedef struct td_Animation {
+    td_StringId tag;      ///< of the sprite's sheet; default none, for all its frames. Another starts afresh
+    td_PlayMode mode;     ///< default TD_PLAY_AUTO
+    float speed;          ///< 0 to 1000; default 1
+    int64_t milliseconds; ///< played so far, less any endless loops. Set it to 0 to play again
+    td_StringId playing;  ///< kept by the engine: the tag that `milliseconds` belongs to
+    uint32_t fraction;    ///< kept by the engine: of a millisecond
+    bool backwards;       ///< against the tag's direction
+    bool real_clock;      ///< ignores the game clock's scale
+    bool finished;        ///< kept by the engine: it has ended, and stays on its last frame
+} td_Animation;
+
+/// The messages TD_ANIMATION_ENDED and TD_ANIMATION_LOOPED, to the animated entity.
+typedef struct td_AnimationMessage {
+    td_StringId tag;
+} td_AnimationMessage;

@@ -81,6 +81,10 @@ enum {
     TD_SAVE_SLOT,        ///< record: td_SaveSlot
     TD_SAVES_LISTED,     ///< command: td_SavesListed
     TD_SPRITE,           ///< component: td_Sprite
+    TD_PLAY_MODE,        ///< enum: td_PlayMode
+    TD_ANIMATION,        ///< component: td_Animation
+    TD_ANIMATION_ENDED,  ///< message: td_AnimationMessage
+    TD_ANIMATION_LOOPED, ///< message: td_AnimationMessage
     TD_TILE_MAP,         ///< component: td_TileMap
     TD_MAP_OBJECT,       ///< component: td_MapObject
     TD_SCENE,            ///< component: td_Scene

@@ -2,6 +2,27 @@
 
 #include "tandem/animation.h"
 
+static bool declare_animation(td_World *world) {
+    static const char *const modes[] = {"auto", "loop", "once", NULL};
+    static const td_Field animation[] = {
+        TD_FIELD(td_Animation, tag, TD_STRING_ID),
+        TD_FIELD(td_Animation, mode, TD_PLAY_MODE),
+        TD_FIELD(td_Animation, speed, TD_F32, "1", "0..1000"),
+        TD_FIELD(td_Animation, milliseconds, TD_I64, .range = "0.."),
+        TD_FIELD(td_Animation, playing, TD_STRING_ID),
+        TD_FIELD(td_Animation, fraction, TD_U32),
+        TD_FIELD(td_Animation, backwards, TD_BOOL),
+        TD_FIELD(td_Animation, real_clock, TD_BOOL),
+        TD_FIELD(td_Animation, finished, TD_BOOL),
+        {0},
+    };
+    static const td_Field message[] = {TD_FIELD(td_AnimationMessage, tag, TD_STRING_ID), {0}};
+    return td_enum(world, "PlayMode", modes) == TD_PLAY_MODE &&
+           td_component(world, &(td_TypeDef){"Animation", .fields = animation}) == TD_ANIMATION &&
+           td_message(world, &(td_TypeDef){"AnimationEnded", .fields = message}) == TD_ANIMATION_ENDED &&
+           td_message(world, &(td_TypeDef){"AnimationLooped", .fields = message}) == TD_ANIMATION_LOOPED;
+}
+
 bool tdi_sprite_declare_types(td_World *world) {
     static const td_Field sprite[] = {
         TD_FIELD(td_Sprite, image, TD_ASSET),
@@ -14,5 +35,6 @@ bool tdi_sprite_declare_types(td_World *world) {
         TD_FIELD(td_Sprite, flip_y, TD_BOOL),
         {0},
     };
-    return td_component(world, &(td_TypeDef){"Sprite", sizeof(td_Sprite), sprite}) == TD_SPRITE;
+    return td_component(world, &(td_TypeDef){"Sprite", .fields = sprite}) == TD_SPRITE &&
+           declare_animation(world);
 }

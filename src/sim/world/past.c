@@ -192,16 +192,19 @@ static bool publish_debug_shapes(td_Past *past) {
     return true;
 }
 
-// So that a game without shapes does not pay for a copy of its transforms.
-static bool needs_poses_of_shapes(const td_Past *past) {
-    return past->wanted[TD_SHAPE] && !past->wanted[TD_TRANSFORM] &&
-           td_query_count(&past->sim->world, &(td_Query){{td_with(TD_SHAPE)}}) > 0;
+// So that a game in which nothing draws itself does not pay for a copy of its transforms.
+static bool needs_poses_to_draw(const td_Past *past) {
+    static const td_Type drawn[] = {TD_SHAPE, TD_SPRITE, TD_TILE_MAP};
+    for (int i = 0; i < TD_COUNT(drawn) && !past->wanted[TD_TRANSFORM]; i++)
+        if (past->wanted[drawn[i]] && td_query_count(&past->sim->world, &(td_Query){{td_with(drawn[i])}}) > 0)
+            return true;
+    return false;
 }
 
 bool td_past_publish(td_Past *past) {
     if (!TDI_GIVEN(past) || !tdi_check_owner(&past->sim->world, __func__))
         return false;
-    if (needs_poses_of_shapes(past))
+    if (needs_poses_to_draw(past))
         td_past_watch(past, TD_TRANSFORM);
     if (past->watches_changed)
         take_up_watches(past);

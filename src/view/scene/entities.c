@@ -1,4 +1,4 @@
-// Entities that have a shape.
+// Entities that draw themselves.
 #include "tandem/draw.h"
 #include "view/render/canvas.h"
 #include "view/scene/order.h"
@@ -41,8 +41,8 @@ static bool is_plain_circle(const td_Shape *shape, const td_DrawBox *box) {
            box->corner >= 0 && sum - sum == 0;
 }
 
-static void draw_entity(td_Canvas *canvas, const td_Shape *shape, const td_Transform *pose,
-                        const td_Look *look) {
+static void draw_shape(td_Canvas *canvas, const td_Shape *shape, const td_Transform *pose,
+                       const td_Look *look) {
     td_DrawBox box = box_of(shape, pose, look);
     if (is_plain_circle(shape, &box) &&
         td_array_push(&canvas->scene.circles, &(td_DrawCircle){box.centre, box.corner, box.colour}))
@@ -51,6 +51,17 @@ static void draw_entity(td_Canvas *canvas, const td_Shape *shape, const td_Trans
     if (shape->glow > 0)
         draw_halo(canvas, box, shape->glow);
     td_draw_boxes(canvas, &box, 1);
+}
+
+static void draw_entity(td_Canvas *canvas, const tdi_Drawn *drawn, const td_Transform *pose,
+                        const td_Look *look) {
+    tdi_DrawnKind kind = tdi_drawn_kind(drawn);
+    if (kind == TDI_DRAWN_SHAPE) {
+        draw_shape(canvas, drawn->shape, pose, look);
+        return;
+    }
+    if (canvas->scene.circles.count)
+        tdi_scene_flush_circles(canvas, &canvas->scene.circles);
 }
 
 static void draw_some(td_Canvas *canvas, const tdi_Drawn *drawn, int count) {
@@ -65,7 +76,7 @@ static void draw_some(td_Canvas *canvas, const tdi_Drawn *drawn, int count) {
     for (int i = 0; i < count; i++) {
         const td_Look *look = scene->looks.keys.count ? td_hash_map_get(&scene->looks, &entities[i]) : NULL;
         if (!look || !look->hidden)
-            draw_entity(canvas, drawn[i].shape, &poses[i], look ? look : &plain);
+            draw_entity(canvas, &drawn[i], &poses[i], look ? look : &plain);
     }
 }
 

@@ -1,29 +1,49 @@
 #include "view/scene/order.h"
 
 #include "sim/types/handle.h"
+#include "sim/world/world.h"
 #include "tandem/query.h"
 
 #define DIGIT_BITS 8
 #define DIGITS (1 << DIGIT_BITS)
 
-static uint64_t key_of(td_Entity entity, int32_t layer) {
-    return (uint64_t)((uint32_t)layer ^ UINT32_C(0x80000000)) << 32 | tdi_handle_index(entity);
+static uint64_t key_of(td_Entity entity, int32_t layer, tdi_DrawnKind kind) {
+    return (uint64_t)((uint32_t)layer ^ UINT32_C(0x80000000)) << 32 | (uint32_t)kind << TDI_DRAWN_KIND_SHIFT |
+           tdi_handle_index(entity);
 }
 
-static bool gather(tdi_Scene *scene) {
+bool tdi_scene_add_map_layer(tdi_Scene *scene, td_Entity entity, int32_t depth, int index) {
+    return td_array_push(
+        &scene->order, &(tdi_Drawn){key_of(entity, depth, TDI_DRAWN_MAP_LAYER), entity, .map_layer = index});
+}
+
+static void list_batch(const td_Batch *batch, td_Type type, tdi_Drawn *drawn) {
+    const td_Entity *entities = batch->entities;
+    const td_Shape *shapes = type == TD_SHAPE ? td_column(batch, TD_SHAPE) : NULL;
+    const td_Sprite *sprites = type == TD_SPRITE ? td_column(batch, TD_SPRITE) : NULL;
+    for (int i = 0; shapes && i < batch->count; i++)
+        drawn[i] = (tdi_Drawn){key_of(entities[i], shapes[i].layer, TDI_DRAWN_SHAPE), entities[i],
+                               .shape = &shapes[i]};
+    for (int i = 0; sprites && i < batch->count; i++)
+        drawn[i] = (tdi_Drawn){key_of(entities[i], sprites[i].layer, TDI_DRAWN_SPRITE), entities[i],
+                               .sprite = &sprites[i]};
+}
+
+static bool gather_type(tdi_Scene *scene, td_Type type) {
     const td_World *world = td_past_latest(scene->past);
-    td_Query query = {{td_read(TD_SHAPE), td_with(TD_TRANSFORM)}};
-    td_array_resize(&scene->order, 0);
-    for (td_Batch batch; td_query_next(world, &query, &batch);) {
+    td_Query query = {{td_read(type), td_with(TD_TRANSFORM)}};
+    for (td_Batch batch; world->access[type] && td_query_next(world, &query, &batch);) {
         int first = scene->order.count;
         if (!td_array_resize(&scene->order, first + batch.count))
             return false;
-        const td_Shape *shapes = td_column(&batch, TD_SHAPE);
-        tdi_Drawn *drawn = (tdi_Drawn *)scene->order.items + first;
-        for (int i = 0; i < batch.count; i++)
-            drawn[i] = (tdi_Drawn){key_of(batch.entities[i], shapes[i].layer), batch.entities[i], &shapes[i]};
+        list_batch(&batch, type, (tdi_Drawn *)scene->order.items + first);
     }
     return true;
+}
+
+static bool gather(tdi_Scene *scene) {
+    td_array_resize(&scene->order, 0);
+    return gather_type(scene, TD_SHAPE) && gather_type(scene, TD_SPRITE);
 }
 
 // The bits in which the keys differ, or none if they are in order already.
@@ -32,7 +52,7 @@ static uint64_t bits_to_sort(const tdi_Drawn *drawn, int count) {
     bool sorted = true;
     for (int i = 1; i < count; i++) {
         differing |= drawn[i].key ^ drawn[0].key;
-        sorted &= drawn[i - 1].key < drawn[i].key;
+        sorted &= drawn[i - 1].key <= drawn[i].key;
     }
     return sorted ? 0 : differing;
 }
