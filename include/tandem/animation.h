@@ -24,15 +24,15 @@ typedef enum td_PlayMode {
 
 /// The component TD_ANIMATION. At the end of each tick it sets the frame of the entity's TD_SPRITE.
 typedef struct td_Animation {
-    td_StringId tag;      ///< of the sprite's sheet; default none, for all its frames. Another starts afresh
-    td_PlayMode mode;     ///< default TD_PLAY_AUTO
-    float speed;          ///< 0 to 1000; default 1
-    int64_t milliseconds; ///< played so far, less any endless loops. Set it to 0 to play again
-    td_StringId playing;  ///< kept by the engine: the tag that `milliseconds` belongs to
-    uint32_t fraction;    ///< kept by the engine: of a millisecond
-    bool backwards;       ///< against the tag's direction
-    bool real_clock;      ///< ignores the game clock's scale
-    bool finished;        ///< kept by the engine: it has ended, and stays on its last frame
+    td_StringId tag;       ///< of the sprite's sheet; default none, for all its frames. Another starts afresh
+    td_PlayMode mode;      ///< default TD_PLAY_AUTO
+    float speed;           ///< 0 to 1000; default 1
+    uint32_t milliseconds; ///< played so far, less any endless loops. Set it to 0 to play again
+    td_StringId playing;   ///< kept by the engine: the tag that `milliseconds` belongs to
+    uint32_t fraction;     ///< kept by the engine: of a millisecond
+    bool backwards;        ///< against the tag's direction
+    bool real_clock;       ///< ignores the game clock's scale
+    bool finished;         ///< kept by the engine: it has ended, and stays on its last frame
 } td_Animation;
 
 /// The messages TD_ANIMATION_ENDED and TD_ANIMATION_LOOPED, to the animated entity.

@@ -8,7 +8,7 @@ static bool declare_animation(td_World *world) {
         TD_FIELD(td_Animation, tag, TD_STRING_ID),
         TD_FIELD(td_Animation, mode, TD_PLAY_MODE),
         TD_FIELD(td_Animation, speed, TD_F32, "1", "0..1000"),
-        TD_FIELD(td_Animation, milliseconds, TD_I64, .range = "0.."),
+        TD_FIELD(td_Animation, milliseconds, TD_U32),
         TD_FIELD(td_Animation, playing, TD_STRING_ID),
         TD_FIELD(td_Animation, fraction, TD_U32),
         TD_FIELD(td_Animation, backwards, TD_BOOL),

@@ -2050,6 +2050,18 @@ td.SavesListed = nil
 td.Sprite = nil
 
 ---A built-in component.
+---@type td.Animation
+td.Animation = nil
+
+---A built-in message.
+---@type td.AnimationMessage
+td.AnimationEnded = nil
+
+---A built-in message.
+---@type td.AnimationMessage
+td.AnimationLooped = nil
+
+---A built-in component.
 ---@type td.TileMap
 td.TileMap = nil
 
@@ -2462,6 +2474,22 @@ function td.teleport(entity) end
 ---@return integer
 function td.entity_count() end
 
+---The component `td.Animation`. At the end of each tick it sets the frame of the entity's `td.Sprite`.
+---@class td.Animation
+---@field tag string # of the sprite's sheet; default none, for all its frames. Another starts afresh
+---@field mode td.PlayMode # default "auto"
+---@field speed number # 0 to 1000; default 1
+---@field milliseconds integer # played so far, less any endless loops. Set it to 0 to play again
+---@field playing string # kept by the engine: the tag that `milliseconds` belongs to
+---@field fraction integer # kept by the engine: of a millisecond
+---@field backwards boolean # against the tag's direction
+---@field real_clock boolean # ignores the game clock's scale
+---@field finished boolean # kept by the engine: it has ended, and stays on its last frame
+
+---The messages `td.AnimationEnded` and `td.AnimationLooped`, to the animated entity.
+---@class td.AnimationMessage
+---@field tag string
+
 ---An asset's stable id, which outlasts a move of its file and fits in 53 bits.
 ---@alias td.Asset integer
 
@@ -2812,6 +2840,11 @@ function td.entity_count() end
 ---@field bounce_speed number # slower hits do not bounce; default 0.5
 ---@field sleep_speed number # bodies slower than this for half a second sleep; default 0.05, and 0 for never
 
+---@alias td.PlayMode
+---| "auto" # as often as the tag says, which by default is for ever
+---| "loop"
+---| "once" # a ping-pong goes there and back
+
 ---The component `td.ReportHits`: its entity is sent a `td.Hit` for each blow.
 ---@class td.ReportHits
 ---@field min_speed number # slower hits go unreported; default 1
@@ -2854,7 +2887,7 @@ function td.entity_count() end
 ---@field image td.Asset # a picture, a sheet or a map
 ---@field frame integer # of a sheet, from 0, or a tile of a map
 ---@field layer integer # higher layers cover lower ones
----@field size td.Vec2 # in metres; default <0, 0>, for the picture's own
+---@field size td.Vec2 # in metres; default <0, 0>, for the picture's own. With one 0 it keeps its shape
 ---@field pivot td.Vec2 # what lies on the entity: <0, 0> is the bottom left corner; default <0.5, 0.5>
 ---@field tint td.Colour|any # multiplies the picture; default white
 ---@field flip_x boolean
