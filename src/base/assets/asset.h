@@ -28,6 +28,7 @@ typedef struct tdi_Asset {
     const tdi_AssetEntry *entry;
     const void *bytes; // aligned to 16, and followed by a zero byte
     size_t size;
+    void *copy; // the view's, such as a texture: see tdi_assets_attach()
 } tdi_Asset;
 
 // Each kind in kinds/ has one. Cooked bytes are little-endian, hold offsets and no pointers, begin with
@@ -41,6 +42,8 @@ typedef struct tdi_AssetLoader {
     size_t (*expanded_size)(const tdi_AssetEntry *entry);
     bool (*expand)(const tdi_AssetEntry *entry, const void *bytes, size_t size, void *out);
 } tdi_AssetLoader;
+
+const tdi_AssetLoader *tdi_asset_loader(td_AssetKind kind);
 
 // Rules may read every kind but pictures and sounds, so no profile changes the others.
 static inline bool tdi_asset_kind_is_simulated(td_AssetKind kind) {

@@ -1,13 +1,15 @@
-// The resource manager. Each asset is in memory once. What has not been used lately goes in
-// tdi_assets_tidy(), so whatever these calls return lasts until the next of those, or while it is held.
+// The resource manager. Each asset is in memory once. Whatever these calls return lasts until the next
+// tdi_assets_tidy(), or while it is held. What has not been used since the last one may go at any time.
 #pragma once
 
 #include "base/assets/asset.h"
 #include "tandem/containers.h"
 #include "tandem/jobs.h"
 
+#define TDI_DEFAULT_ASSET_BUDGET ((size_t)512 << 20)
+
 typedef struct tdi_AssetOptions {
-    size_t budget;       // bytes
+    size_t budget;       // bytes; 0 for TDI_DEFAULT_ASSET_BUDGET
     uint32_t slow_ms;    // added to every load, to show that no result depends on when one ends
     bool is_synchronous; // tdi_assets_peek() waits, so that a screenshot is whole
 } tdi_AssetOptions;
@@ -15,7 +17,8 @@ typedef struct tdi_AssetOptions {
 td_Assets *tdi_assets_create(const tdi_AssetOptions *options);
 void tdi_assets_destroy(td_Assets *assets);
 
-// These three are called while nothing else uses the assets, but for loads in the background.
+// These five are called while nothing else uses the assets, but for loads in the background and for work
+// that calls only _hold, _let_go and _expect, and while it holds something also _find and _entry.
 
 // Where loads run in the background. With null there are none: tidying does some of what is wanted.
 void tdi_assets_set_jobs(td_Assets *assets, td_Jobs *jobs);
@@ -27,10 +30,22 @@ bool tdi_assets_mount(td_Assets *assets, const char *const *packs, int count, td
 // Once a frame.
 void tdi_assets_tidy(td_Assets *assets);
 
+// Says that there is a view. `drop` gets each attached copy that is evicted or replaced, in
+// tdi_assets_tidy(). With null the view has ended, and all its copies are dropped now.
+typedef void tdi_DropCopy(void *user, void *copy);
+void tdi_assets_set_view(td_Assets *assets, tdi_DropCopy *drop, void *user);
+
+// Asked, on any thread, about a path that no pack has. It returns whether it has left a better message.
+typedef bool tdi_ExplainPath(void *user, const char *path);
+void tdi_assets_set_explainer(td_Assets *assets, tdi_ExplainPath *explain, void *user);
+
 // Any thread may call the rest. Null assets have nothing in them.
 
 // Zero, with a message that says what to do, for a path that no pack has.
 td_Asset tdi_assets_find(const td_Assets *assets, const char *path);
+
+// The same for a tidy path, quickly and without a message.
+td_Asset tdi_assets_known(const td_Assets *assets, const char *path);
 
 // Null, without a message, for an unknown id.
 const tdi_AssetEntry *tdi_assets_entry(const td_Assets *assets, td_Asset id);
@@ -48,6 +63,10 @@ typedef enum tdi_AssetState {
 // For the view: never waits. Starts loading it, with what it needs, and sets `*asset` once it is ready.
 tdi_AssetState tdi_assets_peek(td_Assets *assets, td_Asset id, td_AssetKind kind, const tdi_Asset **asset);
 
+// Sets the `copy` of what was just peeked, which has none, and charges `size` bytes for it. The bytes of a
+// picture or a sound are freed, and null from now on, unless somebody else is reading them.
+void tdi_assets_attach(td_Assets *assets, const tdi_Asset *asset, void *copy, size_t size);
+
 // A hint that it will be used soon. Where there is a view, what it needs is loaded too.
 void tdi_assets_expect(td_Assets *assets, td_Asset id, td_Priority priority);
 
@@ -60,3 +79,9 @@ const tdi_Asset *tdi_assets_former(td_Assets *assets, td_Asset id, td_AssetKind 
 
 // Of all that rules may read: the same for every profile.
 uint64_t tdi_assets_simulated_hash(const td_Assets *assets);
+
+// Counts the mounts, for those who remember paths or ids.
+uint32_t tdi_assets_generation(const td_Assets *assets);
+
+// The entries in the order of the packs, from index 0. Null past the end. It moves `*index` past the entry.
+const tdi_AssetEntry *tdi_assets_next(const td_Assets *assets, int *index);

@@ -1,0 +1,26 @@
+// The loader of each kind.
+#include "base/assets/kinds/map.h"
+#include "base/assets/kinds/sheet.h"
+#include "base/assets/kinds/tree.h"
+
+static const tdi_AssetLoader *const loaders[TDI_ASSET_KINDS] = {
+    [TD_ASSET_NONE] = &(const tdi_AssetLoader){"nothing"},
+
+    [TD_ASSET_BYTES] = &(const tdi_AssetLoader){"raw file"},
+
+    [TD_ASSET_IMAGE] = &(const tdi_AssetLoader){"picture"},
+
+    [TD_ASSET_SHEET] = &tdi_sheet_loader,
+
+    [TD_ASSET_MAP] = &tdi_map_loader,
+
+    [TD_ASSET_SCENE] = &(const tdi_AssetLoader){"scene"},
+
+    [TD_ASSET_TABLE] = &tdi_table_loader,
+
+    [TD_ASSET_SOUND] = &(const tdi_AssetLoader){"sound"},
+};
+
+const tdi_AssetLoader *tdi_asset_loader(td_AssetKind kind) {
+    return loaders[kind];
+}
