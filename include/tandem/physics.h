@@ -37,6 +37,7 @@ typedef enum td_ColliderShape {
     TD_COLLIDER_CHAIN,    ///< the same without snags, solid from the left: ground runs from left to right
     TD_COLLIDER_LOOP,     ///< a closed chain: clockwise keeps bodies out, and anticlockwise keeps them in
     TD_COLLIDER_TILES,    ///< its TD_TILES
+    TD_COLLIDER_MAP,      ///< what is solid in its TD_TILE_MAP; always static
 } td_ColliderShape;
 
 /// The component TD_COLLIDER. It moves and turns with the transform, but ignores its scale.

@@ -97,6 +97,7 @@ static bool check_shape(td_Entity entity, const td_Collider *collider) {
     case TD_COLLIDER_SEGMENTS:
     case TD_COLLIDER_CHAIN:
     case TD_COLLIDER_LOOP:
+    case TD_COLLIDER_MAP:
         return true;
     }
     return tdi_physics_blame(entity, "Collider.shape is %d; expected a td_ColliderShape",

@@ -80,5 +80,5 @@ bool tdi_declare_builtins(Sim *sim) {
         tdi_sprite_declare_types(world) && tdi_tilemap_declare_types(world) && tdi_scene_declare_types(world);
     TD_ASSERT(!declared || world->foundation->schema.next_builtin <= FIRST_DEALT_TYPE);
     world->foundation->schema.next_builtin = 0;
-    return declared && tdi_physics_declare_state(sim);
+    return declared && tdi_physics_declare_state(sim) && tdi_tilemap_declare_state(sim);
 }

@@ -53,6 +53,13 @@ tdi_CellBox tdi_cell_box_meet(tdi_CellBox a, tdi_CellBox b) {
                          least(a.bottom, b.bottom)};
 }
 
+tdi_CellBox tdi_cell_box_join(tdi_CellBox a, tdi_CellBox b) {
+    if (tdi_cell_box_is_empty(a) || tdi_cell_box_is_empty(b))
+        return tdi_cell_box_is_empty(a) ? b : a;
+    return (tdi_CellBox){least(a.left, b.left), least(a.top, b.top), most(a.right, b.right),
+                         most(a.bottom, b.bottom)};
+}
+
 td_Vec2 tdi_map_cell_size(const tdi_Map *map) {
     if (!is_honeycomb(map))
         return td_vec2((float)map->tile_width, (float)map->tile_height);

@@ -17,6 +17,7 @@ static inline bool tdi_cell_box_is_empty(tdi_CellBox box) {
 }
 
 tdi_CellBox tdi_cell_box_meet(tdi_CellBox a, tdi_CellBox b);
+tdi_CellBox tdi_cell_box_join(tdi_CellBox a, tdi_CellBox b);
 
 // The chunk of a column or row, and the cells of a chunk.
 static inline int tdi_chunk_of(int cell) {

@@ -57,6 +57,7 @@
 ---| "chain" # the same without snags, solid from the left: ground runs from left to right
 ---| "loop" # a closed chain: clockwise keeps bodies out, and anticlockwise keeps them in
 ---| "tiles" # its `td.Tiles`
+---| "map" # what is solid in its `td.TileMap`; always static
 
 ---@alias td.ColourName
 ---| "aliceblue"
