@@ -15,9 +15,6 @@ typedef enum td_Filter {
 TD_API td_Texture td_texture_create(td_Canvas *canvas, int width, int height, const uint8_t *pixels,
                                     td_Filter filter);
 
-/// Reads a PNG file of any colour type.
-TD_API td_Texture td_texture_load(td_Canvas *canvas, const char *path, td_Filter filter);
-
 /// Replaces all the pixels, given as for td_texture_create(). Sprites drawn earlier keep the old ones.
 TD_API bool td_texture_write(td_Canvas *canvas, td_Texture texture, const uint8_t *pixels);
 

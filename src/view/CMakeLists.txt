@@ -3,7 +3,7 @@ if(NOT TANDEM_VIEW)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(VIEW_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL sdl2 epoxy libpng)
+pkg_check_modules(VIEW_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL sdl2 epoxy)
 
 tandem_layer(view)
 target_link_libraries(tandem_view PUBLIC tandem_sim PRIVATE PkgConfig::VIEW_LIBRARIES)

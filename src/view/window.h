@@ -80,6 +80,3 @@ bool tdi_window_begin_unseen_frame(tdi_Window *window);
 
 // Finishes the frame and shows it.
 void tdi_window_present(tdi_Window *window);
-
-// Writes the last frame that was rendered as a PNG.
-bool tdi_window_screenshot(tdi_Window *window, const char *path);

@@ -1,11 +1,8 @@
 // What Lua's drawing functions put on the screen.
 #include "stage.h"
 
-#include "view/image/png_file.h"
-
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 // Shows one frame of a view whose draw function has this body.
 static void draw(const char *body) {
@@ -165,18 +162,10 @@ TEST(a_number_is_drawn_as_its_text) {
 }
 
 // Red and green above blue and white.
-static void put_picture(const char *name) {
-    char path[TDI_MAX_PATH];
-    uint8_t pixels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 255};
-    assert_ok(tdi_path_format(path, "%s/art", stage.folder) && tdi_folder_make(path));
-    assert_ok(tdi_path_format(path, "%s/art/%s", stage.folder, name));
-    assert_ok(tdi_png_write(path, &(tdi_Image){2, 2, pixels}));
-}
-
-TEST(sprites_show_a_file_of_the_game) {
-    put_picture("é 100%s.png");
-    draw("local art = td.texture_load('art/é 100%s.png', 'nearest')\n"
-         "assert(art == td.texture_load('art/é 100%s.png', 'nearest') and td.texture_size(art) == v(2, 2))\n"
+TEST(sprites_show_a_texture) {
+    draw("local art = td.texture_create(2, 2, string.char(255, 0, 0, 255, 0, 255, 0, 255,\n"
+         "    0, 0, 255, 255, 255, 255, 255, 255), 'nearest')\n"
+         "assert(td.texture_size(art) == v(2, 2))\n"
          "td.sprite(art, v(-4, 0), v(4, 4))\n"
          "td.sprite(art, v(1, 0), v(4, 4), math.pi / 2)\n"
          "td.sprite(art, v(6, 0), v(2, 2), { source = v(1, 1), source_size = v(1, 1), tint = 'gold' })");
@@ -203,27 +192,6 @@ TEST(a_view_frees_its_textures) {
     open_game("", "for _ = 1, 3000 do td.texture_create(1, 1, 'rgba') end");
     for (int i = 0; i < 3; i++)
         assert_ok(tdi_game_view_reopen_lua(stage.game, stage.engine, screen));
-}
-
-TEST(textures_come_only_from_inside_the_game) {
-    put_picture("Hero.png");
-    put_file("art/notes.png", "no picture");
-    char link[TDI_MAX_PATH];
-    assert_ok(tdi_path_format(link, "%s/link.png", stage.folder));
-    assert_int_equal(symlink(TANDEM_SOURCE_DIR "/README.md", link), 0);
-    static const char *const cases[][2] = {
-        {"td.texture_load('art/hero.png')", "did you mean 'Hero.png'?"},
-        {"td.texture_load('art/../art/Hero.png')", "is not inside the game"},
-        {"td.texture_load('/art/Hero.png')", "is not inside the game"},
-        {"td.texture_load('art\\\\Hero.png')", "with '/'"},
-        {"td.texture_load('link.png')", "is not inside the game"},
-        {"td.texture_load('art/Hero.png\\0.txt')", "must be a file's name"},
-        {"td.texture_load('art/Hero.png/more')", "has no file"},
-        {"td.texture_load('art/notes.png')", "notes.png"},
-        {"td.texture_load('art/Hero.png', 'neerest')", "did you mean 'nearest'?"},
-    };
-    for (int i = 0; i < TD_COUNT(cases); i++)
-        assert_fails("", cases[i][0], "view.lua:1: td.texture_load", cases[i][1]);
 }
 
 TEST(the_camera_converts_points) {
@@ -260,7 +228,7 @@ TEST(bad_arguments_name_their_line) {
         {"td.set_blend('plus')", "add, over"},
         {"td.set_camera(v(0, 0), 0)", "td.set_camera((td.pose(e)))"},
         {"td.set_camera(v(0, 0), v(0, 9))", "td.set_camera: "},
-        {"td.sprite('hero.png', v(0, 0), v(1, 1))", "as td.texture_load() gives"},
+        {"td.sprite(true, v(0, 0), v(1, 1))", "a texture"},
         {"td.texture_create(2, 2, 'rgba')", "has 4 bytes; expected 16"},
         {"td.texture_write(td.texture_create(2, 1, 'rgbargba'), 'rgba')", "has 4 bytes; expected 8"},
         {"local t = td.texture_create(1, 1, 'rgba') td.texture_destroy(t) td.sprite(t, v(0, 0), v(1, 1))",
@@ -291,10 +259,9 @@ int main(void) {
         STAGE_TEST(each_draw_function_starts_in_the_world_and_covers),
         STAGE_TEST(text_is_placed_sized_and_aligned),
         STAGE_TEST(a_number_is_drawn_as_its_text),
-        STAGE_TEST(sprites_show_a_file_of_the_game),
+        STAGE_TEST(sprites_show_a_texture),
         STAGE_TEST(textures_are_made_and_rewritten_from_strings),
         STAGE_TEST(a_view_frees_its_textures),
-        STAGE_TEST(textures_come_only_from_inside_the_game),
         STAGE_TEST(the_camera_converts_points),
         STAGE_TEST(counts_are_of_the_last_frame),
         STAGE_TEST(bad_arguments_name_their_line),

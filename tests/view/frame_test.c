@@ -7,8 +7,6 @@
 #include "tandem/text.h"
 #include "view/render/canvas.h"
 
-#include <png.h>
-
 // The linker sends our own calls here, and leaves the driver's alone.
 static int allocations;
 
@@ -124,19 +122,12 @@ TEST(a_screenshot_holds_the_last_rendered_frame) {
     tdi_window_present(window);
     assert_int_equal(td_canvas_counts(screen).drawn, 1);
 
-    char folder[TDI_MAX_PATH], path[TDI_MAX_PATH];
-    assert_ok(tdi_folder_make_temporary("tandem", folder) && tdi_path_format(path, "%s/shot.png", folder));
-    assert_ok(tdi_window_screenshot(window, path));
-    png_image png = {.version = PNG_IMAGE_VERSION};
-    assert_true(png_image_begin_read_from_file(&png, path));
-    assert_true(png.width == WIDTH && png.height == HEIGHT);
-    png.format = PNG_FORMAT_RGBA;
-    memset(picture, 7, sizeof picture);
-    assert_true(png_image_finish_read(&png, NULL, picture, 0, NULL));
+    tdi_Pixels shot;
+    assert_ok(tdi_canvas_read(screen, &shot));
+    memcpy(picture, shot.rgba, sizeof picture);
+    free(shot.rgba);
     assert_pixel(19, 9, 255, 153, 51);
     assert_pixel(19, 10, 0, 0, 0);
-    assert_ok(tdi_folder_remove(folder));
-    assert_refused(tdi_window_screenshot(window, path), "shot.png");
 }
 
 static void draw_from_afar(void *refused) {
@@ -163,7 +154,7 @@ TEST(misuse_is_refused) {
     assert_ok(tdi_thread_start(&thread, "test", draw_from_afar, &refused));
     tdi_thread_join(&thread);
     assert_true(refused);
-    assert_refused(tdi_window_screenshot(window, "unused.png"), "no finished frame");
+    assert_refused(tdi_canvas_read(tdi_window_canvas(window), &(tdi_Pixels){0}), "no finished frame");
     finish();
 }
 

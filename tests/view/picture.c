@@ -33,12 +33,12 @@ void begin(void) {
 
 void finish(void) {
     tdi_window_present(window);
-    tdi_Image image;
+    tdi_Pixels image;
     assert_ok(tdi_canvas_read(screen, &image));
     assert_int_equal(image.width, WIDTH);
     assert_int_equal(image.height, HEIGHT);
-    memcpy(picture, image.pixels, sizeof picture);
-    free(image.pixels);
+    memcpy(picture, image.rgba, sizeof picture);
+    free(image.rgba);
 }
 
 void check_pixel(int x, int y, const int expected[3], int line) {

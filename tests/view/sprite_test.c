@@ -1,11 +1,9 @@
 #include "picture.h"
 
-#include "base/platform/file.h"
 #include "tandem/sprite.h"
 #include "view/render/canvas.h"
 
 #include <math.h>
-#include <png.h>
 
 // Red and green above blue and white.
 static const uint8_t quarters[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 255};
@@ -80,47 +78,6 @@ TEST(no_neighbour_bleeds_into_a_part_at_any_scale) {
     assert_int_equal(td_canvas_counts(screen).draw_calls, 1);
 }
 
-TEST(png_files_of_several_colour_types) {
-    char folder[TDI_MAX_PATH], path[TDI_MAX_PATH];
-    assert_ok(tdi_folder_make_temporary("tandem", folder) && tdi_path_format(path, "%s/é 日.png", folder));
-    const struct {
-        unsigned format;
-        uint8_t pixel[4];
-        int expected[3];
-    } cases[] = {
-        {PNG_FORMAT_RGBA, {200, 100, 50, 51}, {40, 20, 10}},
-        {PNG_FORMAT_RGB, {1, 128, 250}, {1, 128, 250}},
-        {PNG_FORMAT_GRAY, {77}, {77, 77, 77}},
-        {PNG_FORMAT_RGB_COLORMAP, {1}, {9, 99, 199}},
-    };
-    for (int i = 0; i < TD_COUNT(cases); i++) {
-        png_image png = {.version = PNG_IMAGE_VERSION,
-                         .width = 1,
-                         .height = 1,
-                         .format = cases[i].format,
-                         .colormap_entries = 2};
-        assert_true(
-            png_image_write_to_file(&png, path, 0, cases[i].pixel, 0, (uint8_t[]){0, 0, 0, 9, 99, 199}));
-        td_Texture texture = td_texture_load(screen, path, TD_FILTER_SMOOTH);
-        assert_ok(texture);
-        begin();
-        assert_ok(td_draw_sprite(screen, texture, td_vec2(5, 5), td_vec2(10, 10), 0, WHITE));
-        finish();
-        check_pixel(5, 5, cases[i].expected, __LINE__);
-    }
-
-    size_t size;
-    char *bytes = tdi_file_read(path, &size);
-    assert_ok(bytes);
-    for (size_t cut = 0; cut < size - 20; cut += 9) {
-        assert_ok(tdi_file_write(path, bytes, cut));
-        assert_refused(td_texture_load(screen, path, TD_FILTER_SMOOTH), "é 日.png: not a valid PNG file");
-    }
-    free(bytes);
-    assert_ok(tdi_folder_remove(folder));
-    assert_refused(td_texture_load(screen, path, TD_FILTER_SMOOTH), path);
-}
-
 TEST(a_destroyed_texture_finishes_its_frame_and_never_comes_back) {
     td_Texture old = make_quarters(TD_FILTER_NEAREST);
     assert_true(td_texture_size(screen, old).x == 2);
@@ -154,7 +111,6 @@ TEST(misuse_is_refused) {
     assert_refused(td_texture_create(screen, 1, 1 << 30, quarters, TD_FILTER_SMOOTH), "expected 1 to");
     assert_refused(td_texture_create(screen, 2, 2, NULL, TD_FILTER_SMOOTH), "pixels is null");
     assert_refused(td_texture_create(screen, 2, 2, quarters, (td_Filter)5), "filter is 5");
-    assert_refused(td_texture_load(screen, NULL, TD_FILTER_SMOOTH), "path is null");
     td_Texture texture = make_quarters(TD_FILTER_SMOOTH);
     begin();
     assert_refused(
@@ -170,7 +126,6 @@ int main(void) {
         cmocka_unit_test(turned_mirrored_and_tinted),
         cmocka_unit_test(a_transparent_edge_has_no_dark_fringe),
         cmocka_unit_test(no_neighbour_bleeds_into_a_part_at_any_scale),
-        cmocka_unit_test(png_files_of_several_colour_types),
         cmocka_unit_test(a_destroyed_texture_finishes_its_frame_and_never_comes_back),
         cmocka_unit_test(writing_changes_later_sprites_only),
         cmocka_unit_test(misuse_is_refused),

@@ -118,7 +118,7 @@ void tdi_canvas_end(td_Canvas *canvas) {
     canvas->has_picture |= !canvas->batch.discard;
 }
 
-bool tdi_canvas_read(td_Canvas *canvas, tdi_Image *image) {
+bool tdi_canvas_read(td_Canvas *canvas, tdi_Pixels *image) {
     if (!canvas->has_picture || canvas->in_frame)
         return td_error_set("there is no finished frame to take a picture of");
     int width = (int)canvas->pixels.x, height = (int)canvas->pixels.y;
@@ -127,7 +127,7 @@ bool tdi_canvas_read(td_Canvas *canvas, tdi_Image *image) {
         return td_error_set("no memory for a picture of %d by %d pixels", width, height);
     bool read = tdi_gpu_target_read(canvas->gpu, canvas->target, pixels);
     TD_ASSERT(read);
-    *image = (tdi_Image){width, height, pixels};
+    *image = (tdi_Pixels){width, height, pixels};
     return true;
 }
 

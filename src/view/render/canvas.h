@@ -1,11 +1,12 @@
 // The canvas from inside: its frames, and the mapping to pixels that all drawing shares.
 #pragma once
 
+#include "base/assets/kinds/image.h"
 #include "tandem/canvas.h"
-#include "view/image/png_file.h"
 #include "view/render/batch.h"
 #include "view/scene/scene.h"
 
+typedef struct tdi_Gallery tdi_Gallery;
 typedef struct tdi_GlyphCache tdi_GlyphCache;
 
 struct td_Canvas {
@@ -14,6 +15,8 @@ struct td_Canvas {
     tdi_Gpu *gpu;
     tdi_Batch batch;
     tdi_GlyphCache *glyphs;
+    td_Assets *assets;    // may be null
+    tdi_Gallery *gallery; // null until a picture is drawn
 
     tdi_GpuTexture picture;
     tdi_GpuTarget target;
@@ -45,7 +48,7 @@ bool tdi_canvas_begin_unseen(td_Canvas *canvas);
 void tdi_canvas_end(td_Canvas *canvas);
 
 // The last finished frame; free() its pixels.
-bool tdi_canvas_read(td_Canvas *canvas, tdi_Image *image);
+bool tdi_canvas_read(td_Canvas *canvas, tdi_Pixels *image);
 
 // False and a message if the canvas is null or of another thread; the second also outside a frame.
 bool tdi_canvas_check(const td_Canvas *canvas, const char *call);

@@ -35,32 +35,16 @@ static bool check_filter(const td_Canvas *canvas, const char *call, td_Filter fi
                          (int)filter));
 }
 
-static td_Texture make_texture(td_Canvas *canvas, const char *call, int width, int height,
-                               const uint8_t *pixels, td_Filter filter) {
-    tdi_GpuTexture texture =
-        tdi_gpu_texture_create(canvas->gpu, width, height, NULL, filter == TD_FILTER_SMOOTH);
-    if (!texture.id)
-        return td_error_set("%s: %s", call, td_error());
-    upload(canvas, texture, width, height, pixels);
-    return texture.id;
-}
-
 td_Texture td_texture_create(td_Canvas *canvas, int width, int height, const uint8_t *pixels,
                              td_Filter filter) {
     if (!check_filter(canvas, __func__, filter) || !TDI_GIVEN(pixels))
         return 0;
-    return make_texture(canvas, __func__, width, height, pixels, filter);
-}
-
-td_Texture td_texture_load(td_Canvas *canvas, const char *path, td_Filter filter) {
-    if (!check_filter(canvas, __func__, filter) || !TDI_GIVEN(path))
-        return 0;
-    tdi_Image image;
-    if (!tdi_png_read(path, tdi_gpu_info(canvas->gpu).max_texture_size, &image))
-        return 0;
-    td_Texture texture = make_texture(canvas, path, image.width, image.height, image.pixels, filter);
-    free(image.pixels);
-    return texture;
+    tdi_GpuTexture texture =
+        tdi_gpu_texture_create(canvas->gpu, width, height, NULL, filter == TD_FILTER_SMOOTH);
+    if (!texture.id)
+        return td_error_set("%s: %s", __func__, td_error());
+    upload(canvas, texture, width, height, pixels);
+    return texture.id;
 }
 
 static bool find_texture(const td_Canvas *canvas, const char *call, td_Texture texture, td_Vec2 *size) {

@@ -218,12 +218,3 @@ void tdi_window_present(tdi_Window *window) {
     tdi_gpu_target_show(window->canvas->gpu, window->canvas->target);
     SDL_GL_SwapWindow(window->sdl);
 }
-
-bool tdi_window_screenshot(tdi_Window *window, const char *path) {
-    tdi_Image image;
-    if (!tdi_canvas_read(window->canvas, &image))
-        return false;
-    bool written = tdi_png_write(path, &image);
-    free(image.pixels);
-    return written;
-}

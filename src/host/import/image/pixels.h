@@ -4,12 +4,6 @@
 #include "base/assets/kinds/image.h"
 #include "host/cook/rule.h"
 
-// Rows from the top, four bytes a pixel, not premultiplied.
-typedef struct tdi_Pixels {
-    int width, height;
-    uint8_t *rgba;
-} tdi_Pixels;
-
 // PNG or JPEG, by the contents. Messages start with the path.
 bool tdi_pixels_decode(td_Allocator *arena, const tdi_Input *input, tdi_Pixels *pixels);
 

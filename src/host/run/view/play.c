@@ -3,6 +3,7 @@
 
 #include "base/platform/clock.h"
 #include "base/profile/zone.h"
+#include "host/files/view/screenshot.h"
 #include "host/reload/reload.h"
 #include "host/run/view/game_view.h"
 #include "host/run/view/overlays.h"

@@ -1842,12 +1842,6 @@ function td.draw_physics(...) end
 ---An image that `td.sprite` can draw. It is freed when the view ends or reloads.
 ---@class td.Texture
 
----Reads a PNG file of the game. Asking again gives the same texture.
----@param path string from the game's folder, with "/", such as "assets/hero.png"
----@param filter? "smooth"|"nearest" default "smooth"; "nearest" is for pixel art
----@return td.Texture
-function td.texture_load(path, filter) end
-
 ---Makes a texture from pixels.
 ---@param width integer
 ---@param height integer

@@ -75,7 +75,7 @@ reserve("setting set_setting", "; settings differ between machines, so have the 
     .. "td.send_command()")
 reserve("rewind rewind_ticks rewind_range", "; rules cannot tell that time goes back")
 reserve("saves save_outcomes", "; rules call td.list_saves(), and get answers as commands such as td.Saved")
-reserve([[text_measure texture_load texture_create texture_write texture_destroy texture_size set_camera
+reserve([[text_measure texture_create texture_write texture_destroy texture_size set_camera
     camera camera_scale to_screen to_world set_space set_blend screen_size screen_density draw_counts look
     view_state pose pose3 alpha previous send_command pending_commands bind unbind set_heading set_frame_cap
     set_schedule schedule tick_times ask_hash failure]], ", or in view.lua")

@@ -30,16 +30,12 @@ local Texture = ffi.metatype("struct td_texture", {
     __tostring = function() return "texture" end,
 })
 
---- By filter and path, so that a draw function may ask for a file in every frame.
----@type table<string, any>
-local loaded = {}
-
 ---@param texture any
 ---@param where string
 ---@return number
 local function handle_of(texture, where)
     if not ffi.istype(Texture, texture) then
-        arguments.refuse(texture, where, "texture", "a texture, as td.texture_load() gives")
+        arguments.refuse(texture, where, "texture", "a texture, as td.texture_create() gives")
     end
     return texture.hidden_handle
 end
@@ -61,21 +57,6 @@ local function check_pixels(pixels, width, height, where)
         vm.fail("%s: 'pixels' has %d bytes; expected %.0f, four for each of %d by %d pixels", where, #pixels,
             width * height * 4, width, height)
     end
-end
-
---- Reads a PNG file of the game. Asking again gives the same texture.
----@param path string from the game's folder, with "/", such as "assets/hero.png"
----@param filter? "smooth"|"nearest" default "smooth"; "nearest" is for pixel art
----@return td.Texture
-function td.texture_load(path, filter)
-    local where = "td.texture_load"
-    local number = arguments.choice(filter or "smooth", where, "filter", FILTERS)
-    if string.find(arguments.text(path, where, "path"), "\0", 1, true) then
-        arguments.refuse(path, where, "path", "a file's name")
-    end
-    local key = number .. path
-    loaded[key] = loaded[key] or wrap(native.tdi_view_texture_load(handle, path, number), where)
-    return loaded[key]
 end
 
 --- Makes a texture from pixels.
@@ -122,9 +103,6 @@ end
 function td.texture_destroy(texture)
     local where = "td.texture_destroy"
     if not native.tdi_view_texture_destroy(handle, handle_of(texture, where)) then refuse(where) end
-    for key, known in pairs(loaded) do
-        if rawequal(known, texture) then loaded[key] = nil end
-    end
 end
 
 ---@class td.SpriteOptions
