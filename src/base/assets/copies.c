@@ -22,6 +22,19 @@ void tdi_assets_attach(td_Assets *assets, const tdi_Asset *asset, void *copy, si
     free((void *)bytes);
 }
 
+void tdi_assets_charge_view(td_Assets *assets, int64_t size) {
+    tdi_mutex_lock(&assets->lock);
+    if (size > 0)
+        tdi_assets_make_room(assets, (size_t)size, tdi_assets_frame(assets) - 1);
+    assets->copied += (size_t)size;
+    tdi_assets_charge(assets, (size_t)size);
+    tdi_assets_unlock(assets);
+}
+
+const tdi_AssetOptions *tdi_assets_options(const td_Assets *assets) {
+    return &assets->options;
+}
+
 void tdi_assets_drop_copies(td_Assets *assets) {
     while (assets->copies) {
         tdi_Loaded *loaded = assets->copies;

@@ -1,4 +1,5 @@
 // The loader of each kind.
+#include "base/assets/kinds/image.h"
 #include "base/assets/kinds/map.h"
 #include "base/assets/kinds/sheet.h"
 #include "base/assets/kinds/tree.h"
@@ -8,7 +9,7 @@ static const tdi_AssetLoader *const loaders[TDI_ASSET_KINDS] = {
 
     [TD_ASSET_BYTES] = &(const tdi_AssetLoader){"raw file"},
 
-    [TD_ASSET_IMAGE] = &(const tdi_AssetLoader){"picture"},
+    [TD_ASSET_IMAGE] = &tdi_image_loader,
 
     [TD_ASSET_SHEET] = &tdi_sheet_loader,
 

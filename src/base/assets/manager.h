@@ -67,6 +67,12 @@ tdi_AssetState tdi_assets_peek(td_Assets *assets, td_Asset id, td_AssetKind kind
 // picture or a sound are freed, and null from now on, unless somebody else is reading them.
 void tdi_assets_attach(td_Assets *assets, const tdi_Asset *asset, void *copy, size_t size);
 
+// Charges, or with less than 0 refunds, memory of the view that is no one asset's, such as room in an atlas.
+void tdi_assets_charge_view(td_Assets *assets, int64_t size);
+
+// As they were given, with the defaults filled in. The assets are not null.
+const tdi_AssetOptions *tdi_assets_options(const td_Assets *assets);
+
 // A hint that it will be used soon. Where there is a view, what it needs is loaded too.
 void tdi_assets_expect(td_Assets *assets, td_Asset id, td_Priority priority);
 

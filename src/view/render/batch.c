@@ -27,11 +27,19 @@ bool tdi_batch_init(tdi_Batch *batch, tdi_Gpu *gpu, td_Allocator *allocator) {
     return batch->vertices.id && batch->staged && make_quad_indices(batch);
 }
 
-static void draw_staged(const tdi_Batch *batch) {
+static tdi_GpuPipeline choose_pipeline(tdi_Batch *batch) {
+    if (batch->averages && !batch->averaging.id) {
+        tdi_GpuPipelineDef def = tdi_averaging_pipeline();
+        batch->averaging = tdi_gpu_pipeline_create(batch->gpu, &def);
+    }
+    return batch->averages && batch->averaging.id ? batch->averaging : batch->pipelines[batch->kind];
+}
+
+static void draw_staged(tdi_Batch *batch) {
     bool quads = batch->kind != TDI_BATCH_DISCS;
     td_Vec2 size = batch->target_size;
     tdi_GpuDraw draw = {
-        .pipeline = batch->pipelines[batch->kind],
+        .pipeline = choose_pipeline(batch),
         .vertices = batch->vertices,
         .indices = quads ? batch->indices : (tdi_GpuBuffer){0},
         .image = batch->texture,
@@ -52,4 +60,5 @@ void tdi_batch_flush(tdi_Batch *batch) {
         draw_staged(batch);
     batch->draw_calls++;
     batch->count = 0;
+    batch->averages = false;
 }

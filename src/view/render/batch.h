@@ -48,6 +48,7 @@ typedef enum tdi_BatchKind {
 typedef struct tdi_Batch {
     tdi_Gpu *gpu;
     tdi_GpuPipeline pipelines[TDI_BATCH_KINDS];
+    tdi_GpuPipeline averaging; // made when it is first needed
     tdi_GpuBuffer vertices, indices;
     td_Vec2 target_size;
     int draw_calls;
@@ -56,6 +57,7 @@ typedef struct tdi_Batch {
     tdi_BatchKind kind;
     tdi_GpuTexture texture;
     int count;
+    bool averages; // some of the sprites are so small that each pixel takes several samples
     unsigned char *staged;
 } tdi_Batch;
 

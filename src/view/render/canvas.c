@@ -2,6 +2,7 @@
 
 #include "base/core/assert.h"
 #include "tandem/draw.h"
+#include "view/assets/images.h"
 #include "view/render/camera.h"
 #include "view/render/check.h"
 #include "view/text/glyph_cache.h"
@@ -79,6 +80,7 @@ td_Canvas *tdi_canvas_create(int width, int height, float density) {
 void tdi_canvas_destroy(td_Canvas *canvas) {
     if (!canvas)
         return;
+    tdi_canvas_set_assets(canvas, NULL);
     tdi_gpu_destroy(canvas->gpu);
     td_memory_destroy(canvas->memory);
 }
@@ -96,6 +98,8 @@ static bool begin(td_Canvas *canvas, bool discard) {
     canvas->counts = (td_DrawCounts){0};
     canvas->batch.draw_calls = 0;
     canvas->batch.discard = discard;
+    if (canvas->gallery)
+        tdi_gallery_begin(canvas->gallery);
     canvas->in_frame = begin_pass(canvas, td_colour(0, 0, 0, 1));
     return canvas->in_frame;
 }

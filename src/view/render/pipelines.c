@@ -95,6 +95,26 @@ static const char sprite_fragment[] = GLSL(
     }
 );
 
+// In place of mipmaps, whose coarse levels would mix neighbours: a sample for each two texels under the pixel.
+static const char averaging_fragment[] = GLSL(
+    uniform sampler2D image;
+    in vec2 texel;
+    flat in vec4 bounds;
+    flat in vec4 colour;
+    out vec4 result;
+    void main() {
+        vec2 across = dFdx(texel), down = dFdy(texel), size = vec2(textureSize(image, 0));
+        vec2 count = clamp(ceil(0.499 * vec2(length(across * size), length(down * size))), 1.0, 4.0);
+        vec4 sum = vec4(0.0);
+        for (float y = 0.5; y < count.y; y++)
+            for (float x = 0.5; x < count.x; x++) {
+                vec2 at = texel + (x / count.x - 0.5) * across + (y / count.y - 0.5) * down;
+                sum += textureLod(image, clamp(at, bounds.xy, bounds.zw), 0.0);
+            }
+        result = colour * sum / (count.x * count.y);
+    }
+);
+
 // clang-format on
 
 const tdi_GpuPipelineDef *tdi_batch_pipeline(tdi_BatchKind kind) {
@@ -129,4 +149,11 @@ const tdi_GpuPipelineDef *tdi_batch_pipeline(tdi_BatchKind kind) {
         },
     };
     return &defs[kind];
+}
+
+tdi_GpuPipelineDef tdi_averaging_pipeline(void) {
+    tdi_GpuPipelineDef def = *tdi_batch_pipeline(TDI_BATCH_SPRITES);
+    def.name = "small sprites";
+    def.fragment_shader = averaging_fragment;
+    return def;
 }

@@ -6,15 +6,29 @@
 #include "view/text/glyph_cache.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+#include <string.h>
 
-// Filtering premultiplied pixels gives transparent ones no say in the colour, so edges have no dark fringe.
-static void premultiply(uint8_t *to, const uint8_t *from, size_t count) {
-    for (size_t i = 0; i < 4 * count; i += 4) {
-        for (int part = 0; part < 3; part++)
-            to[i + part] = (uint8_t)((from[i + part] * from[i + 3] + 127) / 255);
-        to[i + 3] = from[i + 3];
-    }
+typedef uint32_t Pixels __attribute__((vector_size(16)));
+typedef uint16_t Parts __attribute__((vector_size(16)));
+
+// Two bytes of each pixel, times its alpha over 255, to the nearest.
+static Pixels weigh(Pixels pairs, Pixels alpha) {
+    Parts product = (Parts)pairs * (Parts)(alpha | alpha << 16) + 128;
+    return (Pixels)((product + (product >> 8)) >> 8);
+}
+
+static inline void premultiply_four(uint8_t *to, const uint8_t *from, size_t size) {
+    Pixels four = {0};
+    memcpy(&four, from, size);
+    four = weigh(four & 0xff00ff, four >> 24) | weigh((four >> 8 & 0xff) | 0xff0000, four >> 24) << 8;
+    memcpy(to, &four, size);
+}
+
+void tdi_premultiply(uint8_t *to, const uint8_t *from, size_t count) {
+    size_t whole = count / 4 * sizeof(Pixels);
+    for (size_t i = 0; i < whole; i += sizeof(Pixels))
+        premultiply_four(to + i, from + i, sizeof(Pixels));
+    premultiply_four(to + whole, from + whole, count % 4 * 4);
 }
 
 // The pixels pass through the batch's memory, as many rows at a time as fit.
@@ -23,7 +37,7 @@ static void upload(td_Canvas *canvas, tdi_GpuTexture texture, int width, int hei
     int step = (int)(TDI_BATCH_BYTES / 4 / (size_t)width);
     for (int y = 0; y < height; y += step) {
         int rows = height - y < step ? height - y : step;
-        premultiply(canvas->batch.staged, pixels + (size_t)y * width * 4, (size_t)rows * width);
+        tdi_premultiply(canvas->batch.staged, pixels + (size_t)y * width * 4, (size_t)rows * width);
         tdi_gpu_texture_write(canvas->gpu, texture, 0, y, width, rows, canvas->batch.staged);
     }
 }

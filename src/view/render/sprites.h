@@ -12,3 +12,6 @@ typedef struct tdi_SpriteQuad {
 
 void tdi_sprite_add(td_Canvas *canvas, tdi_GpuTexture texture, td_Vec2 texture_size,
                     const tdi_SpriteQuad *sprite);
+
+// Filtering premultiplied pixels gives transparent ones no say in the colour, so edges have no dark fringe.
+void tdi_premultiply(uint8_t *to, const uint8_t *from, size_t count);
