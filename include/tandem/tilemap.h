@@ -17,4 +17,5 @@ typedef struct td_MapObject {
     td_Text name;
     td_StringId kind; ///< its class, or type
     td_Vec2 size;     ///< in metres
+    uint32_t id;      ///< as Tiled shows it
 } td_MapObject;

@@ -13,6 +13,7 @@ bool tdi_tilemap_declare_types(td_World *world) {
         TD_FIELD(td_MapObject, name, TD_TEXT),
         TD_FIELD(td_MapObject, kind, TD_STRING_ID),
         TD_FIELD(td_MapObject, size, TD_VEC2),
+        TD_FIELD(td_MapObject, id, TD_U32),
         {0},
     };
     return td_component(world, &(td_TypeDef){"TileMap", sizeof(td_TileMap), map}) == TD_TILE_MAP &&

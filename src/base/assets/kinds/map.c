@@ -3,12 +3,11 @@
 #include <math.h>
 
 _Static_assert(sizeof(tdi_MapShape) == 80 && sizeof(tdi_MapTile) == 56 && sizeof(tdi_Tileset) == 32 &&
-                   sizeof(tdi_MapLayer) == 112 && sizeof(tdi_Map) == 104,
+                   sizeof(tdi_MapLayer) == 120 && sizeof(tdi_Map) == 112,
                "no padding");
 
-const tdi_MapTile *tdi_map_tile(const tdi_Map *map, uint32_t cell) {
-    const tdi_MapTile *tiles = TDI_SLICE_AT(tdi_MapTile, map, map->tiles);
-    uint32_t number = cell & TDI_CELL_NUMBER, low = 0, high = map->tiles.count;
+const tdi_MapTile *tdi_map_tile_among(const tdi_MapTile *tiles, uint32_t count, uint32_t cell) {
+    uint32_t number = cell & TDI_CELL_NUMBER, low = 0, high = count;
     // Most maps number their tiles from 1 without gaps.
     if (number - 1 < high && tiles[number - 1].number == number)
         return &tiles[number - 1];
@@ -22,6 +21,10 @@ const tdi_MapTile *tdi_map_tile(const tdi_Map *map, uint32_t cell) {
             high = middle;
     }
     return NULL;
+}
+
+const tdi_MapTile *tdi_map_tile(const tdi_Map *map, uint32_t cell) {
+    return tdi_map_tile_among(TDI_SLICE_AT(tdi_MapTile, map, map->tiles), map->tiles.count, cell);
 }
 
 static bool is_before(const tdi_MapChunk *chunk, int x, int y) {
@@ -152,10 +155,11 @@ static bool check_layers(Checker *checker) {
     for (uint32_t i = 0; i < map->layers.count; i++) {
         const tdi_MapLayer *layer = TDI_SLICE_AT(tdi_MapLayer, map, map->layers) + i;
         if (layer->kind > TDI_LAYER_OBJECTS || !is_text(checker, layer->name) ||
-            !is_fraction(layer->opacity) || !is_place(layer->offset) || !is_place(layer->parallax) ||
-            !is_colour(layer->tint) || !is_colour(layer->colour) || !is_place(layer->image_size) ||
-            layer->image_size.x < 0 || layer->image_size.y < 0 || !check_chunks(checker, layer->chunks) ||
-            !check_shapes(checker, layer->objects) || !check_properties(checker, layer->properties))
+            !is_text(checker, layer->kind_name) || !is_fraction(layer->opacity) || !is_place(layer->offset) ||
+            !is_place(layer->parallax) || !is_colour(layer->tint) || !is_colour(layer->colour) ||
+            !is_place(layer->image_size) || layer->image_size.x < 0 || layer->image_size.y < 0 ||
+            !check_chunks(checker, layer->chunks) || !check_shapes(checker, layer->objects) ||
+            !check_properties(checker, layer->properties))
             return false;
     }
     return true;
@@ -181,7 +185,8 @@ static bool check_map(const tdi_AssetEntry *entry, const void *bytes, size_t siz
                             TDI_MAP_VERSION);
     Checker checker = {map, size, size};
     return (size >= sizeof *map && map->version && check_grid(map) && check_tilesets(&checker) &&
-            check_tiles(&checker) && check_layers(&checker) && check_properties(&checker, map->properties)) ||
+            check_tiles(&checker) && check_layers(&checker) && is_text(&checker, map->kind_name) &&
+            check_properties(&checker, map->properties)) ||
            td_error_set("its data is damaged");
 }
 

@@ -51,7 +51,7 @@ typedef struct tdi_MapShape {
     tdi_Slice points;    // td_Vec2, from `position`
     tdi_Slice kind_name; // text: its class
     tdi_Slice text;
-    tdi_Slice properties; // a tree, or empty; with those of its tile and template
+    tdi_Slice properties; // of a collision shape: a tree, or empty. An object's are in the scene
 } tdi_MapShape;
 
 typedef struct tdi_TileFrame {
@@ -101,8 +101,9 @@ typedef struct tdi_MapLayer {
     td_Asset image;
     td_Vec2 image_size;
     tdi_Slice chunks;     // tdi_MapChunk: those that hold a tile, by y and then x
-    tdi_Slice objects;    // tdi_MapShape. A game has entities in their place
-    tdi_Slice properties; // a tree, or empty
+    tdi_Slice objects;    // tdi_MapShape, in the order of drawing. A game has entities in their place
+    tdi_Slice kind_name;  // text: its class
+    tdi_Slice properties; // a tree, or empty; with those of its groups
 } tdi_MapLayer;
 
 typedef struct tdi_Map {
@@ -119,11 +120,13 @@ typedef struct tdi_Map {
     tdi_Slice tilesets;   // tdi_Tileset
     tdi_Slice tiles;      // tdi_MapTile, by rising number
     tdi_Slice layers;     // tdi_MapLayer, from the lowest
+    tdi_Slice kind_name;  // text: its class
     tdi_Slice properties; // a tree, or empty
 } tdi_Map;
 
 // Null if the map has no such tile. Flags are ignored.
 const tdi_MapTile *tdi_map_tile(const tdi_Map *map, uint32_t cell);
+const tdi_MapTile *tdi_map_tile_among(const tdi_MapTile *tiles, uint32_t count, uint32_t cell);
 
 // Null for a chunk without tiles.
 const uint32_t *tdi_map_chunk(const tdi_Map *map, const tdi_MapLayer *layer, int chunk_x, int chunk_y);

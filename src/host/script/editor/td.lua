@@ -2805,6 +2805,7 @@ function td.entity_count() end
 ---@field name string
 ---@field kind string # its class, or type
 ---@field size td.Vec2 # in metres
+---@field id integer # as Tiled shows it
 
 ---@class td.Mass
 ---@field mass number # kilograms

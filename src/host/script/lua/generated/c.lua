@@ -169,7 +169,7 @@ local types = {
         const void *key; void *value; int32_t next;
     }]],
     td_MapObject = [[{
-        td_Text name; td_StringId kind; td_Vec2 size;
+        td_Text name; td_StringId kind; td_Vec2 size; uint32_t id;
     }]],
     td_Mass = [[{
         float mass; float inertia; td_Vec2 centre;

@@ -338,6 +338,7 @@
 ---@field name string
 ---@field kind string # its class, or type
 ---@field size td.Vec2 # in metres
+---@field id integer # as Tiled shows it
 
 ---@class td.Mass
 ---@field mass number # kilograms
