@@ -47,6 +47,7 @@ bool tdi_columns_of(const td_World *world, Table *table, tdi_Columns *columns) {
         .colliders = data_of(world, table, TD_COLLIDER),
         .outlines = data_of(world, table, TD_OUTLINE),
         .tiles = data_of(world, table, TD_TILES),
+        .maps = data_of(world, table, TD_TILE_MAP),
         .bodies = data_of(world, table, TD_BODY),
         .forces = data_of(world, table, TD_FORCE),
         .children = data_of(world, table, TD_CHILDREN),

@@ -26,6 +26,7 @@ typedef struct tdi_Columns {
     const td_Collider *colliders;
     const td_Outline *outlines;
     const td_Tiles *tiles;
+    const td_TileMap *maps;
     const td_Body *bodies;
     const td_Force *forces;
     const td_Children *children;
@@ -40,7 +41,8 @@ int tdi_columns_find(const td_World *world, td_Entity entity, tdi_Columns *colum
 static inline tdi_FormSource tdi_form_source(const tdi_Columns *columns, int row) {
     return (tdi_FormSource){columns->table->entities[row], &columns->colliders[row],
                             columns->outlines ? &columns->outlines[row] : NULL,
-                            columns->tiles ? &columns->tiles[row] : NULL};
+                            columns->tiles ? &columns->tiles[row] : NULL,
+ columns->maps ? &columns->maps[row] : NULL};
 }
 
 typedef struct tdi_Pose {

@@ -123,6 +123,9 @@ uint64_t tdi_form_print(const tdi_FormSource *source) {
         head.height = grid->height;
         data = grid->cells;
         size = (size_t)grid->width * (size_t)grid->height;
+    } else if (collider->shape == TD_COLLIDER_MAP) {
+        data = source->map ? &source->map->map : NULL;
+        size = source->map ? sizeof(td_Asset) : 0;
     } else if (collider->shape != TD_COLLIDER_TILES && source->outline) {
         head.width = source->outline->points.count;
         data = source->outline->points.items;
@@ -166,15 +169,27 @@ static tdi_Form *finish(const tdi_FormDraft *draft) {
     return form;
 }
 
+tdi_FormDraft tdi_draft_begin(td_Allocator *allocator, const tdi_FormSource *source) {
+    return (tdi_FormDraft){source, allocator, td_array(allocator, sizeof(Piece))};
+}
+
+tdi_Form *tdi_draft_end(tdi_FormDraft *draft, bool is_whole) {
+    tdi_Form *form = is_whole ? finish(draft) : NULL;
+    td_array_free(&draft->pieces);
+    return form;
+}
+
 tdi_Form *tdi_form_create(td_Allocator *allocator, const tdi_FormSource *source) {
     if (!tdi_check_collider(source->entity, source->collider))
         return NULL;
-    tdi_FormDraft draft = {source, allocator, td_array(allocator, sizeof(Piece))};
-    const bool drafted =
-        source->collider->shape == TD_COLLIDER_TILES ? tdi_draft_tiles(&draft) : tdi_draft_outline(&draft);
-    tdi_Form *form = drafted ? finish(&draft) : NULL;
-    td_array_free(&draft.pieces);
-    return form;
+    const td_ColliderShape shape = source->collider->shape;
+    if (shape == TD_COLLIDER_MAP && !source->map) {
+        tdi_physics_blame(source->entity, "Collider.shape is \"map\", but it has no TileMap; expected one");
+        return NULL;
+    }
+    tdi_FormDraft draft = tdi_draft_begin(allocator, source);
+    return tdi_draft_end(&draft, shape == TD_COLLIDER_MAP ||
+                                     (shape == TD_COLLIDER_TILES ? tdi_draft_tiles(&draft) : tdi_draft_outline(&draft)));
 }
 
 void tdi_form_destroy(td_Allocator *allocator, tdi_Form *form) {

@@ -5,6 +5,7 @@
 #include "sim/physics/geometry/convex.h"
 #include "tandem/memory.h"
 #include "tandem/physics.h"
+#include "tandem/tilemap.h"
 
 // How a shape fills the plane, in the entity's frame.
 typedef struct tdi_Extent {
@@ -53,12 +54,13 @@ static inline tdi_Convex tdi_convex_placed(tdi_Convex local, td_Vec2 position, t
     return local;
 }
 
-// The components that a form is made from. `outline` and `tiles` are null where the entity lacks them.
+// The components that a form is made from. `outline`, `tiles` and `map` are null where the entity lacks them.
 typedef struct tdi_FormSource {
     td_Entity entity;
     const td_Collider *collider;
     const td_Outline *outline;
     const td_Tiles *tiles;
+    const td_TileMap *map;
     bool filled; // tiles become polygons that cover their inside, and not links round it
 } tdi_FormSource;
 
@@ -69,7 +71,7 @@ typedef struct tdi_FormSource {
 
 typedef struct tdi_Form {
     uint64_t print;
-    int count;            // 0 for tiles that are all empty
+    int count;            // 0 for tiles that are all empty, and for a map, which has a terrain
     tdi_Convex *convexes; // in the entity's frame, the collider's offset included, and unturned
     bool *one_way;        // for each; null if none is
     tdi_Extent extent;    // lines have no area, and the centre and gyration of a wire

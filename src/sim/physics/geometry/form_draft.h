@@ -39,6 +39,10 @@ static inline double tdi_spot_turn(tdi_Spot a, tdi_Spot b, tdi_Spot c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
+tdi_FormDraft tdi_draft_begin(td_Allocator *allocator, const tdi_FormSource *source);
+// Frees the draft. Null if it is not whole, and if memory runs out.
+tdi_Form *tdi_draft_end(tdi_FormDraft *draft, bool is_whole);
+
 // `part` is about the point `about`.
 void tdi_moments_add(tdi_Moments *sum, tdi_Moments part, tdi_Spot about);
 // Of a polygon, about its first corner. The amount is negative if it runs clockwise.

@@ -260,6 +260,8 @@ static bool move_all(td_World *world, Work *work) {
         (all->count > 1 && !td_parallel_for(jobs, all->count, 4 * GRAIN, find_crossings, work)))
         return false;
     take_turns(work);
+    if (!tdi_index_check(all->index))
+        return false;
     for (int i = 0; i < all->count; i++)
         write_move(world, &all->moves[i]);
     for (const tdi_Move *move = all->moves; move < all->moves + all->count; move++)

@@ -2,12 +2,13 @@
 #include "sim/physics/query/entries.h"
 
 #include "sim/physics/check.h"
+#include "sim/physics/terrain/terrain.h"
 
 #define FEW_PIECES 6        // need no tree
 #define MOVING_MARGIN 0.05f // metres that an awake collider may drift before its tree hears of it
 
-bool tdi_index_init(tdi_Index *index, td_Allocator *allocator) {
-    *index = (tdi_Index){.allocator = allocator};
+bool tdi_index_init(tdi_Index *index, td_Allocator *allocator, const td_World *world) {
+    *index = (tdi_Index){allocator, .assets = world->foundation->assets, .edits_type = tdi_tile_edits_type(world)};
     for (int i = 0; i < TD_COUNT(index->trees); i++) {
         index->trees[i] = tdi_tree_create(allocator);
         if (!index->trees[i])
@@ -29,6 +30,7 @@ static void free_figure(td_Allocator *allocator, tdi_Figure *figure) {
     td_release(allocator, figure->hulls, links * (sizeof(tdi_Hull) + sizeof(tdi_Convex)),
                _Alignof(tdi_Convex));
     tdi_form_destroy(allocator, figure->form);
+    tdi_terrain_destroy(figure->terrain);
     td_release(allocator, figure, sizeof *figure, _Alignof(tdi_Figure));
 }
 
@@ -116,6 +118,19 @@ static bool make_figure(td_Allocator *allocator, tdi_Entry *entry, const tdi_For
         return trace_surface(allocator, figure, source);
     figure->surface = figure->pieces;
     return true;
+}
+
+static bool make_map_figure(tdi_Index *index, tdi_Entry *entry, const td_TileMap *map) {
+    const float most = 4 * TD_MAX_DISTANCE;
+    if (!map)
+        return true;
+    entry->figure = td_allocate(index->allocator, sizeof(tdi_Figure), _Alignof(tdi_Figure));
+    if (entry->figure)
+        *entry->figure = (tdi_Figure){.bounds = {{-most, -most}, {most, most}},
+                                      .terrain = tdi_terrain_create(index->allocator),
+                                      .map = map->map,
+                                      .index = index};
+    return entry->figure && entry->figure->terrain;
 }
 
 // ---- Entries
@@ -212,7 +227,7 @@ static bool reshape(tdi_Index *index, tdi_Entry *entry, const tdi_FormSource *so
         free_figure(index->allocator, entry->figure);
         entry->figure = NULL;
         entry->print = print;
-        if (print && !make_figure(index->allocator, entry, source))
+        if (print && !(tdi_entry_is_map(entry) ? make_map_figure(index, entry, source->map) : make_figure(index->allocator, entry, source)))
             return false;
     }
     entry->is_valid = (!print || entry->figure) && tdi_check_collider(entry->entity, &entry->collider);

@@ -21,6 +21,10 @@ typedef struct tdi_Figure {
     // The same, but for a concave polygon links round its outside, which leave out the seams.
     tdi_Pieces surface;
     tdi_Hull *hulls; // of those links
+    // A tile map has only these, and bounds that hold any.
+    struct tdi_Terrain *terrain;
+    td_Asset map;
+    tdi_Index *index;
 } tdi_Figure;
 
 enum {
@@ -43,22 +47,32 @@ typedef struct tdi_Entry {
     uint32_t next_free;
 } tdi_Entry;
 
+// The first failure in a search of a tile map.
+typedef struct tdi_IndexFault {
+    atomic_bool is_claimed, is_written;
+    char message[TD_MAX_ERROR];
+} tdi_IndexFault;
+
 struct tdi_Index {
     td_Allocator *allocator;
     const Store *store;
+    td_Assets *assets;
+    td_Type edits_type;
     TDI_ROOM(tdi_Entry) entries; // from 1; the leaves of the trees
     TDI_ROOM(uint32_t) entry_of; // by the index of a handle
     TDI_ROOM(uint32_t) unseen;   // the entries that no step has met
     uint32_t entry_count, unseen_count, first_free;
     tdi_Tree *trees[2]; // still and moving, so that refitting the one spares the other
     bool changed[2];
+    tdi_IndexFault fault;
 };
 
 // Those that can fail do so, with a message, if memory runs out. The index must then be freed. None writes to
 // the index if nothing differs, so that other threads may go on searching.
 
-bool tdi_index_init(tdi_Index *index, td_Allocator *allocator);
+bool tdi_index_init(tdi_Index *index, td_Allocator *allocator, const td_World *world);
 void tdi_index_free(tdi_Index *index);
+void tdi_index_forgive(tdi_Index *index);
 
 // Null where there is none for the handle's index. It may be of another generation.
 static inline tdi_Entry *tdi_index_entry(const tdi_Index *index, td_Entity entity) {
@@ -104,6 +118,18 @@ typedef void tdi_NumberVisitor(int number, void *user);
 void tdi_index_search(const tdi_Index *index, const tdi_Region *region, tdi_EntryVisitor *visit, void *user);
 void tdi_pieces_search(const tdi_Entry *entry, const tdi_Pieces *pieces, const tdi_Region *region,
                        tdi_NumberVisitor *visit, void *user);
+
+static inline bool tdi_entry_is_map(const tdi_Entry *entry) {
+    return entry->collider.shape == TD_COLLIDER_MAP;
+}
+
+// The link is placed in the world, and lasts until the visitor returns.
+typedef void tdi_LinkVisitor(const tdi_Convex *link, int number, bool one_way, void *user);
+
+void tdi_map_search(const tdi_Entry *entry, const tdi_Region *region, tdi_LinkVisitor *visit, void *user);
+
+// 0 for a point that is not inside the map's solids. Otherwise how far it is worth looking for the way out.
+float tdi_map_burial(const tdi_Entry *entry, td_Vec2 point);
 
 static inline tdi_Convex tdi_entry_piece(const tdi_Entry *entry, const tdi_Pieces *pieces, int number) {
     return tdi_convex_placed(pieces->convexes[number], entry->convex.position, entry->convex.axis);

@@ -131,14 +131,20 @@ static void offer(PieceWalk *walk, const tdi_Piece *piece) {
         walk->region.limit = -1;
 }
 
-static void offer_numbered(int number, void *user) {
+static void offer_placed(const tdi_Convex *convex, int number, bool one_way, void *user) {
     PieceWalk *walk = user;
-    const tdi_Pieces *pieces = &walk->entry->figure->pieces;
     tdi_Piece piece = walk->piece;
-    piece.convex = tdi_entry_piece(walk->entry, pieces, number);
+    piece.convex = *convex;
     piece.number = (uint32_t)number;
-    piece.flags |= pieces->one_way && pieces->one_way[number] ? TDI_PIECE_ONE_WAY : 0;
+    piece.flags |= one_way ? TDI_PIECE_ONE_WAY : 0;
     offer(walk, &piece);
+}
+
+static void offer_numbered(int number, void *user) {
+    const PieceWalk *walk = user;
+    const tdi_Pieces *pieces = &walk->entry->figure->pieces;
+    const tdi_Convex convex = tdi_entry_piece(walk->entry, pieces, number);
+    offer_placed(&convex, number, pieces->one_way && pieces->one_way[number], user);
 }
 
 static void offer_pieces(const tdi_Entry *entry, void *user) {
@@ -159,7 +165,9 @@ static void offer_pieces(const tdi_Entry *entry, void *user) {
                               .friction = collider->friction,
                               .restitution = collider->restitution,
                               .conveyor_speed = collider->conveyor_speed};
-    if (entry->figure)
+    if (tdi_entry_is_map(entry))
+        tdi_map_search(entry, &walk->region, offer_placed, walk);
+    else if (entry->figure)
         tdi_pieces_search(entry, &entry->figure->pieces, &walk->region, offer_numbered, walk);
     else
         offer(walk, &walk->piece);

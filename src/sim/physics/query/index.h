@@ -12,6 +12,9 @@ typedef struct tdi_Index tdi_Index;
 // good until a collider or a tdi_BodyState changes. Null, with a message, if memory runs out.
 const tdi_Index *tdi_index_of(const td_World *world);
 
+// Goes after searches, which may have had to trace a tile map. False, with a message, if that failed.
+bool tdi_index_check(const tdi_Index *index);
+
 // A piece lasts until its visitor returns. Its `body` and `margin` mean nothing, and a part has the
 // TDI_PIECE_DYNAMIC or TDI_PIECE_KINEMATIC of its root.
 

@@ -203,11 +203,12 @@ static int run(Query *query, const td_ProbeFilter *filter) {
     query->filter = filter ? *filter : td_probe_filter_defaults();
     query->region.bounds = tdi_convex_bounds(query->probe, 0);
     query->index = tdi_index_for_game(query->world);
-    if (!query->index) {
+    if (query->index)
+        tdi_index_search(query->index, &query->region, consider, query);
+    if (!query->index || !tdi_index_check(query->index)) {
         tdi_escalate(query->world);
         return -1;
     }
-    tdi_index_search(query->index, &query->region, consider, query);
     for (int end = query->count - 1; end > 0; end--) {
         const td_Found last = query->found[0];
         replace_top(query->found, end, query->found[end]);

@@ -44,11 +44,13 @@ static bool is_in_tiles(const td_Grid *cells, double x, double y) {
 }
 
 static bool has_inside(const tdi_Entry *entry) {
-    return entry->figure && (entry->figure->hulls || entry->collider.shape == TD_COLLIDER_TILES);
+    return entry->figure && (entry->figure->hulls || entry->collider.shape >= TD_COLLIDER_TILES);
 }
 
 // For an entry that has_inside().
 static bool holds(const td_World *world, const tdi_Entry *entry, td_Vec2 point) {
+    if (tdi_entry_is_map(entry))
+        return tdi_map_burial(entry, point) > 0;
     const td_Collider *collider = &entry->collider;
     const td_Vec2 axis = entry->convex.axis;
     const double dx = (double)point.x - entry->convex.position.x,
@@ -103,11 +105,24 @@ static void measure(Search *search, const tdi_Convex *piece, int number) {
                      : gap.normal);
 }
 
-static void measure_numbered(int number, void *user) {
+static void measure_placed(const tdi_Convex *piece, int number, bool one_way, void *user) {
     Search *search = user;
+    if (!search->is_buried || !one_way)
+        measure(search, piece, number);
+}
+
+static void measure_numbered(int number, void *user) {
+    const Search *search = user;
     const tdi_Convex piece = tdi_entry_piece(search->entry, &search->entry->figure->surface, number);
-    if (!search->is_buried || !is_one_way(search->entry, number))
-        measure(search, &piece, number);
+    measure_placed(&piece, number, is_one_way(search->entry, number), user);
+}
+
+static void measure_figure(Search *search) {
+    const tdi_Entry *entry = search->entry;
+    if (tdi_entry_is_map(entry))
+        tdi_map_search(entry, &search->region, measure_placed, search);
+    else
+        tdi_pieces_search(entry, &entry->figure->surface, &search->region, measure_numbered, search);
 }
 
 // How far a shape reaches from its position.
@@ -124,13 +139,16 @@ static float reach_along(const tdi_Convex *shape, td_Vec2 direction) {
 // For a probe whose middle is inside: its way out is past the surface that is nearest to that middle.
 static bool measure_buried(const tdi_Entry *entry, const tdi_Convex *probe, td_Found *found) {
     const tdi_Convex middle = {probe->position, {1, 0}};
+    const float limit = tdi_entry_is_map(entry) ? tdi_map_burial(entry, middle.position) : INFINITY;
     Search search = {entry,
                      &middle,
-                     {{middle.position, middle.position}, .limit = INFINITY},
+                     {{middle.position, middle.position}, .limit = limit},
                      .is_buried = true,
                      .number = -1,
                      .found = found};
-    tdi_pieces_search(entry, &entry->figure->surface, &search.region, measure_numbered, &search);
+    measure_figure(&search);
+    if (search.number < 0 && tdi_entry_is_map(entry)) // so deep in a map, the way out is taken to be up
+        keep_if_best(&search, 0, limit, td_vec2_add(middle.position, td_vec2(0, limit)), td_vec2(0, -1));
     if (search.number < 0)
         return false;
     if (found->distance > 0)
@@ -145,7 +163,7 @@ bool tdi_surface_gap(const td_World *world, const tdi_Entry *entry, const tdi_Co
         return measure_buried(entry, probe, found);
     Search search = {entry, probe, *region, .number = -1, .found = found};
     if (entry->figure)
-        tdi_pieces_search(entry, &entry->figure->surface, &search.region, measure_numbered, &search);
+        measure_figure(&search);
     else
         measure(&search, &entry->convex, 0);
     return search.number >= 0;
@@ -158,10 +176,11 @@ static bool goes_into(const Search *search, td_Vec2 normal) {
     return td_vec2_dot(path, normal) < (search->is_ray ? 0 : -GLANCING * td_vec2_length(path));
 }
 
-static void cast(Search *search, const tdi_Convex *piece, int number) {
+static void cast(const tdi_Convex *piece, int number, bool is_platform, void *user) {
+    Search *search = user;
     const tdi_Convex *probe = search->probe;
     const td_Vec2 up = td_vec2_perpendicular(piece->axis);
-    const bool one_way = search->entry->flags & TDI_PIECE_ONE_WAY || is_one_way(search->entry, number);
+    const bool one_way = search->entry->flags & TDI_PIECE_ONE_WAY || is_platform;
     tdi_Impact impact;
     if ((one_way && !goes_into(search, up)) ||
         (piece->kind == TDI_LINK && !goes_into(search, front_of(piece))) ||
@@ -178,7 +197,7 @@ static void cast(Search *search, const tdi_Convex *piece, int number) {
 static void cast_numbered(int number, void *user) {
     Search *search = user;
     const tdi_Convex piece = tdi_entry_piece(search->entry, &search->entry->figure->surface, number);
-    cast(search, &piece, number);
+    cast(&piece, number, is_one_way(search->entry, number), search);
 }
 
 bool tdi_surface_cast(const td_World *world, const tdi_Entry *entry, const tdi_Convex *probe,
@@ -190,9 +209,11 @@ bool tdi_surface_cast(const td_World *world, const tdi_Entry *entry, const tdi_C
         found->distance = 0;
         return true;
     }
-    if (entry->figure)
+    if (tdi_entry_is_map(entry))
+        tdi_map_search(entry, &search.region, cast, &search);
+    else if (entry->figure)
         tdi_pieces_search(entry, &entry->figure->surface, &search.region, cast_numbered, &search);
     else
-        cast(&search, &entry->convex, 0);
+        cast(&entry->convex, 0, false, &search);
     return search.number >= 0;
 }

@@ -16,7 +16,7 @@ _Static_assert(TD_MAX_SYSTEMS < 1 << SHAPER_BITS, "a version has room for every 
 enum {
     MOVED = 1 << 0,       // the step's poses
     REFITTED = 1 << 1,    // the colliders
-    RESHAPED = 1 << 2,    // outlines or tiles
+    RESHAPED = 1 << 2,    // outlines, tiles or maps
     TRANSFORMED = 1 << 3, // which matters only to colliders that no step has met
     REARRANGED = 1 << 4,  // the hierarchy, and so only to those of them that are children
     ANY_ROW = MOVED | REFITTED | RESHAPED,
@@ -82,6 +82,7 @@ static bool record_new_tables(Survey *survey, const td_World *world) {
         watch(record, table, TD_COLLIDER, REFITTED);
         watch(record, table, TD_OUTLINE, RESHAPED);
         watch(record, table, TD_TILES, RESHAPED);
+        watch(record, table, TD_TILE_MAP, RESHAPED);
     }
     return true;
 }
@@ -261,6 +262,8 @@ static bool see_all(Survey *survey, const td_World *world, bool moves_states) {
     Look look = {world, survey->segment,
                  moves_states || segment != survey->segment ? survey->segment : UINT64_MAX,
                  !sim || sim->restores != survey->restores};
+    if (segment != survey->segment || !world->call) // no search is going on
+        tdi_index_forgive(&survey->index);
     survey->segment = segment;
     survey->restores = sim ? sim->restores : 0;
     if (survey->index.store != world->store)
@@ -290,19 +293,19 @@ void tdi_probe_cache_free(ProbeCache *cache) {
     cache->survey = NULL;
 }
 
-static bool start_survey(ProbeCache *cache) {
+static bool start_survey(ProbeCache *cache, const td_World *world) {
     cache->survey = td_allocate(cache->allocator, sizeof(Survey), _Alignof(Survey));
     if (!cache->survey)
         return false;
     *cache->survey = (Survey){0};
-    return tdi_index_init(&cache->survey->index, cache->allocator);
+    return tdi_index_init(&cache->survey->index, cache->allocator, world);
 }
 
 static bool refresh(ProbeCache *cache, const td_World *world, bool moves_states) {
     // The stores of a past take turns, and an earlier one may have fewer tables.
     if (cache->survey && cache->survey->tables_seen > world->store->table_count)
         tdi_probe_cache_free(cache);
-    if ((cache->survey || start_survey(cache)) && see_all(cache->survey, world, moves_states))
+    if ((cache->survey || start_survey(cache, world)) && see_all(cache->survey, world, moves_states))
         return true;
     tdi_probe_cache_free(cache);
     return false;

@@ -1,6 +1,7 @@
 #include "sim/physics/step/clearing.h"
 
 #include "sim/physics/limits.h"
+#include "sim/physics/step/maps.h"
 
 enum {
     LEAST_FAST = 500,
@@ -44,7 +45,8 @@ static void paint_kinematic(tdi_Clearing *clearing, const tdi_Step *step, const 
 }
 
 void tdi_clearing_draw(tdi_Clearing *clearing, const tdi_Step *step, uint32_t fast_count) {
-    clearing->drawn = fast_count >= LEAST_FAST && step->piece_count &&
+    // A tile map may yet add fixed pieces.
+    clearing->drawn = fast_count >= LEAST_FAST && !tdi_maps_are_present(step) && step->piece_count &&
                       (uint32_t)step->fixed.count <= FIXED_A_FAST * fast_count;
     if (!clearing->drawn)
         return;

@@ -2,6 +2,7 @@
 #include "base/core/bits.h"
 #include "base/profile/zone.h"
 #include "sim/physics/check.h"
+#include "sim/physics/step/maps.h"
 #include "sim/physics/step/review.h"
 #include "sim/physics/step/sleep.h"
 #include "sim/world/sim.h"
@@ -20,7 +21,7 @@ static uint64_t stamp_of(const Table *table, const td_Type *types) {
 }
 
 static uint64_t settings_stamp(const tdi_Step *step, const Table *table) {
-    return stamp_of(table, (td_Type[]){step->types->body_state->id, TD_COLLIDER, TD_OUTLINE, TD_TILES,
+    return stamp_of(table, (td_Type[]){step->types->body_state->id, TD_COLLIDER, TD_OUTLINE, TD_TILES, TD_TILE_MAP,
                                        TD_BODY, TD_FORCE, 0});
 }
 
@@ -38,7 +39,7 @@ static void scan_settings(int begin, int end, void *user) {
     Scan *scan = user;
     const tdi_Columns *columns = &scan->listing->columns;
     const bool bodies = columns->role >= TDI_ROLE_KINEMATIC;
-    const bool plain = bodies && !columns->outlines && !columns->tiles;
+    const bool plain = bodies && !columns->outlines && !columns->tiles && !columns->maps;
     int matched = 0;
     for (int word = begin; word < end; word++) {
         uint64_t awake = 0, suspects = 0;
@@ -265,6 +266,7 @@ void tdi_roster_clear(tdi_Step *step) {
     }
     roster->record_end = roster->first_free = roster->step_number = 0;
     roster->loads = step->world->sim->loads;
+    tdi_maps_clear(step);
     tdi_still_clear(&step->fixed);
     tdi_still_clear(&step->sleeping);
     tdi_sleep_clear(step);

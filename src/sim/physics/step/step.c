@@ -4,6 +4,7 @@
 #include "sim/physics/solver/islands.h"
 #include "sim/physics/step/clearing.h"
 #include "sim/physics/step/foresight.h"
+#include "sim/physics/step/maps.h"
 #include "sim/physics/step/passes.h"
 #include "sim/physics/step/sleep.h"
 #include "sim/physics/step/touches.h"
@@ -43,12 +44,12 @@ static bool find_awake(tdi_Step *step) {
         !tdi_tree_commit(step->sleeping.tree))
         return false;
     tdi_sleep_disturb_by_statics(step);
-    if (!tdi_joints_review(step) || !tdi_sleep_wake(step) || !tdi_gather(step))
+    if (!tdi_maps_review(step) || !tdi_joints_review(step) || !tdi_sleep_wake(step) || !tdi_gather(step))
         return false;
     tdi_sleep_disturb_by_awake(step);
     if (tdi_sleep_is_disturbed(step) && !(tdi_sleep_wake(step) && tdi_gather(step)))
         return false;
-    return tdi_sleep_free_woken(step) && tdi_joints_gather(step) && tdi_foresee(step);
+    return tdi_sleep_free_woken(step) && tdi_joints_gather(step) && tdi_maps_cover(step) && tdi_foresee(step);
 }
 
 static bool advance(tdi_Step *step) {

@@ -108,6 +108,7 @@ typedef struct tdi_AwakeJoints {
 
 typedef struct tdi_Roster tdi_Roster;
 typedef struct tdi_Sleep tdi_Sleep;
+typedef struct tdi_Maps tdi_Maps;
 typedef struct tdi_Islands tdi_Islands;
 typedef struct tdi_Clearing tdi_Clearing;
 typedef struct tdi_JointWork tdi_JointWork;
@@ -151,6 +152,7 @@ typedef struct tdi_Step {
     // Each is made by its own passes when first needed, and goes with the allocator.
     tdi_Roster *roster;
     tdi_Sleep *sleep;
+    tdi_Maps *maps;
     tdi_PairSearch *pair_search;
     tdi_Islands *islands;
     tdi_Clearing *clearing;

@@ -4,6 +4,7 @@
 
 #include "base/profile/zone.h"
 #include "sim/physics/limits.h"
+#include "sim/physics/step/maps.h"
 #include "sim/physics/step/sweep_leg.h"
 
 #define BEND_COSINE 0.8f    // a sharper bend than this is a wall
@@ -159,7 +160,7 @@ bool tdi_sweep_bodies(tdi_Step *step, const uint32_t *fast, int count) {
     TDI_ZONE("sweep");
     if (!step->sweep_work)
         step->sweep_work = tdi_step_allocate(step, sizeof *step->sweep_work);
-    if (!step->sweep_work)
+    if (!step->sweep_work || !tdi_maps_cover_fast(step, fast, count))
         return false;
     int bullets = 0;
     for (int i = 0; step->piece_flags & TDI_PIECE_BULLET && i < count; i++)
