@@ -20,6 +20,7 @@
 #include "tandem/jobs.h"
 #include "tandem/joints.h"
 #include "tandem/keys.h"
+#include "tandem/loading.h"
 #include "tandem/look.h"
 #include "tandem/maths.h"
 #include "tandem/memory.h"

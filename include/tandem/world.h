@@ -60,6 +60,9 @@ TD_API uint64_t td_world_hash(const td_World *world);
 /// The world's memory, for td_memory_use() and for caches that cannot change a result.
 TD_API td_Memory *td_world_memory(const td_World *world);
 
+/// The assets that the world was made with, or null. Also of the past, and in a task.
+TD_API const td_Assets *td_world_assets(const td_World *world);
+
 /// A set of components with starting values. Zero is the empty set.
 typedef uint32_t td_Prefab;
 

@@ -104,7 +104,9 @@ return {
             memory.h td_world_memory td_scratch td_value_free td_snapshot_destroy td_game_close td_type_size
         ]],
         ["the engine runs the threads"] = "jobs.h simd.h td_world_jobs td_world_simd",
-        ["Lua uses the strings themselves"] = "string_id.h keys.h td_schedule_name",
+        ["Lua uses the strings themselves"] = [[
+            string_id.h keys.h td_schedule_name td_asset_find td_world_assets
+        ]],
         ["what is left out takes its default"] = [[
             td_probe_filter_defaults
             td_camera_defaults td_text_defaults td_look_defaults td_body_defaults td_mover_defaults td_joint
@@ -115,7 +117,7 @@ return {
         ["the view is given what it reads"] = "td_past_watch td_engine_watch td_engine_past td_engine_saves",
         ["for the host"] = [[
             td_world_defaults td_world_create td_world_destroy td_world_set_schedule td_world_assign
-            td_world_set_output td_log_redirect td_debug_shapes
+            td_world_set_output td_log_redirect td_debug_shapes td_assets_open td_assets_tidy td_assets_close
             history.h td_past_create td_past_destroy td_past_note_tick td_past_publish
             td_engine_defaults td_engine_create td_engine_destroy td_engine_frame td_engine_advance
             td_engine_pace td_engine_pin td_engine_feed_key td_engine_feed_pointer td_engine_feed_wheel
@@ -143,6 +145,7 @@ return {
         { "Built-in types", "headers" },
         { "Bodies and colliders", "physics layers bodies" },
         { "Joints", "joints" },
+        { "Assets", "assets view/loading" },
         { "Debugging", "debug" },
         { "Profiling", "profile" },
         { "The game's C", "offers" },

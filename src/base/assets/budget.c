@@ -137,7 +137,9 @@ void tdi_assets_tidy(td_Assets *assets) {
     evict_released(assets, frame);
     evict_idle(assets, frame);
     assets->frame = frame + 1;
-    if (assets->wanted && !assets->jobs)
+    if (!assets->wanted)
+        assets->wanted_bytes = assets->done_bytes = 0;
+    else if (!assets->jobs)
         load_some(assets);
     tdi_assets_drop_copies(assets);
     size_t used = assets->used, budget = assets->options.budget;

@@ -14,6 +14,7 @@ typedef struct tdi_Slot {
 
     uint32_t walk;         // the last walk of needs that came here
     _Atomic uint64_t used; // the frame in which it was last asked for; 0 while it is not loaded
+    uint64_t asked;        // the frame in which it was last queued
     tdi_Loaded *loaded;
     char *failure;
     uint32_t keeps;

@@ -102,3 +102,14 @@ td_Asset tdi_assets_find(const td_Assets *assets, const char *path) {
         explain(assets, tidy);
     return id;
 }
+
+td_Asset tdi_assets_find_n(const td_Assets *assets, const char *path, size_t length) {
+    if (strlen(path) == length)
+        return tdi_assets_find(assets, path);
+    return td_error_set("the path \"%s\" is followed by a zero byte; expected plain text", path);
+}
+
+const char *tdi_assets_exact_path(const td_Assets *assets, td_Asset id) {
+    const tdi_AssetEntry *entry = tdi_assets_entry(assets, id);
+    return entry && entry->id == id && entry->path[0] ? entry->path : NULL;
+}

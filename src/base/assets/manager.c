@@ -21,7 +21,7 @@ td_Assets *tdi_assets_create(const tdi_AssetOptions *options) {
     for (int i = 0; i < TDI_PRIORITIES; i++)
         assets->queues[i] = td_ring(heap, sizeof(tdi_Slot *));
     assets->walk_stack = td_array(heap, sizeof(tdi_Slot *));
-    assets->keeps = td_hash_map(heap, sizeof(td_Asset), sizeof(tdi_Keep));
+    assets->keeps = td_hash_map(heap, sizeof(td_Asset), sizeof(td_Priority));
     assets->released = td_array(heap, sizeof(td_Asset));
     assets->reported = td_hash_map(heap, sizeof(td_Asset), 0);
     assets->by_age = td_heap(heap, sizeof(tdi_Age), compare_ages, NULL);

@@ -44,8 +44,14 @@ void tdi_assets_set_explainer(td_Assets *assets, tdi_ExplainPath *explain, void 
 // Zero, with a message that says what to do, for a path that no pack has.
 td_Asset tdi_assets_find(const td_Assets *assets, const char *path);
 
+// The same for text that may hold zero bytes. One must follow it.
+td_Asset tdi_assets_find_n(const td_Assets *assets, const char *path, size_t length);
+
 // The same for a tidy path, quickly and without a message.
 td_Asset tdi_assets_known(const td_Assets *assets, const char *path);
+
+// The path that finds this very id; else null, without a message.
+const char *tdi_assets_exact_path(const td_Assets *assets, td_Asset id);
 
 // Null, without a message, for an unknown id.
 const tdi_AssetEntry *tdi_assets_entry(const td_Assets *assets, td_Asset id);
@@ -91,3 +97,13 @@ uint32_t tdi_assets_generation(const td_Assets *assets);
 
 // The entries in the order of the packs, from index 0. Null past the end. It moves `*index` past the entry.
 const tdi_AssetEntry *tdi_assets_next(const td_Assets *assets, int *index);
+
+// For the view: see tandem/loading.h. The assets must not be null, but for the last two.
+bool tdi_assets_keep(td_Assets *assets, td_Asset id, td_Priority priority);
+void tdi_assets_release(td_Assets *assets, td_Asset id);
+void tdi_assets_set_budget(td_Assets *assets, size_t bytes);
+td_AssetState tdi_assets_state(td_Assets *assets, td_Asset id);
+td_Loading tdi_assets_loading(td_Assets *assets);
+
+// With `is_synchronous`, loads all that is queued, so that the next frame is the same in every run.
+void tdi_assets_settle(td_Assets *assets);

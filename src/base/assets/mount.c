@@ -50,6 +50,7 @@ static void carry_over(tdi_Slot *from, tdi_Slot *to) {
 
 static void carry_queues_over(td_Assets *assets) {
     assets->wanted = 0;
+    assets->wanted_bytes = assets->done_bytes;
     for (int priority = 0; priority < TDI_PRIORITIES; priority++) {
         td_Ring *queue = &assets->queues[priority];
         tdi_Slot *from;

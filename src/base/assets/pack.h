@@ -10,7 +10,8 @@ typedef struct tdi_Packer tdi_Packer;
 tdi_Packer *tdi_packer_create(void);
 void tdi_packer_destroy(tdi_Packer *packer);
 
-// Appends the stored form to `out`, and sets the entry's `size` and `hash`. `level` is zstd's.
+// Appends the stored form to `out`, and sets the entry's `size` and `hash`. `level` is zstd's, or 0 to
+// store the bytes as they are.
 bool tdi_packer_store(tdi_Packer *packer, const void *bytes, size_t size, int level, tdi_AssetEntry *entry,
                       tdi_TextBuilder *out);
 

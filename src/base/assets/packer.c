@@ -26,6 +26,12 @@ bool tdi_packer_store(tdi_Packer *packer, const void *bytes, size_t size, int le
                       tdi_TextBuilder *out) {
     if (size > TDI_MAX_ASSET_SIZE)
         return td_error_set("it cooks to %zu bytes; expected at most %zu", size, (size_t)TDI_MAX_ASSET_SIZE);
+    entry->size = size;
+    entry->hash = tdi_pack_hash(bytes, size, 0);
+    if (level == 0 || size == 0) {
+        tdi_text_append_n(out, size ? bytes : "", size);
+        return !out->failed;
+    }
     size_t capacity = ZSTD_compressBound(size);
     void *frame = tdi_assets_bytes(capacity);
     if (!frame)
@@ -35,10 +41,8 @@ bool tdi_packer_store(tdi_Packer *packer, const void *bytes, size_t size, int le
     // What hardly shrinks loads faster as it is.
     if (compressed && length < size - size / 64)
         tdi_text_append_n(out, frame, length);
-    else if (compressed && size)
+    else if (compressed)
         tdi_text_append_n(out, bytes, size);
     free(frame);
-    entry->size = size;
-    entry->hash = tdi_pack_hash(bytes, size, 0);
     return compressed && !out->failed;
 }

@@ -9,14 +9,22 @@ void tdi_assets_enqueue(td_Assets *assets, tdi_Slot *slot, td_Priority priority,
     if (tdi_slot_touch(slot, tdi_assets_frame(assets)) || slot->failure || slot->is_loading)
         return;
     slot->is_required |= is_required;
+    slot->asked = tdi_assets_frame(assets);
     if (slot->queued > priority || !td_ring_push(&assets->queues[priority], (const void *)&slot))
         return;
     if (!slot->queued) {
-        if (assets->wanted++ == 0)
-            assets->wanted_bytes = assets->done_bytes = 0;
+        assets->wanted++;
         assets->wanted_bytes += slot->item->entry.size;
     }
     slot->queued = (uint8_t)(priority + 1);
+}
+
+void tdi_assets_dequeue(td_Assets *assets, tdi_Slot *slot) {
+    if (!slot->queued || slot->is_required)
+        return;
+    slot->queued = 0;
+    assets->wanted--;
+    assets->wanted_bytes -= slot->item->entry.size;
 }
 
 static tdi_Slot *take(td_Assets *assets) {
@@ -36,14 +44,24 @@ bool tdi_assets_load_next(td_Assets *assets) {
     slot->queued = 0;
     slot->is_required = false;
     size_t size = tdi_asset_loaded_size(&slot->item->entry);
-    // A hint takes no room from what the last frame used, since this one is likely to use it too.
+    // A hint takes no room from what was in use when it was given, nor from more urgent hints since.
     if (!slot->loaded && !slot->is_loading && !slot->failure &&
-        (is_required || (size <= assets->options.budget &&
-                         tdi_assets_make_room(assets, size, tdi_assets_frame(assets) - 1))))
+        (is_required ||
+         (size <= assets->options.budget && tdi_assets_make_room(assets, size, slot->asked - 1))))
         tdi_assets_load(assets, slot);
     assets->wanted--;
     assets->done_bytes += slot->item->entry.size;
     return true;
+}
+
+void tdi_assets_settle(td_Assets *assets) {
+    if (!assets->options.is_synchronous)
+        return;
+    tdi_mutex_lock(&assets->lock);
+    while (assets->wanted)
+        if (!tdi_assets_load_next(assets))
+            tdi_assets_wait(assets);
+    tdi_assets_unlock(assets);
 }
 
 static void run_loader(void *user) {
@@ -64,14 +82,14 @@ void tdi_assets_start_loaders(td_Assets *assets) {
         assets->loaders++;
 }
 
-void tdi_assets_walk(td_Assets *assets, tdi_Slot *root, tdi_SlotVisit *visit, td_Priority priority) {
+void tdi_assets_walk(td_Assets *assets, tdi_Slot *root, tdi_SlotVisit *visit, void *user) {
     td_Array *stack = &assets->walk_stack;
     if (++assets->walk == 0)
         assets->walk = 1;
     root->walk = assets->walk;
     tdi_Slot *slot = root;
     do {
-        visit(assets, slot, priority);
+        visit(assets, slot, user);
         const tdi_AssetEntry *entry = &slot->item->entry;
         for (int i = assets->drop ? entry->need_count - 1 : -1; i >= 0; i--) {
             tdi_Slot *need = tdi_catalogue_slot(assets->catalogue, entry->needs[i]);
@@ -81,8 +99,8 @@ void tdi_assets_walk(td_Assets *assets, tdi_Slot *root, tdi_SlotVisit *visit, td
     } while (td_array_pop(stack, (void *)&slot));
 }
 
-static void hint(td_Assets *assets, tdi_Slot *slot, td_Priority priority) {
-    tdi_assets_enqueue(assets, slot, priority, false);
+static void hint(td_Assets *assets, tdi_Slot *slot, void *priority) {
+    tdi_assets_enqueue(assets, slot, *(td_Priority *)priority, false);
 }
 
 void tdi_assets_expect(td_Assets *assets, td_Asset id, td_Priority priority) {
@@ -91,7 +109,7 @@ void tdi_assets_expect(td_Assets *assets, td_Asset id, td_Priority priority) {
     tdi_mutex_lock(&assets->lock);
     tdi_Slot *slot = tdi_catalogue_slot(assets->catalogue, id);
     if (slot) {
-        tdi_assets_walk(assets, slot, hint, priority);
+        tdi_assets_walk(assets, slot, hint, &priority);
         tdi_assets_start_loaders(assets);
     }
     tdi_assets_unlock(assets);
@@ -116,7 +134,7 @@ static tdi_AssetState ask_for(td_Assets *assets, tdi_Slot *slot) {
     }
     tdi_assets_enqueue(assets, slot, TD_PRIORITY_HIGH, true);
     if (!atomic_exchange(&slot->are_needs_wanted, true))
-        tdi_assets_walk(assets, slot, hint, TD_PRIORITY_NORMAL);
+        tdi_assets_walk(assets, slot, hint, &(td_Priority){TD_PRIORITY_NORMAL});
     tdi_assets_start_loaders(assets);
     return slot->loaded ? TDI_ASSET_READY : slot->failure ? TDI_ASSET_FAILED : TDI_ASSET_LOADING;
 }

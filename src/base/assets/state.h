@@ -28,11 +28,6 @@ typedef struct tdi_Age {
     tdi_Slot *slot;
 } tdi_Age;
 
-typedef struct tdi_Keep {
-    int count;
-    td_Priority priority;
-} tdi_Keep;
-
 struct td_Assets {
     // Read without the lock.
     _Atomic(tdi_Catalogue *) catalogue; // its `older` ones last until a tidying at which nothing is held
@@ -58,10 +53,10 @@ struct td_Assets {
 
     td_Ring queues[TDI_PRIORITIES];    // of slots. One whose `queued` says otherwise is passed over
     int wanted;                        // queued, or being loaded from the queue
-    uint64_t wanted_bytes, done_bytes; // since `wanted` was last 0
+    uint64_t wanted_bytes, done_bytes; // since a tidying at which nothing was wanted
     td_Array walk_stack;
     uint32_t walk;
-    td_HashMap keeps;    // tdi_Keep by id
+    td_HashMap keeps;    // td_Priority by id
     td_Array released;   // of ids, which go unless they are used
     td_HashMap reported; // the set of ids that the view has asked for in vain
 
@@ -123,14 +118,15 @@ void tdi_assets_close_catalogues(td_Assets *assets, tdi_Catalogue *newest);
 void tdi_assets_drop_copies(td_Assets *assets);
 
 void tdi_assets_enqueue(td_Assets *assets, tdi_Slot *slot, td_Priority priority, bool is_required);
+void tdi_assets_dequeue(td_Assets *assets, tdi_Slot *slot);
 void tdi_assets_start_loaders(td_Assets *assets);
 
 // Deals with the most urgent of what is queued. False if there is none.
 bool tdi_assets_load_next(td_Assets *assets);
 
 // Calls `visit` once for the slot and, where there is a view, for all that it needs.
-typedef void tdi_SlotVisit(td_Assets *assets, tdi_Slot *slot, td_Priority priority);
-void tdi_assets_walk(td_Assets *assets, tdi_Slot *root, tdi_SlotVisit *visit, td_Priority priority);
+typedef void tdi_SlotVisit(td_Assets *assets, tdi_Slot *slot, void *user);
+void tdi_assets_walk(td_Assets *assets, tdi_Slot *root, tdi_SlotVisit *visit, void *user);
 
 // Counts again what `keeps` reaches, after the packs or the view have changed.
 void tdi_assets_keep_again(td_Assets *assets);

@@ -16,7 +16,7 @@ void tdi_feed_append(const td_World *world, tdi_TextBuilder *out) {
     for (int i = 0; i < count; i++) {
         FedCommand fed = {commands[i].type->id, commands[i].player};
         tdi_text_append_n(out, (const char *)&fed, sizeof fed);
-        tdi_value_format(out, commands[i].type, commands[i].value.items);
+        tdi_value_format_with(out, commands[i].type, commands[i].value.items, TEXT_NAMES);
         tdi_text_append_char(out, '\0');
     }
     tdi_text_append_n(out, (const char *)&(FedCommand){0}, sizeof(FedCommand));

@@ -9,6 +9,13 @@
 // A path holds keys, and a key may be an entity that is given by a path.
 #define MAX_PATHS_IN_PATHS 8
 
+static bool has_asset(const TypeInfo *type) {
+    for (int i = 0; type && type->kind == KIND_RECORD && i < type->count; i++)
+        if (has_asset(type->fields[i].type))
+            return true;
+    return type && (type->kind == KIND_ASSET || has_asset(type->key) || has_asset(type->element));
+}
+
 static bool take_plain(const tdi_Reading *reading, const char **at, const TypeInfo *type, void *value) {
     size_t length = tdi_value_length(*at);
     if (!length) {
@@ -20,9 +27,15 @@ static bool take_plain(const tdi_Reading *reading, const char **at, const TypeIn
     *at += length;
     if (reading->canonical->failed)
         return false;
-    return tdi_value_parse(reading->world->foundation->collections, type, reading->canonical->data + start,
-                           value) ||
-           td_error_set("%s: %s", reading->name, td_error());
+    if (!tdi_value_parse(reading->world->foundation->collections, type, reading->canonical->data + start,
+                         value))
+        return td_error_set("%s: %s", reading->name, td_error());
+    if (has_asset(type)) {
+        // The line is recorded, and must outlast a move of the file.
+        reading->canonical->length = start;
+        tdi_value_format_with(reading->canonical, type, value, TEXT_NAMES);
+    }
+    return true;
 }
 
 static bool take_fields(const tdi_Reading *reading, const char **at, const TypeInfo *type, char *value) {

@@ -1,10 +1,12 @@
 #include "host/profile/memory.h"
 
+#include "base/assets/manager.h"
 #include "base/platform/virtual_memory.h"
 #include "base/profile/profile.h"
 #include "host/loop/engine.h"
 #include "host/profile/profiler.h"
 #include "host/rewind/rewind.h"
+#include "sim/world/world.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +38,9 @@ void tdi_memory_rows_update(tdi_MemoryRows *memory, const tdi_Run *run, td_World
     count(memory, (td_MemoryUse){"Lua view", lua.view});
     count(memory, (td_MemoryUse){"profiler", tdi_profile_bytes(run->engine->profile)});
     count(memory, (td_MemoryUse){"drawing", run->profiler->canvas_bytes});
+    td_Loading assets = tdi_assets_loading(world->foundation->assets);
+    count(memory, (td_MemoryUse){"assets", assets.used - assets.on_gpu});
+    count(memory, (td_MemoryUse){"assets on the GPU", assets.on_gpu});
     const tdi_Rewind *rewind = run->engine->rewind;
     if (rewind && rewind->history)
         count(memory, (td_MemoryUse){"rewind", td_history_span(rewind->history).used});

@@ -120,8 +120,7 @@ static void add_type(Facts *facts, const TypeInfo *type) {
         char name[TDI_MAX_PATH];
         snprintf(name, sizeof name, "%s.%s", type->name, field->name);
         tdi_text_printf(&facts->value, "%s = ", field->type->name);
-        tdi_value_format_without_names(&facts->value, field->type,
-                                       (const char *)type->initial + field->offset);
+        tdi_value_format_with(&facts->value, field->type, (const char *)type->initial + field->offset, 0);
         add_fact(facts, TDI_FACT_FIELD, name);
     }
 }

@@ -97,7 +97,7 @@ void tdi_tape_put_input(tdi_Tape *tape, tdi_InputModel *model, const td_World *w
         tdi_put_byte(&tape->bytes, TDI_ENTRY_COMMAND);
         tdi_put_unsigned(&tape->bytes, commands[i].player + 1);
         tdi_put_text(&tape->bytes, commands[i].type->name, TDI_TEXT_NAME);
-        tdi_value_format(&tape->bytes, commands[i].type, commands[i].value.items);
+        tdi_value_format_with(&tape->bytes, commands[i].type, commands[i].value.items, TEXT_NAMES);
         tdi_put_byte(&tape->bytes, 0);
     }
 }

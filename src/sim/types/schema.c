@@ -283,7 +283,14 @@ static bool add_tuple(Schema *schema, const char *name, td_Type part, const char
     return true;
 }
 
-bool tdi_schema_init(Schema *schema, td_Allocator *allocator) {
+static bool add_asset(Schema *schema, const td_Assets *assets) {
+    if (!add_scalar(schema, "asset", KIND_ASSET, sizeof(td_Asset)))
+        return false;
+    ((TypeInfo *)schema->types[TD_ASSET])->assets = assets;
+    return true;
+}
+
+bool tdi_schema_init(Schema *schema, td_Allocator *allocator, const td_Assets *assets) {
     static const struct {
         const char *name;
         Kind kind;
@@ -311,7 +318,7 @@ bool tdi_schema_init(Schema *schema, td_Allocator *allocator) {
            add_tuple(schema, "vec4", TD_F32, axes, 4, NULL) &&
            add_tuple(schema, "quat", TD_F32, axes, 4, "1") &&
            add_tuple(schema, "colour", TD_F32, channels, 4, "1") &&
-           add_scalar(schema, "entity", KIND_ENTITY, 8) && add_scalar(schema, "asset", KIND_ASSET, 8) &&
+           add_scalar(schema, "entity", KIND_ENTITY, 8) && add_asset(schema, assets) &&
            add_scalar(schema, "string_id", KIND_STRING_ID, 8) &&
            add_tuple(schema, "random", TD_U64, stream, 2, NULL) &&
            add_scalar(schema, "text", KIND_TEXT, sizeof(td_Text));

@@ -86,6 +86,7 @@ struct TypeInfo {
     const char *const *names;
     const TypeInfo *key;
     const TypeInfo *element; // null for a set
+    const td_Assets *assets; // of the asset type: whose paths its text form has
 
     int index;                 // among the singletons, or the events
     const TypeInfo *marks;     // of a tracked component: the hidden component that goes with it
@@ -111,7 +112,7 @@ typedef struct Schema {
 } Schema;
 
 // Adds the types from TD_BOOL to TD_TEXT, and leaves `next_builtin` after them.
-bool tdi_schema_init(Schema *schema, td_Allocator *allocator);
+bool tdi_schema_init(Schema *schema, td_Allocator *allocator, const td_Assets *assets);
 
 static inline const TypeInfo *tdi_schema_type(const Schema *schema, td_Type id) {
     return id < TD_MAX_TYPES ? schema->types[id] : NULL;

@@ -6,8 +6,13 @@
 
 void tdi_value_format(tdi_TextBuilder *text, const TypeInfo *type, const void *value);
 
-// The same with every string id as its number, so that the text does not depend on what the process has seen.
-void tdi_value_format_without_names(tdi_TextBuilder *text, const TypeInfo *type, const void *value);
+// What may be written in words, and not as a number.
+enum {
+    TEXT_NAMES = 1, // string ids. The text then depends on what the process has seen
+    TEXT_PATHS = 2, // assets. It then depends on where their files are, so nothing stored has them
+};
+
+void tdi_value_format_with(tdi_TextBuilder *text, const TypeInfo *type, const void *value, unsigned words);
 
 // Replaces an initialised value, or changes nothing and says at which column and why.
 bool tdi_value_parse(td_Allocator *allocator, const TypeInfo *type, const char *text, void *value);

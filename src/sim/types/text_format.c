@@ -1,3 +1,4 @@
+#include "base/assets/manager.h"
 #include "sim/types/collection.h"
 #include "sim/types/handle.h"
 #include "sim/types/text_form.h"
@@ -31,72 +32,81 @@ static void format_quoted(tdi_TextBuilder *text, const char *chars, size_t lengt
     tdi_text_append_char(text, '"');
 }
 
-static void format_string_id(tdi_TextBuilder *text, td_StringId id, bool names) {
-    const char *name = !id ? "" : names ? td_id_text(id) : NULL;
+static void format_string_id(tdi_TextBuilder *text, td_StringId id, unsigned words) {
+    const char *name = !id ? "" : words & TEXT_NAMES ? td_id_text(id) : NULL;
     if (name && td_id_hash(name, strlen(name)) == id)
         format_quoted(text, name, strlen(name));
     else
         tdi_text_printf(text, "$%llx", (unsigned long long)id);
 }
 
-static void format(tdi_TextBuilder *text, const TypeInfo *type, const void *value, bool names);
+static void format_asset(tdi_TextBuilder *text, const td_Assets *assets, td_Asset id) {
+    const char *path = tdi_assets_exact_path(assets, id);
+    if (path)
+        format_quoted(text, path, strlen(path));
+    else
+        tdi_text_printf(text, "@%llx", (unsigned long long)id);
+}
 
-static void format_record(tdi_TextBuilder *text, const TypeInfo *type, const char *value, bool names) {
+static void format(tdi_TextBuilder *text, const TypeInfo *type, const void *value, unsigned words);
+
+static void format_record(tdi_TextBuilder *text, const TypeInfo *type, const char *value, unsigned words) {
     tdi_text_append_char(text, type->tuple ? '<' : '{');
     for (int i = 0; i < type->count; i++) {
         tdi_text_append(text, i ? ", " : "");
         if (!type->tuple)
             tdi_text_printf(text, "%s: ", type->fields[i].name);
-        format(text, type->fields[i].type, value + type->fields[i].offset, names);
+        format(text, type->fields[i].type, value + type->fields[i].offset, words);
     }
     tdi_text_append_char(text, type->tuple ? '>' : '}');
 }
 
 static void format_elements(tdi_TextBuilder *text, const TypeInfo *element, const void *items, int count,
-                            bool names) {
+                            unsigned words) {
     tdi_text_append_char(text, '[');
     for (int i = 0; i < count; i++) {
         tdi_text_append(text, i ? ", " : "");
-        format(text, element, tdi_at(items, i, element->size), names);
+        format(text, element, tdi_at(items, i, element->size), words);
     }
     tdi_text_append_char(text, ']');
 }
 
-static void format_sequence(tdi_TextBuilder *text, const TypeInfo *type, const Sequence *list, bool names) {
+static void format_sequence(tdi_TextBuilder *text, const TypeInfo *type, const Sequence *list,
+                            unsigned words) {
     int count = tdi_sequence_count(type, list);
     if (count < 0) {
         text->failed = true;
     } else if (type->kind == KIND_TEXT) {
         format_quoted(text, list->items, count);
     } else if (type->kind == KIND_LIST) {
-        format_elements(text, type->element, list->items, count, names);
+        format_elements(text, type->element, list->items, count, words);
     } else {
         int width = ((const td_Grid *)list)->width;
         tdi_text_append_char(text, '[');
         for (int first = 0; first < count; first += width) {
             tdi_text_append(text, first ? ", " : "");
             format_elements(text, type->element, tdi_at(list->items, first, type->element->size), width,
-                            names);
+                            words);
         }
         tdi_text_append_char(text, ']');
     }
 }
 
-static void format_map(tdi_TextBuilder *text, const TypeInfo *type, const td_Map *map, bool names) {
+static void format_map(tdi_TextBuilder *text, const TypeInfo *type, const td_Map *map, unsigned words) {
     tdi_text_append_char(text, type->element ? '{' : '[');
     const char *separator = "";
     for (td_MapCursor entry = {0}; tdi_map_next(type, map, &entry); separator = ", ") {
         tdi_text_append(text, separator);
-        format(text, type->key, entry.key, names);
+        format(text, type->key, entry.key, words);
         if (type->element) {
             tdi_text_append(text, ": ");
-            format(text, type->element, entry.value, names);
+            format(text, type->element, entry.value, words);
         }
     }
     tdi_text_append_char(text, type->element ? '}' : ']');
 }
 
-static void format_integer(tdi_TextBuilder *text, const TypeInfo *type, int64_t integer, bool names) {
+static void format_integer(tdi_TextBuilder *text, const TypeInfo *type, int64_t integer, unsigned words) {
     if (type->kind == KIND_BOOL)
         tdi_text_append(text, integer ? "true" : "false");
     else if (type->kind == KIND_ENUM && integer >= 0 && integer < type->count)
@@ -104,16 +114,16 @@ static void format_integer(tdi_TextBuilder *text, const TypeInfo *type, int64_t 
     else if (type->kind == KIND_ENTITY)
         tdi_text_append(text, HANDLE_TEXT((td_Entity)integer));
     else if (type->kind == KIND_ASSET)
-        tdi_text_printf(text, "@%llx", (unsigned long long)integer);
+        format_asset(text, words & TEXT_PATHS ? type->assets : NULL, (td_Asset)integer);
     else if (type->kind == KIND_STRING_ID)
-        format_string_id(text, (td_StringId)integer, names);
+        format_string_id(text, (td_StringId)integer, words);
     else if (type->kind == KIND_UNSIGNED)
         tdi_text_printf(text, "%llu", (unsigned long long)integer);
     else
         tdi_text_printf(text, "%lld", (long long)integer);
 }
 
-static void format(tdi_TextBuilder *text, const TypeInfo *type, const void *value, bool names) {
+static void format(tdi_TextBuilder *text, const TypeInfo *type, const void *value, unsigned words) {
     switch (type->kind) {
     case KIND_FLOAT:
         if (type->size == sizeof(float))
@@ -122,35 +132,35 @@ static void format(tdi_TextBuilder *text, const TypeInfo *type, const void *valu
             tdi_text_append_f64(text, *(const double *)value);
         break;
     case KIND_RECORD:
-        format_record(text, type, value, names);
+        format_record(text, type, value, words);
         break;
     case KIND_OPTIONAL:
         if (*tdi_optional_flag(type, value))
-            format(text, type->element, value, names);
+            format(text, type->element, value, words);
         else
             tdi_text_append(text, "nil");
         break;
     case KIND_ARRAY:
-        format_elements(text, type->element, value, type->count, names);
+        format_elements(text, type->element, value, type->count, words);
         break;
     case KIND_TEXT:
     case KIND_LIST:
     case KIND_GRID:
-        format_sequence(text, type, value, names);
+        format_sequence(text, type, value, words);
         break;
     case KIND_SET:
     case KIND_MAP:
-        format_map(text, type, value, names);
+        format_map(text, type, value, words);
         break;
     default:
-        format_integer(text, type, tdi_integer_load(type, value), names);
+        format_integer(text, type, tdi_integer_load(type, value), words);
     }
 }
 
 void tdi_value_format(tdi_TextBuilder *text, const TypeInfo *type, const void *value) {
-    format(text, type, value, true);
+    format(text, type, value, TEXT_NAMES | TEXT_PATHS);
 }
 
-void tdi_value_format_without_names(tdi_TextBuilder *text, const TypeInfo *type, const void *value) {
-    format(text, type, value, false);
+void tdi_value_format_with(tdi_TextBuilder *text, const TypeInfo *type, const void *value, unsigned words) {
+    format(text, type, value, words);
 }

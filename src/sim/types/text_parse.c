@@ -1,3 +1,4 @@
+#include "base/assets/manager.h"
 #include "sim/types/collection.h"
 #include "sim/types/handle.h"
 #include "sim/types/text_form.h"
@@ -171,6 +172,22 @@ static bool parse_text(Parser *parser, const TypeInfo *type, void *value) {
     return read;
 }
 
+static bool parse_asset(Parser *parser, const TypeInfo *type, td_Asset *asset) {
+    const char *start = parser->at;
+    if (*start != '"')
+        return parse_marked_hex(parser, '@', asset,
+                                "a path in quotes, an asset id such as @1f, or @0 for none");
+    tdi_TextBuilder path = {.allocator = parser->allocator};
+    bool read = parse_quoted(parser, &path);
+    *asset = 0;
+    if (read && path.length && !(*asset = tdi_assets_find_n(type->assets, path.data, path.length))) {
+        parser->at = start;
+        read = false;
+    }
+    tdi_text_free(&path);
+    return read;
+}
+
 // A tuple or an array: exactly `type->count` items.
 static bool parse_fixed(Parser *parser, const TypeInfo *type, char *value) {
     char closing = type->tuple ? '>' : ']';
@@ -276,7 +293,7 @@ static bool parse(Parser *parser, const TypeInfo *type, void *value) {
     case KIND_ENTITY:
         return parse_entity(parser, value);
     case KIND_ASSET:
-        return parse_marked_hex(parser, '@', value, "an asset id, such as @1f, or @0 for none");
+        return parse_asset(parser, type, value);
     case KIND_ENUM:
         return parse_enum(parser, type, value);
     case KIND_STRING_ID:

@@ -53,7 +53,7 @@ static Foundation *create_foundation(td_Memory *memory, const td_WorldOptions *o
     foundation->simd = options->simd;
     foundation->assets = options->assets;
     bool made = foundation->tables && foundation->collections && foundation->copies &&
-                tdi_schema_init(&foundation->schema, types);
+                tdi_schema_init(&foundation->schema, types, options->assets);
     return made ? foundation : NULL;
 }
 
@@ -121,6 +121,10 @@ void td_world_destroy(td_World *world) {
 
 uint64_t td_world_hash(const td_World *world) {
     return tdi_check_owner(world, __func__) ? tdi_store_hash(world->store) : 0;
+}
+
+const td_Assets *td_world_assets(const td_World *world) {
+    return TDI_GIVEN(world) ? world->foundation->assets : NULL;
 }
 
 td_Memory *td_world_memory(const td_World *world) {

@@ -161,10 +161,8 @@ static bool tdi_data_equal(tdi_Vm *vm, td_Type type, const void *a, const void *
 // Puts the text form in a borrowed text. Rules get string ids as numbers, whatever the process knows of them.
 static bool tdi_data_format(tdi_Vm *vm, td_Type type, const void *value, void *text) {
     tdi_TextBuilder builder = {.allocator = vm->world.foundation->general};
-    if (vm->role <= TDI_VM_WORKER)
-        tdi_value_format_without_names(&builder, tdi_type(&vm->world, type), value);
-    else
-        tdi_value_format(&builder, tdi_type(&vm->world, type), value);
+    tdi_value_format_with(&builder, tdi_type(&vm->world, type), value,
+                          vm->role <= TDI_VM_WORKER ? TEXT_PATHS : TEXT_PATHS | TEXT_NAMES);
     bool done = builder.failed ? tdi_escalate(&vm->world)
                                : tdi_data_set_text(vm, text, tdi_text_string(&builder), builder.length);
     tdi_text_free(&builder);

@@ -14,6 +14,7 @@ typedef struct tdi_VmState {
     const struct td_PlayerInput *input;
     uint8_t *staged, *staged_end;
     double next_spawn, spawn_end;
+    uint32_t mounts;
 } tdi_VmState;
 ]]
 
@@ -35,6 +36,7 @@ typedef struct tdi_VmState {
 ---@field staged_end any
 ---@field next_spawn number
 ---@field spawn_end number
+---@field mounts integer
 
 local state = ffi.cast("tdi_VmState *", host.vm) --[[@as tdi.VmState]]
 

@@ -13,6 +13,7 @@
     LIST(data_types) \
     LIST(data_references) \
     LIST(data_values) \
+    LIST(data_assets) \
     LIST(data_trees) \
     LIST(data_migration) \
     LIST(data_collections) \
@@ -32,7 +33,7 @@
 
 #if TANDEM_HAS_VIEW
 #define VIEW_LISTS(LIST) LIST(view_drawing) LIST(view_queue) LIST(view_textures) LIST(view_loop) LIST(view_past) \
-    LIST(view_saves)
+    LIST(view_loading) LIST(view_saves)
 #else
 #define VIEW_LISTS(LIST)
 #endif

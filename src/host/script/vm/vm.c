@@ -1,4 +1,5 @@
 // Making a VM, and calling into it.
+#include "base/assets/manager.h"
 #include "host/script/systems/staging.h"
 #include "host/script/systems/system.h"
 #include "host/script/vm/memory.h"
@@ -88,6 +89,8 @@ void tdi_vm_set_world(tdi_Vm *vm, const td_World *world) {
     vm->world.refused = &vm->state.refused;
     vm->state.world = &vm->world;
     vm->state.epoch++;
+    const td_Assets *assets = vm->world.foundation->assets;
+    vm->state.mounts = assets ? tdi_assets_generation(assets) : 0;
     const Sim *sim = vm->world.sim;
     vm->state.input = !sim ? NULL : vm->world.call ? sim->tick.input : sim->input;
     vm->state.later_substep = sim && vm->world.call && sim->tick.substep;

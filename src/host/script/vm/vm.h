@@ -32,6 +32,7 @@ typedef struct tdi_VmState {
     const td_PlayerInput *input;  // of every player; null for the view
     uint8_t *staged, *staged_end; // see systems/staging.h; Lua owns the buffer
     double next_spawn, spawn_end; // the provisional handles that Lua may deal to the spawns that it stages
+    uint32_t mounts;              // of the assets, so that lua/data/assets.lua knows when to forget paths
 } tdi_VmState;
 
 // Of one call of a rule: see overtime.c.

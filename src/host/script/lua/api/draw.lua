@@ -74,6 +74,8 @@ reserve("set_paused paused single_step set_speed speed", "; rules pause and slow
 reserve("setting set_setting", "; settings differ between machines, so have the view pass what rules need by "
     .. "td.send_command()")
 reserve("rewind rewind_ticks rewind_range", "; rules cannot tell that time goes back")
+reserve("preload keep release asset_state loading set_asset_budget",
+    "; what is loaded differs between machines, and rules need never wait for it")
 reserve("saves save_outcomes", "; rules call td.list_saves(), and get answers as commands such as td.Saved")
 reserve([[text_measure texture_create texture_write texture_destroy texture_size set_camera
     camera camera_scale to_screen to_world set_space set_blend screen_size screen_density draw_counts look

@@ -159,10 +159,11 @@ function td.entity()
     return (declare.stated(declare.simple_types.entity))
 end
 
---- An asset's id, or nil.
+--- An asset, or nil. It takes a path and reads as one, but holds the id, so it follows a file that moves.
+---@param initial? string such as "assets/hero.png"
 ---@return td.FieldType
-function td.asset()
-    return (declare.stated(declare.simple_types.asset))
+function td.asset(initial)
+    return (declare.stated(declare.simple_types.asset, initial))
 end
 
 --- Any plain value: nil, a boolean, number, string, vector or entry of `td.defs`, or a table of those without

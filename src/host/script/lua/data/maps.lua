@@ -19,12 +19,12 @@ local maps = {}
 
 code.helpers.key_buffer = cast("uint8_t *", shared.scalar)
 
---- As in a table, what cannot be a key is just not there. But a name that an enum lacks is a mistake.
+--- As in a table, what cannot be a key is just not there. But a wrong name of an enum, or path, is a mistake.
 ---@param slot tdi.Slot
 ---@param key any
 ---@param storing boolean
 function code.helpers.no_key(slot, key, storing)
-    if storing or slot.info.kind == "enum" and type(key) == "string" then
+    if storing or (slot.info.kind == "enum" or slot.info.kind == "asset") and type(key) == "string" then
         refusals.value(slot, key)
     end
 end

@@ -81,7 +81,9 @@ local function read_scalar(cursor, stored, kind)
         return bytes.u32 < stored.count and ffi.string(stored.fields[bytes.u32].name) or nil
     elseif kind == "string_id" then
         return (ids.of_number(tonumber(bytes.u64) --[[@as number]]))
-    elseif (kind == "entity" or kind == "asset") and bytes.u64 == 0 then
+    elseif kind == "asset" then
+        return (require("data.assets").path_of(bytes.u64))
+    elseif kind == "entity" and bytes.u64 == 0 then
         return nil
     end
     local integer = bytes[(kind == "signed" and SIGNED or UNSIGNED)[size]]

@@ -40,7 +40,7 @@ end
 ---@return string
 local function expected_number(slot, value)
     local info, range = slot.info, slot.range
-    local whole = info.kind == "signed" or info.kind == "unsigned" or info.kind == "asset"
+    local whole = info.kind == "signed" or info.kind == "unsigned"
     if type(value) ~= "number" or whole and value ~= math.floor(value) then
         return not whole and "a number"
             or info.size == 8 and type(value) == "string" and "a whole number, or 16 digits after '0x'"
@@ -61,6 +61,7 @@ end
 local EXPECTED = {
     bool = "true or false",
     entity = "an entity",
+    asset = "the path of an asset",
     string_id = "a string or a string id",
     text = "a string",
     record = "a table of its fields",
@@ -116,9 +117,13 @@ end
 ---@param root integer? of the reference that was written through
 ---@param entity number? its entity, or 0
 function refusals.value(slot, value, key, root, entity)
+    local info = slot.info.kind == "optional" and slot.info.element or slot.info
     if type(value) == "number" and native.tdi_lua_has_spawned(vm.handle, value) then
         vm.fail("%s is given an entity whose spawn has not landed yet, which only an entity field can hold; "
             .. "declare it with td.entity()", refusals.place(slot, key))
+    elseif type(value) == "string" and info.kind == "asset" then
+        vm.fail("%s%s: %s", refusals.place(slot, key), owner_text(root, entity),
+            require("data.assets").why_not(value))
     end
     vm.fail("%s is %s; expected %s%s", refusals.place(slot, key), show(value), expected(slot, value),
         owner_text(root, entity))

@@ -1,5 +1,5 @@
 -- The code that reads, checks and stores what scripts get as values: numbers, booleans, entities, enums,
--- string ids, text, vectors, and optionals of those.
+-- assets, string ids, text, vectors, and optionals of those.
 --
 -- It works on the address `a`. A check takes the value `v`, and leaves what is to be stored in the locals of
 -- scalars.LOCALS, so that nothing is changed until all is known to be right.
@@ -83,7 +83,9 @@ function scalars.read(unit, slot, offset)
         return format("return ($id_of_number($tonumber(%s)))", value)
     elseif kind == "entity" and not slot.held then
         return format("return ($living($tonumber(%s)))", value)
-    elseif kind == "entity" or kind == "asset" then
+    elseif kind == "asset" then
+        return format("return (%s(%s))", unit:constant(require("data.assets").path_of), value)
+    elseif kind == "entity" then
         return format("local id = $read_wide(%s, false) return id ~= 0 and id or nil", value)
     elseif kind ~= "float" and info.size == 8 then
         return format("return ($read_wide(%s, %s))", value, tostring(kind == "signed"))
@@ -184,9 +186,11 @@ function scalars.check(unit, slot, refuse)
         return format("x = %s[v] ", unit:constant(info.numbers)) .. format(unless, "x")
     elseif kind == "string_id" then
         return "x = $number_of_id(v) " .. format(unless, "x")
+    elseif kind == "asset" then
+        return format("x = %s%s(v) ", slot.held and "" or '$type(v) == "nil" and 0 or ',
+            unit:constant(require("data.assets").id_of)) .. format(unless, "x")
     end
-    local null = (kind == "entity" or kind == "asset") and not slot.held
-        and 'elseif $type(v) == "nil" then x = 0 ' or ""
+    local null = kind == "entity" and not slot.held and 'elseif $type(v) == "nil" then x = 0 ' or ""
     local condition = kind == "entity" and "v >= 0x1p32 and v < 0x1p53 and $floor(v) == v"
         or info.size == 8 and without_new_entities(info, slot.range) or within("v", info, slot.range)
     local other = refuse

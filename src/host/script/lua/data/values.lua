@@ -119,7 +119,7 @@ local function plain_elements(element, address, count)
     for index = 1, count do
         copy[index] = plain(element, address + (index - 1) * size)
     end
-    if slots.takes_nil(element) or element.info.kind == "entity" then
+    if slots.takes_nil(element) or element.info.kind == "entity" or element.info.kind == "asset" then
         guards.note_holes(copy)
     end
     return copy
