@@ -51,14 +51,14 @@ typedef struct td_Loading {
 /// The asset at a path from the game's folder, such as "assets/hero.png", or that was there before it moved.
 TD_API td_Asset td_asset_find(const td_Assets *assets, const char *path);
 
-/// Where it is today. The text lasts for this tick or frame.
+/// Where it is today. The text lasts for this tick, frame or task.
 TD_API const char *td_asset_path(const td_Assets *assets, td_Asset asset);
 
 /// TD_ASSET_NONE, with no message, for an asset that no pack has.
 TD_API td_AssetKind td_asset_kind(const td_Assets *assets, td_Asset asset);
 
 /// The contents of a file of TD_ASSET_BYTES, loaded now if need be. They are aligned to 16, are followed by a
-/// zero byte, and last for this tick or frame. `size` may be null.
+/// zero byte, and last for this tick, frame or task. `size` may be null.
 TD_API const void *td_asset_bytes(const td_Assets *assets, td_Asset asset, size_t *size);
 
 // For a program that makes its own world, with td_WorldOptions.assets. `tandem run` does all this itself.

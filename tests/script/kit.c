@@ -38,6 +38,7 @@ bool game_open(Game *game, const GameSetup *setup) {
     lay_out(game, setup);
     td_WorldOptions world = td_world_defaults();
     world.seed = setup->seed;
+    world.assets = setup->assets;
     if (setup->threads > 1) {
         assert_ok(world.jobs = game->jobs = td_jobs_create(setup->threads));
         world.split_seed = 1;

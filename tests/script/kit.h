@@ -20,6 +20,7 @@ typedef struct GameSetup {
     uint64_t seed;
     size_t max_memory;
     bool (*declare)(td_World *world); // the game's C
+    td_Assets *assets;
 } GameSetup;
 
 // Its actions are "move" (a vector), "turn" (an axis) and "confirm".

@@ -5,8 +5,9 @@
 #include <string.h>
 
 void tdi_assets_set_explainer(td_Assets *assets, tdi_ExplainPath *explain, void *user) {
+    if (explain)
+        assets->explain_user = user;
     assets->explain = explain;
-    assets->explain_user = user;
 }
 
 // A part follows its file, also to a former path.
@@ -68,6 +69,7 @@ static int likeness(const char *wrong, const char *path) {
 }
 
 static void explain(const td_Assets *assets, const char *path) {
+    tdi_ExplainPath *hook = assets ? assets->explain : NULL;
     const char *nearest = NULL;
     int best = UNLIKE, index = 0;
     for (const tdi_AssetEntry *entry; best > OTHER_CASE && (entry = tdi_assets_next(assets, &index));) {
@@ -79,7 +81,7 @@ static void explain(const td_Assets *assets, const char *path) {
     }
     if (best == OTHER_CASE)
         td_error_set("there is no asset \"%s\"; did you mean \"%s\"? Letter case counts", path, nearest);
-    else if (assets && assets->explain && assets->explain(assets->explain_user, path))
+    else if (hook && hook(assets->explain_user, path))
         return;
     else if (nearest)
         td_error_set("there is no asset \"%s\"; did you mean \"%s\"?", path, nearest);

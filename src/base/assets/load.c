@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+static _Thread_local tdi_AssetVisit *this_visit;
+
 static void *unpack(td_Assets *assets, const tdi_Slot *slot) {
     tdi_Unpacker unpacker =
         assets->unpacker_count ? assets->unpackers[--assets->unpacker_count] : (tdi_Unpacker){0};
@@ -96,10 +98,51 @@ static tdi_Loaded *obtain(td_Assets *assets, td_Asset id, td_AssetKind kind, boo
     }
 }
 
+void tdi_assets_begin_visit(td_Assets *assets, tdi_AssetVisit *visit) {
+    *visit = (tdi_AssetVisit){
+        assets, td_hash_map(td_system_allocator(), sizeof(td_Asset), sizeof(tdi_Asset *)), this_visit};
+    this_visit = visit;
+    if (!assets)
+        return;
+    tdi_mutex_lock(&assets->lock);
+    assets->holds++;
+    tdi_assets_unlock(assets);
+}
+
+void tdi_assets_end_visit(tdi_AssetVisit *visit) {
+    td_Assets *assets = visit->assets;
+    this_visit = visit->outer;
+    if (!assets)
+        return;
+    for (int i = 0; i < visit->held.values.count; i++)
+        tdi_assets_let_go(assets, ((const tdi_Asset **)visit->held.values.items)[i]);
+    td_hash_map_free(&visit->held);
+    tdi_mutex_lock(&assets->lock);
+    assets->holds--;
+    tdi_assets_unlock(assets);
+}
+
+static const tdi_Asset *need_in_visit(tdi_AssetVisit *visit, td_Asset id, td_AssetKind kind) {
+    const tdi_Asset **held = (const tdi_Asset **)td_hash_map_get(&visit->held, &id);
+    if (held && (*held)->entry->kind == kind)
+        return *held;
+    if (held) {
+        td_error_set("\"%s\" has become another kind of asset during a task", (*held)->entry->path);
+        return NULL;
+    }
+    const tdi_Asset *asset = tdi_assets_hold(visit->assets, id, kind);
+    if (!asset || td_hash_map_put(&visit->held, &id, (const void *)&asset))
+        return asset;
+    tdi_assets_let_go(visit->assets, asset);
+    return NULL;
+}
+
 const tdi_Asset *tdi_assets_need(td_Assets *assets, td_Asset id, td_AssetKind kind) {
     tdi_Slot *slot = tdi_catalogue_slot(tdi_assets_catalogue(assets), id);
     if (!tdi_slot_is(slot, id, kind))
         return NULL;
+    if (TD_UNLIKELY(this_visit) && this_visit->assets == assets)
+        return need_in_visit(this_visit, id, kind);
     if (TD_LIKELY(tdi_asset_kind_is_simulated(kind) && tdi_slot_touch(slot, tdi_assets_frame(assets))))
         return &slot->loaded->asset;
     tdi_mutex_lock(&assets->lock);
@@ -109,8 +152,10 @@ const tdi_Asset *tdi_assets_need(td_Assets *assets, td_Asset id, td_AssetKind ki
 }
 
 const tdi_Asset *tdi_assets_hold(td_Assets *assets, td_Asset id, td_AssetKind kind) {
-    if (!assets)
-        return tdi_assets_need(assets, id, kind);
+    if (!assets) {
+        tdi_slot_is(NULL, id, kind);
+        return NULL;
+    }
     tdi_mutex_lock(&assets->lock);
     tdi_Loaded *loaded = obtain(assets, id, kind, false);
     if (loaded) {

@@ -18,6 +18,7 @@ td_Assets *tdi_assets_create(const tdi_AssetOptions *options) {
     if (assets->options.budget == 0)
         assets->options.budget = TDI_DEFAULT_ASSET_BUDGET;
     assets->frame = 1;
+    assets->users = 1;
     for (int i = 0; i < TDI_PRIORITIES; i++)
         assets->queues[i] = td_ring(heap, sizeof(tdi_Slot *));
     assets->walk_stack = td_array(heap, sizeof(tdi_Slot *));
@@ -32,6 +33,20 @@ void tdi_assets_destroy(td_Assets *assets) {
     if (!assets)
         return;
     tdi_assets_set_jobs(assets, NULL);
+    if (assets->drop)
+        tdi_assets_set_view(assets, NULL, NULL);
+    tdi_assets_set_explainer(assets, NULL, NULL);
+    tdi_assets_leave(assets);
+}
+
+void tdi_assets_join(td_Assets *assets) {
+    if (assets)
+        assets->users++;
+}
+
+void tdi_assets_leave(td_Assets *assets) {
+    if (!assets || atomic_fetch_sub(&assets->users, 1) > 1)
+        return;
     tdi_mutex_lock(&assets->lock);
     tdi_assets_close_catalogues(assets, assets->catalogue);
     tdi_assets_drop_copies(assets);

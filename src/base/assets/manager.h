@@ -17,6 +17,10 @@ typedef struct tdi_AssetOptions {
 td_Assets *tdi_assets_create(const tdi_AssetOptions *options);
 void tdi_assets_destroy(td_Assets *assets);
 
+// For those who may outlive the owner, as a world's tasks do: the memory goes when the last has left.
+void tdi_assets_join(td_Assets *assets);
+void tdi_assets_leave(td_Assets *assets);
+
 // These five are called while nothing else uses the assets, but for loads in the background and for work
 // that calls only _hold, _let_go and _expect, and while it holds something also _find and _entry.
 
@@ -85,6 +89,17 @@ void tdi_assets_expect(td_Assets *assets, td_Asset id, td_Priority priority);
 // As tdi_assets_need(), but it lasts until it is let go, whatever is tidied or mounted: for background work.
 const tdi_Asset *tdi_assets_hold(td_Assets *assets, td_Asset id, td_AssetKind kind);
 void tdi_assets_let_go(td_Assets *assets, const tdi_Asset *asset);
+
+// Between these two the calling thread holds all that it needs, and entries and paths last too. So code that
+// is written for rules can run in a task, across tidyings and mounts.
+typedef struct tdi_AssetVisit tdi_AssetVisit;
+struct tdi_AssetVisit {
+    td_Assets *assets;
+    td_HashMap held; // tdi_Asset * by id
+    tdi_AssetVisit *outer;
+};
+void tdi_assets_begin_visit(td_Assets *assets, tdi_AssetVisit *visit);
+void tdi_assets_end_visit(tdi_AssetVisit *visit);
 
 // The version from before the last mount, until the next tidying. Null if there was none.
 const tdi_Asset *tdi_assets_former(td_Assets *assets, td_Asset id, td_AssetKind kind);

@@ -34,16 +34,17 @@ struct td_Assets {
     _Atomic uint64_t frame;
     atomic_uint generation;
     tdi_AssetOptions options;
-    tdi_ExplainPath *explain;
-    void *explain_user;
+    _Atomic(tdi_ExplainPath *) explain;
+    _Atomic(void *) explain_user;
     char apart[TDI_FALSE_SHARING_RANGE];
 
     tdi_Mutex lock;
+    atomic_int users;
     atomic_uint news; // changes when a load or a mount ends
     int waiters;
     bool is_paused;   // no load may begin
     bool has_former;  // there has been a mount since the last tidying
-    int loads, holds; // under way
+    int loads, holds; // under way; a visit counts as a hold
 
     td_Jobs *jobs;
     td_JobCounter counter;

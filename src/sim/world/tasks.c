@@ -1,5 +1,6 @@
 // Background work. The world holds each request, as a timer; the work under way is only a cache of its
 // reply, trusted where the request is equal. So a restore needs no more than a fresh look at the requests.
+#include "base/assets/manager.h"
 #include "base/core/check.h"
 #include "base/profile/zone.h"
 #include "sim/world/sim.h"
@@ -61,7 +62,10 @@ static void work(void *user) {
     TDI_ZONE_UNTIL_EXIT(0, TDI_PROFILING ? tdi_zone_open(TDI_SPAN_ENGINE, td_id(name), name) : 0);
     td_World world = {
         .access = tdi_no_access, .mode = MODE_TASK, .foundation = task->foundation, .task = task};
+    tdi_AssetVisit visit;
+    tdi_assets_begin_visit(task->foundation->assets, &visit);
     task->channel.run(&world, task->request.items, task->reply.items, task->channel.user);
+    tdi_assets_end_visit(&visit);
 }
 
 static void abandon(Mail *mail, Task *task) {

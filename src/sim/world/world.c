@@ -1,4 +1,5 @@
 // Creating and destroying a world.
+#include "base/assets/manager.h"
 #include "base/core/check.h"
 #include "sim/store/state.h"
 #include "sim/world/hierarchy.h"
@@ -58,8 +59,10 @@ static Foundation *create_foundation(td_Memory *memory, const td_WorldOptions *o
 }
 
 void tdi_foundation_release(Foundation *foundation) {
-    if (atomic_fetch_sub(&foundation->references, 1) == 1)
-        td_memory_destroy(foundation->memory);
+    if (atomic_fetch_sub(&foundation->references, 1) > 1)
+        return;
+    tdi_assets_leave(foundation->assets);
+    td_memory_destroy(foundation->memory);
 }
 
 static Sim *create_sim(Foundation *foundation, const td_WorldOptions *options) {
@@ -92,8 +95,10 @@ td_World *td_world_create(const td_WorldOptions *options) {
     td_Memory *memory = td_memory_create(chosen.max_memory);
     Foundation *foundation = memory ? create_foundation(memory, &chosen) : NULL;
     Sim *sim = foundation ? create_sim(foundation, &chosen) : NULL;
-    if (sim)
+    if (sim) {
+        tdi_assets_join(chosen.assets);
         return &sim->world;
+    }
     td_memory_destroy(memory);
     td_error_set("td_world_create: %s", td_error());
     return NULL;

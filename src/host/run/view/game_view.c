@@ -2,6 +2,7 @@
 
 #include "base/profile/zone.h"
 #include "tandem/game.h"
+#include "tandem/loading.h"
 #include "view/scene/scene.h"
 
 #include <stdio.h>
@@ -64,6 +65,7 @@ bool tdi_game_view_open(tdi_Game *game, td_Engine *engine, td_Canvas *canvas, td
     if (!game->view)
         return td_error_set("%s: out of memory", game->manifest->folder);
     tdi_scene_forget_looks(canvas);
+    td_engine_release(engine, 0);
     if (start == TDI_VIEW_RESTART)
         td_canvas_set_camera(canvas, td_camera_defaults());
     if (td_engine_watch(engine, TD_SHAPE) && td_engine_watch(engine, TD_SPRITE) &&
@@ -76,6 +78,7 @@ bool tdi_game_view_open(tdi_Game *game, td_Engine *engine, td_Canvas *canvas, td
 
 bool tdi_game_view_reopen_lua(tdi_Game *game, td_Engine *engine, td_Canvas *canvas) {
     tdi_scene_forget_looks(canvas);
+    td_engine_release(engine, 0);
     return open_lua(game, engine, canvas, TDI_VIEW_RELOAD);
 }
 

@@ -4,6 +4,21 @@
 ---Tandem: all that a game's scripts can ask of the engine.
 td = {}
 
+---What a path is cooked as, or nil if the game includes no such asset.
+---@param path string
+---@return ("bytes"|"image"|"sheet"|"map"|"scene"|"table"|"sound")?
+function td.asset_kind(path) end
+
+---The path that an asset field reads as when it is given this one, which differs once the file has moved.
+---@param path string
+---@return string
+function td.asset_path(path) end
+
+---The contents of a file that is included as it is, such as text.
+---@param path string
+---@return string
+function td.asset_bytes(path) end
+
 ---What a body weighs, or would if it were dynamic. A system that declares its access needs `td.Collider` in
 ---`reads`, for this and the next three.
 ---@param body td.Entity
@@ -238,9 +253,10 @@ function td.id(text) end
 ---@return td.FieldType
 function td.entity() end
 
----An asset's id, or nil.
+---An asset, or nil. It takes a path and reads as one, but holds the id, so it follows a file that moves.
+---@param initial? string such as "assets/hero.png"
 ---@return td.FieldType
-function td.asset() end
+function td.asset(initial) end
 
 ---Any plain value: nil, a boolean, number, string, vector or entry of `td.defs`, or a table of those without
 ---cycles. It starts as an empty table. It is slow, and meant for prototypes and quest flags.
@@ -1631,6 +1647,47 @@ function td.view_state(e) end
 ---@param e td.Entity? nil or a dead entity is no error, and changes nothing
 ---@return td.Look
 function td.look(e) end
+
+---What is on the screen is loaded with "high".
+---@alias td.LoadPriority "low"|"normal"|"high"
+
+---Starts loading an asset and all that it needs, in the background. It is a hint: what does not fit in the
+---budget is left out, and what goes unused is freed again.
+---@param path string
+---@param priority? td.LoadPriority "normal" by default
+function td.preload(path, priority) end
+
+---Loads an asset and all that it needs in the background, even past the budget, and keeps them until
+---`td.release` or a reload. Keeping it twice is the same as once.
+---@param path string
+---@param priority? td.LoadPriority "normal" by default
+function td.keep(path, priority) end
+
+---Frees what was kept for an asset, unless it is in use or kept for another.
+---@param path? string nil for all that is kept
+function td.release(path) end
+
+---Of an asset together with all that it needs. Asking loads nothing.
+---@param path string
+---@return "unloaded"|"loading"|"ready"|"failed"
+function td.asset_state(path) end
+
+---@class td.Loading
+---@field progress number 0 to 1, by bytes, of all that was asked for since `waiting` was last 0.
+---@field waiting integer Assets that are still to be loaded.
+---@field loaded integer Assets in memory.
+---@field used number Bytes, with `on_gpu`.
+---@field on_gpu number
+---@field peak number
+---@field budget number
+
+---How far loading has come, and how much memory the assets take.
+---@return td.Loading
+function td.loading() end
+
+---Replaces the budget of game.json.
+---@param bytes integer
+function td.set_asset_budget(bytes) end
 
 ---Whether a key or mouse button is held. This is for the view's own use; rules read `td.input`.
 ---@param key string as in game.json: "a", "space", "left_shift", "mouse_left"

@@ -23,6 +23,7 @@ local types = {
     }]],
     td_Asset = [[uint64_t]],
     td_AssetKind = [[uint32_t]],
+    td_AssetState = [[uint32_t]],
     td_Batch = [[{
         int count; const td_Entity *entities; float dt; void *user; const void *message; td_Entity target;
         int player; struct { const td_World *world; const td_Term *terms; void *columns[12]; } source;
@@ -156,6 +157,9 @@ local types = {
     }]],
     td_List = [[{
         void *items; int32_t count; td_Type type;
+    }]],
+    td_Loading = [[{
+        float progress; int waiting; int loaded; size_t used; size_t on_gpu; size_t peak; size_t budget;
     }]],
     td_LogLevel = [[uint32_t]],
     td_LogSink = [[void]],
@@ -350,10 +354,11 @@ local types = {
 
 local numbers = {
     TD_ALIGN_CENTRE = 1, TD_ALIGN_LEFT = 0, TD_ALIGN_RIGHT = 2, TD_ANIMATION = 62, TD_ANIMATION_ENDED = 63,
-    TD_ANIMATION_LOOPED = 64, TD_ASSET = 18, TD_ASSET_BYTES = 1, TD_ASSET_IMAGE = 2, TD_ASSET_MAP = 4,
-    TD_ASSET_NONE = 0, TD_ASSET_SCENE = 5, TD_ASSET_SHEET = 3, TD_ASSET_SOUND = 7, TD_ASSET_TABLE = 6,
-    TD_AXIS_ONE = 32767, TD_BLEND_ADD = 1, TD_BLEND_OVER = 0, TD_BODY = 37, TD_BOOL = 1, TD_CHANGED = 4,
-    TD_CHILDREN = 27, TD_COLLIDER = 31, TD_COLLIDER_BOX = 1, TD_COLLIDER_CAPSULE = 2, TD_COLLIDER_CHAIN = 5,
+    TD_ANIMATION_LOOPED = 64, TD_ASSET = 18, TD_ASSET_BYTES = 1, TD_ASSET_FAILED = 3, TD_ASSET_IMAGE = 2,
+    TD_ASSET_LOADING = 1, TD_ASSET_MAP = 4, TD_ASSET_NONE = 0, TD_ASSET_READY = 2, TD_ASSET_SCENE = 5,
+    TD_ASSET_SHEET = 3, TD_ASSET_SOUND = 7, TD_ASSET_TABLE = 6, TD_ASSET_UNLOADED = 0, TD_AXIS_ONE = 32767,
+    TD_BLEND_ADD = 1, TD_BLEND_OVER = 0, TD_BODY = 37, TD_BOOL = 1, TD_CHANGED = 4, TD_CHILDREN = 27,
+    TD_COLLIDER = 31, TD_COLLIDER_BOX = 1, TD_COLLIDER_CAPSULE = 2, TD_COLLIDER_CHAIN = 5,
     TD_COLLIDER_CIRCLE = 0, TD_COLLIDER_LOOP = 6, TD_COLLIDER_MAP = 8, TD_COLLIDER_POLYGON = 3,
     TD_COLLIDER_SEGMENTS = 4, TD_COLLIDER_SHAPE = 30, TD_COLLIDER_TILES = 7, TD_COLOUR = 16,
     TD_CONTACT_BEGIN = 43, TD_CONTACT_END = 44, TD_DATA_BOOL = 1, TD_DATA_INTEGER = 2, TD_DATA_LIST = 5,
