@@ -11,6 +11,8 @@ typedef struct tdi_Root {
     const char *reason; // such as `the pattern "assets/ui/*"`; null for a literal path
 } tdi_Root;
 
+typedef struct tdi_CookResult tdi_CookResult;
+
 typedef struct tdi_CookOptions {
     const char *folder;       // the game's
     const char *cache;        // a folder that holds nothing that cannot be made again
@@ -18,11 +20,13 @@ typedef struct tdi_CookOptions {
     const tdi_Node *settings; // "assets" of game.json, or null
     const tdi_Root *roots;
     int root_count;
-    bool leaves_no_trace; // for a lone file: nothing is written to `folder`, and references may leave it
-    td_Jobs *jobs;        // may be null
-    // On any thread, one at a time; may be null.
+    bool leaves_no_trace;  // for a lone file: nothing is written to `folder`, and references may leave it
+    bool forgives_missing; // an absent picture or sound is only a warning
+    td_Jobs *jobs;         // may be null
+    // On any thread, one at a time; may be null. With `known` 0 it is waiting for another process.
     void (*progress)(int done, int known, const char *path, void *user);
     void *user;
+    const tdi_Rule *const *rules; // tried before the engine's; null, or ends with null
 } tdi_CookOptions;
 
 typedef struct tdi_CookProblem {
@@ -31,7 +35,16 @@ typedef struct tdi_CookProblem {
     bool is_warning;
 } tdi_CookProblem;
 
-typedef struct tdi_CookResult {
+// A file that is part of the game, and the first way in which it was reached.
+typedef struct tdi_CookLink {
+    const char *path;
+    int from;           // the link of the file that leads here, or -1 for a root
+    tdi_Origin origin;  // of the mention
+    const char *reason; // a root's
+    bool is_only_read;  // it goes into other assets, and is none itself
+} tdi_CookLink;
+
+struct tdi_CookResult {
     // To mount, in order. They hold all that did cook, and the last good version of what now fails.
     const char *const *packs;
     int pack_count;
@@ -40,7 +53,10 @@ typedef struct tdi_CookResult {
     const char *const *inputs; // every file that was read or looked for, from the game's folder
     int input_count;
     int asset_count, compiled_count; // of files; the rest came from the cache
-} tdi_CookResult;
+    uint64_t stored_size;            // bytes, of all the assets as a pack holds them
+    const tdi_CookLink *links;
+    int link_count;
+};
 
 // Null with a message only where nothing could be done. One thread at a time for each cache; processes wait
 // for each other.

@@ -21,6 +21,7 @@ typedef struct tdi_Rule {
     const char *const *settings;            // the keys that it takes; ends with null
     // False leaves a message that starts with the file, and the line where there is one.
     bool (*compile)(tdi_Cooking *cooking, const tdi_Input *input);
+    bool has_placeholder; // a game can run without such a file
 } tdi_Rule;
 
 // All that is allocated from it goes when the cooking ends; releasing does nothing. It refuses more than
@@ -46,7 +47,8 @@ typedef struct tdi_Profile {
     int compression;    // zstd's level; 0 for none
 } tdi_Profile;
 
-// Only pictures and sounds may depend on it.
+// Only pictures and sounds may depend on it. Emit the other products first: if one comes later, the file is
+// compiled twice to prove that.
 const tdi_Profile *tdi_cooking_profile(tdi_Cooking *cooking);
 
 // A place where one file names another.
@@ -82,6 +84,7 @@ typedef struct tdi_Product {
     // Beside those of TDI_BOND_NEEDS. A product needs no part of its own file unless it is listed here.
     const td_Asset *needs;
     int need_count;
+    bool is_compressed; // already, so the pack need not try
 } tdi_Product;
 
 // Its id, or 0 with a message.
@@ -94,5 +97,5 @@ void tdi_cooking_warn(tdi_Cooking *cooking, tdi_Origin origin, const char *forma
 void tdi_cooking_report(tdi_Cooking *cooking);
 
 // The linker's step for one kind. It is given all the entries of that kind in a pack, in the order of their
-// paths, and may rewrite their notes.
+// paths, and may rewrite their notes. The profile is null for a simulated kind.
 typedef bool tdi_Linker(tdi_AssetEntry *const *entries, int count, const tdi_Profile *profile);

@@ -53,7 +53,7 @@ bool tdi_child_start(tdi_Child *child, const char *const *arguments, size_t shar
                   CreatePipe(&own[1], &given[1], NULL, MOST_AT_ONCE) &&
                   CreatePipe(&own[2], &given[2], NULL, sizeof child->said)) ||
                  tdi_windows_failure("run", arguments[0]);
-    HANDLE process = ready ? tdi_windows_spawn(arguments, given[0], given[1], given[2]) : NULL;
+    HANDLE process = ready ? tdi_windows_spawn(arguments, given[0], given[1], given[2], NULL, NULL) : NULL;
     *child = (tdi_Child){
         {{.handle = own[1]}, {.handle = own[0]}, shared}, {.handle = process}, {.handle = own[2]}};
     if (process) {

@@ -50,7 +50,13 @@ static wchar_t *command_line(const char *const *arguments) {
 }
 
 // The program inherits these handles alone; else it could keep another thread's pipe open.
-HANDLE tdi_windows_spawn(const char *const *arguments, HANDLE input, HANDLE output, HANDLE errors) {
+HANDLE tdi_windows_spawn(const char *const *arguments, HANDLE input, HANDLE output, HANDLE errors,
+                         const char *folder, HANDLE job) {
+    wchar_t wide_folder[TDI_MAX_WIDE_PATH];
+    if (folder && !tdi_widen_path(folder, wide_folder)) {
+        tdi_windows_failure("run", arguments[0]);
+        return NULL;
+    }
     HANDLE inherited[] = {input, output, errors};
     SIZE_T size = 0;
     InitializeProcThreadAttributeList(NULL, 1, 0, &size);
@@ -71,11 +77,16 @@ HANDLE tdi_windows_spawn(const char *const *arguments, HANDLE input, HANDLE outp
         SetHandleInformation(errors, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) &&
         UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited,
                                   (errors == output ? 2 : 3) * sizeof(HANDLE), NULL, NULL) &&
-        CreateProcessW(NULL, line, NULL, NULL, TRUE, EXTENDED_STARTUPINFO_PRESENT | CREATE_NO_WINDOW, NULL,
-                       NULL, &startup.StartupInfo, &child))
+        CreateProcessW(NULL, line, NULL, NULL, TRUE,
+                       EXTENDED_STARTUPINFO_PRESENT | CREATE_NO_WINDOW | CREATE_SUSPENDED, NULL,
+                       folder ? wide_folder : NULL, &startup.StartupInfo, &child)) {
+        if (job)
+            AssignProcessToJobObject(job, child.hProcess);
+        ResumeThread(child.hThread);
         CloseHandle(child.hThread);
-    else
+    } else {
         tdi_windows_failure("run", arguments[0]);
+    }
     if (listed)
         DeleteProcThreadAttributeList(startup.lpAttributeList);
     free(startup.lpAttributeList);
@@ -91,7 +102,7 @@ static HANDLE start(const char *const *arguments, HANDLE output) {
         return NULL;
     }
     CloseHandle(writer);
-    HANDLE child = tdi_windows_spawn(arguments, input, output, output);
+    HANDLE child = tdi_windows_spawn(arguments, input, output, output, NULL, NULL);
     CloseHandle(input);
     return child;
 }

@@ -3,5 +3,7 @@
 
 #include "base/platform/windows/wide.h"
 
-// Returns the process, or null with a message. `output` and `errors` may be one handle.
-HANDLE tdi_windows_spawn(const char *const *arguments, HANDLE input, HANDLE output, HANDLE errors);
+// Returns the process, or null with a message. `output` and `errors` may be one handle. `folder` and `job`
+// may be null.
+HANDLE tdi_windows_spawn(const char *const *arguments, HANDLE input, HANDLE output, HANDLE errors,
+                         const char *folder, HANDLE job);
