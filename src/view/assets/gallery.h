@@ -4,6 +4,8 @@
 #include "base/assets/manager.h"
 #include "view/assets/images.h"
 
+#include <string.h>
+
 #define TDI_STRIP_PIXELS (1 << 15) // that are uploaded at a time
 
 typedef struct tdi_Page {
