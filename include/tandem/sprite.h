@@ -1,7 +1,8 @@
-// Textures, and sprites that show them. Main thread only; sprites follow the rules of draw.h.
+// Drawing pictures, and textures made in code. Main thread only; sprites follow the rules of draw.h.
 #pragma once
 
 #include "tandem/canvas.h"
+#include "tandem/image.h"
 
 /// A generational handle of one canvas, which frees those that are left when it ends. Zero is null.
 typedef uint64_t td_Texture;
@@ -39,3 +40,11 @@ TD_API bool td_draw_sprite(td_Canvas *canvas, td_Texture texture, td_Vec2 centre
 
 /// Consecutive sprites of one texture share a draw call.
 TD_API bool td_draw_sprites(td_Canvas *canvas, td_Texture texture, const td_DrawSprite *sprites, int count);
+
+/// A whole picture at its natural size: td_image_world_size(), or in screen space td_image_size(). Nothing
+/// appears while it loads, and a placeholder if it is missing or damaged.
+TD_API bool td_draw_image(td_Canvas *canvas, td_Asset image, td_Vec2 centre);
+
+/// The same for many, or for parts. A `size` of <0, 0> is the natural one of the part. Consecutive pictures of
+/// one atlas page share a draw call.
+TD_API bool td_draw_images(td_Canvas *canvas, td_Asset image, const td_DrawSprite *sprites, int count);

@@ -16,6 +16,7 @@
 #include "tandem/flow.h"
 #include "tandem/game.h"
 #include "tandem/history.h"
+#include "tandem/image.h"
 #include "tandem/input.h"
 #include "tandem/jobs.h"
 #include "tandem/joints.h"

@@ -115,7 +115,7 @@ TEST(misuse_is_refused) {
     begin();
     assert_refused(
         td_draw_sprites(screen, texture, &(td_DrawSprite){.source = {1, 0}, .source_size = {2, 1}}, 1),
-        "sprites[0].source_size.x is 2; expected 0 or more, with the whole part inside the texture");
+        "sprites[0].source_size.x is 2; expected 0 or more, with the whole part inside the picture");
     assert_refused(td_draw_sprite(screen, texture, td_vec2(0, 0), td_vec2(1, 1), NAN, WHITE), "angle is nan");
     finish();
 }

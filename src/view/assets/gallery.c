@@ -11,7 +11,6 @@
 
 #define PATIENCE 8 // frames for which what is unfinished outlasts the last request for it
 #define PLACEHOLDER_SIDE 4
-#define PLACEHOLDER_SIZE 16
 
 typedef struct Versions {
     tdi_Copy *shown;  // it stays, even when the manager drops it, until its successor is whole
@@ -73,11 +72,8 @@ static tdi_Picture describe(const tdi_ImageNote *note) {
 
 // It has the picture's size, if that is known.
 static tdi_Picture placeholder(const tdi_Gallery *gallery, td_Asset id) {
-    const tdi_AssetEntry *entry = tdi_assets_entry(gallery->assets, id);
-    tdi_Picture picture = {.size = {PLACEHOLDER_SIZE, PLACEHOLDER_SIZE},
-                           .pixels_per_metre = PLACEHOLDER_SIZE};
-    if (entry && entry->kind == TD_ASSET_IMAGE && tdi_image_note_is_sound(tdi_image_note(entry)))
-        picture = describe(tdi_image_note(entry));
+    const tdi_ImageNote *note = tdi_image_describe(gallery->assets, id, __func__);
+    tdi_Picture picture = describe(note ? note : &tdi_image_placeholder);
     picture.texture = gallery->placeholder;
     picture.texture_size = td_vec2(PLACEHOLDER_SIDE, PLACEHOLDER_SIDE);
     picture.scale = td_vec2(PLACEHOLDER_SIDE / picture.size.x, PLACEHOLDER_SIDE / picture.size.y);

@@ -2,6 +2,7 @@
 
 #include "base/core/check.h"
 #include "tandem/sprite.h"
+#include "view/assets/images.h"
 #include "view/render/check.h"
 #include "view/text/glyph_cache.h"
 
@@ -119,7 +120,7 @@ void tdi_sprite_add(td_Canvas *canvas, tdi_GpuTexture texture, td_Vec2 texture_s
 
 static bool check_part(const tdi_Place *place, const char *name, float value, float most) {
     return (value >= 0 && value <= most) ||
-           tdi_refuse_number(place, name, "", value, "0 or more, with the whole part inside the texture");
+           tdi_refuse_number(place, name, "", value, "0 or more, with the whole part inside the picture");
 }
 
 static bool check_sprite(const tdi_Place *place, const td_DrawSprite *sprite, td_Vec2 texture_size) {
@@ -131,28 +132,72 @@ static bool check_sprite(const tdi_Place *place, const td_DrawSprite *sprite, td
            check_part(place, "source_size.y", sprite->source_size.y, texture_size.y - sprite->source.y);
 }
 
+static bool check_sprites(tdi_Place place, const td_DrawSprite *sprites, int count, td_Vec2 source_size) {
+    if (!tdi_check_array(&place, sprites, count))
+        return false;
+    for (; place.index < count; place.index++)
+        if (!check_sprite(&place, &sprites[place.index], source_size))
+            return false;
+    return true;
+}
+
+// A sprite with no size is `natural` units for each pixel of its source.
+static void add_sprites(td_Canvas *canvas, const tdi_Picture *picture, const td_DrawSprite *sprites, int count,
+                        float natural) {
+    for (const td_DrawSprite *sprite = sprites; count-- > 0; sprite++) {
+        bool rest = sprite->source_size.x == 0 && sprite->source_size.y == 0;
+        td_Vec2 part = !rest                     ? sprite->source_size
+                       : picture->is_placeholder ? picture->size
+                                                 : td_vec2_sub(picture->size, sprite->source);
+        td_Vec2 size = sprite->size.x == 0 && sprite->size.y == 0 ? td_vec2_scale(part, natural) : sprite->size;
+        td_Vec2 half = td_vec2_scale(size, canvas->scale / 2);
+        td_Vec2 axis = tdi_canvas_direction(canvas, sprite->angle);
+        tdi_PictureQuad quad = {
+            .centre = tdi_canvas_point(canvas, sprite->centre),
+            .half_x = td_vec2_scale(axis, half.x),
+            .half_y = td_vec2(-axis.y * half.y, axis.x * half.y),
+            .source = sprite->source,
+            .source_size = part,
+            .paint = tdi_canvas_paint(canvas, sprite->tint, 1),
+        };
+        tdi_picture_add(canvas, picture, &quad);
+    }
+}
+
 static bool draw_sprites(td_Canvas *canvas, tdi_Place place, td_Texture texture, const td_DrawSprite *sprites,
                          int count) {
     td_Vec2 size = {0, 0};
     if (!tdi_canvas_prepare(canvas, place.call) || !find_texture(canvas, place.call, texture, &size) ||
-        !tdi_check_array(&place, sprites, count))
+        !check_sprites(place, sprites, count, size))
         return false;
-    for (; place.index < count; place.index++)
-        if (!check_sprite(&place, &sprites[place.index], size))
-            return false;
-    for (const td_DrawSprite *sprite = sprites; count-- > 0; sprite++) {
-        bool rest = sprite->source_size.x == 0 && sprite->source_size.y == 0;
-        tdi_SpriteQuad quad = {
-            .centre = tdi_canvas_point(canvas, sprite->centre),
-            .axis = tdi_canvas_direction(canvas, sprite->angle),
-            .half = td_vec2_scale(sprite->size, canvas->scale / 2),
-            .source = sprite->source,
-            .source_size = rest ? td_vec2_sub(size, sprite->source) : sprite->source_size,
-            .paint = tdi_canvas_paint(canvas, sprite->tint, 1),
-        };
-        tdi_sprite_add(canvas, (tdi_GpuTexture){texture}, size, &quad);
-    }
+    add_sprites(canvas, &(tdi_Picture){{texture}, size, .scale = {1, 1}, .size = size}, sprites, count, 0);
     return true;
+}
+
+static bool draw_images(td_Canvas *canvas, tdi_Place place, td_Asset image, const td_DrawSprite *sprites,
+                        int count) {
+    if (!tdi_canvas_prepare(canvas, place.call))
+        return false;
+    const tdi_ImageNote *note = tdi_image_describe(canvas->assets, image, place.call);
+    if (!note)
+        return false;
+    // Any part of a missing picture may be asked for.
+    td_Vec2 size = note == &tdi_image_placeholder ? td_vec2(FLT_MAX, FLT_MAX) : td_vec2(note->width, note->height);
+    if (!check_sprites(place, sprites, count, size))
+        return false;
+    tdi_Picture picture;
+    if (tdi_canvas_picture(canvas, image, &picture))
+        add_sprites(canvas, &picture, sprites, count,
+                    canvas->space == TD_SPACE_WORLD ? 1 / picture.pixels_per_metre : 1);
+    return true;
+}
+
+bool td_draw_image(td_Canvas *canvas, td_Asset image, td_Vec2 centre) {
+    return draw_images(canvas, (tdi_Place){__func__}, image, &(td_DrawSprite){centre, .tint = {1, 1, 1, 1}}, 1);
+}
+
+bool td_draw_images(td_Canvas *canvas, td_Asset image, const td_DrawSprite *sprites, int count) {
+    return draw_images(canvas, (tdi_Place){__func__, "sprites"}, image, sprites, count);
 }
 
 bool td_draw_sprite(td_Canvas *canvas, td_Texture texture, td_Vec2 centre, td_Vec2 size, float angle,

@@ -35,4 +35,9 @@ static inline const tdi_ImageNote *tdi_image_note(const tdi_AssetEntry *entry) {
 // A pack may come from anywhere, and a note is read before its picture is loaded.
 bool tdi_image_note_is_sound(const tdi_ImageNote *note);
 
+extern const tdi_ImageNote tdi_image_placeholder;
+
+// Its note, or the placeholder's if it is missing. Null with a message for what cannot be a picture.
+const tdi_ImageNote *tdi_image_describe(const td_Assets *assets, td_Asset image, const char *call);
+
 extern const tdi_AssetLoader tdi_image_loader;

@@ -2,6 +2,7 @@
 // together. A run that fills more than a page is cut at a place that its paths decide, not their sizes, so a
 // picture that grows, comes or goes disturbs only the pages round it.
 #include "base/assets/kinds/image.h"
+#include "base/core/bits.h"
 #include "host/import/image/image.h"
 #include "tandem/sort.h"
 
@@ -106,7 +107,7 @@ static void name_page(const Item *items, int count) {
         height = bottom > height ? bottom : height;
         uint64_t corners =
             (uint64_t)note->x << 48 | (uint64_t)note->y << 32 | (uint64_t)(right << 16 | bottom);
-        page = ((page << 29 | page >> 35) ^ items[i].entry->id) * UINT64_C(0x9e3779b97f4a7c15) + corners;
+        page = tdi_mix64(tdi_mix64(page ^ items[i].entry->id) ^ corners);
     }
     for (int i = 0; i < count; i++) {
         items[i].note->page = page << 2 | (uint64_t)items[i].note->is_smooth << 1 | 1;

@@ -1,14 +1,13 @@
 // Writes what base/assets/kinds/image_format.h describes.
 #include "base/assets/kinds/image_format.h"
+#include "base/core/bits.h"
 #include "host/import/image/parts.h"
 #include "tandem/sort.h"
 
-#ifndef SHORTEST_NEAR
-#define SHORTEST_NEAR 4 // a shorter repeat would cost more time to load than it saves bytes
+#define SHORTEST 5 // a shorter repeat would cost more time to load than it saves bytes
 #define DISTANCE_COST 4 // in pixels
 #define HASHED 6        // pixels
-#define USES_EACH 4
-#endif
+#define USES_EACH 4 // of its colours, for a palette to pay
 #define MOST_HASH_BITS 17
 
 _Static_assert(TDI_COLOUR_SLOTS / 2 >= TDI_IMAGE_MAX_COLOURS, "");
@@ -66,7 +65,7 @@ static size_t recall(Encoder *encoder, size_t at) {
     for (size_t i = 0; i < HASHED; i += 2) {
         uint64_t pair;
         memcpy(&pair, encoder->rgba + 4 * (at + i), sizeof pair);
-        hash = ((hash << 23 | hash >> 41) ^ pair) * UINT64_C(0x9e3779b97f4a7c15);
+        hash = ((hash << 23 | hash >> 41) ^ pair) * TDI_GOLDEN;
     }
     uint32_t *slot = &encoder->seen[hash >> (64 - encoder->hash_bits)];
     size_t distance = at - *slot;
@@ -75,7 +74,7 @@ static size_t recall(Encoder *encoder, size_t at) {
 }
 
 static Match find_match(Encoder *encoder, size_t at) {
-    Match best = {.worth = SHORTEST_NEAR - 1};
+    Match best = {.worth = SHORTEST - 1};
     consider(encoder, at, TDI_FROM_LEFT, 1, &best);
     consider(encoder, at, TDI_FROM_ABOVE, encoder->width, &best);
     consider(encoder, at, TDI_FROM_ABOVE_LEFT, encoder->width + 1, &best);
@@ -208,7 +207,7 @@ static const uint8_t *join_streams(td_Allocator *arena, Encoder *encoder, size_t
 }
 
 static bool equip(Encoder *encoder, td_Allocator *arena) {
-    size_t total = encoder->total, steps = total / SHORTEST_NEAR + 1;
+    size_t total = encoder->total, steps = total / SHORTEST + 1;
     encoder->hash_bits = 6;
     while (encoder->hash_bits < MOST_HASH_BITS && (size_t)2 << encoder->hash_bits < total)
         encoder->hash_bits++;

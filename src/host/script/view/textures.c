@@ -38,11 +38,16 @@ static bool tdi_view_sprite(tdi_Vm *vm, double texture, const td_DrawSprite *spr
     return td_draw_sprites(tdi_view_canvas(vm), (td_Texture)texture, sprite, 1);
 }
 
+static bool tdi_view_image(tdi_Vm *vm, double image, const td_DrawSprite *sprite) {
+    return td_draw_images(tdi_view_canvas(vm), (td_Asset)image, sprite, 1);
+}
+
 TDI_NATIVES(view_textures) = {
     TDI_NATIVE(double, tdi_view_texture_create, tdi_Vm *, int, int, const uint8_t *, int),
     TDI_NATIVE(bool, tdi_view_texture_write, tdi_Vm *, double, const uint8_t *),
     TDI_NATIVE(bool, tdi_view_texture_destroy, tdi_Vm *, double),
     TDI_NATIVE(bool, tdi_view_texture_size, tdi_Vm *, double, float *),
     TDI_NATIVE(bool, tdi_view_sprite, tdi_Vm *, double, const td_DrawSprite *),
+    TDI_NATIVE(bool, tdi_view_image, tdi_Vm *, double, const td_DrawSprite *),
     {0},
 };

@@ -1,5 +1,6 @@
--- Textures, and sprites that show them.
+-- Drawing pictures, and textures made in code.
 local arguments = require "arguments"
+local assets = require "data.assets"
 local c = require "generated.c"
 local calls = require "view.calls"
 local ffi = require "ffi"
@@ -9,7 +10,8 @@ local vectors = require "vectors"
 local vm = require "vm"
 
 local handle, numbers, refuse, type = vm.handle, calls.numbers, calls.refuse, type
-local float, vec2, draw_sprite = arguments.float, arguments.vec2, native.tdi_view_sprite
+local float, vec2 = arguments.float, arguments.vec2
+local draw_sprite, draw_image = native.tdi_view_sprite, native.tdi_view_image
 
 local FILTERS = { smooth = c.TD_FILTER_SMOOTH, nearest = c.TD_FILTER_NEAREST }
 local MAX_SIDE = 65536
@@ -107,9 +109,9 @@ end
 
 ---@class td.SpriteOptions
 ---@field angle? number radians
----@field tint? td.ColourLike multiplies the texture
----@field source? td.Vec2 the top left corner of the part to show, in the texture's pixels
----@field source_size? td.Vec2 of that part; default the rest of the texture
+---@field tint? td.ColourLike multiplies its colours
+---@field source? td.Vec2 the top left corner of the part to show, in pixels
+---@field source_size? td.Vec2 of that part; default the rest
 
 local sprite_options = calls.options("td.sprite", { "angle", "tint", "source", "source_size" })
 
@@ -124,13 +126,17 @@ local function put_point(to, value, name)
     to.x, to.y = point.hidden_x, point.hidden_y
 end
 
---- Draws a texture, or a part of it, round a centre.
----@param texture td.Texture
+--- Draws a picture or a texture, or a part of it, round a centre. Nothing appears while a picture loads.
+---@param image string|td.Texture the path of a picture, such as "assets/hero.png"
 ---@param centre td.Vec2
----@param size td.Vec2 the full width and height; below 0 mirrors
+---@param size? td.Vec2 the full width and height; below 0 mirrors. A picture has its natural size by default
 ---@param options? td.SpriteOptions|number or just the angle
-function td.sprite(texture, centre, size, options)
-    local id = handle_of(texture, "td.sprite")
+function td.sprite(image, centre, size, options)
+    local is_picture = type(image) == "string"
+    if not is_picture and not ffi.istype(Texture, image) then
+        arguments.refuse(image, "td.sprite", "image", "the path of a picture, or a texture")
+    end
+    local id = is_picture and assets.argument(image, "td.sprite", "image") or handle_of(image, "td.sprite")
     ---@type any, any, any, any
     local angle, tint, source, source_size = 0, calls.WHITE, ZERO, ZERO
     if type(options) == "number" then
@@ -141,11 +147,16 @@ function td.sprite(texture, centre, size, options)
         source, source_size = options.source or ZERO, options.source_size or ZERO
     end
     put_point(sprite.centre, centre, "centre")
-    put_point(sprite.size, size, "size")
+    local is_natural = is_picture and size == nil
+    put_point(sprite.size, is_natural and ZERO or size, "size")
     put_point(sprite.source, source, "source")
     put_point(sprite.source_size, source_size, "source_size")
     local to = sprite.tint
     to.r, to.g, to.b, to.a = tint.hidden_r, tint.hidden_g, tint.hidden_b, tint.hidden_a
     sprite.angle = float(angle, "td.sprite", "angle")
-    if not draw_sprite(handle, id, sprite) then refuse("td.sprite") end
+    if not is_picture then
+        if not draw_sprite(handle, id, sprite) then refuse("td.sprite") end
+    elseif is_natural or sprite.size.x ~= 0 or sprite.size.y ~= 0 then -- C takes <0, 0> for the natural size
+        if not draw_image(handle, id, sprite) then refuse("td.sprite") end
+    end
 end
