@@ -45,6 +45,6 @@ TD_API bool td_draw_sprites(td_Canvas *canvas, td_Texture texture, const td_Draw
 /// appears while it loads, and a placeholder if it is missing or damaged.
 TD_API bool td_draw_image(td_Canvas *canvas, td_Asset image, td_Vec2 centre);
 
-/// The same for many, or for parts. A `size` of <0, 0> is the natural one of the part. Consecutive pictures of
-/// one atlas page share a draw call.
+/// The same for many, or for parts. A `size` of <0, 0> is the natural one of the part. Consecutive pictures
+/// of one atlas page share a draw call.
 TD_API bool td_draw_images(td_Canvas *canvas, td_Asset image, const td_DrawSprite *sprites, int count);

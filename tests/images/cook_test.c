@@ -15,7 +15,8 @@ static tdi_ImageNote *note_of(tdi_AssetEntry *entry) {
 
 static tdi_AssetEntry entry_for(int width, int height) {
     tdi_AssetEntry entry = {.kind = TD_ASSET_IMAGE};
-    *note_of(&entry) = (tdi_ImageNote){(uint16_t)width, (uint16_t)height, (uint16_t)width, (uint16_t)height, 16};
+    *note_of(&entry) =
+        (tdi_ImageNote){(uint16_t)width, (uint16_t)height, (uint16_t)width, (uint16_t)height, 16};
     return entry;
 }
 
@@ -80,7 +81,7 @@ TEST(shrinking_averages_areas_by_their_alpha) {
     tdi_Pixels from = patchwork(23, 17, 1 << 30), to = {7, 10};
     fill_pixels(&from, 3, 3, 5, 5, 0x00ff00ff);
     assert_ok(tdi_pixels_shrink(arena, &from, &to));
-    for (size_t new = 0; new < 70; new++) {
+    for (size_t new = 0; new < 70; new ++) {
         double sums[4] = {0};
         for (size_t old = 0; old < (size_t)23 * 17; old++) {
             double weight = shared_length((int)old % 23, 23, (int)new % 7, 7) *
@@ -172,7 +173,8 @@ static int link_and_check(void) {
             if (a->page != b->page)
                 continue;
             is_first = false;
-            assert_true(a->group == b->group && a->is_smooth == b->is_smooth && a->page_width == b->page_width);
+            assert_true(a->group == b->group && a->is_smooth == b->is_smooth &&
+                        a->page_width == b->page_width);
             assert_true(a->x >= b->x + b->stored_width || b->x >= a->x + a->stored_width ||
                         a->y >= b->y + b->stored_height || b->y >= a->y + a->stored_height);
         }

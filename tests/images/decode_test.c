@@ -105,7 +105,7 @@ TEST(corrupt_png_files_say_what_is_wrong) {
         int at, value;
         const char *message;
     } faults[] = {
-        {0, 0x09, "signature"}, {1, 'Q', "signature"}, {3, 'g', "signature"}, {6, ' ', "signature"},
+        {0, 0x09, "signature"}, {1, 'Q', "signature"},  {3, 'g', "signature"}, {6, ' ', "signature"},
         {4, '\n', "signature"}, {5, '\r', "signature"}, {25, 1, "color type"}, {25, 9, "color type"},
         {24, 0, "bit depth"},   {24, 3, "bit depth"},   {24, 99, "bit depth"}, {19, 0, "width is zero"},
     };
@@ -178,8 +178,8 @@ static tdi_TextBuilder jpeg_file(const tdi_Pixels *pixels, int format, int sampl
     tjhandle encoder = tjInitCompress();
     unsigned char *bytes = NULL;
     unsigned long size = 0;
-    assert_int_equal(tjCompress2(encoder, pixels->rgba, pixels->width, 0, pixels->height, format, &bytes, &size,
-                                 sampling, 98, flags | TJFLAG_ACCURATEDCT),
+    assert_int_equal(tjCompress2(encoder, pixels->rgba, pixels->width, 0, pixels->height, format, &bytes,
+                                 &size, sampling, 98, flags | TJFLAG_ACCURATEDCT),
                      0);
     tdi_TextBuilder file = {arena};
     tdi_text_append_n(&file, (char *)bytes, 2);
@@ -202,7 +202,8 @@ TEST(jpeg_in_colour_grey_and_inks) {
     for (int x = 0; x < 37; x++)
         fill_pixels(&ramp, x, 0, 1, 21, 0xff40c010 + 2 * (uint32_t)x);
     for (int sampling = 0; sampling < TJ_NUMSAMP; sampling++)
-        for (int flags = 0; sampling != TJSAMP_GRAY && flags <= TJFLAG_PROGRESSIVE; flags += TJFLAG_PROGRESSIVE)
+        for (int flags = 0; sampling != TJSAMP_GRAY && flags <= TJFLAG_PROGRESSIVE;
+             flags += TJFLAG_PROGRESSIVE)
             assert_jpeg(jpeg_file(&ramp, TJPF_RGBA, sampling, flags, "", 0), ramp, 5);
     tdi_Pixels grey = plain_pixels(9, 9, 0xff606060), inks = plain_pixels(9, 9, 0x800080ff);
     assert_jpeg(jpeg_file(&grey, TJPF_RGBA, TJSAMP_GRAY, 0, "", 0), grey, 0);
@@ -219,8 +220,10 @@ TEST(jpeg_is_turned_as_exif_says) {
     fill_pixels(&stored, 0, 0, 8, 8, colours[0]);
     fill_pixels(&stored, 16, 0, 8, 8, colours[1]);
     for (int turn = 1; turn <= 8; turn++) {
-        char little[] = "\xff\xe1\0\x22" "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\0\0\0\0\0\0\0\0";
-        char big[] = "\xff\xe1\0\x22" "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\0\0\0\0\0\0\0";
+        char little[] = "\xff\xe1\0\x22"
+                        "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\0\0\0\0\0\0\0\0";
+        char big[] = "\xff\xe1\0\x22"
+                     "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\0\0\0\0\0\0\0";
         little[28] = big[29] = (char)turn;
         tdi_Pixels upright = plain_pixels(turn < 5 ? 24 : 16, turn < 5 ? 16 : 24, 0xff000000);
         for (int i = 0; i < 2; i++)
@@ -235,7 +238,8 @@ TEST(jpeg_gives_the_same_bytes_on_every_processor_and_is_never_taken_in_part) {
     tdi_Pixels noise = noisy_pixels(45, 29);
     uLong sum = 0;
     for (int sampling = 0; sampling < TJ_NUMSAMP; sampling++) {
-        tdi_TextBuilder file = jpeg_file(&noise, TJPF_RGBA, sampling, sampling % 2 * TJFLAG_PROGRESSIVE, "", 0);
+        tdi_TextBuilder file =
+            jpeg_file(&noise, TJPF_RGBA, sampling, sampling % 2 * TJFLAG_PROGRESSIVE, "", 0);
         assert_ok(decode(file.data, file.length));
         sum = crc32(sum, decoded.rgba, 45 * 29 * 4);
         for (size_t size = file.length - 1; size > 97; size -= 97)
@@ -247,9 +251,11 @@ TEST(jpeg_gives_the_same_bytes_on_every_processor_and_is_never_taken_in_part) {
 }
 
 TEST(mutated_files_decode_or_are_refused) {
-    static const char exif[] = "\xff\xe1\0\x1e" "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0";
+    static const char exif[] = "\xff\xe1\0\x1e"
+                               "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0";
     tdi_Pixels noise = noisy_pixels(11, 9);
-    tdi_TextBuilder files[] = {small_png(3), small_png(2), jpeg_file(&noise, TJPF_RGBA, TJSAMP_420, 0, exif, 32),
+    tdi_TextBuilder files[] = {small_png(3), small_png(2),
+                               jpeg_file(&noise, TJPF_RGBA, TJSAMP_420, 0, exif, 32),
                                jpeg_file(&noise, TJPF_CMYK, TJSAMP_444, TJFLAG_PROGRESSIVE, "", 0)};
     int accepted = 0, rounds = fuzz_rounds(2000);
     td_Memory *memory = td_memory_create(64 << 20);

@@ -146,7 +146,7 @@ return {
         { "Built-in types", "headers" },
         { "Bodies and colliders", "physics layers bodies" },
         { "Joints", "joints" },
-        { "Assets", "assets view/loading" },
+        { "Assets", "assets images view/loading" },
         { "Debugging", "debug" },
         { "Profiling", "profile" },
         { "The game's C", "offers" },

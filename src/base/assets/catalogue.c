@@ -1,6 +1,7 @@
 #include "base/assets/catalogue.h"
 
 #include "base/assets/heap.h"
+#include "base/assets/kinds/image.h"
 #include "base/assets/pack_format.h"
 
 #include <string.h>
@@ -90,6 +91,8 @@ static uint64_t simulated_hash(const tdi_Catalogue *catalogue) {
     uint64_t sum = 0;
     for (int i = 0; i < catalogue->slot_count; i++) {
         const tdi_PackItem *item = catalogue->slots[i].item;
+        if (item && item->entry.kind == TD_ASSET_IMAGE)
+            sum += tdi_image_simulated_hash(&item->entry);
         if (!item || !tdi_asset_kind_is_simulated(item->entry.kind))
             continue;
         const uint64_t facts[] = {item->entry.id, item->entry.kind, item->entry.hash};

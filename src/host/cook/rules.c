@@ -5,7 +5,7 @@
 
 // Rules may share an ending, if all but one of them have `claims`.
 static const tdi_Rule *const engine_rules[] = {
-    NULL,
+    &tdi_image_rule,
 };
 
 static tdi_Linker *const linkers[TDI_ASSET_KINDS] = {

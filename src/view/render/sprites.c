@@ -142,14 +142,15 @@ static bool check_sprites(tdi_Place place, const td_DrawSprite *sprites, int cou
 }
 
 // A sprite with no size is `natural` units for each pixel of its source.
-static void add_sprites(td_Canvas *canvas, const tdi_Picture *picture, const td_DrawSprite *sprites, int count,
-                        float natural) {
+static void add_sprites(td_Canvas *canvas, const tdi_Picture *picture, const td_DrawSprite *sprites,
+                        int count, float natural) {
     for (const td_DrawSprite *sprite = sprites; count-- > 0; sprite++) {
         bool rest = sprite->source_size.x == 0 && sprite->source_size.y == 0;
         td_Vec2 part = !rest                     ? sprite->source_size
                        : picture->is_placeholder ? picture->size
                                                  : td_vec2_sub(picture->size, sprite->source);
-        td_Vec2 size = sprite->size.x == 0 && sprite->size.y == 0 ? td_vec2_scale(part, natural) : sprite->size;
+        td_Vec2 size =
+            sprite->size.x == 0 && sprite->size.y == 0 ? td_vec2_scale(part, natural) : sprite->size;
         td_Vec2 half = td_vec2_scale(size, canvas->scale / 2);
         td_Vec2 axis = tdi_canvas_direction(canvas, sprite->angle);
         tdi_PictureQuad quad = {
@@ -182,7 +183,8 @@ static bool draw_images(td_Canvas *canvas, tdi_Place place, td_Asset image, cons
     if (!note)
         return false;
     // Any part of a missing picture may be asked for.
-    td_Vec2 size = note == &tdi_image_placeholder ? td_vec2(FLT_MAX, FLT_MAX) : td_vec2(note->width, note->height);
+    td_Vec2 size =
+        note == &tdi_image_placeholder ? td_vec2(FLT_MAX, FLT_MAX) : td_vec2(note->width, note->height);
     if (!check_sprites(place, sprites, count, size))
         return false;
     tdi_Picture picture;
@@ -193,7 +195,8 @@ static bool draw_images(td_Canvas *canvas, tdi_Place place, td_Asset image, cons
 }
 
 bool td_draw_image(td_Canvas *canvas, td_Asset image, td_Vec2 centre) {
-    return draw_images(canvas, (tdi_Place){__func__}, image, &(td_DrawSprite){centre, .tint = {1, 1, 1, 1}}, 1);
+    return draw_images(canvas, (tdi_Place){__func__}, image, &(td_DrawSprite){centre, .tint = {1, 1, 1, 1}},
+                       1);
 }
 
 bool td_draw_images(td_Canvas *canvas, td_Asset image, const td_DrawSprite *sprites, int count) {

@@ -36,7 +36,7 @@ static int set_up(void **state) {
 
 static int tear_down(void **state) {
     tdi_canvas_set_assets(screen, NULL);
-    size_t left = assets ? td_assets_loading(assets).on_gpu : 0;
+    size_t left = assets ? tdi_assets_loading(assets).on_gpu : 0;
     tdi_assets_destroy(assets);
     assets = NULL;
     tdi_packer_destroy(packer);
@@ -92,7 +92,8 @@ static void begin_frame(void) {
 static void show_row(td_Asset first, td_Asset last) {
     begin_frame();
     for (td_Asset id = first; id <= last; id++)
-        assert_ok(td_draw_images(screen, id, &(td_DrawSprite){{5 + 10 * (float)(id - first), 5}, {10, 10}, WHITE}, 1));
+        assert_ok(td_draw_images(screen, id,
+                                 &(td_DrawSprite){{5 + 10 * (float)(id - first), 5}, {10, 10}, WHITE}, 1));
     finish();
 }
 
@@ -121,11 +122,12 @@ TEST(pictures_have_their_natural_size_and_share_a_draw_call) {
     assert_pixel(105, 5, 0, 40, 0);
     assert_int_equal(lit_pixels(0), 16 * 8 + 4 * 2 + 10 * 5);
     assert_int_equal(td_canvas_counts(screen).draw_calls, 1);
-    assert_int_equal(td_assets_loading(assets).used, 4 * note_of(1)->page_width * note_of(1)->page_height);
+    assert_int_equal(tdi_assets_loading(assets).used, 4 * note_of(1)->page_width * note_of(1)->page_height);
 
     begin_frame();
     assert_refused(td_draw_image(screen, 0, td_vec2(0, 0)), "td_draw_image: the asset is null");
-    assert_refused(td_draw_images(screen, 2, &(td_DrawSprite){.source = {7, 0}}, 1), "sprites[0].source.x is 7");
+    assert_refused(td_draw_images(screen, 2, &(td_DrawSprite){.source = {7, 0}}, 1),
+                   "sprites[0].source.x is 7");
     finish();
 }
 
@@ -240,7 +242,7 @@ TEST(uploads_are_spread_and_a_swap_leaves_no_blank_frame) {
         assert_int_equal(screen->gallery->pages.keys.count, 1);
     }
     show_row(1, 2);
-    assert_int_equal(td_assets_loading(assets).used, 4 * (1100 * 1000 + note_of(1)->page_width * 8));
+    assert_int_equal(tdi_assets_loading(assets).used, 4 * (1100 * 1000 + note_of(1)->page_width * 8));
 }
 
 TEST(a_picture_whose_place_is_taken_stands_alone) {
@@ -259,7 +261,13 @@ TEST(a_picture_whose_place_is_taken_stands_alone) {
 
 // One picture of each page stays in use, which would keep every page.
 TEST(a_walk_over_many_pages_stays_within_the_budget) {
-    enum { SIDE = 32, EACH = 16, PAGES = 16, PAGE_BYTES = 4 * SIDE * SIDE * EACH, BUDGET = 8 * PAGE_BYTES };
+    enum {
+        SIDE = 32,
+        EACH = 16,
+        PAGES = 16,
+        PAGE_BYTES = 4 * SIDE * SIDE * EACH,
+        BUDGET = 8 * PAGE_BYTES
+    };
     for (int i = 0; i < EACH * PAGES; i++) {
         put((td_Asset)i + 1, plain_pixels(SIDE, SIDE, 0xff000000 | (uint32_t)i << 8), false);
         note_of((td_Asset)i + 1)->group = 1 + (uint64_t)i / EACH;
@@ -269,14 +277,15 @@ TEST(a_walk_over_many_pages_stays_within_the_budget) {
         begin_frame();
         for (int i = 0; i < frame + 4; i++)
             if (i >= frame || i % EACH == 5)
-                assert_ok(td_draw_images(screen, (td_Asset)i + 1,
-                                         &(td_DrawSprite){{(float)(i % 16) + 0.5f, (float)(i >> 4) + 0.5f}, {1, 1}, WHITE}, 1));
+                assert_ok(td_draw_images(
+                    screen, (td_Asset)i + 1,
+                    &(td_DrawSprite){{(float)(i % 16) + 0.5f, (float)(i >> 4) + 0.5f}, {1, 1}, WHITE}, 1));
         finish();
         for (int i = 5; i < frame; i += EACH)
             assert_int_equal(picture[i / 16][i % 16][1], i);
         assert_true(screen->gallery->pages.keys.count <= 8);
     }
-    assert_in_range(td_assets_loading(assets).peak, BUDGET / 2, BUDGET);
+    assert_in_range(tdi_assets_loading(assets).peak, BUDGET / 2, BUDGET);
     assert_int_equal(warnings, 0);
 }
 

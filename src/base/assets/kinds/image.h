@@ -35,6 +35,9 @@ static inline const tdi_ImageNote *tdi_image_note(const tdi_AssetEntry *entry) {
 // A pack may come from anywhere, and a note is read before its picture is loaded.
 bool tdi_image_note_is_sound(const tdi_ImageNote *note);
 
+// Of what rules can learn of a picture, which is its size.
+uint64_t tdi_image_simulated_hash(const tdi_AssetEntry *entry);
+
 extern const tdi_ImageNote tdi_image_placeholder;
 
 // Its note, or the placeholder's if it is missing. Null with a message for what cannot be a picture.

@@ -4,10 +4,10 @@
 #include "host/import/image/parts.h"
 #include "tandem/sort.h"
 
-#define SHORTEST 5 // a shorter repeat would cost more time to load than it saves bytes
+#define SHORTEST 5      // a shorter repeat would cost more time to load than it saves bytes
 #define DISTANCE_COST 4 // in pixels
 #define HASHED 6        // pixels
-#define USES_EACH 4 // of its colours, for a palette to pay
+#define USES_EACH 4     // of its colours, for a palette to pay
 #define MOST_HASH_BITS 17
 
 _Static_assert(TDI_COLOUR_SLOTS / 2 >= TDI_IMAGE_MAX_COLOURS, "");

@@ -2,6 +2,7 @@
 #include "base/assets/manager.h"
 #include "base/assets/path.h"
 #include "host/script/vm/natives.h"
+#include "tandem/image.h"
 
 #include <string.h>
 
@@ -36,6 +37,13 @@ static const void *tdi_lua_asset_bytes(tdi_Vm *vm, double id, size_t *size) {
     return td_asset_bytes(assets_of(vm), (td_Asset)id, size);
 }
 
+static bool tdi_lua_image_size(tdi_Vm *vm, double id, bool in_metres, float *out) {
+    td_Vec2 size = (in_metres ? td_image_world_size : td_image_size)(assets_of(vm), (td_Asset)id);
+    out[0] = size.x;
+    out[1] = size.y;
+    return size.x > 0;
+}
+
 TDI_NATIVES(data_assets) = {
     TDI_NATIVE(double, tdi_lua_asset_find, tdi_Vm *, const char *, size_t),
     TDI_NATIVE(double, tdi_lua_asset_known, tdi_Vm *, const char *, size_t),
@@ -43,5 +51,6 @@ TDI_NATIVES(data_assets) = {
     TDI_NATIVE(int, tdi_lua_asset_kind, tdi_Vm *, double),
     TDI_NATIVE(const char *, tdi_lua_asset_kind_name, int),
     TDI_NATIVE(const void *, tdi_lua_asset_bytes, tdi_Vm *, double, size_t *),
+    TDI_NATIVE(bool, tdi_lua_image_size, tdi_Vm *, double, bool, float *),
     {0},
 };

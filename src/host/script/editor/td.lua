@@ -333,6 +333,16 @@ function td.restart() end
 ---Ends the game after this tick, or in the view after this frame, once all saves are written.
 function td.quit() end
 
+---A picture's width and height in pixels, as it was drawn: the same in every profile.
+---@param path string
+---@return td.Vec2
+function td.image_size(path) end
+
+---The same in metres, by its `pixels_per_metre`: how large it is in the world unless it is given a size.
+---@param path string
+---@return td.Vec2
+function td.image_world_size(path) end
+
 ---A player's input in this tick. Each action is a field: a button is true while it is held, an axis is a
 ---number from -1 to 1, and a vector such as `move` is a vec2.
 ---@class td.Player
@@ -1923,16 +1933,16 @@ function td.texture_destroy(texture) end
 
 ---@class td.SpriteOptions
 ---@field angle? number radians
----@field tint? td.ColourLike multiplies the texture
----@field source? td.Vec2 the top left corner of the part to show, in the texture's pixels
----@field source_size? td.Vec2 of that part; default the rest of the texture
+---@field tint? td.ColourLike multiplies its colours
+---@field source? td.Vec2 the top left corner of the part to show, in pixels
+---@field source_size? td.Vec2 of that part; default the rest
 
----Draws a texture, or a part of it, round a centre.
----@param texture td.Texture
+---Draws a picture or a texture, or a part of it, round a centre. Nothing appears while a picture loads.
+---@param image string|td.Texture the path of a picture, such as "assets/hero.png"
 ---@param centre td.Vec2
----@param size td.Vec2 the full width and height; below 0 mirrors
+---@param size? td.Vec2 the full width and height; below 0 mirrors. A picture has its natural size by default
 ---@param options? td.SpriteOptions|number or just the angle
-function td.sprite(texture, centre, size, options) end
+function td.sprite(image, centre, size, options) end
 
 ---@class td.TextOptions
 ---@field size? number the height of a line; default 28 on the screen, and 0.5 in the world
