@@ -42,6 +42,18 @@ static const char *flag_name_at(const void *user, int index) {
     return index < command->flag_count ? command->flags[index].name : "--help";
 }
 
+static bool join_values(const char *earlier, const char **value, const char *name) {
+    static char joined[1 << 16];
+    size_t length = strlen(earlier), more = strlen(*value) + 1;
+    if (length + 1 + more > sizeof joined)
+        return td_error_set("%s is given too often; expected at most %zu bytes in all", name, sizeof joined);
+    memmove(joined, earlier, length);
+    joined[length] = '\n';
+    memcpy(joined + length + 1, *value, more);
+    *value = joined;
+    return true;
+}
+
 // Reads "--flag", "--flag=value" or "--flag value" at arguments[*at], and leaves `at` on its last word.
 static bool read_flag(const Command *command, int count, char **arguments, int *at, const char **values) {
     const char *argument = arguments[*at], *equals = strchr(argument, '=');
@@ -55,14 +67,17 @@ static bool read_flag(const Command *command, int count, char **arguments, int *
         return tdi_error_add_choices_from(name, flag_name_at, command, command->flag_count + 1);
     }
     const Flag *flag = flag_at(command, index);
-    if (values[index])
+    const char *earlier = values[index];
+    if (earlier && !flag->repeats)
         return td_error_set("%s is given twice", name);
     values[index] = equals ? equals + 1 : "";
     if (!flag->value)
         return !equals || td_error_set("%s takes no value", name);
     if (!equals && *at + 1 < count && strncmp(arguments[*at + 1], "--", 2) != 0)
         values[index] = arguments[++*at];
-    return values[index][0] || td_error_set("%s needs a value: %s %s", name, name, flag->value);
+    if (!values[index][0])
+        return td_error_set("%s needs a value: %s %s", name, name, flag->value);
+    return !earlier || join_values(earlier, &values[index], name);
 }
 
 static bool read_operand(const Command *command, const char *argument, const char **operand,

@@ -19,6 +19,8 @@ static const Flag flags[] = {
     [ONLY] = {"--only", "NAME,...", "Play only these variants, such as rollback,threads"},
     [SIMD] = {"--simd", "NAME", "The instruction set of the reference; by default the CPU's widest"},
     [TIMEOUT] = {"--timeout", "SECONDS", "Count a system that takes longer as a hang; by default 30"},
+    {"--asset-profile"},
+    {"--pack"},
 };
 
 static Status check_game(const char *game, const char *const *values) {
@@ -29,7 +31,7 @@ static Status check_game(const char *game, const char *const *values) {
         !read_run_options(&check_command, values, &shared) || !tdi_checker_knows(values[ONLY]))
         return report(STATUS_USAGE);
     tdi_CheckerOptions options = {game,        shared.input, values[ONLY], ticks,
-                                  shared.seed, shared.simd,  (int)timeout};
+                                  shared.seed, shared.simd,  (int)timeout, shared.asset_profile, shared.packs};
     bool passed = false;
     if (!tdi_checker_run(&options, &passed))
         return report(STATUS_FAILED);

@@ -17,6 +17,7 @@ typedef struct Flag {
     const char *name;  // with its dashes
     const char *value; // what the help calls its value; null if it takes none
     const char *help;
+    bool repeats; // its values are then joined, one a line; a command has at most one such flag
 } Flag;
 
 typedef struct Command {

@@ -29,6 +29,9 @@ static const Flag flags[] = {
     {"--explain"},
     {"--log"},
     {"--console"},
+    {"--asset-profile"},
+    {"--pack"},
+    {"--slow-loads"},
     {"--profile"},
 };
 

@@ -24,6 +24,9 @@ enum {
     RECORD,
     LOG,
     CONSOLE,
+    ASSET_PROFILE,
+    PACK,
+    SLOW_LOADS,
     PROFILE,
     SCREENSHOT,
     HASH,
@@ -44,6 +47,9 @@ static const Flag flags[] = {
     [RECORD] = {"--record", "FILE", "Write a recording, for tandem replay"},
     [LOG] = {"--log", "FILTER", "Print messages, events and commands: all, or as in Damage,events"},
     [CONSOLE] = {"--console", NULL, "With --headless: start paused, and obey standard input to its end"},
+    [ASSET_PROFILE] = {"--asset-profile", "NAME", "Cook with this profile, such as draft"},
+    [PACK] = {"--pack", "FILE", "Mount a patch or a mod over the game's assets; may be repeated", .repeats = true},
+    [SLOW_LOADS] = {"--slow-loads", "MS", "Make every load of an asset take this much longer"},
     [PROFILE] = {"--profile", "FILE", "At the end, write a trace for Perfetto and print a summary"},
     [SCREENSHOT] = {"--screenshot", "PNG", "Write the last frame"},
     [HASH] = {"--hash", NULL, "End the output with the line: tick N hash HEX"},
@@ -70,11 +76,12 @@ static bool check_simd(td_Simd simd) {
 }
 
 static bool read_options(const char *game, const char *const *values, tdi_RunOptions *options) {
-    uint64_t ticks = UINT64_MAX, threads = 0, seed = 0;
+    uint64_t ticks = UINT64_MAX, threads = 0, seed = 0, slow_ms = 0;
     int schedule = values[WORKER_MAP] ? TD_SCHEDULE_PINNED : TD_SCHEDULE_GRAPH, simd = td_simd_best();
     if (!parse_whole(&flags[TICKS], values[TICKS], 0, INT64_MAX, &ticks) ||
         !parse_whole(&flags[THREADS], values[THREADS], 1, TD_MAX_THREADS, &threads) ||
         !parse_whole(&flags[SEED], values[SEED], 0, UINT64_MAX, &seed) ||
+        !parse_whole(&flags[SLOW_LOADS], values[SLOW_LOADS], 0, 60000, &slow_ms) ||
         !parse_choice(&flags[SCHEDULE], values[SCHEDULE], schedule_name, &schedule) ||
         !parse_choice(&flags[SIMD], values[SIMD], simd_name, &simd) || !check_simd((td_Simd)simd))
         return false;
@@ -95,7 +102,7 @@ static bool read_options(const char *game, const char *const *values, tdi_RunOpt
                                 .data = values[DATA],
                                 .log = values[LOG],
                                 .console = values[CONSOLE] ? TDI_CONSOLE_ASKED : TDI_CONSOLE_NONE,
-                                .profile = values[PROFILE],
+                                .asset_profile = values[ASSET_PROFILE], .packs = values[PACK], .slow_loads_ms = (uint32_t)slow_ms, .profile = values[PROFILE],
                                 .worker_map = values[WORKER_MAP],
                                 .screenshot = values[SCREENSHOT],
                                 .no_jit = values[NO_JIT],

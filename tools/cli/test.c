@@ -13,6 +13,8 @@ enum {
     THREADS,
     SEED,
     NO_JIT,
+    ASSET_PROFILE,
+    PACK,
     FILTER
 };
 
@@ -20,6 +22,8 @@ static const Flag flags[] = {
     [THREADS] = {"--threads", "N", "Run the rules on N threads; by default one a core"},
     [SEED] = {"--seed", "N", "Seed the cases that name no seed; by default 0"},
     [NO_JIT] = {"--no-jit", NULL, "Interpret Lua instead of compiling it; the result is the same"},
+    [ASSET_PROFILE] = {"--asset-profile"},
+    [PACK] = {"--pack"},
 };
 
 typedef struct Tally {
@@ -65,7 +69,7 @@ static Status test_game(const char *game, const char *const *values) {
                               .seed = seed,
                               .threads = (int)threads,
                               .simd = td_simd_best(),
-                              .no_jit = values[NO_JIT]};
+                              .no_jit = values[NO_JIT], .asset_profile = values[ASSET_PROFILE], .packs = values[PACK]};
     refresh_annotations(game);
     Tally tally = {0};
     if (!tdi_suite_run(&options, values[FILTER] ? values[FILTER] : "", print_result, &tally))

@@ -3,6 +3,7 @@
 
 #include "base/platform/thread.h"
 #include "host/game/manifest.h"
+#include "host/assets/batch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -219,6 +220,18 @@ static bool find_script(tdi_Checker *checker) {
                        td_error_set("--input is '%s', which can be read only once; expected a file", input)));
 }
 
+// Once, here, so that all play with the same assets, and problems are told once.
+static bool cook(tdi_Checker *checker, const tdi_Manifest *manifest) {
+    tdi_RunOptions run = {.headless = true, .schedule = TD_SCHEDULE_GRAPH, .packs = checker->options.packs};
+    tdi_Batch *batch = checker->batch = tdi_batch_cook(tdi_cook_plan(manifest, checker->options.asset_profile), &run);
+    if (!batch || !tdi_batch_report(batch))
+        return false;
+    size_t length = 0, room = sizeof checker->packs;
+    for (int i = 0; length < room && i < batch->packs.count; i++)
+        length += (size_t)snprintf(checker->packs + length, room - length, "%s\n", ((char **)batch->packs.items)[i]);
+    return length < room || td_error_set("the paths of the packs are too long; expected %zu bytes in all", room);
+}
+
 static bool prepare(tdi_Checker *checker) {
     const tdi_CheckerOptions *options = &checker->options;
     tdi_Variant variants[TDI_MAX_VARIANTS];
@@ -228,7 +241,10 @@ static bool prepare(tdi_Checker *checker) {
         return false;
     checker->has_c = manifest->source_count > 0 && !manifest->sources[0].is_view;
     bool has_lua = manifest->has_lua_rules;
+    bool is_cooked = cook(checker, manifest);
     tdi_manifest_free(manifest);
+    if (!is_cooked)
+        return false;
     printf("Checking...\n");
     fflush(stdout);
     checker->cores = tdi_core_count();
@@ -239,6 +255,8 @@ static bool prepare(tdi_Checker *checker) {
         if ((variant->manner.no_jit && !has_lua) || (variant->build == TDI_BUILD_OTHER && !checker->has_c))
             snprintf(variant->skipped, sizeof variant->skipped, "the rules have no %s",
                      variant->manner.no_jit ? "Lua" : "C");
+        if (variant->manner.starves && !checker->packs[0])
+            snprintf(variant->skipped, sizeof variant->skipped, "the game has no assets");
     }
     return !checker->has_c || tdi_checker_compile(checker);
 }
@@ -251,6 +269,7 @@ bool tdi_checker_run(const tdi_CheckerOptions *options, bool *passed) {
     bool ok = prepare(checker) && play_combined_first(checker, checker + 1);
     *passed = ok && tdi_checker_report(checker);
     dismiss(checker);
+    tdi_batch_free(checker->batch);
     free(checker);
     return ok;
 }

@@ -17,6 +17,7 @@ typedef struct tdi_CheckerOptions {
     uint64_t seed;
     td_Simd simd; // of the reference
     int timeout;  // seconds that one system may take
+    const char *asset_profile, *packs; // as in tdi_RunOptions
 } tdi_CheckerOptions;
 
 // Whether `only` names nothing but variants.

@@ -28,6 +28,8 @@ typedef struct tdi_CheckerBuild {
 
 typedef struct tdi_Checker {
     tdi_CheckerOptions options;
+    struct tdi_Batch *batch;
+    char packs[sizeof(((tdi_Errand *)0)->packs)];
     char script[TDI_MAX_PATH]; // `options.input` as another process finds it, or empty
     bool has_c;
     int cores;

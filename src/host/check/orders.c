@@ -51,6 +51,7 @@ static bool start(const tdi_Checker *checker, tdi_Member *member) {
     const tdi_CheckerOptions *options = &checker->options;
     const tdi_CheckerBuild *build = &checker->builds[member->variant.build];
     tdi_Errand errand = {member->variant.manner, member->only_compiles, options->seed};
+    memcpy(errand.packs, checker->packs, sizeof errand.packs);
     member->is_running = tdi_path_format(errand.game, "%s", options->game) &&
                          tdi_path_format(errand.input, "%s", checker->script) &&
                          tdi_path_format(errand.compiler, "%s", build->compiler) &&

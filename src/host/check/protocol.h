@@ -30,6 +30,7 @@ typedef struct tdi_Manner {
     tdi_Rehearsal rehearsal;
     uint8_t filling; // of uninitialised memory
     bool no_jit, reorders, moves_addresses;
+    bool starves; // loads are slow, and no asset stays in memory
     bool loads; // it takes the state and all that comes from outside from the reference
 } tdi_Manner;
 
@@ -41,6 +42,7 @@ typedef struct tdi_Errand {
     char input[TDI_MAX_PATH];    // empty for random input
     char compiler[TDI_MAX_PATH]; // in place of $CC, unless empty
     char library[TDI_MAX_PATH];  // empty to compile
+    char packs[4 * TDI_MAX_PATH]; // one a line
 } tdi_Errand;
 
 typedef enum tdi_Say {

@@ -6,6 +6,8 @@
 #include "host/input/controls.h"
 
 #define TDI_MAX_SOURCES 1024
+#define TDI_MAX_LISTED 1024 // patterns, and packs
+#define TDI_ASSET_MEBIBYTES 512
 #define TDI_MAX_GAME_ID 64 // with its terminator
 #define TDI_GAME_ID_RULE "1 to 63 of a-z, 0-9, - and _, with no - first, and no device's name such as \"con\""
 #define TDI_MANIFEST_FILE "game.json"
@@ -28,6 +30,11 @@ typedef struct tdi_Source {
     bool is_view;
 } tdi_Source;
 
+typedef struct tdi_Listed {
+    const char *text;
+    int line;
+} tdi_Listed;
+
 typedef struct tdi_Manifest {
     char folder[TDI_MAX_PATH], path[TDI_MAX_PATH], absolute_folder[TDI_MAX_PATH];
     tdi_JsonFile file, default_actions; // they own the text below
@@ -42,6 +49,11 @@ typedef struct tdi_Manifest {
     td_EngineOptions engine;
     size_t lua_memory;    // bytes, for each VM
     size_t rewind_memory; // bytes; 0 for no history
+
+    size_t asset_memory; // bytes
+    tdi_Listed scene;    // the first; it may have no text
+    int include_count, pack_count;
+    tdi_Listed include[TDI_MAX_LISTED], packs[TDI_MAX_LISTED];
 
     int action_count, binding_count, source_count;
     tdi_Action actions[TD_MAX_ACTIONS];
@@ -61,6 +73,9 @@ bool tdi_game_id_is_valid(const char *id);
 
 // Reads the root's "id", or derives one from the name.
 bool tdi_manifest_read_id(tdi_Manifest *manifest, const tdi_Json *root);
+
+// Reads the root's "include", "scene", "packs" and "assets".
+bool tdi_manifest_read_assets(tdi_Manifest *manifest, const tdi_Json *root);
 
 // Fills in the paths, and which files there are.
 bool tdi_manifest_locate(tdi_Manifest *manifest, const char *game);

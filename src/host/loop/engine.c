@@ -6,6 +6,7 @@
 #include "tandem/clock.h"
 #include "tandem/messages.h"
 #include "tandem/system.h"
+#include "sim/world/world.h"
 
 #include <stdlib.h>
 
@@ -23,6 +24,10 @@ bool tdi_engine_check_idle(const td_Engine *engine, const char *call) {
 bool tdi_engine_check_range(const char *call, const char *what, int value, int least, int most) {
     return (value >= least && value <= most) ||
            td_error_set("%s: %s is %d; expected %d to %d", call, what, value, least, most);
+}
+
+td_Assets *tdi_engine_assets(const td_Engine *engine) {
+    return engine->world->foundation->assets;
 }
 
 td_EngineOptions td_engine_defaults(void) {

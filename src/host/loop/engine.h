@@ -82,6 +82,9 @@ bool tdi_engine_join_players(td_Engine *engine);
 // Passes on the commands that the view sent during the frame.
 bool tdi_engine_release_commands(td_Engine *engine);
 
+// Those of its world, or null.
+td_Assets *tdi_engine_assets(const td_Engine *engine);
+
 // Gives the world the wanted threads and schedule. After a failure the old ones stay, and are wanted again.
 bool tdi_engine_apply_threading(td_Engine *engine);
 void tdi_engine_stop_threads(td_Engine *engine);

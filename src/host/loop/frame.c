@@ -4,6 +4,7 @@
 #include "base/platform/clock.h"
 #include "base/profile/profile.h"
 #include "tandem/clock.h"
+#include "base/assets/manager.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -38,6 +39,9 @@ static bool run_tick(td_Engine *engine, int ticks_to_come) {
     tdi_TickTimes *times = &engine->job.times;
     times->seconds[times->count++ % TD_TICK_TIMES] = (float)(tdi_clock_ns() - began) / TDI_SECOND_NS;
     engine->played++;
+    // Without a view a frame is many ticks, and nothing else uses the assets meanwhile.
+    if (!engine->past && ticks_to_come > 0)
+        tdi_assets_tidy(tdi_engine_assets(engine));
     return tdi_attachments_call(engine, TDI_MOMENT_AFTER_TICK) &&
            (!engine->past || note_tick(engine, ticks_to_come)) && call(engine, engine->options.after_tick);
 }
@@ -133,6 +137,7 @@ static bool play_frame(td_Engine *engine, int ticks, td_Frame frame) {
         ok = fail(engine);
     if (!tdi_attachments_call(engine, TDI_MOMENT_AFTER_FRAME))
         ok = fail(engine);
+    tdi_assets_tidy(tdi_engine_assets(engine));
     if (!tdi_engine_apply_threading(engine))
         ok = fail(engine);
     return (began && ok) || fail(engine);

@@ -3,6 +3,7 @@
 
 #include "base/platform/thread.h"
 #include "base/profile/profile.h"
+#include "base/assets/manager.h"
 
 static int pool_size(tdi_Threading threading) {
     return threading.schedule == TD_SCHEDULE_SINGLE ? 1 : threading.threads;
@@ -38,6 +39,7 @@ bool tdi_engine_apply_threading(td_Engine *engine) {
         return false;
     }
     tie_workers(engine, false);
+    tdi_assets_set_jobs(tdi_engine_assets(engine), jobs);
     if (jobs != engine->jobs)
         td_jobs_destroy(engine->jobs);
     engine->jobs = jobs;
@@ -57,6 +59,7 @@ void tdi_engine_stop_threads(td_Engine *engine) {
     if (!engine->jobs)
         return;
     td_world_set_schedule(engine->world, NULL, TD_SCHEDULE_SINGLE);
+    tdi_assets_set_jobs(tdi_engine_assets(engine), NULL);
     tie_workers(engine, false);
     td_jobs_destroy(engine->jobs);
 }

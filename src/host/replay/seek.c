@@ -5,6 +5,7 @@
 #include "host/replay/waypoints.h"
 #include "sim/store/removals.h"
 #include "sim/world/sim.h"
+#include "base/assets/manager.h"
 
 static void discard(const char *line, size_t length, uint64_t tick, void *user) {
     (void)line, (void)length, (void)tick, (void)user;
@@ -38,6 +39,7 @@ bool tdi_player_run_unheard(tdi_Player *player, uint64_t position, uint64_t budg
         tdi_player_feed(player, world);
         player->has_tick_failed = !td_world_step(world);
         ok = !player->has_tick_failed && tdi_player_finish_tick(player, world);
+        tdi_assets_tidy(world->foundation->assets);
         now = tdi_clock_ns();
         tdi_waypoints_spend(player->waypoints, now - before);
     }

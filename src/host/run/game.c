@@ -22,6 +22,7 @@ bool tdi_game_clear(tdi_Game *game, const tdi_RunOptions *options) {
     td_WorldOptions world = game->manifest->world;
     world.seed = options->seed;
     world.simd = options->simd;
+    world.assets = options->assets;
     game->world = td_world_create(&world);
     if (!game->world)
         return td_error_set("%s: %s", game->manifest->path, td_error());

@@ -3,6 +3,7 @@
 #include "host/loop/engine.h"
 #include "host/replay/player.h"
 #include "host/saves/run.h"
+#include "host/assets/stock.h"
 
 #include <stdlib.h>
 
@@ -22,10 +23,22 @@ bool tdi_run_start_game(tdi_Run *run, tdi_Game *game) {
     return tdi_run_give_progress(run, game) && tdi_game_start(game);
 }
 
+bool tdi_run_create_game(tdi_Run *run) {
+    tdi_RunOptions *options = &run->options;
+    tdi_Manifest *manifest = tdi_manifest_read(options->game);
+    run->stock = manifest ? tdi_stock_create(manifest, options) : NULL;
+    if (!run->stock || (options->headless && !tdi_stock_fill(run->stock, manifest, options))) {
+        tdi_manifest_free(manifest);
+        return false;
+    }
+    options->assets = tdi_stock_assets(run->stock);
+    run->game = tdi_game_create(manifest, options);
+    return run->game;
+}
+
 static bool load(tdi_Run *run) {
     const tdi_RunOptions *options = &run->options;
-    run->game = tdi_game_create(tdi_manifest_read(options->game), options);
-    if (!run->game || !options->headless)
+    if (!tdi_run_create_game(run) || !options->headless)
         return run->game;
     const tdi_Manifest *manifest = run->game->manifest;
     run->game->compiled = &run->compiled;
@@ -57,6 +70,7 @@ void tdi_run_close(tdi_Run *run) {
     tdi_game_destroy(run->game);
     tdi_compiled_free(&run->compiled);
     tdi_run_close_saves(run);
+    tdi_stock_destroy(run->stock);
     free(run->progress);
     free(run);
 }

@@ -35,6 +35,13 @@ typedef struct tdi_RunOptions {
 
     tdi_ConsoleMode console;
 
+    const char *asset_profile; // null for the default
+    const char *packs;         // to mount last, one a line; or null
+    bool is_cooked;            // `packs` has all that there are
+    uint32_t slow_loads_ms;    // added to every load
+    size_t asset_budget;       // bytes; 0 for that of game.json
+    td_Assets *assets;         // for every world; the run sets it
+
     const char *library; // the game's C as tdi_compile_game() has just left it, or null to compile it
     // Unless null, called on each new world before the game sees it.
     void (*prepare_world)(td_World *world, void *user);

@@ -8,6 +8,7 @@
 
 struct tdi_Run {
     tdi_RunOptions options;
+    struct tdi_Stock *stock;
     tdi_Game *game;
     tdi_Compiled compiled; // of a headless run
     void *user;            // for the frame callback
@@ -43,6 +44,9 @@ typedef struct tdi_Tool {
     // `failure` is the message that the run ends on, or null.
     bool (*close)(tdi_Run *run, const char *failure);
 } tdi_Tool;
+
+// Reads the manifest, and makes the run's assets and a game with nothing declared. A headless run cooks here.
+bool tdi_run_create_game(tdi_Run *run);
 
 // Makes the first state of a game that has been declared.
 bool tdi_run_start_game(tdi_Run *run, tdi_Game *game);

@@ -3,6 +3,7 @@
 #include "host/run/state.h"
 #include "host/saves/run.h"
 #include "host/script/test/test.h"
+#include "host/assets/stock.h"
 
 #include <string.h>
 
@@ -107,12 +108,12 @@ static bool run_files(Suite *suite) {
 bool tdi_suite_run(const tdi_RunOptions *options, const char *filter, tdi_CaseFunction *report, void *user) {
     Suite suite = {{*options}, filter, report, user, {.lines = {.allocator = td_system_allocator()}}};
     tdi_Run *run = &suite.run;
-    run->game = tdi_game_create(tdi_manifest_read(options->game), options);
-    bool ok = run->game &&
+    bool ok = tdi_run_create_game(run) &&
               tdi_compile_game(run->game->manifest, false, tdi_run_compile_threads(run), &run->compiled) &&
               run_files(&suite);
     tdi_run_close_saves(run);
     tdi_game_destroy(run->game);
+    tdi_stock_destroy(run->stock);
     tdi_compiled_free(&run->compiled);
     tdi_text_free(&suite.output.lines);
     return ok;

@@ -9,6 +9,7 @@
 #include "tandem/debug.h"
 #include "tandem/messages.h"
 #include "tandem/snapshot.h"
+#include "base/assets/manager.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -158,6 +159,7 @@ static bool tdi_test_step(tdi_Vm *vm) {
     test->output->passes_through = false;
     ok = ok && td_world_step(test->world) && keep_events(test) && td_saves_serve(test->saves, test->world);
     test->output->passes_through = true;
+    tdi_assets_tidy(test->world->foundation->assets);
     tdi_vm_set_world(vm, test->world);
     // The game's time is not the test's: a long match is no endless loop.
     vm->stopwatch.last_ns += tdi_clock_ns() - began;
