@@ -34,6 +34,17 @@ static tdi_Excerpt read_excerpt(const char *path, int culprit) {
     return excerpt.first + excerpt.count > culprit ? excerpt : (tdi_Excerpt){0};
 }
 
+// The cook's messages start with a path from the game's folder.
+static tdi_Excerpt find_asset(const char *message, const char *folder) {
+    int length = (int)strcspn(message, ":\n");
+    const char *digits = message + length + 1;
+    uint64_t line;
+    char path[TDI_MAX_PATH];
+    bool has_place = message[length] == ':' && tdi_parse_u64(&digits, &line) && line > 0 && line <= INT_MAX &&
+                     tdi_path_format(path, "%s/%.*s", folder, length, message);
+    return has_place ? read_excerpt(path, (int)line) : (tdi_Excerpt){0};
+}
+
 tdi_Excerpt tdi_excerpt_find(const char *message, const char *folder) {
     size_t length = strlen(folder);
     for (const char *at = message; (at = strstr(at, folder)); at++) {
@@ -47,5 +58,5 @@ tdi_Excerpt tdi_excerpt_find(const char *message, const char *folder) {
         if (excerpt.count > 0)
             return excerpt;
     }
-    return (tdi_Excerpt){0};
+    return find_asset(message, folder);
 }

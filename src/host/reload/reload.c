@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// A cook that ends sooner is not worth a notice.
+#define BRIEF_COOK_NS 300000000
+
 // The kinds of watched file.
 enum {
     RULES = 1 << 0,
@@ -42,10 +45,12 @@ tdi_Reloader *tdi_reloader_create(tdi_Run *run, td_Engine *engine, const tdi_Vie
                                .hooks = hooks ? *hooks : (tdi_ViewHooks){0},
                                .watch = tdi_watch(),
                                .read_ns = tdi_watch_date(),
+                               .changed = td_array(td_system_allocator(), sizeof(td_Asset)),
                                .stale = RULES,
                                .is_due = true,
                                .needs_compiling = true,
                                .restarts = true};
+    tdi_recook_init(&reloader->recook, run->game->manifest->folder, &run->options);
     watch_in_folder(reloader, TDI_MANIFEST_FILE, C_CODE);
     watch_in_folder(reloader, TDI_RULES_FILE, RULES);
     watch_in_folder(reloader, TDI_VIEW_FILE, VIEW);
@@ -57,7 +62,7 @@ void tdi_reloader_destroy(tdi_Reloader *reloader) {
     if (!reloader)
         return;
     tdi_Compiled unused = {0};
-    if (tdi_reloader_is_compiling(reloader))
+    if (reloader->compile.manifest)
         tdi_background_compile_finish(&reloader->compile, &unused);
     tdi_compiled_free(&unused);
     if (reloader->hooks.close)
@@ -65,6 +70,8 @@ void tdi_reloader_destroy(tdi_Reloader *reloader) {
     tdi_game_destroy(reloader->replaced);
     tdi_compiled_free(&reloader->compiled);
     tdi_watch_free(&reloader->watch);
+    tdi_recook_free(&reloader->recook);
+    td_array_free(&reloader->changed);
     free(reloader);
 }
 
@@ -72,6 +79,16 @@ static tdi_ReloadResult fail(tdi_Reloader *reloader) {
     tdi_engine_set_failure(reloader->engine);
     td_log(TD_LOG_ERROR, "%s", td_engine_failure(reloader->engine));
     reloader->began_ns = 0;
+    reloader->blames_assets = false;
+    return TDI_RELOAD_FAILED;
+}
+
+// The problems have been logged.
+static tdi_ReloadResult fail_to_cook(tdi_Reloader *reloader) {
+    reloader->blames_assets |= !td_engine_failure(reloader->engine);
+    tdi_engine_set_failure(reloader->engine);
+    reloader->began_ns = 0;
+    reloader->is_due = false;
     return TDI_RELOAD_FAILED;
 }
 
@@ -89,16 +106,20 @@ static tdi_ReloadResult fail_and_watch_folders(tdi_Reloader *reloader, const tdi
     return result;
 }
 
+static void name_saves(tdi_Reloader *reloader, tdi_Saves saves) {
+    if (saves.count > 0) {
+        reloader->saved = saves.first;
+        reloader->saved_count = saves.count;
+    }
+}
+
 static void note_saves(tdi_Reloader *reloader, tdi_Saves saves) {
     if (!reloader->lacks_file)
         saves.kinds &= ~FOLDER;
     reloader->stale |= saves.kinds;
     reloader->is_due |= saves.kinds != 0;
     reloader->needs_compiling |= (saves.kinds & (C_CODE | FOLDER)) != 0;
-    if (saves.count > 0) {
-        reloader->saved = saves.first;
-        reloader->saved_count = saves.count;
-    }
+    name_saves(reloader, saves);
 }
 
 static tdi_ReloadResult finish_compiling(tdi_Reloader *reloader) {
@@ -125,12 +146,18 @@ static tdi_ReloadResult finish_compiling(tdi_Reloader *reloader) {
     return result;
 }
 
+// Assets are watched by their absolute paths.
+static const char *short_name(const tdi_Manifest *manifest, const char *path) {
+    const char *folders[] = {manifest->absolute_folder, manifest->folder};
+    for (int i = 0; i < TD_COUNT(folders); i++)
+        if (strncmp(path, folders[i], strlen(folders[i])) == 0 && path[strlen(folders[i])] == '/')
+            return path + strlen(folders[i]) + 1;
+    return path;
+}
+
 static void announce(tdi_Reloader *reloader) {
     uint64_t ms = (tdi_clock_ns() - reloader->began_ns + 500000) / 1000000;
-    const char *folder = reloader->run->game->manifest->folder;
-    const char *name = reloader->saved ? reloader->saved : "the game";
-    if (strncmp(name, folder, strlen(folder)) == 0 && name[strlen(folder)] == '/')
-        name += strlen(folder) + 1;
+    const char *name = reloader->saved ? short_name(reloader->run->game->manifest, reloader->saved) : "the game";
     char others[32] = "";
     if (reloader->saved_count > 1)
         snprintf(others, sizeof others, " and %d more", reloader->saved_count - 1);
@@ -157,8 +184,57 @@ static tdi_ReloadResult conclude(tdi_Reloader *reloader, bool ok) {
     reloader->has_loaded = true;
     reloader->restarts = false;
     reloader->stale = 0;
+    reloader->saved = NULL;
+    reloader->saved_count = 0;
     reloader->began_ns = 0;
     return TDI_RELOAD_DONE;
+}
+
+// Pictures and sounds change under the running game. One that has failed may have done so for lack of them.
+static bool needs_new_game(const tdi_Reloader *reloader) {
+    bool has_own_failure = td_engine_failure(reloader->engine) && !reloader->blames_assets;
+    return reloader->rules_see_change || (has_own_failure && reloader->changed.count > 0);
+}
+
+static tdi_ReloadResult conclude_without_code(tdi_Reloader *reloader) {
+    if (reloader->blames_assets)
+        tdi_engine_recover(reloader->engine);
+    if (reloader->blames_assets || reloader->changed.count > 0)
+        return conclude(reloader, true);
+    reloader->began_ns = 0;
+    return TDI_RELOAD_NONE;
+}
+
+static bool swap_game(tdi_Reloader *reloader, tdi_Manifest *manifest) {
+    // A world that has never ticked holds only what the old start made, which may be the fault.
+    reloader->restarts |= td_engine_failure(reloader->engine) && td_tick(reloader->run->game->world) == 0;
+    if (manifest && tdi_reloader_swap_game(reloader, manifest))
+        return true;
+    tdi_reloader_keep_assets(reloader);
+    return false;
+}
+
+// The mount and the new game come in one poll, so that no tick runs between them. Takes over the manifest,
+// which is null where the game's own still holds.
+static tdi_ReloadResult swap(tdi_Reloader *reloader, tdi_Manifest *manifest) {
+    const tdi_Manifest *old = reloader->run->game->manifest;
+    tdi_RecookNews news = reloader->stale || reloader->restarts
+                              ? tdi_recook_prepare(&reloader->recook, manifest ? manifest : old)
+                              : TDI_RECOOK_QUIET;
+    if (news == TDI_RECOOK_BUSY || news == TDI_RECOOK_FAILED) {
+        tdi_manifest_free(manifest);
+        return news == TDI_RECOOK_BUSY ? TDI_RELOAD_NONE : fail_to_cook(reloader);
+    }
+    if (!tdi_reloader_mount(reloader)) {
+        tdi_manifest_free(manifest);
+        td_log(TD_LOG_ERROR, "%s", td_error());
+        return fail_to_cook(reloader);
+    }
+    if (manifest || needs_new_game(reloader)) {
+        reloader->stale |= RULES;
+        return conclude(reloader, swap_game(reloader, manifest ? manifest : tdi_manifest_read(old->folder)));
+    }
+    return reloader->stale ? conclude(reloader, tdi_reloader_swap_view(reloader)) : conclude_without_code(reloader);
 }
 
 static tdi_ReloadResult load(tdi_Reloader *reloader) {
@@ -167,8 +243,8 @@ static tdi_ReloadResult load(tdi_Reloader *reloader) {
     reloader->read_ns = tdi_watch_date();
     if (!reloader->began_ns)
         reloader->began_ns = tdi_clock_ns();
-    if (reloader->stale == VIEW && game->lua && !reloader->restarts)
-        return conclude(reloader, tdi_reloader_swap_view(reloader));
+    if ((!reloader->stale || (reloader->stale == VIEW && game->lua)) && !reloader->restarts)
+        return swap(reloader, NULL);
 
     tdi_Manifest *manifest = tdi_manifest_read(game->manifest->folder);
     if (!manifest)
@@ -178,24 +254,37 @@ static tdi_ReloadResult load(tdi_Reloader *reloader) {
                                                                   tdi_run_compile_threads(reloader->run));
         return reloader->needs_compiling ? fail(reloader) : TDI_RELOAD_NONE;
     }
-    // A world that has never ticked holds only what the old start made, which may be the fault.
-    reloader->restarts |= td_engine_failure(reloader->engine) && td_tick(game->world) == 0;
-    return conclude(reloader, tdi_reloader_swap_game(reloader, manifest));
+    return swap(reloader, manifest);
+}
+
+static tdi_RecookNews poll_assets(tdi_Reloader *reloader, uint64_t now_ns) {
+    tdi_Saves saves;
+    tdi_RecookNews news = tdi_recook_poll(&reloader->recook, now_ns, &saves);
+    name_saves(reloader, saves);
+    reloader->is_due |= news == TDI_RECOOK_READY;
+    if (news == TDI_RECOOK_READY && !reloader->began_ns)
+        reloader->began_ns = reloader->recook.began_ns;
+    return news;
 }
 
 tdi_ReloadResult tdi_reloader_poll(tdi_Reloader *reloader, uint64_t now_ns) {
     tdi_game_destroy(reloader->replaced);
     reloader->replaced = NULL;
+    reloader->blames_assets &= td_engine_failure(reloader->engine) != NULL;
     // A view may require a file at any time.
     reloader->lua_files = tdi_reloader_watch_lua(reloader, reloader->run->game, reloader->lua_files);
     note_saves(reloader, tdi_watch_poll(&reloader->watch, now_ns));
-    if (tdi_reloader_is_compiling(reloader)) {
+    tdi_RecookNews news = poll_assets(reloader, now_ns);
+    if (news == TDI_RECOOK_FAILED)
+        return fail_to_cook(reloader);
+    if (reloader->compile.manifest) {
         if (!atomic_load(&reloader->compile.is_done))
             return TDI_RELOAD_NONE;
         if (finish_compiling(reloader) == TDI_RELOAD_FAILED)
             return TDI_RELOAD_FAILED;
     }
-    return reloader->is_due && !reloader->watch.is_waiting ? load(reloader) : TDI_RELOAD_NONE;
+    bool is_free = !reloader->watch.is_waiting && news != TDI_RECOOK_BUSY;
+    return reloader->is_due && is_free ? load(reloader) : TDI_RELOAD_NONE;
 }
 
 void tdi_reloader_restart(tdi_Reloader *reloader) {
@@ -203,7 +292,14 @@ void tdi_reloader_restart(tdi_Reloader *reloader) {
 }
 
 bool tdi_reloader_is_compiling(const tdi_Reloader *reloader) {
-    return reloader->compile.manifest;
+    return reloader->compile.manifest || reloader->recook.is_cooking;
+}
+
+const char *tdi_reloader_activity(const tdi_Reloader *reloader) {
+    const tdi_Recook *recook = &reloader->recook;
+    if (reloader->compile.manifest)
+        return "compiling...";
+    return recook->is_cooking && tdi_clock_ns() - recook->began_ns > BRIEF_COOK_NS ? "cooking..." : NULL;
 }
 
 bool tdi_reloader_has_loaded(const tdi_Reloader *reloader) {

@@ -35,7 +35,10 @@ tdi_ReloadResult tdi_reloader_poll(tdi_Reloader *reloader, uint64_t now_ns);
 // Makes the next load, which is due at once, start the game from its beginning.
 void tdi_reloader_restart(tdi_Reloader *reloader);
 
+// Or cooking: whether another thread is at work for it.
 bool tdi_reloader_is_compiling(const tdi_Reloader *reloader);
+// What the user is waiting for, such as "compiling...", or null.
+const char *tdi_reloader_activity(const tdi_Reloader *reloader);
 bool tdi_reloader_has_loaded(const tdi_Reloader *reloader);
 
 // What the last load did, such as "reloaded sim.lua in 12 ms"; "" for the first.

@@ -4,6 +4,7 @@
 #include "host/reload/background.h"
 #include "host/reload/reload.h"
 #include "host/reload/watch.h"
+#include "host/reload/recook.h"
 
 struct tdi_Reloader {
     tdi_Run *run;
@@ -21,6 +22,11 @@ struct tdi_Reloader {
     tdi_Compiled compiled; // the latest C that compiled
     tdi_Game *replaced;    // until the next poll, so that its end does not delay the new code
 
+    tdi_Recook recook;
+    td_Array changed;      // of td_Asset: by the latest mount
+    bool rules_see_change; // in those
+    bool blames_assets;    // for the engine's failure
+
     uint64_t began_ns; // of the load under way, or 0
     const char *saved;
     int saved_count;
@@ -29,6 +35,13 @@ struct tdi_Reloader {
 
 // Watches a game's Lua files from the `first`, and returns how many it has.
 int tdi_reloader_watch_lua(tdi_Reloader *reloader, const tdi_Game *game, int first);
+
+// Mounts what has been cooked, if anything has.
+bool tdi_reloader_mount(tdi_Reloader *reloader);
+// Has a world's loaded scenes follow the files that that changed.
+bool tdi_reloader_follow_assets(const tdi_Reloader *reloader, td_World *world);
+// For when no new game has loaded after a mount: makes the change a jump of the old one. The message stays.
+void tdi_reloader_keep_assets(tdi_Reloader *reloader);
 
 // After a failure of either the run is as it was.
 

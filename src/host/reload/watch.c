@@ -1,5 +1,7 @@
 #include "host/reload/watch.h"
 
+#include "tandem/string_id.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -18,13 +20,14 @@ typedef struct File {
 } File;
 
 tdi_Watch tdi_watch(void) {
-    return (tdi_Watch){td_array(td_system_allocator(), sizeof(File))};
+    return (tdi_Watch){td_array(td_system_allocator(), sizeof(File)), td_hash_map(td_system_allocator(), sizeof(td_StringId), sizeof(int))};
 }
 
 void tdi_watch_free(tdi_Watch *watch) {
     for (int i = 0; i < watch->files.count; i++)
         free(((File *)watch->files.items)[i].path);
     td_array_free(&watch->files);
+    td_hash_map_free(&watch->places);
 }
 
 int64_t tdi_watch_date(void) {
@@ -42,13 +45,22 @@ static bool same(tdi_FileInfo a, tdi_FileInfo b) {
     return a.size == b.size && a.modified_ns == b.modified_ns;
 }
 
+static File *file_at(const tdi_Watch *watch, const char *path) {
+    const int *place = td_hash_map_get(&watch->places, &(td_StringId){td_id_hash(path, strlen(path))});
+    File *file = place ? td_array_at(&watch->files, *place) : NULL;
+    return file && strcmp(file->path, path) == 0 ? file : NULL;
+}
+
+bool tdi_watch_has(const tdi_Watch *watch, const char *path) {
+    return file_at(watch, path);
+}
+
 void tdi_watch_add(tdi_Watch *watch, const char *path, unsigned kinds, int64_t read_ns) {
-    File *files = watch->files.items;
-    for (int i = 0; i < watch->files.count; i++)
-        if (strcmp(files[i].path, path) == 0) {
-            files[i].kinds |= kinds;
-            return;
-        }
+    File *watched = file_at(watch, path);
+    if (watched) {
+        watched->kinds |= kinds;
+        return;
+    }
     File file = {strdup(path), kinds, look_at(path)};
     if (file.known.modified_ns > read_ns && file.known.modified_ns <= tdi_watch_date())
         file.known.modified_ns = read_ns;
@@ -56,7 +68,9 @@ void tdi_watch_add(tdi_Watch *watch, const char *path, unsigned kinds, int64_t r
     if (!file.path || !td_array_push(&watch->files, &file)) {
         free(file.path);
         td_log(TD_LOG_WARNING, "%s will not be reloaded: out of memory", path);
+        return;
     }
+    td_hash_map_put(&watch->places, &(td_StringId){td_id_hash(path, strlen(path))}, &(int){watch->files.count - 1});
 }
 
 static bool has_contents(tdi_FileInfo info) {
@@ -66,7 +80,8 @@ static bool has_contents(tdi_FileInfo info) {
 // Half a script may well load, and would drop the state of the types that it does not reach.
 static bool is_whole(const File *file, uint64_t now_ns) {
     uint64_t steady_ns = now_ns - file->seen_since_ns;
-    bool looks_cut = !has_contents(file->seen) || file->seen.size < file->known.size - file->known.size / 10;
+    bool has_shrunk = file->seen.size < file->known.size - file->known.size / 10;
+    bool looks_cut = !has_contents(file->seen) || (has_shrunk && !(file->kinds & TDI_WATCH_MAY_SHRINK));
     return steady_ns >= (looks_cut ? TDI_WATCH_PATIENCE_NS : TDI_WATCH_SETTLE_NS) &&
            (steady_ns >= WRITER_PATIENCE_NS || !tdi_file_is_being_written(file->path));
 }
@@ -110,5 +125,15 @@ bool tdi_watch_is_stirring(const tdi_Watch *watch) {
     for (int i = 0; i < watch->files.count; i++)
         if (!files[i].seen.is_folder && !same(look_at(files[i].path), files[i].seen))
             return true;
+    return false;
+}
+
+bool tdi_watch_scout(tdi_Watch *watch, int count) {
+    for (int i = 0; i < count && i < watch->files.count; i++) {
+        watch->scouted = (watch->scouted + 1) % watch->files.count;
+        const File *file = td_array_at(&watch->files, watch->scouted);
+        if (!same(look_at(file->path), file->seen))
+            return true;
+    }
     return false;
 }

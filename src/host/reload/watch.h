@@ -10,8 +10,13 @@
 // The same for one that looks unfinished: missing, empty, or much shorter than it was.
 #define TDI_WATCH_PATIENCE_NS UINT64_C(500000000)
 
+// A kind for files whose readers can tell when one is cut short, so that being shorter is no cause to wait.
+#define TDI_WATCH_MAY_SHRINK (1u << 31)
+
 typedef struct tdi_Watch {
     td_Array files;
+    td_HashMap places; // in `files`, by the hash of a path
+    int scouted;
     uint64_t next_look_ns;
     bool is_waiting; // some file has changed, and is not yet whole
 } tdi_Watch;
@@ -29,6 +34,8 @@ void tdi_watch_free(tdi_Watch *watch);
 // tdi_watch_date() gave before the file was read, so that a save since then is not missed.
 void tdi_watch_add(tdi_Watch *watch, const char *path, unsigned kinds, int64_t read_ns);
 
+bool tdi_watch_has(const tdi_Watch *watch, const char *path);
+
 // The time that a file written now would have, or a little later.
 int64_t tdi_watch_date(void);
 
@@ -38,3 +45,6 @@ tdi_Saves tdi_watch_poll(tdi_Watch *watch, uint64_t now_ns);
 
 // Whether a file has changed since the last look, so that what was read meanwhile may not be whole.
 bool tdi_watch_is_stirring(const tdi_Watch *watch);
+
+// Looks at the next few files in turn, and says whether one has changed since the last poll.
+bool tdi_watch_scout(tdi_Watch *watch, int count);

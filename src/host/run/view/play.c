@@ -50,8 +50,9 @@ static void draw_panels(const tdi_Run *run, const td_Frame *frame) {
     screen->notice_seconds = failure ? 0 : fmaxf(0, screen->notice_seconds - frame->dt);
     const tdi_ReplayPanel *timeline = &run->replay_panel;
     float lift = run->player && !timeline->is_hidden ? td_canvas_size(screen->canvas).y - timeline->top : 0;
-    if (tdi_reloader_is_compiling(screen->reloader))
-        tdi_draw_notice(screen->canvas, "compiling...", 1, lift);
+    const char *activity = tdi_reloader_activity(screen->reloader);
+    if (activity)
+        tdi_draw_notice(screen->canvas, activity, 1, lift);
     else if (screen->notice_seconds > 0 && tdi_reloader_news(screen->reloader)[0])
         tdi_draw_notice(screen->canvas, tdi_reloader_news(screen->reloader),
                         fminf(1, screen->notice_seconds / NOTICE_FADE_SECONDS), lift);
