@@ -29,6 +29,7 @@ typedef struct tdi_FileInfo {
     bool is_folder;
     uint64_t size;
     int64_t modified_ns; // since 1970
+    uint64_t serial;     // tells a file from another that has taken its place
 } tdi_FileInfo;
 
 // Follows links. `info` may be null, to ask only whether the path exists.

@@ -9,8 +9,8 @@
 
 typedef struct tdi_Sources tdi_Sources;
 
-// Reads the game's list of ids, and follows the files that have moved. `cache` is a folder, or null. With
-// `leaves_no_trace` there is no list, and paths may leave the folder.
+// Reads the game's list of ids, and follows the files that have moved. `cache` is a folder; with null
+// the list is only read. With `leaves_no_trace` there is no list, and paths may leave the folder.
 tdi_Sources *tdi_sources_open(const char *folder, const char *cache, bool leaves_no_trace);
 
 typedef struct tdi_Found {

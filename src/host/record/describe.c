@@ -7,6 +7,7 @@
 #include "sim/types/text_form.h"
 #include "sim/world/rules_version.h"
 #include "sim/world/sim.h"
+#include "base/assets/manager.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -110,6 +111,17 @@ static void add_c_files(Facts *facts, const tdi_Manifest *manifest, const tdi_Co
     }
 }
 
+// Pictures and sounds are left out, so that a recording is the same under every profile.
+static void add_assets(Facts *facts, const td_Assets *assets) {
+    int index = 0;
+    for (const tdi_AssetEntry *entry; (entry = tdi_assets_next(assets, &index));) {
+        if (!tdi_asset_kind_is_simulated(entry->kind))
+            continue;
+        tdi_text_printf(&facts->value, "%016" PRIx64, entry->hash);
+        add_fact(facts, TDI_FACT_FILE, entry->path);
+    }
+}
+
 static void add_type(Facts *facts, const TypeInfo *type) {
     tdi_text_append(&facts->value, type->kind == KIND_ENUM ? "an enum of" : tdi_role_name(type->role));
     for (int i = 0; type->kind == KIND_ENUM && i < type->count; i++)
@@ -168,6 +180,7 @@ tdi_Identity *tdi_identity_create(const tdi_Game *game, const char *recording) {
     add_lua_files(&facts, game->lua);
     if (game->compiled)
         add_c_files(&facts, manifest, game->compiled);
+    add_assets(&facts, game->world->foundation->assets);
     add_declarations(&facts, game->world);
 
     char from[TDI_MAX_PATH];

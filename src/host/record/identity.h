@@ -7,7 +7,7 @@
 typedef enum tdi_FactKind {
     TDI_FACT_ENGINE,  // its version, and that of its rules
     TDI_FACT_SETTING, // of game.json, if the simulation depends on it
-    TDI_FACT_FILE,    // the hash of a file of the simulation
+    TDI_FACT_FILE,    // the hash of a file of the simulation, or of an asset that rules can read
     TDI_FACT_TYPE,
     TDI_FACT_FIELD, // named "Type.field"
     TDI_FACT_SYSTEM,

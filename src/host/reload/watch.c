@@ -42,7 +42,7 @@ static tdi_FileInfo look_at(const char *path) {
 }
 
 static bool same(tdi_FileInfo a, tdi_FileInfo b) {
-    return a.size == b.size && a.modified_ns == b.modified_ns;
+    return a.size == b.size && a.modified_ns == b.modified_ns && a.serial == b.serial;
 }
 
 static File *file_at(const tdi_Watch *watch, const char *path) {

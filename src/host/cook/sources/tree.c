@@ -160,6 +160,18 @@ static const char *child_name(const void *user, int index) {
     return name[0] == '.' ? NULL : name;
 }
 
+// `place` is as far as the path leads, and `missing` the name that it lacks.
+static bool say_absent(const char *path, const tdi_Place *place, const char *missing) {
+    const char *near = tdi_nearest_name(missing, child_name, place, place->child_count);
+    if (!near)
+        return td_error_set("cannot find \"%s\"", path);
+    const char *rest = path;
+    for (const tdi_Place *above = place; above && rest; above = above->parent)
+        rest = strchr(rest + 1, '/');
+    return td_error_set("cannot find \"%s\"; did you mean \"%s%s%s%s\"?", path, place->path,
+                        place->path[0] ? "/" : "", near, rest ? rest : "");
+}
+
 bool tdi_file_tree_explain(tdi_FileTree *tree, const char *path) {
     char missing[TD_MAX_ASSET_PATH];
     const tdi_Place *place = descend(tree, path, true, missing);
@@ -171,14 +183,8 @@ bool tdi_file_tree_explain(tdi_FileTree *tree, const char *path) {
     if (!missing[0])
         return td_error_set("\"%s\" is in the wrong letter case; the file is spelt \"%s\"", path,
                             place->path);
-    const char *near = tdi_nearest_name(missing, child_name, place, place->child_count);
-    if (!near)
-        return td_error_set("cannot find \"%s\"", path);
-    const char *rest = path;
-    for (const tdi_Place *above = place; above && rest; above = above->parent)
-        rest = strchr(rest + 1, '/');
-    return td_error_set("cannot find \"%s\"; did you mean \"%s%s%s%s\"?", path, place->path,
-                        place->path[0] ? "/" : "", near, rest ? rest : "");
+    say_absent(path, place, missing);
+    return true;
 }
 
 static bool leads_in_a_circle(const tdi_FileTree *tree, const tdi_Place *link) {

@@ -37,7 +37,7 @@ tdi_Place *tdi_file_tree_at(tdi_FileTree *tree, const char *path);
 // The same, but for letter case.
 tdi_Place *tdi_file_tree_alike(tdi_FileTree *tree, const char *path);
 
-// Says why no file is at the path, and returns false.
+// Leaves a message that says why no file is at the path. True if it is only that nothing is there.
 bool tdi_file_tree_explain(tdi_FileTree *tree, const char *path);
 
 // Visits a folder and all under it in order, but for names that start with a dot and links that lead outside

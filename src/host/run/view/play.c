@@ -10,6 +10,7 @@
 #include "host/run/view/panels.h"
 #include "view/scene/scene.h"
 #include "view/window.h"
+#include "view/assets/images.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -231,6 +232,7 @@ bool tdi_run_play_with_view(tdi_Run *run) {
     if (!screen.window)
         return false;
     screen.canvas = tdi_window_canvas(screen.window);
+    tdi_canvas_set_assets(screen.canvas, run->options.assets);
     run->user = &screen;
     bool ok = tdi_run_begin(run, draw_frame) &&
               td_engine_feed_pointer(run->engine, td_vec2_scale(td_canvas_size(screen.canvas), 0.5f)) &&
