@@ -100,7 +100,9 @@ td_Asset tdi_assets_known(const td_Assets *assets, const char *path) {
 td_Asset tdi_assets_find(const td_Assets *assets, const char *path) {
     td_Asset id = tdi_assets_known(assets, path);
     char tidy[TD_MAX_ASSET_PATH];
-    if (!id && tdi_asset_path_tidy(NULL, path, tidy) && !(id = tdi_assets_known(assets, tidy)))
+    if (id || !tdi_asset_path_tidy(NULL, path, tidy) || (id = tdi_assets_known(assets, tidy)))
+        return id;
+    if (!assets || !assets->options.stand_in || !(id = assets->options.stand_in(assets->options.user, tidy)))
         explain(assets, tidy);
     return id;
 }

@@ -12,6 +12,9 @@ typedef struct tdi_AssetOptions {
     size_t budget;       // bytes; 0 for TDI_DEFAULT_ASSET_BUDGET
     uint32_t slow_ms;    // added to every load, to show that no result depends on when one ends
     bool is_synchronous; // tdi_assets_peek() waits, so that a screenshot is whole
+    // Unless null, asked on any thread about a tidy path that no pack has. An id but 0 is given out for it.
+    td_Asset (*stand_in)(void *user, const char *path);
+    void *user;
 } tdi_AssetOptions;
 
 td_Assets *tdi_assets_create(const tdi_AssetOptions *options);

@@ -16,6 +16,8 @@ struct tdi_Stock {
     char folder[TDI_MAX_PATH];
     tdi_Mutex lock;
     tdi_Sources *sources; // from the first path that no pack has, until the next mount
+    td_HashMap missed;    // the ids that were given for missing files
+    bool is_quiet;        // about those
 };
 
 static bool refuse_excluded(const char *path) {
@@ -28,30 +30,54 @@ static bool refuse_excluded(const char *path) {
                         path, folder, path, ending ? ending : "");
 }
 
-static td_Asset judge_missing(const tdi_Stock *stock, const char *path) {
-    char file[TD_MAX_ASSET_PATH];
-    const char *part = tdi_name_is_of_asset(path) ? NULL : strrchr(path, '#');
-    snprintf(file, sizeof file, "%.*s", (int)(part ? (size_t)(part - path) : strlen(path)), path);
-    tdi_Found found;
-    if (!tdi_sources_find(stock->sources, (tdi_Mention){.text = file}, &found))
-        return found.is_absent && !part && tdi_name_has_placeholder(file) ? found.id : 0;
-    if (part && tdi_assets_entry(stock->assets, found.id))
-        return td_error_set("\"%s\" has no part \"%s\"", found.path, part + 1);
-    return refuse_excluded(found.path);
-}
-
-static td_Asset find_missing(const char *path, void *user) {
-    tdi_Stock *stock = user;
-    char error[TD_MAX_ERROR];
-    snprintf(error, sizeof error, "%s", td_error());
+static bool find(tdi_Stock *stock, const char *path, tdi_Found *found) {
+    *found = (tdi_Found){0};
     tdi_mutex_lock(&stock->lock);
     if (!stock->sources)
         stock->sources = tdi_sources_open(stock->folder, NULL, false);
-    td_Asset id = stock->sources ? judge_missing(stock, path) : 0;
+    bool is_found = stock->sources && tdi_sources_find(stock->sources, (tdi_Mention){.text = path}, found);
     tdi_mutex_unlock(&stock->lock);
-    if (id)
-        td_error_set("%s", error);
-    return id;
+    return is_found;
+}
+
+static bool explain(void *stock, const char *path) {
+    tdi_Found found;
+    if (find(stock, path, &found))
+        return !refuse_excluded(found.path);
+    const char *part = strrchr(path, '#');
+    char file[TD_MAX_ASSET_PATH];
+    snprintf(file, sizeof file, "%.*s", (int)(part ? part - path : 0), path);
+    if (!part || !find(stock, file, &found))
+        return !found.is_absent;
+    return tdi_assets_entry(tdi_stock_assets(stock), found.id)
+               ? !td_error_set("\"%s\" has no part \"%s\"", found.path, part + 1)
+               : !refuse_excluded(found.path);
+}
+
+// The plan has warned of those that the code spells out.
+static bool was_warned_of(const tdi_Stock *stock, const char *path) {
+    const tdi_CookProblem *problem;
+    for (int i = 0; stock->batch && (problem = tdi_batch_problem(stock->batch, i)); i++)
+        if (strstr(problem->message, path))
+            return true;
+    return false;
+}
+
+// A picture or a sound that is merely missing gets the id that it will have, which shows a placeholder.
+static td_Asset stand_in(void *user, const char *path) {
+    tdi_Stock *stock = user;
+    char error[TD_MAX_ERROR];
+    snprintf(error, sizeof error, "%s", td_error());
+    tdi_Found found;
+    if (!tdi_name_has_placeholder(path) || find(stock, path, &found) || !found.is_absent)
+        return 0;
+    tdi_mutex_lock(&stock->lock);
+    bool is_new = !td_hash_map_get(&stock->missed, &found.id) && td_hash_map_put(&stock->missed, &found.id, NULL);
+    if (is_new && !stock->is_quiet && !was_warned_of(stock, path))
+        td_log(TD_LOG_WARNING, "%s", td_error());
+    tdi_mutex_unlock(&stock->lock);
+    td_error_set("%s", error);
+    return found.id;
 }
 
 tdi_Stock *tdi_stock_create(const tdi_Manifest *manifest, const tdi_RunOptions *options) {
@@ -61,17 +87,21 @@ tdi_Stock *tdi_stock_create(const tdi_Manifest *manifest, const tdi_RunOptions *
         return NULL;
     }
     memcpy(stock->folder, manifest->folder, sizeof stock->folder);
+    stock->missed = td_hash_map(td_system_allocator(), sizeof(td_Asset), 0);
+    stock->is_quiet = options->is_cooked;
     stock->assets = tdi_assets_create(&(tdi_AssetOptions){
         .budget = options->asset_budget ? options->asset_budget : manifest->asset_memory,
         .slow_ms = options->slow_loads_ms,
         .is_synchronous = options->headless,
-        .find_missing = find_missing,
+        .stand_in = stand_in,
         .user = stock,
     });
-    if (stock->assets)
-        return stock;
-    free(stock);
-    return NULL;
+    if (!stock->assets) {
+        free(stock);
+        return NULL;
+    }
+    tdi_assets_set_explainer(stock->assets, explain, stock);
+    return stock;
 }
 
 void tdi_stock_destroy(tdi_Stock *stock) {
@@ -82,6 +112,7 @@ void tdi_stock_destroy(tdi_Stock *stock) {
     tdi_assets_destroy(stock->assets);
     tdi_sources_close(stock->sources);
     tdi_batch_free(stock->batch);
+    td_hash_map_free(&stock->missed);
     free(stock);
     td_error_set("%s", error);
 }
@@ -92,11 +123,13 @@ td_Assets *tdi_stock_assets(const tdi_Stock *stock) {
 
 bool tdi_stock_mount(tdi_Stock *stock, tdi_Batch *batch, td_Array *changed) {
     bool ok = tdi_assets_mount(stock->assets, batch->packs.items, batch->packs.count, changed);
-    tdi_batch_free(ok ? stock->batch : batch);
-    if (!ok)
+    if (!ok) {
+        tdi_batch_free(batch);
         return false;
-    stock->batch = batch;
+    }
     tdi_mutex_lock(&stock->lock);
+    tdi_batch_free(stock->batch);
+    stock->batch = batch;
     tdi_sources_close(stock->sources);
     stock->sources = NULL;
     tdi_mutex_unlock(&stock->lock);
