@@ -30,8 +30,8 @@ static Status check_game(const char *game, const char *const *values) {
         !parse_whole(&flags[TIMEOUT], values[TIMEOUT], 1, 86400, &timeout) ||
         !read_run_options(&check_command, values, &shared) || !tdi_checker_knows(values[ONLY]))
         return report(STATUS_USAGE);
-    tdi_CheckerOptions options = {game,        shared.input, values[ONLY], ticks,
-                                  shared.seed, shared.simd,  (int)timeout, shared.asset_profile, shared.packs};
+    tdi_CheckerOptions options = {game,        shared.input, values[ONLY],         ticks,       shared.seed,
+                                  shared.simd, (int)timeout, shared.asset_profile, shared.packs};
     bool passed = false;
     if (!tdi_checker_run(&options, &passed))
         return report(STATUS_FAILED);

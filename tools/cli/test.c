@@ -69,7 +69,9 @@ static Status test_game(const char *game, const char *const *values) {
                               .seed = seed,
                               .threads = (int)threads,
                               .simd = td_simd_best(),
-                              .no_jit = values[NO_JIT], .asset_profile = values[ASSET_PROFILE], .packs = values[PACK]};
+                              .no_jit = values[NO_JIT],
+                              .asset_profile = values[ASSET_PROFILE],
+                              .packs = values[PACK]};
     refresh_annotations(game);
     Tally tally = {0};
     if (!tdi_suite_run(&options, values[FILTER] ? values[FILTER] : "", print_result, &tally))

@@ -21,6 +21,7 @@ static bool cook(tdi_Batch *batch, const tdi_RunOptions *run) {
     tdi_CookOptions options = batch->plan->options;
     if (options.root_count == 0)
         return true;
+    options.forgives_missing = true;
     // Without a pool it only takes longer.
     options.jobs = run->schedule == TD_SCHEDULE_SINGLE ? NULL : td_jobs_create(run->threads);
     batch->result = tdi_cook(&options);
@@ -46,7 +47,8 @@ static bool list_inputs(tdi_Batch *batch) {
     bool ok = sources || !result;
     for (int i = 0; ok && result && i < result->input_count; i++) {
         char full[TDI_MAX_PATH];
-        if (!tdi_sources_has(sources, result->inputs[i]) || !tdi_sources_locate(sources, result->inputs[i], full))
+        if (!tdi_sources_has(sources, result->inputs[i]) ||
+            !tdi_sources_locate(sources, result->inputs[i], full))
             continue;
         const char *copy = tdi_arena_text(&batch->plan->arena, full);
         ok = copy && td_array_push(&batch->inputs, &copy);

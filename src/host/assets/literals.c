@@ -137,7 +137,9 @@ bool tdi_c_literals(const char *source, tdi_LiteralVisitor *visit, void *user) {
                       visit, user);
         } else {
             before = *at;
-            at = *at == '\'' ? add_quoted(&text, at, false) : is_include(at) ? at + strcspn(at, "\n") : at + 1;
+            at = *at == '\''      ? add_quoted(&text, at, false)
+                 : is_include(at) ? at + strcspn(at, "\n")
+                                  : at + 1;
         }
     }
     return true;

@@ -11,7 +11,8 @@
 
 static bool ends_with_any(const char *path, const char *const *endings) {
     for (size_t length = strlen(path); *endings; endings++)
-        if (length >= strlen(*endings) && tdi_asset_paths_are_alike(path + length - strlen(*endings), *endings))
+        if (length >= strlen(*endings) &&
+            tdi_asset_paths_are_alike(path + length - strlen(*endings), *endings))
             return true;
     return false;
 }

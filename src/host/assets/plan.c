@@ -186,7 +186,8 @@ static const char *cache_in_home(Planner *planner) {
     char home[TDI_MAX_PATH], cache[TDI_MAX_PATH];
     tdi_CacheKey key = {0};
     tdi_cache_key_add(&key, folder, strlen(folder));
-    bool ok = tdi_path_user_cache(home) && tdi_path_format(cache, "%s/tandem/assets/%016" PRIx64, home, key.low);
+    bool ok =
+        tdi_path_user_cache(home) && tdi_path_format(cache, "%s/tandem/assets/%016" PRIx64, home, key.low);
     return ok ? keep(planner, cache) : NULL;
 }
 

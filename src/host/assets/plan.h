@@ -4,6 +4,7 @@
 #include "host/cook/arena.h"
 #include "host/cook/cook.h"
 #include "host/game/manifest.h"
+#include "tandem/containers.h"
 
 // It needs nothing of the manifest once it is made.
 typedef struct tdi_CookPlan {

@@ -72,7 +72,8 @@ static td_Asset stand_in(void *user, const char *path) {
     if (!tdi_name_has_placeholder(path) || find(stock, path, &found) || !found.is_absent)
         return 0;
     tdi_mutex_lock(&stock->lock);
-    bool is_new = !td_hash_map_get(&stock->missed, &found.id) && td_hash_map_put(&stock->missed, &found.id, NULL);
+    bool is_new =
+        !td_hash_map_get(&stock->missed, &found.id) && td_hash_map_put(&stock->missed, &found.id, NULL);
     if (is_new && !stock->is_quiet && !was_warned_of(stock, path))
         td_log(TD_LOG_WARNING, "%s", td_error());
     tdi_mutex_unlock(&stock->lock);

@@ -2,8 +2,8 @@
 #include "host/check/checker.h"
 
 #include "base/platform/thread.h"
-#include "host/game/manifest.h"
 #include "host/assets/batch.h"
+#include "host/game/manifest.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -223,13 +223,16 @@ static bool find_script(tdi_Checker *checker) {
 // Once, here, so that all play with the same assets, and problems are told once.
 static bool cook(tdi_Checker *checker, const tdi_Manifest *manifest) {
     tdi_RunOptions run = {.headless = true, .schedule = TD_SCHEDULE_GRAPH, .packs = checker->options.packs};
-    tdi_Batch *batch = checker->batch = tdi_batch_cook(tdi_cook_plan(manifest, checker->options.asset_profile), &run);
+    tdi_Batch *batch = checker->batch =
+        tdi_batch_cook(tdi_cook_plan(manifest, checker->options.asset_profile), &run);
     if (!batch || !tdi_batch_report(batch))
         return false;
     size_t length = 0, room = sizeof checker->packs;
     for (int i = 0; length < room && i < batch->packs.count; i++)
-        length += (size_t)snprintf(checker->packs + length, room - length, "%s\n", ((char **)batch->packs.items)[i]);
-    return length < room || td_error_set("the paths of the packs are too long; expected %zu bytes in all", room);
+        length += (size_t)snprintf(checker->packs + length, room - length, "%s\n",
+                                   ((char **)batch->packs.items)[i]);
+    return length < room ||
+           td_error_set("the paths of the packs are too long; expected %zu bytes in all", room);
 }
 
 static bool prepare(tdi_Checker *checker) {

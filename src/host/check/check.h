@@ -15,8 +15,8 @@ typedef struct tdi_CheckerOptions {
     const char *only;  // names of variants with commas between, or null for all
     uint64_t ticks;    // 0 for TDI_CHECKER_TICKS, fewer for a large world, or more for a long script
     uint64_t seed;
-    td_Simd simd; // of the reference
-    int timeout;  // seconds that one system may take
+    td_Simd simd;                      // of the reference
+    int timeout;                       // seconds that one system may take
     const char *asset_profile, *packs; // as in tdi_RunOptions
 } tdi_CheckerOptions;
 

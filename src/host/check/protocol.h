@@ -31,7 +31,7 @@ typedef struct tdi_Manner {
     uint8_t filling; // of uninitialised memory
     bool no_jit, reorders, moves_addresses;
     bool starves; // loads are slow, and no asset stays in memory
-    bool loads; // it takes the state and all that comes from outside from the reference
+    bool loads;   // it takes the state and all that comes from outside from the reference
 } tdi_Manner;
 
 typedef struct tdi_Errand {
@@ -39,9 +39,9 @@ typedef struct tdi_Errand {
     bool only_compiles;
     uint64_t seed;
     char game[TDI_MAX_PATH];
-    char input[TDI_MAX_PATH];    // empty for random input
-    char compiler[TDI_MAX_PATH]; // in place of $CC, unless empty
-    char library[TDI_MAX_PATH];  // empty to compile
+    char input[TDI_MAX_PATH];     // empty for random input
+    char compiler[TDI_MAX_PATH];  // in place of $CC, unless empty
+    char library[TDI_MAX_PATH];   // empty to compile
     char packs[4 * TDI_MAX_PATH]; // one a line
 } tdi_Errand;
 

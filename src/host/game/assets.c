@@ -31,7 +31,8 @@ static bool check_path(const char *text) {
 }
 
 bool tdi_manifest_read_assets(tdi_Manifest *manifest, const tdi_Json *root) {
-    static const char *const keys[] = {"memory_mib", "pixels_per_metre", "settings", "profiles", "rules", NULL};
+    static const char *const keys[] = {"memory_mib", "pixels_per_metre", "settings", "profiles", "rules",
+                                       NULL};
     tdi_Json assets = tdi_json_member(root, "assets"), scene = tdi_json_member(root, "scene");
     tdi_Json include = tdi_json_member(root, "include"), packs = tdi_json_member(root, "packs");
     int mebibytes = TDI_ASSET_MEBIBYTES;

@@ -112,7 +112,8 @@ static bool read_limits(tdi_Manifest *manifest, const tdi_Json *root) {
 
 static bool read_root(tdi_Manifest *manifest) {
     static const char *const keys[] = {"format", "name",   "id",      "tick_rate", "players",
-                                       "window", "limits", "actions", "c", "include", "scene", "packs", "assets", NULL};
+                                       "window", "limits", "actions", "c",         "include",
+                                       "scene",  "packs",  "assets",  NULL};
     manifest->name = tdi_path_last_part(manifest->absolute_folder);
     manifest->width = 1280;
     manifest->height = 720;
@@ -128,7 +129,8 @@ static bool read_root(tdi_Manifest *manifest) {
            tdi_json_int(&root, "tick_rate", 1, 1000, &manifest->world.tick_rate) &&
            tdi_json_int(&root, "players", 0, TD_MAX_PLAYERS, &manifest->engine.players) &&
            read_window(manifest, &root) && read_limits(manifest, &root) &&
-           tdi_manifest_read_actions(manifest, &root) && tdi_manifest_read_assets(manifest, &root) && read_sources(manifest, &root);
+           tdi_manifest_read_actions(manifest, &root) && tdi_manifest_read_assets(manifest, &root) &&
+           read_sources(manifest, &root);
 }
 
 static bool open_file(tdi_Manifest *manifest) {

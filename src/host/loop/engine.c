@@ -3,10 +3,10 @@
 
 #include "base/core/text.h"
 #include "base/profile/profile.h"
+#include "sim/world/world.h"
 #include "tandem/clock.h"
 #include "tandem/messages.h"
 #include "tandem/system.h"
-#include "sim/world/world.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 // One frame: publish the past, start the ticks that are due, draw, and wait.
 #include "host/loop/engine.h"
 
+#include "base/assets/manager.h"
 #include "base/platform/clock.h"
 #include "base/profile/profile.h"
 #include "tandem/clock.h"
-#include "base/assets/manager.h"
 
 #include <limits.h>
 #include <stdio.h>

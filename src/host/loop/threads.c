@@ -1,9 +1,9 @@
 // The engine's pool, and changes of schedule while it runs.
 #include "host/loop/engine.h"
 
+#include "base/assets/manager.h"
 #include "base/platform/thread.h"
 #include "base/profile/profile.h"
-#include "base/assets/manager.h"
 
 static int pool_size(tdi_Threading threading) {
     return threading.schedule == TD_SCHEDULE_SINGLE ? 1 : threading.threads;

@@ -1,13 +1,13 @@
 // The identity of a game that has been declared.
 #include "host/record/identity.h"
 
+#include "base/assets/manager.h"
 #include "host/compile/compile.h"
 #include "sim/schedule/system.h"
 #include "sim/types/encode.h"
 #include "sim/types/text_form.h"
 #include "sim/world/rules_version.h"
 #include "sim/world/sim.h"
-#include "base/assets/manager.h"
 
 #include <inttypes.h>
 #include <stdio.h>

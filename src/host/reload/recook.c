@@ -76,7 +76,8 @@ static void watch_all(tdi_Recook *recook, const td_Array *paths, int first, bool
         if (tdi_watch_has(&recook->watch, path))
             continue;
         bool shows_cuts = are_folders || tdi_name_shows_cuts(path);
-        tdi_watch_add(&recook->watch, path, WATCHED | (shows_cuts ? TDI_WATCH_MAY_SHRINK : 0), recook->read_ns);
+        tdi_watch_add(&recook->watch, path, WATCHED | (shows_cuts ? TDI_WATCH_MAY_SHRINK : 0),
+                      recook->read_ns);
         recook->is_alert = true;
     }
 }

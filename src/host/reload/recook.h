@@ -28,10 +28,10 @@ typedef struct tdi_Recook {
 
     tdi_Batch *doubtful; // it has errors, which may come of a file that is not yet whole
     uint64_t doubt_ends_ns;
-    tdi_Batch *ready;          // to mount; whoever takes it sets this to null
-    uint64_t planned, stamp;   // of the latest good cook's plan and packs
-    bool is_current;           // and there has been one, with no failure since
-    td_HashMap told;           // hashes of the problems that the latest cook had
+    tdi_Batch *ready;        // to mount; whoever takes it sets this to null
+    uint64_t planned, stamp; // of the latest good cook's plan and packs
+    bool is_current;         // and there has been one, with no failure since
+    td_HashMap told;         // hashes of the problems that the latest cook had
 } tdi_Recook;
 
 void tdi_recook_init(tdi_Recook *recook, const char *folder, const tdi_RunOptions *options);

@@ -157,7 +157,8 @@ static const char *short_name(const tdi_Manifest *manifest, const char *path) {
 
 static void announce(tdi_Reloader *reloader) {
     uint64_t ms = (tdi_clock_ns() - reloader->began_ns + 500000) / 1000000;
-    const char *name = reloader->saved ? short_name(reloader->run->game->manifest, reloader->saved) : "the game";
+    const char *name =
+        reloader->saved ? short_name(reloader->run->game->manifest, reloader->saved) : "the game";
     char others[32] = "";
     if (reloader->saved_count > 1)
         snprintf(others, sizeof others, " and %d more", reloader->saved_count - 1);
@@ -234,7 +235,8 @@ static tdi_ReloadResult swap(tdi_Reloader *reloader, tdi_Manifest *manifest) {
         reloader->stale |= RULES;
         return conclude(reloader, swap_game(reloader, manifest ? manifest : tdi_manifest_read(old->folder)));
     }
-    return reloader->stale ? conclude(reloader, tdi_reloader_swap_view(reloader)) : conclude_without_code(reloader);
+    return reloader->stale ? conclude(reloader, tdi_reloader_swap_view(reloader))
+                           : conclude_without_code(reloader);
 }
 
 static tdi_ReloadResult load(tdi_Reloader *reloader) {

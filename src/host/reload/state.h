@@ -2,9 +2,9 @@
 #pragma once
 
 #include "host/reload/background.h"
+#include "host/reload/recook.h"
 #include "host/reload/reload.h"
 #include "host/reload/watch.h"
-#include "host/reload/recook.h"
 
 struct tdi_Reloader {
     tdi_Run *run;

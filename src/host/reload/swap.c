@@ -58,7 +58,8 @@ static bool build(const tdi_Reloader *reloader, tdi_Game *game) {
     if (!tdi_game_declare(game, library, &run->options) ||
         !(reloader->restarts ? tdi_run_start_game(reloader->run, game)
                              : tdi_carry_world(run->game->world, game->world) &&
-                                   tdi_run_carry_progress(reloader->run, game) && tdi_reloader_follow_assets(reloader, game->world)))
+                                   tdi_run_carry_progress(reloader->run, game) &&
+                                   tdi_reloader_follow_assets(reloader, game->world)))
         return false;
     return !tdi_watch_is_stirring(&reloader->watch) || td_error_set("a file changed while it was loaded");
 }

@@ -20,7 +20,8 @@ typedef struct File {
 } File;
 
 tdi_Watch tdi_watch(void) {
-    return (tdi_Watch){td_array(td_system_allocator(), sizeof(File)), td_hash_map(td_system_allocator(), sizeof(td_StringId), sizeof(int))};
+    return (tdi_Watch){td_array(td_system_allocator(), sizeof(File)),
+                       td_hash_map(td_system_allocator(), sizeof(td_StringId), sizeof(int))};
 }
 
 void tdi_watch_free(tdi_Watch *watch) {
@@ -70,7 +71,8 @@ void tdi_watch_add(tdi_Watch *watch, const char *path, unsigned kinds, int64_t r
         td_log(TD_LOG_WARNING, "%s will not be reloaded: out of memory", path);
         return;
     }
-    td_hash_map_put(&watch->places, &(td_StringId){td_id_hash(path, strlen(path))}, &(int){watch->files.count - 1});
+    td_hash_map_put(&watch->places, &(td_StringId){td_id_hash(path, strlen(path))},
+                    &(int){watch->files.count - 1});
 }
 
 static bool has_contents(tdi_FileInfo info) {

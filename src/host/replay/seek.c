@@ -1,11 +1,11 @@
 // Seeking: from the nearest state that is known, by ticks that nobody hears.
 #include "host/replay/state.h"
 
+#include "base/assets/manager.h"
 #include "base/platform/clock.h"
 #include "host/replay/waypoints.h"
 #include "sim/store/removals.h"
 #include "sim/world/sim.h"
-#include "base/assets/manager.h"
 
 static void discard(const char *line, size_t length, uint64_t tick, void *user) {
     (void)line, (void)length, (void)tick, (void)user;

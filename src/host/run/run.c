@@ -1,9 +1,9 @@
 #include "host/run/state.h"
 
+#include "host/assets/stock.h"
 #include "host/loop/engine.h"
 #include "host/replay/player.h"
 #include "host/saves/run.h"
-#include "host/assets/stock.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "host/run/suite.h"
 
+#include "host/assets/stock.h"
 #include "host/run/state.h"
 #include "host/saves/run.h"
 #include "host/script/test/test.h"
-#include "host/assets/stock.h"
 
 #include <string.h>
 

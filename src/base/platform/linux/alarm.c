@@ -26,7 +26,8 @@ void tdi_alarm_destroy(tdi_Alarm *alarm) {
 // Not for every write, since a log or a recording may grow there all the time.
 void tdi_alarm_add(tdi_Alarm *alarm, const char *folder) {
     if (alarm)
-        inotify_add_watch(alarm->descriptor, folder, IN_CLOSE_WRITE | IN_MOVE | IN_CREATE | IN_DELETE | IN_ATTRIB);
+        inotify_add_watch(alarm->descriptor, folder,
+                          IN_CLOSE_WRITE | IN_MOVE | IN_CREATE | IN_DELETE | IN_ATTRIB);
 }
 
 bool tdi_alarm_has_rung(tdi_Alarm *alarm) {

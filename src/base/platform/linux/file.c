@@ -57,7 +57,8 @@ bool tdi_file_info(const char *path, tdi_FileInfo *info) {
         return tdi_errno_failure("find", path);
     if (info)
         *info = (tdi_FileInfo){S_ISDIR(status.st_mode), (uint64_t)status.st_size,
-                               status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec, status.st_ino};
+                               status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec,
+                               status.st_ino};
     return true;
 }
 

@@ -126,7 +126,8 @@ bool tdi_file_info(const char *path, tdi_FileInfo *info) {
     else if (info)
         *info = (tdi_FileInfo){(facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0,
                                (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow,
-                               ((int64_t)tdi_file_time(facts.ftLastWriteTime) - UNIX_EPOCH) * 100, (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow};
+                               ((int64_t)tdi_file_time(facts.ftLastWriteTime) - UNIX_EPOCH) * 100,
+                               (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow};
     CloseHandle(file);
     return known;
 }

@@ -7,7 +7,8 @@
 
 #define FORMAT 1
 #define TITLE "tandem asset ids "
-#define ADVICE "# Commit this file. It keeps references and saves working when assets move. Tandem updates it.\n"
+#define ADVICE \
+    "# Commit this file. It keeps references and saves working when assets move. Tandem updates it.\n"
 #define GONE " gone"
 
 static bool take_hex(char **at, size_t digits, uint64_t *number) {
@@ -94,14 +95,14 @@ static bool parse_line(tdi_Ids *ids, const char *file, int number, char *line, t
     tdi_IdRecord record;
     if (strncmp(line, TITLE, strlen(TITLE)) == 0)
         return strtoll(line + strlen(TITLE), NULL, 10) <= FORMAT ||
-               td_error_set("%s:%d: the format is %.20s; expected at most %d, so it needs a newer Tandem", file,
-                            number, line + strlen(TITLE), FORMAT);
+               td_error_set("%s:%d: the format is %.20s; expected at most %d, so it needs a newer Tandem",
+                            file, number, line + strlen(TITLE), FORMAT);
     if (strchr("#<=>|", line[strspn(line, " \t")]))
         return true;
     if (parse_record(ids, line, &record))
         return td_array_push(lines, &record);
-    td_log(TD_LOG_WARNING, "%s:%d: \"%.200s\" is left out; expected an id, a hash, a tab and a path", file, number,
-           line);
+    td_log(TD_LOG_WARNING, "%s:%d: \"%.200s\" is left out; expected an id, a hash, a tab and a path", file,
+           number, line);
     return true;
 }
 

@@ -125,7 +125,8 @@ static int by_name(const Seeker *seeker, const Stray *stray) {
 }
 
 static int by_likeness(const Seeker *seeker, const Stray *stray) {
-    int likeness = may_guess(seeker, stray) && seeker->earlier ? tdi_prints_likeness(seeker->earlier, &stray->print) : 0;
+    int likeness =
+        may_guess(seeker, stray) && seeker->earlier ? tdi_prints_likeness(seeker->earlier, &stray->print) : 0;
     return likeness >= LEAST_LIKENESS ? likeness : 0;
 }
 

@@ -93,8 +93,8 @@ static uint64_t key_of(const char *path) {
     return tdi_cook_hash(0, path, strlen(path));
 }
 
-bool tdi_prints_take(tdi_Prints *prints, const tdi_FileTree *tree, const tdi_Place *file, const uint64_t *hash,
-                     tdi_Print *print) {
+bool tdi_prints_take(tdi_Prints *prints, const tdi_FileTree *tree, const tdi_Place *file,
+                     const uint64_t *hash, tdi_Print *print) {
     uint64_t key = key_of(file->path);
     const tdi_Print *known = td_hash_map_get(&prints->now, &key);
     if (known) {

@@ -8,7 +8,8 @@
 typedef struct tdi_Print {
     uint64_t size, modified_ns, serial; // of the file that it was taken from
     uint64_t hash;                      // the same for text with either kind of line end
-    // The least hashes of short stretches, most of which a small edit leaves alone. Zeros for compressed files.
+    // The least hashes of short stretches, most of which a small edit leaves alone. Zeros for compressed
+    // files.
     uint32_t sketch[TDI_SKETCH_SIZE];
 } tdi_Print;
 
@@ -23,8 +24,8 @@ void tdi_prints_write(const tdi_Prints *prints, const char *file);
 void tdi_prints_free(tdi_Prints *prints);
 
 // False if the file cannot be read. `hash`, unless null, is that of its bytes, which may save reading them.
-bool tdi_prints_take(tdi_Prints *prints, const tdi_FileTree *tree, const tdi_Place *file, const uint64_t *hash,
-                     tdi_Print *print);
+bool tdi_prints_take(tdi_Prints *prints, const tdi_FileTree *tree, const tdi_Place *file,
+                     const uint64_t *hash, tdi_Print *print);
 
 // What was at a path when the cache was written, or null.
 const tdi_Print *tdi_prints_earlier(const tdi_Prints *prints, const char *path);

@@ -2,10 +2,10 @@
 
 #include "base/assets/path.h"
 #include "base/platform/thread.h"
+#include "host/assets/names.h"
 #include "host/cook/pattern.h"
 #include "host/cook/sources/moves.h"
 #include "host/files/text_file.h"
-#include "host/assets/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,7 +79,8 @@ static const tdi_Place *file_at(tdi_Sources *sources, const char *path) {
 static tdi_IdRecord *record_for(tdi_Sources *sources, const tdi_Place *file) {
     tdi_IdRecord *record = tdi_ids_with_path(&sources->ids, file->path);
     return record ? record
-                  : tdi_ids_add(&sources->ids, &(tdi_IdRecord){tdi_ids_unused(&sources->ids, file->path), file->path});
+                  : tdi_ids_add(&sources->ids,
+                                &(tdi_IdRecord){tdi_ids_unused(&sources->ids, file->path), file->path});
 }
 
 // The file that is at a path, or else the one that was.
@@ -91,8 +92,9 @@ static const tdi_Place *file_by(tdi_Sources *sources, const char *path) {
 
 // A file that has moved still means by its relative paths what it meant where it was.
 static const tdi_Place *file_from_former_place(tdi_Sources *sources, tdi_Mention mention) {
-    const tdi_IdRecord *holder =
-        mention.is_relative && mention.origin.file ? tdi_ids_with_path(&sources->ids, mention.origin.file) : NULL;
+    const tdi_IdRecord *holder = mention.is_relative && mention.origin.file
+                                     ? tdi_ids_with_path(&sources->ids, mention.origin.file)
+                                     : NULL;
     const tdi_Place *file = NULL;
     char path[TD_MAX_ASSET_PATH];
     for (int i = 0; holder && !file && i < holder->former_count; i++)
@@ -224,8 +226,9 @@ bool tdi_sources_match(tdi_Sources *sources, const char *pattern, tdi_SourceVisi
 const char *const *tdi_sources_former_paths(tdi_Sources *sources, td_Asset id, int *count) {
     tdi_mutex_lock(&sources->lock);
     const tdi_IdRecord *record = tdi_ids_with_id(&sources->ids, id);
-    const char **paths =
-        record && record->former_count > 0 ? tdi_file_tree_allocate(&sources->tree, sizeof record->former) : NULL;
+    const char **paths = record && record->former_count > 0
+                             ? tdi_file_tree_allocate(&sources->tree, sizeof record->former)
+                             : NULL;
     *count = 0;
     for (int i = 0; paths && i < record->former_count; i++)
         if (!file_at(sources, record->former[i]))
@@ -240,7 +243,8 @@ void tdi_sources_note(tdi_Sources *sources, const char *path, uint64_t hash) {
     tdi_IdRecord *record = file ? record_for(sources, file) : NULL;
     tdi_Print print;
     if (record) {
-        record->hash = tdi_prints_take(&sources->prints, &sources->tree, file, &hash, &print) ? print.hash : hash;
+        record->hash =
+            tdi_prints_take(&sources->prints, &sources->tree, file, &hash, &print) ? print.hash : hash;
         record->is_listed = true;
     }
     tdi_mutex_unlock(&sources->lock);

@@ -8,9 +8,9 @@
 #include "host/run/view/game_view.h"
 #include "host/run/view/overlays.h"
 #include "host/run/view/panels.h"
+#include "view/assets/images.h"
 #include "view/scene/scene.h"
 #include "view/window.h"
-#include "view/assets/images.h"
 
 #include <math.h>
 #include <stdio.h>

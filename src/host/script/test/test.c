@@ -1,6 +1,7 @@
 // The C behind lua/test.
 #include "host/script/test/test.h"
 
+#include "base/assets/manager.h"
 #include "base/platform/clock.h"
 #include "host/input/controls.h"
 #include "host/script/vm/game.h"
@@ -9,7 +10,6 @@
 #include "tandem/debug.h"
 #include "tandem/messages.h"
 #include "tandem/snapshot.h"
-#include "base/assets/manager.h"
 
 #include <inttypes.h>
 #include <stdio.h>
