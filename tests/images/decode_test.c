@@ -247,7 +247,7 @@ TEST(jpeg_gives_the_same_bytes_on_every_processor_and_is_never_taken_in_part) {
         memcpy(file.data + file.length - 200, "\xff\xd9", 2);
         assert_refused(decode(file.data, file.length), "not a valid JPEG file");
     }
-    assert_int_equal(sum, 0);
+    assert_int_equal(sum, 0x824b95eb);
 }
 
 TEST(mutated_files_decode_or_are_refused) {

@@ -80,7 +80,7 @@ tdi_AssetState tdi_assets_peek(td_Assets *assets, td_Asset id, td_AssetKind kind
 // picture or a sound are freed, and null from now on, unless somebody else is reading them.
 void tdi_assets_attach(td_Assets *assets, const tdi_Asset *asset, void *copy, size_t size);
 
-// Charges, or with less than 0 refunds, memory of the view that is no one asset's, such as room in an atlas.
+// Charges, or with less than 0 refunds, memory of the view that is no one asset's, such as an atlas page.
 void tdi_assets_charge_view(td_Assets *assets, int64_t size);
 
 // As they were given, with the defaults filled in. The assets are not null.

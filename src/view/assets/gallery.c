@@ -111,8 +111,7 @@ static void finish_copy(tdi_Gallery *gallery, Versions *versions, const tdi_Asse
     tdi_Copy *copy = versions->shown = versions->coming;
     versions->coming = NULL;
     copy->is_attached = true;
-    tdi_assets_attach(gallery->assets, asset, copy,
-                      copy->picture.is_placeholder ? 0 : (size_t)tdi_copy_bytes(copy));
+    tdi_assets_attach(gallery->assets, asset, copy, tdi_copy_cost(gallery, copy));
 }
 
 static bool has_time(const tdi_Gallery *gallery) {
@@ -160,8 +159,6 @@ static bool carry_on(tdi_Gallery *gallery, td_Asset id) {
 void tdi_gallery_begin(tdi_Gallery *gallery) {
     gallery->frame++;
     gallery->spent_ns = gallery->spent_pixels = 0;
-    for (uint64_t start = tdi_clock_ns(); has_time(gallery) && tdi_pages_tighten(gallery);)
-        gallery->spent_ns = tdi_clock_ns() - start;
     td_Asset *ids = gallery->unfinished.items;
     int kept = 0;
     for (int i = 0; i < gallery->unfinished.count; i++)

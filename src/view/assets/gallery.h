@@ -12,7 +12,6 @@ typedef struct tdi_Page {
     uint64_t name;
     tdi_GpuTexture texture;
     int width, height;
-    int64_t spare;    // bytes that no picture uses
     td_Array members; // tdi_Copy *
 } tdi_Page;
 
@@ -34,7 +33,7 @@ struct tdi_Gallery {
     tdi_GpuTexture placeholder;
 
     td_HashMap pages; // tdi_Page * by name
-    int64_t spare;    // of them all
+    int64_t page_bytes;
 
     td_HashMap versions; // of each picture, by id
     td_Array unfinished; // the ids of those that are not simply attached
@@ -44,15 +43,11 @@ struct tdi_Gallery {
     uint8_t strip[4 * TDI_STRIP_PIXELS];
 };
 
-static inline int64_t tdi_copy_bytes(const tdi_Copy *copy) {
-    return 4 * (int64_t)copy->note.stored_width * copy->note.stored_height;
-}
-
 // Gives it its place in a page, or else a texture. It may take the very place of `former`, which may be null.
 bool tdi_copy_house(tdi_Gallery *gallery, tdi_Copy *copy, const tdi_Copy *former);
 
 // Frees its texture, or its page if that is then empty.
 void tdi_copy_evict(tdi_Gallery *gallery, tdi_Copy *copy);
 
-// If pages waste too much of the budget, moves a picture out of the emptiest. False if there is no need.
-bool tdi_pages_tighten(tdi_Gallery *gallery);
+// What it is to be charged.
+size_t tdi_copy_cost(const tdi_Gallery *gallery, const tdi_Copy *copy);

@@ -1,22 +1,20 @@
-// Room on the GPU. A picture is charged for its own pixels, and the rest of each page is charged here.
+// Room on the GPU. A page is charged whole, and its pictures not at all: evicting one of them frees nothing
+// until the last has gone. So that the manager can always make room, pages get only a share of the budget.
 #include "view/assets/gallery.h"
 
-// The shares of the budget that the spare room in pages may take.
-#define SHARE_TO_OPEN 8
-#define SHARE_TO_KEEP 4
+#define PAGES_SHARE 4
 
-static void add_spare(tdi_Gallery *gallery, tdi_Page *page, int64_t bytes) {
-    page->spare += bytes;
-    gallery->spare += bytes;
+static size_t budget(const tdi_Gallery *gallery) {
+    return tdi_assets_options(gallery->assets)->budget;
+}
+
+static void charge(tdi_Gallery *gallery, int64_t bytes) {
+    gallery->page_bytes += bytes;
     tdi_assets_charge_view(gallery->assets, bytes);
 }
 
-static int64_t share_of_budget(const tdi_Gallery *gallery, size_t share) {
-    return (int64_t)(tdi_assets_options(gallery->assets)->budget / share);
-}
-
 static void close_page(tdi_Gallery *gallery, tdi_Page *page) {
-    add_spare(gallery, page, -page->spare);
+    charge(gallery, -4 * (int64_t)page->width * page->height);
     if (page->texture.id)
         tdi_gpu_release(gallery->gpu, page->texture.id);
     td_hash_map_remove(&gallery->pages, &page->name);
@@ -26,11 +24,12 @@ static void close_page(tdi_Gallery *gallery, tdi_Page *page) {
 
 static tdi_Page *open_page(tdi_Gallery *gallery, const tdi_ImageNote *note) {
     int64_t bytes = 4 * (int64_t)note->page_width * note->page_height;
-    if (gallery->spare + bytes > share_of_budget(gallery, SHARE_TO_OPEN))
+    if ((size_t)(gallery->page_bytes + bytes) > budget(gallery) / PAGES_SHARE)
         return NULL;
     tdi_Page *page = td_allocate(gallery->allocator, sizeof *page, _Alignof(tdi_Page));
     if (!page)
         return NULL;
+    charge(gallery, bytes);
     *page = (tdi_Page){
         .name = note->page,
         .texture =
@@ -44,7 +43,6 @@ static tdi_Page *open_page(tdi_Gallery *gallery, const tdi_ImageNote *note) {
         close_page(gallery, page);
         return NULL;
     }
-    add_spare(gallery, page, bytes);
     return page;
 }
 
@@ -73,7 +71,6 @@ static bool join_page(tdi_Gallery *gallery, tdi_Copy *copy, const tdi_Copy *form
     tdi_Page *page = known ? *known : open_page(gallery, note);
     if (!page || !has_room(page, note, former) || !td_array_push(&page->members, (void *)&copy))
         return false;
-    add_spare(gallery, page, -tdi_copy_bytes(copy));
     copy->page = page;
     copy->picture.texture = page->texture;
     copy->picture.texture_size = td_vec2((float)page->width, (float)page->height);
@@ -81,21 +78,23 @@ static bool join_page(tdi_Gallery *gallery, tdi_Copy *copy, const tdi_Copy *form
     return true;
 }
 
-static tdi_GpuTexture make_texture(tdi_Gallery *gallery, const tdi_ImageNote *note) {
-    return tdi_gpu_texture_create(gallery->gpu, note->stored_width, note->stored_height, NULL,
-                                  note->is_smooth);
-}
-
-static void stand_alone(tdi_Copy *copy, tdi_GpuTexture texture) {
-    copy->picture.texture = texture;
-    copy->picture.texture_size = td_vec2(copy->note.stored_width, copy->note.stored_height);
-    copy->picture.origin = td_vec2(0, 0);
-}
-
 bool tdi_copy_house(tdi_Gallery *gallery, tdi_Copy *copy, const tdi_Copy *former) {
-    if (!copy->note.page || !join_page(gallery, copy, former))
-        stand_alone(copy, make_texture(gallery, &copy->note));
+    const tdi_ImageNote *note = &copy->note;
+    if (note->page && join_page(gallery, copy, former))
+        return true;
+    copy->picture.texture =
+        tdi_gpu_texture_create(gallery->gpu, note->stored_width, note->stored_height, NULL, note->is_smooth);
+    copy->picture.texture_size = td_vec2(note->stored_width, note->stored_height);
     return copy->picture.texture.id;
+}
+
+size_t tdi_copy_cost(const tdi_Gallery *gallery, const tdi_Copy *copy) {
+    if (copy->page || copy->picture.is_placeholder)
+        return 0;
+    // Small pictures that found no page would use up the GPU's handles before the budget.
+    size_t least = copy->note.page ? budget(gallery) / (TDI_GPU_MAX_RESOURCES / 2) : 0;
+    size_t bytes = 4 * (size_t)copy->note.stored_width * copy->note.stored_height;
+    return bytes > least ? bytes : least;
 }
 
 void tdi_copy_evict(tdi_Gallery *gallery, tdi_Copy *copy) {
@@ -107,30 +106,9 @@ void tdi_copy_evict(tdi_Gallery *gallery, tdi_Copy *copy) {
         td_array_swap_remove(&page->members, index);
         if (page->members.count == 0)
             close_page(gallery, page);
-        else
-            add_spare(gallery, page, tdi_copy_bytes(copy));
     } else if (copy->picture.texture.id && !copy->picture.is_placeholder) {
         tdi_gpu_release(gallery->gpu, copy->picture.texture.id);
     }
     copy->page = NULL;
     copy->picture.texture.id = 0;
-}
-
-bool tdi_pages_tighten(tdi_Gallery *gallery) {
-    if (gallery->spare <= 0 || gallery->spare <= share_of_budget(gallery, SHARE_TO_KEEP))
-        return false;
-    tdi_Page *const *pages = (tdi_Page *const *)gallery->pages.values.items, *emptiest = pages[0];
-    for (int i = 1; i < gallery->pages.values.count; i++)
-        emptiest = pages[i]->spare > emptiest->spare ? pages[i] : emptiest;
-    tdi_Copy *copy = *(tdi_Copy **)emptiest->members.items;
-    tdi_GpuTexture own = make_texture(gallery, &copy->note);
-    if (!own.id)
-        return false;
-    if (!tdi_gpu_texture_copy(gallery->gpu, own, emptiest->texture, copy->note.x, copy->note.y)) {
-        tdi_gpu_release(gallery->gpu, own.id);
-        return false;
-    }
-    tdi_copy_evict(gallery, copy);
-    stand_alone(copy, own);
-    return true;
 }

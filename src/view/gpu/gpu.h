@@ -62,9 +62,6 @@ bool tdi_gpu_texture_size(const tdi_Gpu *gpu, tdi_GpuTexture texture, int *width
 bool tdi_gpu_texture_write(tdi_Gpu *gpu, tdi_GpuTexture texture, int x, int y, int width, int height,
                            const uint8_t *pixels);
 
-// Fills `to` with the pixels of `from` that start at a corner, all of which must be inside it.
-bool tdi_gpu_texture_copy(tdi_Gpu *gpu, tdi_GpuTexture to, tdi_GpuTexture from, int x, int y);
-
 // Lets passes draw on the texture, which must outlive the target.
 tdi_GpuTarget tdi_gpu_target_create(tdi_Gpu *gpu, tdi_GpuTexture texture);
 

@@ -86,17 +86,6 @@ tdi_GpuTarget tdi_gpu_target_create(tdi_Gpu *gpu, tdi_GpuTexture texture) {
     return (tdi_GpuTarget){tdi_gpu_add(gpu, &made)};
 }
 
-bool tdi_gpu_texture_copy(tdi_Gpu *gpu, tdi_GpuTexture to, tdi_GpuTexture from, int x, int y) {
-    const tdi_GpuResource *found = tdi_gpu_find(gpu, to.id, TDI_GPU_TEXTURE);
-    tdi_GpuTarget source = found ? tdi_gpu_target_create(gpu, from) : (tdi_GpuTarget){0};
-    if (!source.id)
-        return false;
-    // Making the target has bound it for reading.
-    glBindTexture(GL_TEXTURE_2D, found->name);
-    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, x, y, found->texture.width, found->texture.height);
-    return tdi_gpu_release(gpu, source.id);
-}
-
 static bool bind_target(tdi_Gpu *gpu, tdi_GpuTarget target, GLenum binding, int *width, int *height) {
     const tdi_GpuResource *found = tdi_gpu_find(gpu, target.id, TDI_GPU_TARGET);
     if (!found || !tdi_gpu_texture_size(gpu, found->target.texture, width, height))

@@ -283,7 +283,7 @@ TEST(a_walk_over_many_pages_stays_within_the_budget) {
         finish();
         for (int i = 5; i < frame; i += EACH)
             assert_int_equal(picture[i / 16][i % 16][1], i);
-        assert_true(screen->gallery->pages.keys.count <= 8);
+        assert_true(screen->gallery->pages.keys.count <= 2);
     }
     assert_in_range(tdi_assets_loading(assets).peak, BUDGET / 2, BUDGET);
     assert_int_equal(warnings, 0);
