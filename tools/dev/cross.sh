@@ -42,16 +42,24 @@ fetch_arm64_libraries() {
 }
 
 build_windows_libraries() {
-    say "building Debian's source of cmocka for Windows into build/libraries/windows"
+    say "building Debian's sources of cmocka and zstd for Windows into build/libraries/windows"
     open_private_apt deb-src
-    private_apt source --download-only cmocka
-    mkdir -p build/apt/cmocka build/apt/root/{include,lib} build/libraries
+    private_apt source --download-only cmocka libzstd
+    mkdir -p build/apt/{cmocka,zstd} build/apt/root/{include,lib} build/libraries
     tar -xf build/apt/downloads/cmocka_*.orig.tar.?z -C build/apt/cmocka --strip-components=1
     cmake -S build/apt/cmocka -B build/apt/cmocka-build -G Ninja --log-level=WARNING -Wno-dev \
         --toolchain "$PWD/cmake/windows.cmake" -DCMAKE_BUILD_TYPE=Release -DWITH_STATIC_LIB=ON -DWITH_EXAMPLES=OFF
     cmake --build build/apt/cmocka-build --target cmocka-static
     cp build/apt/cmocka/include/cmocka.h build/apt/root/include
     cp build/apt/cmocka-build/src/libcmocka-static.a build/apt/root/lib/libcmocka.a
+    tar -xf build/apt/downloads/libzstd_*.orig.tar.?z -C build/apt/zstd --strip-components=1
+    cmake -S build/apt/zstd/build/cmake -B build/apt/zstd-build -G Ninja --log-level=WARNING -Wno-dev \
+        --toolchain "$PWD/cmake/windows.cmake" -DCMAKE_BUILD_TYPE=Release -DZSTD_BUILD_SHARED=OFF \
+        -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_LEGACY_SUPPORT=OFF -DZSTD_MULTITHREAD_SUPPORT=OFF
+    cmake --build build/apt/zstd-build --target libzstd_static
+    cp build/apt/zstd/lib/zstd.h build/apt/root/include
+    cp build/apt/zstd-build/lib/libzstd.a build/apt/root/lib
+    rm -rf build/libraries/windows
     mv build/apt/root build/libraries/windows
 }
 
@@ -65,7 +73,7 @@ dev_arm64() {
 
 dev_wine() {
     need "${engine_packages[@]}" "${wine_packages[@]}"
-    [[ -d build/libraries/windows ]] || build_windows_libraries
+    [[ -f build/libraries/windows/lib/libzstd.a ]] || build_windows_libraries
     configure windows --toolchain cmake/windows.cmake -DCMAKE_FIND_ROOT_PATH="$PWD/build/libraries/windows" \
         -DCMAKE_PREFIX_PATH=/ -DTANDEM_VIEW=OFF -DTANDEM_HOST=OFF
     export LC_ALL=C.UTF-8 # Wine names files in the locale's encoding

@@ -14,7 +14,7 @@ static double tdi_lua_asset_find(tdi_Vm *vm, const char *path, size_t length) {
     return (double)(int64_t)tdi_assets_find_n(assets_of(vm), path, length);
 }
 
-// As that, but it spends no time on a message.
+// Only what a pack has, and it spends no time on a message.
 static double tdi_lua_asset_known(tdi_Vm *vm, const char *path, size_t length) {
     char tidy[TD_MAX_ASSET_PATH];
     bool is_path = strlen(path) == length && tdi_asset_path_tidy(NULL, path, tidy);

@@ -16,9 +16,8 @@ local size = ffi.new("size_t[1]")
 ---@param path string
 ---@return ("bytes"|"image"|"sheet"|"map"|"scene"|"table"|"sound")?
 function td.asset_kind(path)
-    local assets = require "data.assets"
-    local id = assets.id_of(arguments.text(path, "td.asset_kind", "path"))
-    return id and KINDS[assets.kind_of(id)]
+    arguments.text(path, "td.asset_kind", "path")
+    return KINDS[native.tdi_lua_asset_kind(vm.handle, native.tdi_lua_asset_known(vm.handle, path, #path))]
 end
 
 --- The path that an asset field reads as when it is given this one, which differs once the file has moved.

@@ -30,7 +30,7 @@ end
 ---@param text string
 ---@return number? id
 local function look_up(text)
-    local id = spelt_id(text) or native.tdi_lua_asset_known(handle, text, #text)
+    local id = spelt_id(text) or native.tdi_lua_asset_find(handle, text, #text)
     if id == 0 then
         return nil
     end
