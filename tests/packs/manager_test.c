@@ -192,6 +192,8 @@ TEST(needs_come_and_go_with_what_is_kept) {
     tdi_assets_release(assets, 0);
     tidy(assets, 1);
     assert_string_equal(loaded(assets), "f");
+    tidy(assets, 1);
+    assert_string_equal(loaded(assets), "");
     tdi_assets_destroy(assets);
 }
 
@@ -232,7 +234,8 @@ static void show(td_Assets *assets, int letter) {
 }
 
 TEST(the_views_copies_count_and_are_given_back) {
-    td_Assets *assets = test_assets(&(tdi_AssetOptions){.budget = 4 * SIZE, .is_synchronous = true}, list, COUNT);
+    td_Assets *assets =
+        test_assets(&(tdi_AssetOptions){.budget = 4 * SIZE, .is_synchronous = true}, list, COUNT);
     tdi_assets_set_view(assets, note_drop, NULL);
     for (const char *letter = "abac"; *letter; letter++)
         show(assets, *letter);
@@ -251,6 +254,30 @@ TEST(the_views_copies_count_and_are_given_back) {
         assert_int_equal(tdi_assets_peek(assets, 0x1f, TD_ASSET_IMAGE, &asset), TDI_ASSET_FAILED);
     assert_int_equal(warnings, 1);
     assert_contains(warning, "no pack has the asset @1f");
+    tdi_assets_destroy(assets);
+}
+
+static void draw(td_Assets *assets, const char *letters) {
+    const tdi_Asset *asset;
+    for (; *letters; letters++) {
+        tdi_assets_peek(assets, id(*letters), TD_ASSET_BYTES, &asset);
+        load_queued(assets);
+    }
+    tidy(assets, 1);
+}
+
+TEST(a_new_screen_waits_a_frame_for_room_and_a_crowded_one_is_whole) {
+    td_Assets *assets = with_room_for(2);
+    tdi_assets_set_view(assets, note_drop, NULL);
+    for (const char *const *frame = (const char *[]){"ab", "cd", "cd", NULL}; *frame; frame++)
+        draw(assets, *frame);
+    assert_string_equal(loaded(assets), "cd");
+    assert_int_equal(tdi_assets_loading(assets).peak, 2 * SIZE);
+    draw(assets, "ecd");
+    assert_string_equal(loaded(assets), "cd");
+    draw(assets, "ecd");
+    assert_string_equal(loaded(assets), "cde");
+    assert_int_equal(warnings, 1);
     tdi_assets_destroy(assets);
 }
 
@@ -281,7 +308,8 @@ static void read_as_a_task(void *user) {
         tdi_AssetVisit visit;
         tdi_assets_begin_visit(crowd->assets, &visit);
         int letter = td_random_int(&random, 'a', 'z');
-        const char *bytes = td_asset_bytes(crowd->assets, td_asset_find(crowd->assets, names[letter - 'a']), NULL);
+        const char *bytes =
+            td_asset_bytes(crowd->assets, td_asset_find(crowd->assets, names[letter - 'a']), NULL);
         tdi_thread_yield();
         check_letter(crowd, bytes, letter);
         tdi_assets_end_visit(&visit);
@@ -322,6 +350,7 @@ int main(void) {
         cmocka_unit_test_setup(needs_come_and_go_with_what_is_kept, set_up),
         cmocka_unit_test_setup(a_mount_keeps_what_is_the_same, set_up),
         cmocka_unit_test_setup(the_views_copies_count_and_are_given_back, set_up),
+        cmocka_unit_test_setup(a_new_screen_waits_a_frame_for_room_and_a_crowded_one_is_whole, set_up),
         cmocka_unit_test_setup(threads_agree_while_assets_come_and_go, set_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,7 +18,8 @@ static const TestAsset BASE[] = {
 static int set_up(void **state) {
     (void)state;
     memset(repeating, 'x', sizeof repeating);
-    return !(tdi_folder_make_temporary("tandem packs", folder) && tdi_path_format(paths[0], "%s/0.pack", folder) &&
+    return !(tdi_folder_make_temporary("tandem packs", folder) &&
+             tdi_path_format(paths[0], "%s/0.pack", folder) &&
              tdi_path_format(paths[1], "%s/1.pack", folder));
 }
 
@@ -88,8 +89,8 @@ TEST(equal_files_are_stored_once) {
     td_Random random = td_random_stream(1);
     for (int i = 0; i < TD_COUNT(noise); i++)
         noise[i] = td_random_u64(&random);
-    test_pack_write(
-        paths[0], (TestAsset[]){{"a", TD_ASSET_BYTES, noise, 4000}, {"b", TD_ASSET_BYTES, noise, 4000}}, 2);
+    test_pack_write(paths[0],
+                    (TestAsset[]){{"a", TD_ASSET_BYTES, noise, 4000}, {"b", TD_ASSET_BYTES, noise, 4000}}, 2);
     tdi_FileInfo info;
     assert_ok(tdi_file_info(paths[0], &info));
     assert_int_equal(info.size, 40 + 4000 + 2 * (88 + 2));
@@ -142,7 +143,8 @@ TEST(a_later_pack_overrides_and_hides) {
 }
 
 TEST(only_what_rules_read_is_hashed) {
-    TestAsset list[] = {{"a", TD_ASSET_BYTES, "1", 1}, {"b", TD_ASSET_BYTES, "2", 1}, {"c", TD_ASSET_IMAGE, "3", 1}};
+    TestAsset list[] = {
+        {"a", TD_ASSET_BYTES, "1", 1}, {"b", TD_ASSET_BYTES, "2", 1}, {"c", TD_ASSET_IMAGE, "3", 1}};
     td_Assets *assets = test_assets(NULL, list, 3);
     uint64_t hash = tdi_assets_simulated_hash(assets);
     test_assets_mount(assets, (TestAsset[]){list[1], list[0], {"c", TD_ASSET_IMAGE, "small", 5}}, 3, NULL);
@@ -176,7 +178,8 @@ TEST(other_files_are_refused) {
     char *bytes = base_bytes(&size);
     for (size_t cut = 0; cut < size; cut += 7) {
         assert_ok(overwrite(bytes, cut));
-        assert_refused(open_packs(1), cut < 8 ? "0.pack is not a pack" : "0.pack is damaged: it is cut short");
+        assert_refused(open_packs(1),
+                       cut < 8 ? "0.pack is not a pack" : "0.pack is damaged: it is cut short");
     }
     bytes[size - 2] ^= 1;
     assert_ok(overwrite(bytes, size));
@@ -226,7 +229,8 @@ static int load_all(td_Assets *assets) {
     for (const tdi_AssetEntry *entry; (entry = tdi_assets_next(assets, &index));) {
         assert_ptr_equal(tdi_assets_entry(assets, entry->id), entry);
         assert_int_equal(tdi_assets_known(assets, entry->path), entry->id);
-        const tdi_Asset *asset = entry->size < 1 << 20 ? tdi_assets_need(assets, entry->id, entry->kind) : NULL;
+        const tdi_Asset *asset =
+            entry->size < 1 << 20 ? tdi_assets_need(assets, entry->id, entry->kind) : NULL;
         bool is_known = false;
         for (const TestAsset *given = BASE; asset && given < BASE + TD_COUNT(BASE); given++)
             is_known |= given->size == asset->size && memcmp(given->bytes, asset->bytes, asset->size) == 0;
@@ -248,8 +252,11 @@ TEST(random_damage_is_refused_or_harmless) {
     for (long round = 0; round < rounds; round++) {
         memcpy(bytes, whole, size);
         for (int left = td_random_int(&random, 1, 4); left > 0; left--) {
-            int at = td_random_int(&random, 8, (int)size - 1), from = td_random_int(&random, 0, (int)size - 1);
-            bytes[at] = (char)(round % 3 == 0 ? whole[from] : round % 3 == 1 ? bytes[at] ^ 1 << from % 8 : 0xff);
+            int at = td_random_int(&random, 8, (int)size - 1),
+                from = td_random_int(&random, 0, (int)size - 1);
+            bytes[at] = (char)(round % 3 == 0   ? whole[from]
+                               : round % 3 == 1 ? bytes[at] ^ 1 << from % 8
+                                                : 0xff);
         }
         mend_checksum(bytes, size);
         assert_ok(tdi_file_remove(paths[0]) && overwrite(bytes, size));

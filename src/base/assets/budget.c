@@ -92,12 +92,13 @@ static void forget_former(td_Assets *assets) {
 
 static void evict_released(td_Assets *assets, uint64_t frame) {
     size_t least = assets->used > TIDY_BYTES ? assets->used - TIDY_BYTES : 0;
-    td_Asset id;
-    for (int i = 0; i < TIDY_STEPS && assets->used >= least && td_array_pop(&assets->released, &id); i++) {
-        tdi_Slot *slot = tdi_catalogue_slot(assets->catalogue, id);
-        uint64_t used = slot ? slot->used : 0;
-        if (used && used < frame)
-            evict(assets, slot, used);
+    int left = assets->released.count < TIDY_STEPS ? assets->released.count : TIDY_STEPS;
+    for (tdi_Release release; left > 0 && assets->used >= least && td_ring_pop(&assets->released, &release);
+         left--) {
+        tdi_Slot *slot = tdi_catalogue_slot(assets->catalogue, release.id);
+        uint64_t used = slot && !slot->keeps ? slot->used : 0;
+        if (used && !(used < frame && evict(assets, slot, used)) && frame < release.until)
+            td_ring_push(&assets->released, &release);
     }
 }
 
@@ -142,6 +143,7 @@ void tdi_assets_tidy(td_Assets *assets) {
     else if (!assets->jobs)
         load_some(assets);
     tdi_assets_drop_copies(assets);
+    tdi_assets_pass_garbage_on(assets);
     size_t used = assets->used, budget = assets->options.budget;
     tdi_assets_unlock(assets);
     if (is_over)

@@ -15,6 +15,7 @@ typedef struct tdi_Slot {
     uint32_t walk;         // the last walk of needs that came here
     _Atomic uint64_t used; // the frame in which it was last asked for; 0 while it is not loaded
     uint64_t asked;        // the frame in which it was last queued
+    uint64_t put_off;      // the frame in which the view asked for it and there was no room, or 0
     tdi_Loaded *loaded;
     char *failure;
     uint32_t keeps;

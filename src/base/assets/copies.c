@@ -38,14 +38,13 @@ const tdi_AssetOptions *tdi_assets_options(const td_Assets *assets) {
 void tdi_assets_drop_copies(td_Assets *assets) {
     while (assets->copies) {
         tdi_Loaded *loaded = assets->copies;
-        void *copy = loaded->asset.copy;
         assets->copies = loaded->next;
+        tdi_mutex_unlock(&assets->lock);
+        if (assets->drop)
+            assets->drop(assets->drop_user, loaded->asset.copy);
+        tdi_mutex_lock(&assets->lock);
         loaded->next = assets->garbage;
         assets->garbage = loaded;
-        tdi_assets_unlock(assets);
-        if (assets->drop)
-            assets->drop(assets->drop_user, copy);
-        tdi_mutex_lock(&assets->lock);
     }
 }
 

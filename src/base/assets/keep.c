@@ -3,7 +3,8 @@
 
 static void keep(td_Assets *assets, tdi_Slot *slot, void *priority) {
     slot->keeps++;
-    tdi_assets_enqueue(assets, slot, *(td_Priority *)priority, false);
+    if (!slot->loaded)
+        tdi_assets_enqueue(assets, slot, *(td_Priority *)priority, false);
 }
 
 static void hurry(td_Assets *assets, tdi_Slot *slot, void *priority) {
@@ -17,7 +18,7 @@ static void release(td_Assets *assets, tdi_Slot *slot, void *user) {
         return;
     tdi_assets_dequeue(assets, slot);
     tdi_assets_list(assets, slot);
-    td_array_push(&assets->released, &slot->id);
+    td_ring_push(&assets->released, &(tdi_Release){slot->id, tdi_assets_frame(assets) + TDI_RELEASE_FRAMES});
 }
 
 bool tdi_assets_keep(td_Assets *assets, td_Asset id, td_Priority priority) {

@@ -45,7 +45,8 @@ static bool install(td_Assets *assets, tdi_Slot *slot, void *bytes, size_t size)
 void tdi_assets_load(td_Assets *assets, tdi_Slot *slot) {
     size_t size = tdi_asset_loaded_size(&slot->item->entry);
     size = size > TDI_MAX_ASSET_SIZE ? 0 : size; // it is going to fail
-    tdi_assets_make_room(assets, size, tdi_assets_frame(assets));
+    // What the last frame drew, this one may yet draw.
+    tdi_assets_make_room(assets, size, tdi_assets_frame(assets) - (assets->drop != NULL));
     tdi_assets_charge(assets, size);
     slot->is_loading = true;
     assets->loads++;

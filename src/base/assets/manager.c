@@ -23,7 +23,7 @@ td_Assets *tdi_assets_create(const tdi_AssetOptions *options) {
         assets->queues[i] = td_ring(heap, sizeof(tdi_Slot *));
     assets->walk_stack = td_array(heap, sizeof(tdi_Slot *));
     assets->keeps = td_hash_map(heap, sizeof(td_Asset), sizeof(td_Priority));
-    assets->released = td_array(heap, sizeof(td_Asset));
+    assets->released = td_ring(heap, sizeof(tdi_Release));
     assets->reported = td_hash_map(heap, sizeof(td_Asset), 0);
     assets->by_age = td_heap(heap, sizeof(tdi_Age), compare_ages, NULL);
     return assets;
@@ -57,22 +57,33 @@ void tdi_assets_leave(td_Assets *assets) {
         td_ring_free(&assets->queues[i]);
     td_array_free(&assets->walk_stack);
     td_hash_map_free(&assets->keeps);
-    td_array_free(&assets->released);
+    td_ring_free(&assets->released);
     td_hash_map_free(&assets->reported);
     td_heap_free(&assets->by_age);
     free(assets);
+}
+
+static void free_garbage(void *list) {
+    for (tdi_Loaded *garbage = list, *next; garbage; garbage = next) {
+        next = garbage->next;
+        tdi_pack_leave(garbage->pack);
+        free((void *)garbage->asset.bytes);
+        free(garbage);
+    }
 }
 
 void tdi_assets_unlock(td_Assets *assets) {
     tdi_Loaded *garbage = assets->garbage;
     assets->garbage = NULL;
     tdi_mutex_unlock(&assets->lock);
-    for (tdi_Loaded *next; garbage; garbage = next) {
-        next = garbage->next;
-        tdi_pack_leave(garbage->pack);
-        free((void *)garbage->asset.bytes);
-        free(garbage);
-    }
+    free_garbage(garbage);
+}
+
+// Not while loaders run: it might wait behind them, outside the budget.
+void tdi_assets_pass_garbage_on(td_Assets *assets) {
+    if (assets->garbage && assets->jobs && !assets->loaders &&
+        td_jobs_submit_background(assets->jobs, free_garbage, assets->garbage, &assets->counter))
+        assets->garbage = NULL;
 }
 
 void tdi_assets_wait(td_Assets *assets) {

@@ -136,13 +136,30 @@ static bool put_index(tdi_PackWriter *writer) {
            put(writer, &header, sizeof header);
 }
 
+// Windows will not replace a file that is mapped, but lets it be moved aside.
+static bool put_in_place(const tdi_PackWriter *writer) {
+    char aside[TDI_MAX_PATH];
+    tdi_FileInfo info;
+    if (tdi_file_rename(writer->draft, writer->path))
+        return true;
+    if (tdi_file_is_absent(writer->path) || !tdi_file_info(writer->path, &info) || info.is_folder ||
+        !tdi_path_format(aside, "%s.tmp", writer->draft) || !tdi_file_rename(writer->path, aside))
+        return false;
+    bool is_in_place = tdi_file_rename(writer->draft, writer->path);
+    if (is_in_place)
+        tdi_file_remove(aside);
+    else
+        tdi_file_rename(aside, writer->path);
+    return is_in_place;
+}
+
 // It does not wait for the disk: the checksums show what a power cut has spoilt.
 bool tdi_pack_finish(tdi_PackWriter *writer) {
     bool written = !writer->failed && put_index(writer);
     if (fclose(writer->file) != 0 && written)
         written = tdi_errno_failure("write", writer->path);
     writer->file = NULL;
-    written = written && tdi_file_rename(writer->draft, writer->path);
+    written = written && put_in_place(writer);
     if (written)
         end(writer);
     else

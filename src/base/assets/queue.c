@@ -36,19 +36,33 @@ static tdi_Slot *take(td_Assets *assets) {
     return NULL;
 }
 
+static bool should_load(td_Assets *assets, tdi_Slot *slot) {
+    if (slot->loaded || slot->is_loading || slot->failure)
+        return false;
+    // A hint takes no room from what was in use when it was given, nor from more urgent hints since.
+    size_t size = tdi_asset_loaded_size(&slot->item->entry);
+    if (slot->keeps ||
+        (size <= assets->options.budget && tdi_assets_make_room(assets, size, slot->asked - 1)))
+        return true;
+    if (!slot->is_required)
+        return false;
+    // The view will ask again. If it has moved on from what the last frame drew, there is room by then.
+    if (!slot->put_off)
+        slot->put_off = slot->asked;
+    return slot->put_off < slot->asked;
+}
+
 bool tdi_assets_load_next(td_Assets *assets) {
     tdi_Slot *slot = assets->is_paused ? NULL : take(assets);
     if (!slot)
         return false;
-    bool is_required = slot->is_required || slot->keeps;
+    bool is_due = should_load(assets, slot);
     slot->queued = 0;
     slot->is_required = false;
-    size_t size = tdi_asset_loaded_size(&slot->item->entry);
-    // A hint takes no room from what was in use when it was given, nor from more urgent hints since.
-    if (!slot->loaded && !slot->is_loading && !slot->failure &&
-        (is_required ||
-         (size <= assets->options.budget && tdi_assets_make_room(assets, size, slot->asked - 1))))
+    if (is_due) {
+        slot->put_off = 0;
         tdi_assets_load(assets, slot);
+    }
     assets->wanted--;
     assets->done_bytes += slot->item->entry.size;
     return true;

@@ -10,6 +10,7 @@
 
 #define TDI_PRIORITIES (TD_PRIORITY_HIGH + 1)
 #define TDI_MOST_UNPACKERS 4
+#define TDI_RELEASE_FRAMES 300
 #define TDI_IDLE_FRAMES 3600 // after which an asset goes even though there is room
 
 struct tdi_Loaded {
@@ -27,6 +28,12 @@ typedef struct tdi_Age {
     uint64_t used;
     tdi_Slot *slot;
 } tdi_Age;
+
+// What was kept goes as soon as a frame does not use it, if that happens by `until`.
+typedef struct tdi_Release {
+    td_Asset id;
+    uint64_t until;
+} tdi_Release;
 
 struct td_Assets {
     // Read without the lock.
@@ -58,7 +65,7 @@ struct td_Assets {
     td_Array walk_stack;
     uint32_t walk;
     td_HashMap keeps;    // td_Priority by id
-    td_Array released;   // of ids, which go unless they are used
+    td_Ring released;    // of tdi_Release
     td_HashMap reported; // the set of ids that the view has asked for in vain
 
     td_Heap by_age;
@@ -89,6 +96,9 @@ static inline bool tdi_slot_touch(tdi_Slot *slot, uint64_t frame) {
 
 // Gives up the lock, and frees the garbage.
 void tdi_assets_unlock(td_Assets *assets);
+
+// Frees the garbage in the background, if there is one, since giving memory back to the system is slow.
+void tdi_assets_pass_garbage_on(td_Assets *assets);
 
 // Gives up the lock until there is news.
 void tdi_assets_wait(td_Assets *assets);

@@ -1,0 +1,1 @@
+tandem_bench(packs SOURCES packs.c)
