@@ -15,8 +15,9 @@ typedef struct tdi_FileStamp {
 // Follows links.
 bool tdi_file_stamp(const char *path, tdi_FileStamp *stamp);
 
-// Dates a file's contents an hour back, so that the next write changes its mark however soon that comes.
-bool tdi_file_backdate(const char *path);
+// Makes a file's mark vouch for its contents from now on: sends it to the disk, against a loss of power, and
+// dates it an hour back, so that the next write changes the mark however soon that comes.
+bool tdi_file_seal(const char *path);
 
 // Makes the file if need be, and waits until no other caller has it locked; `waiting` is called first if one
 // has. The lock ends with the process.

@@ -54,19 +54,26 @@ tdi_Cook *tdi_cook_begin(const tdi_CookOptions *options) {
     return NULL;
 }
 
-static bool has_memory(tdi_Cook *cook) {
+bool tdi_cook_has_memory(tdi_Cook *cook) {
     return !atomic_load(&cook->is_out_of_memory) ||
            td_error_set("there is not enough memory to cook the game");
+}
+
+static bool deliver(tdi_Cook *cook) {
+    const tdi_CookOptions *options = &cook->options;
+    if (cook->result.error_count || (options->approve && !options->approve(&cook->result, options->user)))
+        return true;
+    return !options->out || tdi_cook_write_output(cook);
 }
 
 static bool run_steps(tdi_Cook *cook) {
     tdi_cook_files_load(cook);
     tdi_cook_memory_load(cook);
-    if (!has_memory(cook) || tdi_database_has_failed(cook->database))
+    if (!tdi_cook_has_memory(cook) || tdi_database_has_failed(cook->database))
         return false;
     tdi_cook_reach(cook);
     free_packers(cook);
-    if (!has_memory(cook) || tdi_database_has_failed(cook->database))
+    if (!tdi_cook_has_memory(cook) || tdi_database_has_failed(cook->database))
         return false;
     tdi_cook_files_finish(cook);
     tdi_cook_gather_problems(cook);
@@ -76,7 +83,8 @@ static bool run_steps(tdi_Cook *cook) {
     cook->sources = NULL;
     if (!tdi_sources_close(sources))
         tdi_cook_add_problem(cook, (tdi_CookProblem){td_error()}, -1);
-    return has_memory(cook) && tdi_cook_make_packs(cook) && has_memory(cook);
+    return tdi_cook_has_memory(cook) && tdi_cook_make_packs(cook) && tdi_cook_has_memory(cook) &&
+           deliver(cook);
 }
 
 // Sets `*is_damaged` if it was the cache that failed.

@@ -27,6 +27,10 @@ typedef struct tdi_CookOptions {
     void (*progress)(int done, int known, const char *path, void *user);
     void *user;
     const tdi_Rule *const *rules; // tried before the engine's; null, or ends with null
+    // If there are no errors, and `approve` is null or agrees, all is written as one pack at `out`; or with
+    // `base` what differs from that pack. `approve` is given `user`, and may be asked twice.
+    const char *out, *base;
+    bool (*approve)(const tdi_CookResult *result, void *user);
 } tdi_CookOptions;
 
 typedef struct tdi_CookProblem {
@@ -56,6 +60,8 @@ struct tdi_CookResult {
     uint64_t stored_size;            // bytes, of all the assets as a pack holds them
     const tdi_CookLink *links;
     int link_count;
+    bool is_written;   // `out` is up to date
+    int written_count; // of its entries
 };
 
 // Null with a message only where nothing could be done. One thread at a time for each cache; processes wait

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// Raise it with any change to the tables, to what their rows hold, or to the format of packs.
+// Raise it with any change to the tables, or to what their rows hold.
 #define DATABASE_VERSION 1
 #define PIECE_SIZE ((size_t)4 << 20)
 #define COMMIT_EVERY_NS UINT64_C(500000000) // a killed cook loses no more work than this

@@ -10,7 +10,7 @@ typedef enum tdi_DatabaseTable {
     TDI_TABLE_FILES,    // by path: the mark of a file, and the hash that it then had
     TDI_TABLE_OUTCOMES, // by path and profile
     TDI_TABLE_PACKS,    // by name
-    TDI_TABLE_OUTPUTS,  // by path: the packs that were written for the user
+    TDI_TABLE_OUTPUTS,  // what the last pack that was written for the user holds
     TDI_TABLES,
 } tdi_DatabaseTable;
 

@@ -16,6 +16,10 @@ uint64_t tdi_cook_entry_digest(const tdi_AssetEntry *entry) {
     return digest;
 }
 
+uint64_t tdi_cook_made_digest(const tdi_Made *made) {
+    return tdi_cook_hash_number(tdi_cook_entry_digest(&made->entry), made->stored_hash);
+}
+
 // A part's former paths are its file's, with its name.
 static void add_former_paths(tdi_Cook *cook, const tdi_Unit *unit, tdi_AssetEntry *entry) {
     int count = 0;
@@ -73,6 +77,30 @@ void tdi_cook_link(tdi_Cook *cook) {
     td_sort(cook->entries.items, cook->entries.count, sizeof(tdi_Made *), compare_paths, NULL);
     for (int kind = 0; kind < TDI_ASSET_KINDS; kind++)
         run_linker(cook, (td_AssetKind)kind);
+}
+
+td_Array tdi_cook_changes(tdi_Cook *cook, const td_Array *earlier, bool as_stored) {
+    const tdi_Earlier *before = earlier->items;
+    tdi_Made *const *now = cook->entries.items;
+    td_Array changes = td_array(&cook->arena.allocator, sizeof(tdi_Made *));
+    td_HashMap unmatched = td_hash_map(td_system_allocator(), sizeof(td_Asset), sizeof(uint64_t));
+    for (int i = 0; i < earlier->count; i++)
+        tdi_cook_got(cook, td_hash_map_put(&unmatched, &before[i].id, &before[i].digest));
+    for (int i = 0; i < cook->entries.count; i++) {
+        const uint64_t *digest = td_hash_map_get(&unmatched, &now[i]->entry.id);
+        if (!digest ||
+            *digest != (as_stored ? tdi_cook_made_digest(now[i]) : tdi_cook_entry_digest(&now[i]->entry)))
+            tdi_cook_got(cook, td_array_push(&changes, &now[i]));
+        td_hash_map_remove(&unmatched, &now[i]->entry.id);
+    }
+    for (int i = 0; unmatched.keys.count && i < earlier->count; i++)
+        if (td_hash_map_remove(&unmatched, &before[i].id)) {
+            tdi_Made *hiding = tdi_arena_copy(
+                &cook->arena, &(tdi_Made){{before[i].id, TD_ASSET_NONE, before[i].path}}, sizeof *hiding);
+            tdi_cook_got(cook, hiding ? td_array_push(&changes, &hiding) : NULL);
+        }
+    td_hash_map_free(&unmatched);
+    return changes;
 }
 
 bool tdi_cook_write_pack(tdi_Cook *cook, const char *path, const td_Array *entries) {

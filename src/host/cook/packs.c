@@ -1,5 +1,6 @@
 // The packs in the cache. Each stands for a whole state of the game's assets, and is named after it. So that
 // a small edit of a big game costs little, it may hold only what differs from an earlier pack, its parent.
+#include "base/assets/pack_format.h"
 #include "base/platform/stamp.h"
 #include "host/cook/hash.h"
 #include "host/cook/state.h"
@@ -33,7 +34,7 @@ typedef struct Shelf {
     char folder[TDI_MAX_PATH];
     td_Array packs;    // of Pack *, oldest first
     uint64_t *digests; // of the cook's entries
-    uint64_t state, cost;
+    uint64_t state;
 } Shelf;
 
 static Pack *pack_at(const Shelf *shelf, int index) {
@@ -99,48 +100,39 @@ static void load_packs(Shelf *shelf) {
     }
 }
 
-// Lists what a patch over `base` must hold, and gives the cost of writing that.
-static uint64_t find_changes(const Shelf *shelf, const Pack *base, td_Array *changes) {
-    tdi_Cook *cook = shelf->cook;
-    tdi_Made *const *entries = cook->entries.items;
-    td_HashMap earlier = td_hash_map(td_system_allocator(), sizeof(td_Asset), sizeof(tdi_AssetEntry));
+static td_Array changes_since(const Shelf *shelf, const Pack *base) {
+    td_Array earlier = td_array(td_system_allocator(), sizeof(tdi_Earlier));
     for (tdi_Cursor in = base->listing; in.at < in.end && !in.failed;) {
-        tdi_AssetEntry entry = {.id = tdi_take_hash(&in)};
-        entry.hash = tdi_take_hash(&in);
-        entry.path = (const char *)in.at;
-        tdi_take_bytes(&in, strlen(entry.path) + 1);
-        tdi_cook_got(cook, td_hash_map_put(&earlier, &entry.id, &entry));
+        tdi_Earlier item = {.id = tdi_take_hash(&in)};
+        item.digest = tdi_take_hash(&in);
+        item.path = (const char *)in.at;
+        tdi_take_bytes(&in, strlen(item.path) + 1);
+        tdi_cook_got(shelf->cook, td_array_push(&earlier, &item));
     }
+    td_Array changes = tdi_cook_changes(shelf->cook, &earlier, true);
+    td_array_free(&earlier);
+    return changes;
+}
+
+static uint64_t cost_of(const td_Array *entries) {
+    tdi_Made *const *all = entries->items;
     uint64_t cost = 0;
-    for (int i = 0; i < cook->entries.count; i++) {
-        const tdi_AssetEntry *entry = td_hash_map_get(&earlier, &entries[i]->entry.id);
-        if (!entry || entry->hash != shelf->digests[i]) {
-            cost += ENTRY_COST + entries[i]->stored_size;
-            tdi_cook_got(cook, td_array_push(changes, &entries[i]));
-        }
-        td_hash_map_remove(&earlier, &entries[i]->entry.id);
-    }
-    for (int i = 0; i < earlier.values.count; i++, cost += ENTRY_COST) {
-        const tdi_AssetEntry *gone = td_array_at(&earlier.values, i);
-        tdi_Made *hiding =
-            tdi_arena_copy(&cook->arena, &(tdi_Made){{gone->id, TD_ASSET_NONE, gone->path}}, sizeof *hiding);
-        tdi_cook_got(cook, hiding ? td_array_push(changes, &hiding) : NULL);
-    }
-    td_hash_map_free(&earlier);
+    for (int i = 0; i < entries->count; i++)
+        cost += ENTRY_COST + all[i]->stored_size;
     return cost;
 }
 
 // A layer more is worth it if it saves much writing. Null if a whole pack is best.
 static Pack *choose_parent(const Shelf *shelf, td_Array *contents) {
     Pack *best = NULL;
-    uint64_t least = shelf->cost;
     *contents = shelf->cook->entries;
+    uint64_t least = cost_of(contents);
     for (int layers = 1; layers < MOST_LAYERS && least > QUICK_TO_WRITE; layers++)
         for (int i = shelf->packs.count; i-- > 0 && least > QUICK_TO_WRITE;) {
-            td_Array changes = td_array(&shelf->cook->arena.allocator, sizeof(tdi_Made *));
-            uint64_t cost = pack_at(shelf, i)->layers == layers
-                                ? find_changes(shelf, pack_at(shelf, i), &changes)
-                                : least;
+            if (pack_at(shelf, i)->layers != layers)
+                continue;
+            td_Array changes = changes_since(shelf, pack_at(shelf, i));
+            uint64_t cost = cost_of(&changes);
             if (cost < least / 2) {
                 best = pack_at(shelf, i);
                 least = cost;
@@ -169,8 +161,7 @@ static Pack *write_pack(Shelf *shelf) {
     td_Array contents;
     Pack *parent = choose_parent(shelf, &contents), *pack = add_pack(shelf, shelf->state);
     char path[TDI_MAX_PATH];
-    if (atomic_load(&shelf->cook->is_out_of_memory) ||
-        !tdi_path_format(path, "%s/%s", shelf->folder, pack->name))
+    if (!tdi_cook_has_memory(shelf->cook) || !tdi_path_format(path, "%s/%s", shelf->folder, pack->name))
         return NULL;
     tdi_folder_remove(path); // whatever damage has left there
     if (!tdi_folder_make(shelf->folder))
@@ -178,7 +169,7 @@ static Pack *write_pack(Shelf *shelf) {
     pack->parent = parent;
     pack->layers = parent ? parent->layers + 1 : 1;
     return tdi_folder_make(shelf->folder) && tdi_cook_write_pack(shelf->cook, path, &contents) &&
-                   tdi_file_backdate(path) && mark_of(shelf, pack, &pack->mark) && describe(shelf, pack)
+                   tdi_file_seal(path) && mark_of(shelf, pack, &pack->mark) && describe(shelf, pack)
                ? pack
                : NULL;
 }
@@ -235,18 +226,15 @@ static bool name_in_result(const Shelf *shelf, const Pack *pack) {
 
 bool tdi_cook_make_packs(tdi_Cook *cook) {
     tdi_Made *const *entries = cook->entries.items;
-    Shelf shelf = {cook, .packs = td_array(&cook->arena.allocator, sizeof(Pack *)), .state = 1,
+    Shelf shelf = {cook, .packs = td_array(&cook->arena.allocator, sizeof(Pack *)), .state = TDI_PACK_VERSION,
                    .digests = tdi_arena_zeroed(&cook->arena, (size_t)cook->entries.count, sizeof(uint64_t))};
     if (!shelf.digests || !tdi_path_format(shelf.folder, "%s/packs", cook->options.cache))
         return false;
     for (int i = 0; i < cook->entries.count; i++) {
-        shelf.digests[i] =
-            tdi_cook_hash_number(tdi_cook_entry_digest(&entries[i]->entry), entries[i]->stored_hash);
+        shelf.digests[i] = tdi_cook_made_digest(entries[i]);
         shelf.state = tdi_cook_hash_number(shelf.state, shelf.digests[i]);
-        shelf.cost += ENTRY_COST + entries[i]->stored_size;
         cook->result.stored_size += entries[i]->stored_size;
     }
-    cook->state = shelf.state;
     load_packs(&shelf);
     Pack *pack = find_intact(&shelf, shelf.state);
     bool is_newest = pack && pack == pack_at(&shelf, shelf.packs.count - 1);

@@ -64,11 +64,12 @@ typedef struct tdi_Cook {
     td_Array problems;                     // of tdi_CookProblem
     td_HashMap said;                       // the hashes of their messages
     td_Array entries;                      // of tdi_Made *, by path: all that the pack holds
-    uint64_t state;                        // a hash of them
+
 } tdi_Cook;
 
 // Passes a pointer on, and notes if it is null. The cook then goes on as far as it can, and fails.
 void *tdi_cook_got(tdi_Cook *cook, void *pointer);
+bool tdi_cook_has_memory(tdi_Cook *cook);
 
 // cook.c. Without the cache.
 tdi_Cook *tdi_cook_begin(const tdi_CookOptions *options);
@@ -127,8 +128,23 @@ void tdi_cook_add_problem(tdi_Cook *cook, tdi_CookProblem problem, int link);
 // link.c
 void tdi_cook_link(tdi_Cook *cook);
 uint64_t tdi_cook_entry_digest(const tdi_AssetEntry *entry);
+// Also of how it is compressed.
+uint64_t tdi_cook_made_digest(const tdi_Made *made);
+
+typedef struct tdi_Earlier {
+    td_Asset id;
+    uint64_t digest;
+    const char *path;
+} tdi_Earlier;
+
+// The entries, of tdi_Made *, that turn an earlier state into today's. `as_stored` says which digests it has.
+td_Array tdi_cook_changes(tdi_Cook *cook, const td_Array *earlier, bool as_stored);
+
 // Writes these, of tdi_Made *, as a pack.
 bool tdi_cook_write_pack(tdi_Cook *cook, const char *path, const td_Array *entries);
 
 // packs.c: makes the packs in the cache that the result names.
 bool tdi_cook_make_packs(tdi_Cook *cook);
+
+// output.c
+bool tdi_cook_write_output(tdi_Cook *cook);

@@ -24,9 +24,14 @@ bool tdi_file_stamp(const char *path, tdi_FileStamp *stamp) {
     return true;
 }
 
-bool tdi_file_backdate(const char *path) {
+bool tdi_file_seal(const char *path) {
     const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = time(NULL) - 3600}};
-    return utimensat(AT_FDCWD, path, times, 0) == 0 || tdi_errno_failure("set the time of", path);
+    int file = open(path, O_WRONLY | O_CLOEXEC);
+    bool ok =
+        (file >= 0 && fdatasync(file) == 0 && futimens(file, times) == 0) || tdi_errno_failure("write", path);
+    if (file >= 0)
+        close(file);
+    return ok;
 }
 
 bool tdi_file_lock(const char *path, tdi_SystemObject *lock, void (*waiting)(void *user), void *user) {

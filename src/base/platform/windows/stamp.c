@@ -44,13 +44,14 @@ bool tdi_file_stamp(const char *path, tdi_FileStamp *stamp) {
     return true;
 }
 
-bool tdi_file_backdate(const char *path) {
-    HANDLE file = open_shared(path, FILE_WRITE_ATTRIBUTES, OPEN_EXISTING, "set the time of");
+bool tdi_file_seal(const char *path) {
+    HANDLE file = open_shared(path, GENERIC_WRITE, OPEN_EXISTING, "write");
     if (!file)
         return false;
     uint64_t then = (uint64_t)(now() - HOUR);
-    bool ok = SetFileTime(file, NULL, NULL, &(FILETIME){(DWORD)then, (DWORD)(then >> 32)}) ||
-              tdi_windows_failure("set the time of", path);
+    bool ok = (FlushFileBuffers(file) &&
+               SetFileTime(file, NULL, NULL, &(FILETIME){(DWORD)then, (DWORD)(then >> 32)})) ||
+              tdi_windows_failure("write", path);
     CloseHandle(file);
     return ok;
 }
