@@ -22,7 +22,7 @@ target_include_directories(tandem_host SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR} ${ZS
 target_link_libraries(tandem_host PUBLIC tandem_sim PRIVATE ${JANSSON_LIBRARY} ${ZSTD_LIBRARY} ${LUAJIT_LIBRARY} m)
 
 # What the cook and its importers use.
-foreach(library expat png16 sqlite3 turbojpeg z)
+foreach(library expat png16 sndfile sqlite3 turbojpeg z)
   find_library(${library}_LIBRARY ${library} REQUIRED)
   target_link_libraries(tandem_host PRIVATE ${${library}_LIBRARY})
 endforeach()

@@ -29,7 +29,8 @@ open_private_apt() {
 
 fetch_arm64_libraries() {
     local package packages=(libjansson{4,-dev} libzstd{1,-dev} libcmocka{0,-dev} "lib$luajit-5.1-"{2,dev}
-        libexpat1{,-dev} libpng{16-16,-dev} libsqlite3-{0,dev} libturbojpeg0{,-dev} zlib1g{,-dev})
+        libexpat1{,-dev} libpng{16-16,-dev} libsqlite3-{0,dev} libturbojpeg0{,-dev} zlib1g{,-dev}
+        libsndfile1{,-dev} libflac12 libmp3lame0 libmpg123-0 libogg0 libopus0 libvorbis0a libvorbisenc2)
     say "unpacking ${packages[*]} for arm64 into build/libraries/arm64"
     open_private_apt deb
     private_apt download "${packages[@]}"

@@ -44,13 +44,38 @@ char *tdi_text_file_read(const char *path) {
     return text ? decode(path, text, size) : NULL;
 }
 
+static uint32_t unit_at(const uint8_t *bytes, size_t at) {
+    bool is_big_endian = bytes[0] == 0xfe;
+    return (uint32_t)bytes[at + !is_big_endian] << 8 | bytes[at + is_big_endian];
+}
+
+// Returns the size of the text. What is not UTF-16 becomes a byte that is not UTF-8.
+static size_t from_utf16(const uint8_t *bytes, size_t size, char *text) {
+    size_t length = 0;
+    for (size_t at = 2; at + 1 < size; at += 2) {
+        uint32_t code = unit_at(bytes, at), next = at + 3 < size ? unit_at(bytes, at + 2) : 0;
+        if (code >> 10 == 0x36 && next >> 10 == 0x37) {
+            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
+            at += 2;
+        }
+        text[length] = '\xff';
+        int encoded = tdi_utf8_encode(code, text + length);
+        length += encoded ? (size_t)encoded : 1;
+    }
+    return length;
+}
+
 char *tdi_text_decode(const char *path, const void *bytes, size_t size) {
-    char *text = malloc(size + 1);
+    bool is_utf16 = size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+    char *text = malloc((is_utf16 ? 2 * size : size) + 1);
     if (!text) {
         td_error_set("%s: out of memory", path);
         return NULL;
     }
-    memcpy(text, bytes, size);
+    if (is_utf16)
+        size = from_utf16(bytes, size, text);
+    else
+        memcpy(text, bytes, size);
     text[size] = '\0';
     return decode(path, text, size);
 }
