@@ -47,6 +47,7 @@
 #include "tandem/sprite.h"
 #include "tandem/string_id.h"
 #include "tandem/system.h"
+#include "tandem/table.h"
 #include "tandem/text.h"
 #include "tandem/tilemap.h"
 #include "tandem/transform.h"

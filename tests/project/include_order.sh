@@ -17,7 +17,7 @@ forbid() {
 
 # Each public header belongs to one layer.
 base='assets|image|core|data|memory|containers|jobs|maths|profile|random|simd|sort|string_id'
-sim='animation|scene|tilemap|clock|collections|debug|history|input|joints|messages|migration|mover|near|offer|past|physics|probe|query|flow|shape|snapshot|system|transform|tween|types|world'
+sim='animation|scene|tilemap|clock|collections|debug|history|input|joints|messages|migration|mover|near|offer|past|physics|probe|query|flow|shape|snapshot|system|table|transform|tween|types|world'
 view='camera|canvas|draw|look|sprite|text'
 host='engine|game|keys|loading|rewind|saves|settings|tandem'
 

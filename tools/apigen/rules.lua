@@ -100,7 +100,7 @@ return {
 
     -- Of no use to scripts, by the reason. A header stands for all its functions that are not listed.
     unused = {
-        ["Lua has tables"] = "containers.h data.h sort.h",
+        ["Lua has tables"] = "containers.h data.h sort.h td_data_read",
         ["Lua collects its garbage"] = [[
             memory.h td_world_memory td_scratch td_value_free td_snapshot_destroy td_game_close td_type_size
         ]],

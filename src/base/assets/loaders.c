@@ -2,6 +2,7 @@
 #include "base/assets/kinds/image.h"
 #include "base/assets/kinds/map.h"
 #include "base/assets/kinds/sheet.h"
+#include "base/assets/kinds/sound.h"
 #include "base/assets/kinds/tree.h"
 
 static const tdi_AssetLoader *const loaders[TDI_ASSET_KINDS] = {
@@ -19,7 +20,7 @@ static const tdi_AssetLoader *const loaders[TDI_ASSET_KINDS] = {
 
     [TD_ASSET_TABLE] = &tdi_table_loader,
 
-    [TD_ASSET_SOUND] = &(const tdi_AssetLoader){"sound"},
+    [TD_ASSET_SOUND] = &tdi_sound_loader,
 };
 
 const tdi_AssetLoader *tdi_asset_loader(td_AssetKind kind) {

@@ -34,7 +34,8 @@ static void fill_filter(float *filter) {
 }
 
 // `scale` is crossings an old frame.
-static void filter_frame(const tdi_Samples *old, const float *filter, double centre, double scale, float *out) {
+static void filter_frame(const tdi_Samples *old, const float *filter, double centre, double scale,
+                         float *out) {
     double reach = CROSSINGS / scale;
     size_t first = centre < reach ? 0 : (size_t)(centre - reach) + 1, last = (size_t)(centre + reach);
     for (int channel = 0; channel < old->channels; channel++)
@@ -61,7 +62,8 @@ bool tdi_samples_lower_rate(td_Allocator *arena, tdi_Samples *samples, int rate)
     fill_filter(filter);
     double stride = (double)samples->rate / rate;
     for (size_t frame = 0; frame < frames; frame++)
-        filter_frame(samples, filter, (double)frame * stride, PASSED_BAND / stride, values + frame * channels);
+        filter_frame(samples, filter, (double)frame * stride, PASSED_BAND / stride,
+                     values + frame * channels);
     *samples = (tdi_Samples){rate, samples->channels, frames, values};
     return true;
 }

@@ -1,7 +1,7 @@
-// The rule for sounds, which libsndfile reads.
+#include "host/import/sound/sound.h"
+
 #include "base/assets/kinds/sound.h"
 #include "base/platform/thread.h"
-#include "host/cook/rule.h"
 #include "host/import/sound/samples.h"
 #include "tandem/maths.h"
 
@@ -70,7 +70,8 @@ static bool read_samples(td_Allocator *arena, const tdi_Input *input, SNDFILE *f
         return td_error_set("%s: it has %d channels; expected 1 to %d", path, info->channels,
                             TDI_MAX_SOUND_CHANNELS);
     if (info->samplerate < 1 || info->samplerate > TDI_MAX_SOUND_RATE)
-        return td_error_set("%s: its rate is %d; expected 1 to %d", path, info->samplerate, TDI_MAX_SOUND_RATE);
+        return td_error_set("%s: its rate is %d; expected 1 to %d", path, info->samplerate,
+                            TDI_MAX_SOUND_RATE);
     if (info->frames == SF_COUNT_MAX || is_cut_short(input))
         return td_error_set("%s: the file ends too soon", path);
     if (info->frames < 0 || info->frames > MAX_SAMPLES / info->channels)
@@ -115,10 +116,14 @@ static bool compile(tdi_Cooking *cooking, const tdi_Input *input) {
         stored[i] = quantise(samples.values[i]);
     tdi_SoundNote note = {TDI_SOUND_VERSION, (uint32_t)samples.rate, (uint32_t)samples.channels,
                           (uint32_t)samples.frames};
-    return stored &&
-           tdi_cooking_emit(cooking, &(tdi_Product){NULL, TD_ASSET_SOUND, stored, count * sizeof *stored, &note});
+    return stored && tdi_cooking_emit(cooking, &(tdi_Product){NULL, TD_ASSET_SOUND, stored,
+                                                              count * sizeof *stored, &note});
 }
 
 const tdi_Rule tdi_sound_rule = {
-    "sound", 1, (const char *const[]){".wav", ".ogg", ".opus", ".flac", ".mp3", ".aif", ".aiff", NULL},
-    .settings = (const char *const[]){NULL}, .compile = compile};
+    "sound",
+    1,
+    (const char *const[]){".wav", ".ogg", ".opus", ".flac", ".mp3", ".aif", ".aiff", NULL},
+    .settings = (const char *const[]){NULL},
+    .compile = compile,
+    .has_placeholder = true};

@@ -108,9 +108,10 @@ static bool detect_separator(tdi_Csv *csv, const char *text) {
         if (i != best && scores[i] && scores[i] == scores[best])
             rival = i;
     csv->separator = candidates[best];
-    return rival < 0 || td_error_set("%s:1: both %s and %s could divide the columns; put {\"separator\": \";\"} "
-                                     "or the like in %s.settings",
-                                     csv->file, names[best], names[rival], csv->file);
+    return rival < 0 ||
+           td_error_set("%s:1: both %s and %s could divide the columns; put {\"separator\": \";\"} "
+                        "or the like in %s.settings",
+                        csv->file, names[best], names[rival], csv->file);
 }
 
 static bool scan_row(Scanner *scanner, const tdi_Csv *csv, tdi_CsvRow *row) {

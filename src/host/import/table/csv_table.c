@@ -7,7 +7,12 @@
 
 #define SHOWN(text) tdi_describe_text(text, (char[TDI_DESCRIPTION_SIZE]){0})
 
-typedef enum Content { UNDECIDED, TEXT, NUMBERS, BOOLS } Content;
+typedef enum Content {
+    UNDECIDED,
+    TEXT,
+    NUMBERS,
+    BOOLS
+} Content;
 
 static const char *const content_names[] = {[TEXT] = "text", [NUMBERS] = "number", [BOOLS] = "bool"};
 static const char points[] = ".,";
@@ -78,12 +83,13 @@ static bool name_columns(Table *table) {
     for (int i = 0; table->columns && i < header->count; i++) {
         const char *name = header->cells[i];
         table->columns[i] = (Column){name};
-        numbers += tdi_csv_number(name, '.', &(tdi_CsvNumber){0}) || tdi_csv_number(name, ',', &(tdi_CsvNumber){0});
+        numbers +=
+            tdi_csv_number(name, '.', &(tdi_CsvNumber){0}) || tdi_csv_number(name, ',', &(tdi_CsvNumber){0});
         if (numbers && !table->settings->header_line)
-            return td_error_set("%s:%d: column %d is named %s, which looks like a value; add a row of names, or "
-                                "put {\"header_line\": %d} in %s.settings",
-                                table->csv.file, header->line, i + 1, SHOWN(name), header->line,
-                                table->csv.file);
+            return td_error_set(
+                "%s:%d: column %d is named %s, which looks like a value; add a row of names, or "
+                "put {\"header_line\": %d} in %s.settings",
+                table->csv.file, header->line, i + 1, SHOWN(name), header->line, table->csv.file);
         if (find_column(table, name, i) >= 0)
             return td_error_set("%s:%d: columns %d and %d are both named %s", table->csv.file, header->line,
                                 find_column(table, name, i) + 1, i + 1, SHOWN(name)) ||
@@ -168,17 +174,19 @@ static bool choose_point(const Table *table, Column *column, char evident) {
         if (strchr(tdi_csv_cell(row, index), ','))
             doubt = row;
     return table->point || !doubt ||
-           td_error_set("%s:%d: %s is %s, which can be read in two ways; put {\"decimal\": \",\"}, {\"decimal\": "
-                        "\".\"} or {\"columns\": {%s: \"text\"}} in %s.settings",
-                        csv->file, doubt->line, column->name, SHOWN(doubt->cells[index]), SHOWN(column->name),
-                        csv->file);
+           td_error_set(
+               "%s:%d: %s is %s, which can be read in two ways; put {\"decimal\": \",\"}, {\"decimal\": "
+               "\".\"} or {\"columns\": {%s: \"text\"}} in %s.settings",
+               csv->file, doubt->line, column->name, SHOWN(doubt->cells[index]), SHOWN(column->name),
+               csv->file);
 }
 
 // Where most cells are of one kind, the others are mistakes, which make_cell() reports.
 static bool decide_contents(Table *table) {
     char evident = evident_point(table);
     for (Column *column = table->columns; column < table->columns + table->header->count; column++) {
-        int numbers = column->numbers[table->point ? table->point == ',' : column->numbers[1] > column->numbers[0]];
+        int numbers =
+            column->numbers[table->point ? table->point == ',' : column->numbers[1] > column->numbers[0]];
         if (!column->content)
             column->content = 2 * numbers > column->filled         ? NUMBERS
                               : 2 * column->bools > column->filled ? BOOLS
@@ -238,7 +246,8 @@ static bool key_rows(const Table *table, tdi_Node *rows, const tdi_Node *key) {
         tdi_Node *row = rows->items[i];
         row->key = tdi_csv_cell(&table->header[i + 1], column);
         if (!*row->key)
-            return td_error_set("%s is empty; expected the row's key", key->text) || tdi_origin_blame(row->origin);
+            return td_error_set("%s is empty; expected the row's key", key->text) ||
+                   tdi_origin_blame(row->origin);
         if (!tdi_node_push(table->arena, &sorted, row))
             return false;
     }

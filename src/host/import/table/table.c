@@ -1,5 +1,5 @@
-// The rules for data tables.
-#include "host/cook/rule.h"
+#include "host/import/table/table.h"
+
 #include "host/files/text_file.h"
 #include "host/import/table/csv.h"
 
@@ -34,7 +34,8 @@ static bool compile_csv(tdi_Cooking *cooking, const tdi_Input *input) {
                                 .key = tdi_cooking_setting(cooking, "key"),
                                 .columns = tdi_cooking_setting(cooking, "columns")};
     char *text = tdi_text_decode(input->path, input->bytes, input->size);
-    bool emitted = text && emit(cooking, tdi_csv_table(tdi_cooking_arena(cooking), input->path, text, &settings));
+    bool emitted =
+        text && emit(cooking, tdi_csv_table(tdi_cooking_arena(cooking), input->path, text, &settings));
     free(text);
     return emitted;
 }

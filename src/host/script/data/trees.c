@@ -1,12 +1,17 @@
 // The natives behind data from files.
 #include "host/script/vm/natives.h"
-#include "tandem/data.h"
+#include "tandem/table.h"
 
 static int tdi_lua_data_kind(const td_Data *data) {
     return (int)td_data_kind(data);
 }
 
+static const td_Data *tdi_lua_data(tdi_Vm *vm, double id) {
+    return td_data(&vm->world, (td_Asset)id);
+}
+
 TDI_NATIVES(data_trees) = {
+    TDI_NATIVE(const td_Data *, tdi_lua_data, tdi_Vm *, double),
     TDI_NATIVE(int, tdi_lua_data_kind, const td_Data *),
     TDI_NATIVE(int, td_data_count, const td_Data *),
     TDI_NATIVE(const td_Data *, td_data_at, const td_Data *, int),

@@ -19,6 +19,11 @@ function td.asset_path(path) end
 ---@return string
 function td.asset_bytes(path) end
 
+---The contents of a JSON or CSV file, as tables that cannot be changed.
+---@param path string
+---@return any
+function td.data(path) end
+
 ---What a body weighs, or would if it were dynamic. A system that declares its access needs `td.Collider` in
 ---`reads`, for this and the next three.
 ---@param body td.Entity

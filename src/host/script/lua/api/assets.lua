@@ -41,3 +41,11 @@ function td.asset_bytes(path)
     guards.spend(math.floor(length / 256))
     return (ffi.string(bytes, length))
 end
+
+--- The contents of a JSON or CSV file, as tables that cannot be changed.
+---@param path string
+---@return any
+function td.data(path)
+    local id = require("data.assets").argument(path, "td.data", "path", c.TD_ASSET_TABLE)
+    return (require("data.trees").of_table(id))
+end

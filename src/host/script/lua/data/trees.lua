@@ -2,6 +2,7 @@
 local ffi = require "ffi"
 local guards = require "guards"
 local native = require "native"
+local vm = require "vm"
 
 local kind_of, count_of, at, key_of = native.tdi_lua_data_kind, native.td_data_count, native.td_data_at,
     native.td_data_key
@@ -46,6 +47,21 @@ end
 function trees.read(data, key)
     if made[key] == nil then made[key] = convert(data) end
     return made[key]
+end
+
+--- The tables of the packs as they are mounted now.
+local tables = { mounts = -1, by_id = {} }
+
+---@param id number an asset of TD_ASSET_TABLE
+---@return any
+function trees.of_table(id)
+    if tables.mounts ~= vm.state.mounts then tables.mounts, tables.by_id = vm.state.mounts, {} end
+    if tables.by_id[id] == nil then
+        local data = native.tdi_lua_data(vm.handle, id)
+        if data == nil then vm.raise() end
+        tables.by_id[id] = convert(data)
+    end
+    return tables.by_id[id]
 end
 
 return trees
