@@ -1,6 +1,7 @@
 #include "base/assets/heap.h"
 #include "base/assets/pack_format.h"
 #include "base/assets/pack_read.h"
+#include "base/platform/virtual_memory.h"
 
 #include <string.h>
 #include <zstd.h>
@@ -78,7 +79,9 @@ void *tdi_pack_load(tdi_Pack *pack, const tdi_PackItem *item, tdi_Unpacker *unpa
         damaged(pack, item, "it is larger than any asset may be");
         return NULL;
     }
-    void *bytes = tdi_assets_bytes(size);
+    char *bytes = tdi_assets_checked(tdi_malloc_to_fill(size + 1), size);
+    if (bytes)
+        bytes[size] = 0;
     bool is_expanded = tdi_asset_loader(item->entry.kind)->expanded_size;
     if (bytes && (is_expanded ? read_expanded : read_cooked)(pack, item, unpacker, bytes))
         return bytes;

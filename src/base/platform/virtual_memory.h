@@ -20,5 +20,9 @@ void tdi_virtual_release(void *address, size_t size);
 // Asks that the range be backed by 2 MB pages, where the system can. Only Linux listens.
 void tdi_virtual_prefer_huge_pages(void *address, size_t size);
 
+// As malloc(), for a block of any size that is about to be written from end to end. Linux then backs it in
+// one go, which costs a fraction of a fault for each page.
+void *tdi_malloc_to_fill(size_t size);
+
 // The physical memory that the process holds, or 0 if the system does not say.
 size_t tdi_resident_bytes(void);

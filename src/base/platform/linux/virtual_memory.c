@@ -38,6 +38,21 @@ void tdi_virtual_release(void *address, size_t size) {
     munmap(address, size);
 }
 
+void *tdi_malloc_to_fill(size_t size) {
+    const size_t page = tdi_page_size(), huge_page = (size_t)2 << 20;
+    void *block = NULL;
+    if (size < huge_page)
+        block = malloc(size);
+    else if (posix_memalign(&block, huge_page, size) == 0)
+        tdi_virtual_prefer_huge_pages(block, size / huge_page * huge_page);
+#ifdef MADV_POPULATE_WRITE
+    size_t skipped = -(uintptr_t)block % page;
+    if (block && size >= 8 * page)
+        madvise((char *)block + skipped, size - skipped, MADV_POPULATE_WRITE);
+#endif
+    return block;
+}
+
 void tdi_virtual_prefer_huge_pages(void *address, size_t size) {
     madvise(address, size, MADV_HUGEPAGE);
 }

@@ -3,6 +3,7 @@
 #include "base/platform/windows/wide.h"
 
 #include <psapi.h>
+#include <stdlib.h>
 
 size_t tdi_page_size(void) {
     SYSTEM_INFO system;
@@ -38,6 +39,10 @@ void tdi_virtual_decommit(void *address, size_t size) {
 void tdi_virtual_release(void *address, size_t size) {
     (void)size;
     VirtualFree(address, 0, MEM_RELEASE);
+}
+
+void *tdi_malloc_to_fill(size_t size) {
+    return malloc(size);
 }
 
 // Large pages need a privilege that players do not have.
