@@ -72,6 +72,7 @@ return {
         td_text_append = "thing.text = thing.text .. more", td_value_copy = "td.copy",
         td_game_declare = "sim.lua", td_game_start = "td.start", td_game_open = "view.lua",
         td_game_frame = "td.draw", td_events = "td.on",
+        td_tilemap_tile_of_kind = "td.tilemap_tile",
         td_world_log_bus = "td.log_bus", td_id = "td.id", td_offer = "td.c", td_engine_offer = "td.c",
 
         td_canvas_size = "td.screen_size", td_canvas_density = "td.screen_density",
@@ -109,7 +110,7 @@ return {
             string_id.h keys.h td_schedule_name td_asset_find td_world_assets
         ]],
         ["what is left out takes its default"] = [[
-            td_probe_filter_defaults
+            td_probe_filter_defaults td_tilemap
             td_camera_defaults td_text_defaults td_look_defaults td_body_defaults td_mover_defaults td_joint
         ]],
         ["every Lua game has physics"] = "td_physics_install",
@@ -146,6 +147,7 @@ return {
         { "Built-in types", "headers" },
         { "Bodies and colliders", "physics layers bodies" },
         { "Joints", "joints" },
+        { "Tile maps", "tilemaps" },
         { "Assets", "assets images view/loading" },
         { "Debugging", "debug" },
         { "Profiling", "profile" },

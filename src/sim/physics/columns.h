@@ -42,7 +42,7 @@ static inline tdi_FormSource tdi_form_source(const tdi_Columns *columns, int row
     return (tdi_FormSource){columns->table->entities[row], &columns->colliders[row],
                             columns->outlines ? &columns->outlines[row] : NULL,
                             columns->tiles ? &columns->tiles[row] : NULL,
- columns->maps ? &columns->maps[row] : NULL};
+                            columns->maps ? &columns->maps[row] : NULL};
 }
 
 typedef struct tdi_Pose {

@@ -55,6 +55,11 @@ static inline const td_Data *tdi_map_properties(const tdi_Map *map, tdi_Slice pr
     return properties.count ? tdi_tree_root(TDI_SLICE_AT(char, map, properties)) : NULL;
 }
 
+static inline int32_t tdi_layer_depth(const td_TileMap *component, const tdi_MapLayer *layer) {
+    const int64_t depth = (int64_t)component->layer + layer->depth;
+    return (int32_t)(depth < INT32_MIN ? INT32_MIN : depth > INT32_MAX ? INT32_MAX : depth);
+}
+
 // Holds every cell that has a tile.
 tdi_CellBox tdi_tilemap_reach(const tdi_Tilemap *tilemap);
 
@@ -65,6 +70,17 @@ uint32_t tdi_tilemap_cell(const tdi_Tilemap *tilemap, int layer, int x, int y);
 // The cells of a chunk, in the asset or in `room`. Null where it is known to have no tiles.
 const uint32_t *tdi_tilemap_chunk(const tdi_Tilemap *tilemap, int layer, int chunk_x, int chunk_y,
                                   uint32_t room[TDI_CHUNK_CELLS]);
+
+// Visits the chunks of a box that may have tiles, row by row, and takes no time over the rest.
+typedef struct tdi_ChunkWalk {
+    int x, y;
+    const tdi_Tilemap *tilemap;
+    int layer;
+    tdi_CellBox chunks;
+} tdi_ChunkWalk;
+
+tdi_ChunkWalk tdi_tilemap_walk(const tdi_Tilemap *tilemap, int layer, tdi_CellBox cells);
+bool tdi_chunk_walk_next(tdi_ChunkWalk *walk);
 
 // A hash of the edits in the chunks that those cells touch, of one layer or with -1 of all. 0 without any.
 uint64_t tdi_tilemap_print(const tdi_Tilemap *tilemap, int layer, tdi_CellBox cells);

@@ -27,7 +27,8 @@ static uint32_t key_of(const tdi_Map *map, tdi_Slice list, size_t stride, int in
     uint64_t namesakes = 0;
     for (int i = 0; i < index; i++) {
         const tdi_Slice *other = (const tdi_Slice *)(first + (size_t)i * stride);
-        namesakes += other->count == name->count && !memcmp(TDI_SLICE_AT(char, map, *other), text, name->count);
+        namesakes +=
+            other->count == name->count && !memcmp(TDI_SLICE_AT(char, map, *other), text, name->count);
     }
     const uint32_t key = (uint32_t)XXH3_64bits_withSeed(text, name->count, namesakes);
     return key ? key : 1;
@@ -122,6 +123,50 @@ const uint32_t *tdi_tilemap_chunk(const tdi_Tilemap *tilemap, int layer, int chu
     return room;
 }
 
+tdi_ChunkWalk tdi_tilemap_walk(const tdi_Tilemap *tilemap, int layer, tdi_CellBox cells) {
+    tdi_CellBox chunks = {0};
+    if (!tdi_cell_box_is_empty(cells) && tdi_map_layer(tilemap->map, layer)->kind == TDI_LAYER_TILES)
+        chunks = (tdi_CellBox){tdi_chunk_of(cells.left), tdi_chunk_of(cells.top),
+                               tdi_chunk_of(cells.right - 1) + 1, tdi_chunk_of(cells.bottom - 1) + 1};
+    return (tdi_ChunkWalk){chunks.left - 1, chunks.top, tilemap, layer, chunks};
+}
+
+static bool precedes(int x, int y, int other_x, int other_y) {
+    return y < other_y || (y == other_y && x < other_x);
+}
+
+// Moves on to the first chunk from here that is in the layer or among the edits.
+static void skip_empty(tdi_ChunkWalk *walk) {
+    const tdi_Slice slice = tdi_map_layer(walk->tilemap->map, walk->layer)->chunks;
+    const tdi_MapChunk *chunks = TDI_SLICE_AT(tdi_MapChunk, walk->tilemap->map, slice);
+    uint32_t low = 0;
+    for (uint32_t high = slice.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (precedes(chunks[middle].x, chunks[middle].y, walk->x, walk->y))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    int x = low < slice.count ? chunks[low].x : 0, y = low < slice.count ? chunks[low].y : INT32_MAX;
+    const td_List *list = &walk->tilemap->edits->runs;
+    const int at = tdi_runs_find(list, walk->x, walk->y, 0);
+    const tdi_TileRun *run = at < list->count ? (const tdi_TileRun *)list->items + at : NULL;
+    if (run && precedes(run->chunk_x, run->chunk_y, x, y))
+        x = run->chunk_x, y = run->chunk_y;
+    walk->x = x, walk->y = y;
+}
+
+bool tdi_chunk_walk_next(tdi_ChunkWalk *walk) {
+    const tdi_CellBox box = walk->chunks;
+    for (walk->x++; walk->y < box.bottom; walk->x = box.left) {
+        skip_empty(walk);
+        if (walk->y < box.bottom && walk->x >= box.left && walk->x < box.right)
+            return true;
+        walk->y += walk->y < box.bottom && walk->x >= box.right;
+    }
+    return false;
+}
+
 uint64_t tdi_run_print(const tdi_TileRun *run) {
     return XXH3_64bits(run, sizeof *run);
 }
@@ -129,6 +174,7 @@ uint64_t tdi_run_print(const tdi_TileRun *run) {
 uint64_t tdi_tilemap_print(const tdi_Tilemap *tilemap, int layer, tdi_CellBox cells) {
     const td_List *list = &tilemap->edits->runs;
     const tdi_TileRun *runs = list->items;
+    cells = tdi_cell_box_meet(cells, tdi_cell_box_meet(tilemap->edits->reach, tdi_tilemap_reach(tilemap)));
     if (!list->count || tdi_cell_box_is_empty(cells))
         return 0;
     const uint32_t key = layer < 0 ? 0 : tdi_layer_key(tilemap->map, layer);

@@ -6,6 +6,7 @@ bool tdi_tilemap_declare_types(td_World *world) {
     static const td_Field map[] = {
         TD_FIELD(td_TileMap, map, TD_ASSET),
         TD_FIELD(td_TileMap, layer, TD_I32),
+        TD_FIELD(td_TileMap, parallax, TD_F32, "1", "0..1"),
         TD_FIELD(td_TileMap, tint, TD_COLOUR, "<1, 1, 1, 1>"),
         {0},
     };
@@ -13,7 +14,7 @@ bool tdi_tilemap_declare_types(td_World *world) {
         TD_FIELD(td_MapObject, name, TD_TEXT),
         TD_FIELD(td_MapObject, kind, TD_STRING_ID),
         TD_FIELD(td_MapObject, size, TD_VEC2),
-        TD_FIELD(td_MapObject, id, TD_U32),
+        TD_FIELD(td_MapObject, id, TD_U64),
         {0},
     };
     return td_component(world, &(td_TypeDef){"TileMap", sizeof(td_TileMap), map}) == TD_TILE_MAP &&

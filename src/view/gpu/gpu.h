@@ -108,6 +108,7 @@ typedef struct tdi_GpuDraw {
     const td_Vec4 *values;
     int value_count;
     int count; // of indices, or else of vertices
+    int first; // index; 0 without indices
 } tdi_GpuDraw;
 
 // In a pass.

@@ -100,7 +100,8 @@ bool tdi_gpu_draw(tdi_Gpu *gpu, const tdi_GpuDraw *draw) {
     const tdi_GpuResource *vertices = find_buffer(gpu, draw->vertices, GL_ARRAY_BUFFER,
                                                   draw->indices.id ? 0 : count * pipeline->pipeline.stride);
     if (draw->indices.id)
-        indices = find_buffer(gpu, draw->indices, GL_ELEMENT_ARRAY_BUFFER, count * sizeof(uint32_t));
+        indices = find_buffer(gpu, draw->indices, GL_ELEMENT_ARRAY_BUFFER,
+                              (draw->first + count) * sizeof(uint32_t));
     if (draw->image.id)
         image = tdi_gpu_find(gpu, draw->image.id, TDI_GPU_TEXTURE);
     if (!vertices || (draw->indices.id && !indices) || (draw->image.id && !image))
@@ -113,7 +114,8 @@ bool tdi_gpu_draw(tdi_Gpu *gpu, const tdi_GpuDraw *draw) {
     bind_vertices(pipeline, vertices);
     if (indices) {
         glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices->name);
-        glDrawElements(pipeline->pipeline.primitive, draw->count, GL_UNSIGNED_INT, NULL);
+        glDrawElements(pipeline->pipeline.primitive, draw->count, GL_UNSIGNED_INT,
+                       (const void *)(draw->first * sizeof(uint32_t))); // NOLINT(performance-no-int-to-ptr)
     } else {
         glDrawArrays(pipeline->pipeline.primitive, 0, draw->count);
     }

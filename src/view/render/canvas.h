@@ -7,6 +7,7 @@
 #include "view/scene/scene.h"
 
 typedef struct tdi_Gallery tdi_Gallery;
+typedef struct tdi_MapCache tdi_MapCache;
 typedef struct tdi_GlyphCache tdi_GlyphCache;
 
 struct td_Canvas {
@@ -17,6 +18,7 @@ struct td_Canvas {
     tdi_GlyphCache *glyphs;
     td_Assets *assets;    // may be null
     tdi_Gallery *gallery; // null until a picture is drawn
+    tdi_MapCache *maps;   // null until a map is
 
     tdi_GpuTexture picture;
     tdi_GpuTarget target;

@@ -1,11 +1,15 @@
 // Colliders, as the convex pieces that physics makes of them.
 #include "view/scene/physics.h"
 
-#include "sim/physics/broad/piece.h"
+#include "sim/physics/query/index.h"
 #include "tandem/draw.h"
 
 #define POSES_AT_ONCE 256
 #define FILL 0.25f // of a colour, inside the outline
+
+// The most of a tile map that is outlined: metres from the middle of the screen, and edges.
+#define MAP_REACH 200.0f
+#define MAP_LINKS 50000
 
 // In screen units.
 #define EDGE_WIDTH 1.5f
@@ -128,6 +132,31 @@ static void draw_piece(const tdi_Sketch *sketch, tdi_Convex convex, float angle,
     }
 }
 
+typedef struct MapPen {
+    const tdi_Sketch *sketch;
+    td_Entity entity;
+    Pen pen;
+    int left;
+} MapPen;
+
+static bool draw_link(const tdi_Piece *piece, void *user) {
+    MapPen *map = user;
+    map->pen.one_way = piece->flags & TDI_PIECE_ONE_WAY;
+    if (piece->entity == map->entity)
+        draw_piece(map->sketch, piece->convex, td_vec2_angle(piece->convex.axis), &map->pen);
+    return piece->entity != map->entity || --map->left > 0;
+}
+
+// As queries see it.
+static void draw_map(const tdi_Sketch *sketch, td_Entity entity, Pen pen) {
+    const td_Vec2 middle = td_vec2_lerp(sketch->seen.min, sketch->seen.max, 0.5f);
+    const td_Vec2 reach = td_vec2_min(td_vec2_sub(sketch->seen.max, middle), td_vec2(MAP_REACH, MAP_REACH));
+    const tdi_Index *index = tdi_index_of(sketch->world);
+    if (index)
+        tdi_index_overlap(index, (tdi_Bounds){td_vec2_sub(middle, reach), td_vec2_add(middle, reach)},
+                          draw_link, &(MapPen){sketch, entity, pen, MAP_LINKS});
+}
+
 static void draw_collider(tdi_Sketch *sketch, const tdi_Columns *columns, int row, const td_Transform *pose) {
     const td_Collider *collider = &columns->colliders[row];
     const td_Vec2 axis = tdi_axis_of(pose->angle);
@@ -135,6 +164,8 @@ static void draw_collider(tdi_Sketch *sketch, const tdi_Columns *columns, int ro
     Pen pen = {.edge = colour_of(sketch, columns, row), .one_way = one_way};
     pen.fill = pen.edge;
     pen.fill.a *= columns->flags & TDI_PIECE_SENSOR ? FILL / 2 : FILL;
+    if (collider->shape == TD_COLLIDER_MAP)
+        draw_map(sketch, columns->table->entities[row], pen);
     if (!tdi_collider_has_form(collider))
         draw_piece(sketch, tdi_convex_placed(tdi_plain_convex(collider), pose->position, axis), pose->angle,
                    &pen);

@@ -2,6 +2,7 @@
 #include "tandem/draw.h"
 #include "view/render/canvas.h"
 #include "view/scene/order.h"
+#include "view/tilemap/draw.h"
 
 #define POSES_AT_ONCE 256
 #define HALO_STRENGTH 0.6f // of the shape's colour, well inside its edge
@@ -62,6 +63,8 @@ static void draw_entity(td_Canvas *canvas, const tdi_Drawn *drawn, const td_Tran
     }
     if (canvas->scene.circles.count)
         tdi_scene_flush_circles(canvas, &canvas->scene.circles);
+    if (kind == TDI_DRAWN_MAP_LAYER)
+        tdi_maps_draw_layer(canvas, drawn->entity, drawn->map_layer, pose, look);
 }
 
 static void draw_some(td_Canvas *canvas, const tdi_Drawn *drawn, int count) {
@@ -83,7 +86,8 @@ static void draw_some(td_Canvas *canvas, const tdi_Drawn *drawn, int count) {
 void tdi_scene_draw_entities(td_Canvas *canvas) {
     tdi_Scene *scene = &canvas->scene;
     scene->is_due = false;
-    if (!tdi_scene_order(scene) || !scene->order.count)
+    td_array_resize(&scene->order, 0);
+    if (!tdi_maps_list_layers(canvas) || !tdi_scene_order(scene) || !scene->order.count)
         return;
     td_Space space = canvas->space;
     td_Blend blend = canvas->blend;

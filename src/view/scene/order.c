@@ -42,7 +42,6 @@ static bool gather_type(tdi_Scene *scene, td_Type type) {
 }
 
 static bool gather(tdi_Scene *scene) {
-    td_array_resize(&scene->order, 0);
     return gather_type(scene, TD_SHAPE) && gather_type(scene, TD_SPRITE);
 }
 

@@ -31,6 +31,6 @@ static inline tdi_DrawnKind tdi_drawn_kind(const tdi_Drawn *drawn) {
 // While the order is gathered. One map's layers of equal depth keep the order in which they were added.
 bool tdi_scene_add_map_layer(tdi_Scene *scene, td_Entity entity, int32_t depth, int index);
 
-// Fills `scene->order`, by layer, kind and then the entities' slots. Rows would not do: they change places
-// when another entity dies, and so what overlaps would flicker.
+// Adds shapes and sprites to `scene->order`, and sorts it by layer, kind and then the entities' slots. Rows
+// would not do: they change places when another entity dies, and so what overlaps would flicker.
 bool tdi_scene_order(tdi_Scene *scene);

@@ -972,6 +972,139 @@ function td.max(singleton, field) end
 ---@param value number
 function td.fold(singleton, field, value) end
 
+---@class td.MapDescription
+---@field orientation "orthogonal"|"isometric"|"staggered"|"hexagonal"
+---@field kind string Its class, or "".
+---@field properties table<string, any> Read-only.
+---@field x integer The leftmost column. An infinite map's cells grow with its edits.
+---@field y integer The top row.
+---@field width integer In cells.
+---@field height integer
+---@field cell_size td.Vec2 In metres.
+---@field low td.Vec2 The bottom left corner of its bounds, in metres from the entity.
+---@field high td.Vec2 The top right corner.
+---@field layer_count integer
+---@field is_infinite boolean
+
+---@param map td.Entity
+---@return td.MapDescription
+function td.tilemap_info(map) end
+
+---The number, from 1, of the first layer of that name, with or without its groups; or nil.
+---@param map td.Entity
+---@param name string
+---@return integer?
+function td.tilemap_layer(map, name) end
+
+---@class td.LayerDescription
+---@field name string After those of its groups, as in "far/hills".
+---@field kind string Its class, or "".
+---@field properties table<string, any> Read-only.
+---@field depth integer Among the layers of sprites and shapes.
+---@field has_cells boolean False for a layer of objects or an image.
+---@field is_visible boolean
+
+---@param map td.Entity
+---@param layer string|integer Its name, or its number from 1.
+---@return td.LayerDescription
+function td.tilemap_layer_info(map, layer) end
+
+---Shows or hides a layer of tiles or an image. It stays as solid as it was.
+---@param map td.Entity
+---@param layer string|integer
+---@param visible boolean
+function td.tilemap_show(map, layer, visible) end
+
+---@class td.TileDescription
+---@field tileset string
+---@field id integer In its tileset, as Tiled shows it.
+---@field kind string Its class, or "".
+---@field properties table<string, any> Read-only.
+
+---Nil for an empty cell, and for a tile that the map lacks.
+---@param map td.Entity
+---@param tile integer|string|nil Its number, or a class for the first tile of that.
+---@return td.TileDescription?
+function td.tilemap_tile_info(map, tile) end
+
+---The number of a tile, by its tileset's name and its id there, or by its class. It changes when an earlier
+---tileset grows: ask for it, and do not keep it.
+---@param map td.Entity
+---@param name string Of the tileset, or without `id` of the class.
+---@param id? integer
+---@return integer
+function td.tilemap_tile(map, name, id) end
+
+---What a cell holds. As in Tiled, `x` runs right and `y` down, from 0.
+---@param map td.Entity
+---@param layer string|integer
+---@param x integer
+---@param y integer
+---@return integer? tile Nil for an empty cell, and outside the map.
+---@return string flips Those of "x", "y", "d" (diagonal) and "t" (a hexagon's turn) that it has, in that order.
+function td.tilemap_get(map, layer, x, y) end
+
+---Changes a cell. One outside the map is left out.
+---@param map td.Entity
+---@param layer string|integer
+---@param x integer
+---@param y integer
+---@param tile integer|string|nil Its number, or a class for the first tile of that. Nil empties the cell.
+---@param flips? string As `td.tilemap_get` gives them.
+function td.tilemap_set(map, layer, x, y, tile, flips) end
+
+---As `td.tilemap_set`, for a rectangle of cells.
+---@param map td.Entity
+---@param layer string|integer
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@param tile integer|string|nil
+---@param flips? string
+function td.tilemap_fill(map, layer, x, y, width, height, tile, flips) end
+
+---Takes back all edits, and shows and hides layers as the file does.
+---@param map td.Entity
+function td.tilemap_reset(map) end
+
+---The cell at a point in the world. It reads `td.Transform` too, as does the next.
+---@param map td.Entity
+---@param point td.Vec2
+---@param layer? string|integer One whose offset counts.
+---@return integer x
+---@return integer y
+function td.tilemap_cell_at(map, point, layer) end
+
+---The centre of a cell, in the world.
+---@param map td.Entity
+---@param x integer
+---@param y integer
+---@param layer? string|integer One whose offset counts.
+---@return td.Vec2
+function td.tilemap_centre(map, x, y, layer) end
+
+---@class td.CellFilter Which cells count. Text also stands for `{ kind = it }`.
+---@field layer? string|integer Default all.
+---@field kind? string The class of the tile.
+---@field property? string One that the tile has, and that is not false.
+---@field x? integer With the next three, a rectangle of cells; default the whole map.
+---@field y? integer
+---@field width? integer
+---@field height? integer
+
+---@class td.CellFound
+---@field layer integer
+---@field x integer
+---@field y integer
+---@field tile integer
+
+---The cells that hold such a tile, in a fixed order; at most 2^20.
+---@param map td.Entity
+---@param filter td.CellFilter|string
+---@return td.CellFound[]
+function td.tilemap_find(map, filter) end
+
 ---@class td.TweenOptions
 ---@field ease? td.Ease "linear" by default.
 ---@field delay? number Seconds before it sets out, from the values that the fields have then.
@@ -2961,10 +3094,12 @@ function td.entity_count() end
 ---@field flip_x boolean
 ---@field flip_y boolean
 
----The component `td.TileMap`. The top left corner of the map lies on the entity.
+---The component `td.TileMap`. Tiled's origin, the top left corner of a finite map, lies on the entity. It is
+---solid with a `td.Collider` of the shape "map".
 ---@class td.TileMap
 ---@field map td.Asset
 ---@field layer integer # added to the depth of each of the map's layers
+---@field parallax number # how much of its layers' parallax is shown; default 1
 ---@field tint td.Colour|any # default white
 
 ---The component `td.Tiles`. Cells run right and up from the entity's origin, which is the first one's corner.

@@ -21,6 +21,7 @@
     LIST(staging) \
     LIST(entities) \
     LIST(bodies) \
+    LIST(tilemaps) \
     LIST(flow) \
     LIST(joints) \
     LIST(offers) \

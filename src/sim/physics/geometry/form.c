@@ -188,8 +188,9 @@ tdi_Form *tdi_form_create(td_Allocator *allocator, const tdi_FormSource *source)
         return NULL;
     }
     tdi_FormDraft draft = tdi_draft_begin(allocator, source);
-    return tdi_draft_end(&draft, shape == TD_COLLIDER_MAP ||
-                                     (shape == TD_COLLIDER_TILES ? tdi_draft_tiles(&draft) : tdi_draft_outline(&draft)));
+    return tdi_draft_end(
+        &draft, shape == TD_COLLIDER_MAP ||
+                    (shape == TD_COLLIDER_TILES ? tdi_draft_tiles(&draft) : tdi_draft_outline(&draft)));
 }
 
 void tdi_form_destroy(td_Allocator *allocator, tdi_Form *form) {

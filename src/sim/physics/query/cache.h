@@ -31,6 +31,6 @@ typedef struct SeenTypes {
 } SeenTypes;
 
 static inline SeenTypes tdi_seen_types(const td_World *world) {
-    return (SeenTypes){{world->foundation->physics.body_state->id, TD_COLLIDER, TD_OUTLINE, TD_TILES, TD_TILE_MAP,
-                        TD_TRANSFORM, TD_BODY}};
+    return (SeenTypes){{world->foundation->physics.body_state->id, TD_COLLIDER, TD_OUTLINE, TD_TILES,
+                        TD_TILE_MAP, TD_TRANSFORM, TD_BODY}};
 }

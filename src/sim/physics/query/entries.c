@@ -8,7 +8,8 @@
 #define MOVING_MARGIN 0.05f // metres that an awake collider may drift before its tree hears of it
 
 bool tdi_index_init(tdi_Index *index, td_Allocator *allocator, const td_World *world) {
-    *index = (tdi_Index){allocator, .assets = world->foundation->assets, .edits_type = tdi_tile_edits_type(world)};
+    *index =
+        (tdi_Index){allocator, .assets = world->foundation->assets, .edits_type = tdi_tile_edits_type(world)};
     for (int i = 0; i < TD_COUNT(index->trees); i++) {
         index->trees[i] = tdi_tree_create(allocator);
         if (!index->trees[i])
@@ -227,7 +228,8 @@ static bool reshape(tdi_Index *index, tdi_Entry *entry, const tdi_FormSource *so
         free_figure(index->allocator, entry->figure);
         entry->figure = NULL;
         entry->print = print;
-        if (print && !(tdi_entry_is_map(entry) ? make_map_figure(index, entry, source->map) : make_figure(index->allocator, entry, source)))
+        if (print && !(tdi_entry_is_map(entry) ? make_map_figure(index, entry, source->map)
+                                               : make_figure(index->allocator, entry, source)))
             return false;
     }
     entry->is_valid = (!print || entry->figure) && tdi_check_collider(entry->entity, &entry->collider);

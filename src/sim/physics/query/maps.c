@@ -51,7 +51,8 @@ static bool open_map(const tdi_Entry *entry, Search *search) {
         return false; // the step reports it
     search->entry = entry;
     search->tilemap = tdi_tilemap(asset, tdi_store_get(index->store, entry->entity, index->edits_type));
-    search->origin = td_vec2_add(entry->convex.position, tdi_turned(entry->convex.axis, entry->collider.offset));
+    search->origin =
+        td_vec2_add(entry->convex.position, tdi_turned(entry->convex.axis, entry->collider.offset));
     return tdi_terrain_grid(entry->figure->terrain, &search->tilemap, &search->grid) || fail(entry);
 }
 
@@ -71,7 +72,8 @@ static void clip(float low, float high, float path, float *enter, float *leave) 
 
 // No more than the fraction of the path, or the distance, at which the region meets the bounds.
 static float remoteness(const Search *search, tdi_Bounds bounds) {
-    const td_Vec2 low = td_vec2_sub(bounds.min, search->bounds.max), high = td_vec2_sub(bounds.max, search->bounds.min);
+    const td_Vec2 low = td_vec2_sub(bounds.min, search->bounds.max),
+                  high = td_vec2_sub(bounds.max, search->bounds.min);
     const float slack = 1e-4f + 1e-6f * (td_absf(low.x) + td_absf(low.y) + td_absf(high.x) + td_absf(high.y));
     if (!is_cast(search)) {
         const td_Vec2 gap = td_vec2_max(td_vec2_max(low, td_vec2_negate(high)), td_vec2(0, 0));
@@ -86,8 +88,9 @@ static float remoteness(const Search *search, tdi_Bounds bounds) {
 // A link may stray from its block by less than a pixel.
 static float remoteness_of_blocks(const Search *search, tdi_CellBox box) {
     const double side = search->grid.side, rim = TDI_TRACE_RIM / search->tilemap.map->pixels_per_metre;
-    return remoteness(search, (tdi_Bounds){{(float)(box.left * side - rim), (float)(box.top * side - rim)},
-                                           {(float)(box.right * side + rim), (float)(box.bottom * side + rim)}});
+    return remoteness(search,
+                      (tdi_Bounds){{(float)(box.left * side - rim), (float)(box.top * side - rim)},
+                                   {(float)(box.right * side + rim), (float)(box.bottom * side + rim)}});
 }
 
 static bool search_block(const Search *search, int x, int y) {
@@ -97,7 +100,8 @@ static bool search_block(const Search *search, int x, int y) {
     const tdi_Form *form = block->form;
     for (int i = 0; i < form->count; i++) {
         const tdi_Convex *link = &form->convexes[i];
-        const tdi_Bounds bounds = {td_vec2_sub(link->position, link->half), td_vec2_add(link->position, link->half)};
+        const tdi_Bounds bounds = {td_vec2_sub(link->position, link->half),
+                                   td_vec2_add(link->position, link->half)};
         if (remoteness(search, bounds) > search->region->limit)
             continue;
         const tdi_Convex placed = tdi_convex_placed(*link, search->origin, search->entry->convex.axis);
@@ -133,8 +137,9 @@ void tdi_map_search(const tdi_Entry *entry, const tdi_Region *region, tdi_LinkVi
     const float reach = (is_cast(&search) ? 0 : region->limit) + (float)search.grid.side / 64;
     const td_Vec2 back = td_vec2_sub(td_vec2_min(search.path, td_vec2(0, 0)), td_vec2(reach, reach));
     const td_Vec2 forth = td_vec2_add(td_vec2_max(search.path, td_vec2(0, 0)), td_vec2(reach, reach));
-    const tdi_CellBox box = tdi_blocks_under(
-        &search.grid, (tdi_Bounds){td_vec2_add(search.bounds.min, back), td_vec2_add(search.bounds.max, forth)});
+    const tdi_CellBox box =
+        tdi_blocks_under(&search.grid, (tdi_Bounds){td_vec2_add(search.bounds.min, back),
+                                                    td_vec2_add(search.bounds.max, forth)});
     if (!tdi_cell_box_is_empty(box))
         search_blocks(&search, box);
 }

@@ -140,12 +140,9 @@ static float reach_along(const tdi_Convex *shape, td_Vec2 direction) {
 static bool measure_buried(const tdi_Entry *entry, const tdi_Convex *probe, td_Found *found) {
     const tdi_Convex middle = {probe->position, {1, 0}};
     const float limit = tdi_entry_is_map(entry) ? tdi_map_burial(entry, middle.position) : INFINITY;
-    Search search = {entry,
-                     &middle,
-                     {{middle.position, middle.position}, .limit = limit},
-                     .is_buried = true,
-                     .number = -1,
-                     .found = found};
+    Search search = {
+        entry,        &middle,       {{middle.position, middle.position}, .limit = limit}, .is_buried = true,
+        .number = -1, .found = found};
     measure_figure(&search);
     if (search.number < 0 && tdi_entry_is_map(entry)) // so deep in a map, the way out is taken to be up
         keep_if_best(&search, 0, limit, td_vec2_add(middle.position, td_vec2(0, limit)), td_vec2(0, -1));

@@ -153,7 +153,8 @@ static bool review_map(tdi_Step *step, const tdi_Columns *columns, int row) {
     if (!record)
         return true; // it is off
     if (!record->home || record->island || columns->flags & TDI_PIECE_SENSOR)
-        return tdi_physics_blame(entity, "Collider.shape is \"map\", but it is %s; expected a static collider",
+        return tdi_physics_blame(entity,
+                                 "Collider.shape is \"map\", but it is %s; expected a static collider",
                                  columns->flags & TDI_PIECE_SENSOR ? "a Sensor" : "a body or part of one");
     const tdi_Asset *asset = tdi_assets_need(step->world->foundation->assets, id, TD_ASSET_MAP);
     if (!asset)
@@ -169,7 +170,8 @@ static bool review_map(tdi_Step *step, const tdi_Columns *columns, int row) {
     site->tilemap = tdi_tilemap(asset, tdi_store_get(step->store, entity, tdi_tile_edits_type(step->world)));
     site->path = asset->entry->path;
     site->axis = tdi_axis_of(record->pose.angle);
-    site->position = td_vec2_add(record->pose.position, tdi_turned(site->axis, columns->colliders[row].offset));
+    site->position =
+        td_vec2_add(record->pose.position, tdi_turned(site->axis, columns->colliders[row].offset));
     site->last = (tdi_CellBox){0};
     tdi_piece_fill(&site->common, columns, row, entity, columns->flags, TDI_STILL_BODY);
     if (!tdi_terrain_grid(site->terrain, &site->tilemap, &site->grid))
@@ -227,10 +229,11 @@ static bool cover_piece(tdi_Step *step, Site *site, uint32_t index, float travel
     if (tdi_cell_box_is_empty(box) || !memcmp(&box, &site->last, sizeof box))
         return true;
     if (box.right - box.left > TDI_BLOCK_PERIOD || box.bottom - box.top > TDI_BLOCK_PERIOD)
-        return tdi_physics_blame(piece->entity,
-                                 "with its speed it spans more than %d cells of %s in one step; expected a smaller "
-                                 "or slower body, or a Collider.mask that leaves the map out",
-                                 (TDI_BLOCK_PERIOD - 1) * TDI_BLOCK_CELLS, site->path);
+        return tdi_physics_blame(
+            piece->entity,
+            "with its speed it spans more than %d cells of %s in one step; expected a smaller "
+            "or slower body, or a Collider.mask that leaves the map out",
+            (TDI_BLOCK_PERIOD - 1) * TDI_BLOCK_CELLS, site->path);
     site->last = box;
     for (int y = box.top; y < box.bottom; y++)
         for (int x = box.left; x < box.right; x++)

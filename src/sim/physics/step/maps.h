@@ -1,5 +1,5 @@
-// Tile maps in a step. Only the blocks that awake pieces may reach are among the fixed pieces. Which those are
-// follows from the state alone, so nothing depends on where bodies have been.
+// Tile maps in a step. Only the blocks that awake pieces may reach are among the fixed pieces. Which those
+// are follows from the state alone, so nothing depends on where bodies have been.
 #pragma once
 
 #include "sim/physics/step/step.h"

@@ -21,8 +21,8 @@ static uint64_t stamp_of(const Table *table, const td_Type *types) {
 }
 
 static uint64_t settings_stamp(const tdi_Step *step, const Table *table) {
-    return stamp_of(table, (td_Type[]){step->types->body_state->id, TD_COLLIDER, TD_OUTLINE, TD_TILES, TD_TILE_MAP,
-                                       TD_BODY, TD_FORCE, 0});
+    return stamp_of(table, (td_Type[]){step->types->body_state->id, TD_COLLIDER, TD_OUTLINE, TD_TILES,
+                                       TD_TILE_MAP, TD_BODY, TD_FORCE, 0});
 }
 
 static uint64_t motion_stamp(const Table *table) {

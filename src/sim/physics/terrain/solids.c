@@ -60,7 +60,8 @@ static float part_of(float at, float side) {
 }
 
 // In the frame of tdi_map_cell_quad().
-static td_Vec2 tile_point(const tdi_Map *map, const tdi_MapTile *tile, const tdi_MapShape *shape, uint32_t i) {
+static td_Vec2 tile_point(const tdi_Map *map, const tdi_MapTile *tile, const tdi_MapShape *shape,
+                          uint32_t i) {
     td_Vec2 point = own_point(map, shape, i);
     if (shape->degrees != 0)
         point = td_affine_vector(tdi_map_turn(shape->degrees), point);
@@ -107,7 +108,8 @@ bool tdi_solids_reach(const tdi_Map *map, tdi_SolidReach *reach) {
         if (nature.is_open || !(nature.is_solid || any_tile))
             continue;
         any_layer = true;
-        offsets = (tdi_PixelBox){td_vec2_min(offsets.low, layer->offset), td_vec2_max(offsets.high, layer->offset)};
+        offsets =
+            (tdi_PixelBox){td_vec2_min(offsets.low, layer->offset), td_vec2_max(offsets.high, layer->offset)};
     }
     *reach = (tdi_SolidReach){
         !any_layer, box, {td_vec2_add(box.low, offsets.low), td_vec2_add(box.high, offsets.high)}};
@@ -117,7 +119,8 @@ bool tdi_solids_reach(const tdi_Map *map, tdi_SolidReach *reach) {
 tdi_CellBox tdi_solids_cells(const tdi_Tilemap *tilemap, tdi_Patch patch, tdi_PixelBox overhang) {
     const tdi_PixelBox pixels = {{(float)patch.min.x, (float)-patch.max.y},
                                  {(float)patch.max.x, (float)-patch.min.y}};
-    return tdi_cell_box_meet(tdi_map_cells_showing(tilemap->map, pixels, overhang), tdi_tilemap_reach(tilemap));
+    return tdi_cell_box_meet(tdi_map_cells_showing(tilemap->map, pixels, overhang),
+                             tdi_tilemap_reach(tilemap));
 }
 
 // ---- Gathering
@@ -137,7 +140,8 @@ static bool add_point(Gathering *gathering, td_Vec2 corner, td_Vec2 point) {
                            0 - round(((double)corner.y + offset.y + point.y) * GRAIN) / GRAIN};
     td_Array *points = &gathering->out->points;
     if (points->count == MAX_POINTS)
-        return td_error_set("the collision shapes of neighbouring tiles have more than %d points", MAX_POINTS);
+        return td_error_set("the collision shapes of neighbouring tiles have more than %d points",
+                            MAX_POINTS);
     return td_array_push(points, &spot);
 }
 
@@ -205,11 +209,11 @@ typedef struct Content {
 static bool is_whole_square(const tdi_Map *map, const tdi_MapTile *tile) {
     const tdi_MapShape *shape = TDI_SLICE_AT(tdi_MapShape, map, tile->shapes);
     const td_Vec2 offset = TDI_SLICE_AT(tdi_Tileset, map, map->tilesets)[tile->tileset].offset;
-    return map->orientation == TDI_ORTHOGONAL && tile->shapes.count == 1 && shape->kind == TDI_MAP_RECTANGLE &&
-           !shape->is_one_way && tile->width == map->tile_width && tile->height == map->tile_height &&
-           tile->width == tile->height && offset.x == 0 && offset.y == 0 && shape->degrees == 0 &&
-           shape->position.x == 0 && shape->position.y == 0 && shape->size.x == tile->width &&
-           shape->size.y == tile->height;
+    return map->orientation == TDI_ORTHOGONAL && tile->shapes.count == 1 &&
+           shape->kind == TDI_MAP_RECTANGLE && !shape->is_one_way && tile->width == map->tile_width &&
+           tile->height == map->tile_height && tile->width == tile->height && offset.x == 0 &&
+           offset.y == 0 && shape->degrees == 0 && shape->position.x == 0 && shape->position.y == 0 &&
+           shape->size.x == tile->width && shape->size.y == tile->height;
 }
 
 static Content content_of(const Gathering *gathering, uint32_t cell) {
@@ -226,7 +230,8 @@ static bool add_row(Gathering *gathering, const uint32_t *cells, int left, int r
     for (int x = left, end; x < right; x = end) {
         const uint32_t cell = cells[tdi_place_in_chunk(x, y)];
         const Content content = content_of(gathering, cell);
-        const bool joins = content.filling != FILLED_BY_SHAPES && gathering->map->orientation == TDI_ORTHOGONAL;
+        const bool joins =
+            content.filling != FILLED_BY_SHAPES && gathering->map->orientation == TDI_ORTHOGONAL;
         for (end = x + 1; joins && end < right; end++) {
             const uint32_t other = cells[tdi_place_in_chunk(end, y)];
             const Content next = other == cell ? content : content_of(gathering, other);
@@ -234,7 +239,8 @@ static bool add_row(Gathering *gathering, const uint32_t *cells, int left, int r
                 break;
         }
         const td_Vec2 corner = tdi_map_cell_corner(gathering->map, x, y);
-        if (content.filling == FILLED_WHOLE && !add_whole_cells(gathering, corner, end - x, content.is_one_way))
+        if (content.filling == FILLED_WHOLE &&
+            !add_whole_cells(gathering, corner, end - x, content.is_one_way))
             return false;
         if (content.filling == FILLED_BY_SHAPES &&
             !add_shapes(gathering, content.tile, cell, corner, content.is_one_way))
@@ -265,7 +271,8 @@ bool tdi_solids_gather(tdi_Solids *solids, const tdi_Tilemap *tilemap, const tdi
         const tdi_PixelBox overhang = {td_vec2_add(reach->overhang.low, layer->offset),
                                        td_vec2_add(reach->overhang.high, layer->offset)};
         const tdi_CellBox box = tdi_solids_cells(tilemap, patch, overhang);
-        if (!gathering.nature.is_open && !tdi_cell_box_is_empty(box) && !add_layer(&gathering, tilemap, i, box))
+        if (!gathering.nature.is_open && !tdi_cell_box_is_empty(box) &&
+            !add_layer(&gathering, tilemap, i, box))
             return false;
     }
     return true;

@@ -78,9 +78,9 @@ static int block_of(const tdi_BlockGrid *grid, float at) {
 }
 
 tdi_CellBox tdi_blocks_under(const tdi_BlockGrid *grid, tdi_Bounds bounds) {
-    return tdi_cell_box_meet(grid->blocks,
-                             (tdi_CellBox){block_of(grid, bounds.min.x), block_of(grid, bounds.min.y),
-                                           block_of(grid, bounds.max.x) + 1, block_of(grid, bounds.max.y) + 1});
+    return tdi_cell_box_meet(
+        grid->blocks, (tdi_CellBox){block_of(grid, bounds.min.x), block_of(grid, bounds.min.y),
+                                    block_of(grid, bounds.max.x) + 1, block_of(grid, bounds.max.y) + 1});
 }
 
 tdi_Bounds tdi_terrain_bounds(const tdi_Map *map, const tdi_BlockGrid *grid, tdi_CellBox cells) {
@@ -101,7 +101,8 @@ bool tdi_terrain_grid(tdi_Terrain *terrain, const tdi_Tilemap *tilemap, tdi_Bloc
         terrain->is_ready = tdi_solids_reach(map, &terrain->reach);
     }
     const bool is_ready = terrain->is_ready;
-    *grid = (tdi_BlockGrid){TDI_BLOCK_CELLS * cell_side(map) / map->pixels_per_metre, .reach = terrain->reach};
+    *grid =
+        (tdi_BlockGrid){TDI_BLOCK_CELLS * cell_side(map) / map->pixels_per_metre, .reach = terrain->reach};
     tdi_mutex_unlock(&terrain->lock);
     if (is_ready && !grid->reach.is_none) {
         grid->blocks = (tdi_CellBox){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
@@ -120,7 +121,7 @@ static tdi_Patch patch_of(const tdi_Map *map, int x, int y) {
 static uint64_t print_near(const tdi_Terrain *terrain, const tdi_Tilemap *tilemap, int x, int y) {
     const tdi_Patch patch = tdi_patch_grown(patch_of(tilemap->map, x, y), TDI_TRACE_RIM);
     const tdi_CellBox cells = tdi_solids_cells(tilemap, patch, terrain->reach.shifted);
-    return tdi_tilemap_print(tilemap, -1, tdi_cell_box_meet(cells, tilemap->edits->reach));
+    return tdi_tilemap_print(tilemap, -1, cells);
 }
 
 static bool trace(const tdi_Terrain *terrain, const tdi_Tilemap *tilemap, tdi_Patch patch,
@@ -132,10 +133,11 @@ static bool trace(const tdi_Terrain *terrain, const tdi_Tilemap *tilemap, tdi_Pa
         tdi_solids_gather(&block->solids, tilemap, &terrain->reach, tdi_patch_grown(patch, TDI_TRACE_RIM)) &&
         tdi_solids_trace(&block->solids, patch, cell_side(map), 1.0 / map->pixels_per_metre, &draft) &&
         (draft.pieces.count <= TDI_MAX_BLOCK_LINKS ||
-         td_error_set("the tiles near the pixel <%.0f, %.0f> have %d solid edges in %d by %d cells; expected at "
-                      "most %d, so simplify their collision shapes",
-                      patch.min.x, 0 - patch.max.y, draft.pieces.count, TDI_BLOCK_CELLS, TDI_BLOCK_CELLS,
-                      TDI_MAX_BLOCK_LINKS));
+         td_error_set(
+             "the tiles near the pixel <%.0f, %.0f> have %d solid edges in %d by %d cells; expected at "
+             "most %d, so simplify their collision shapes",
+             patch.min.x, 0 - patch.max.y, draft.pieces.count, TDI_BLOCK_CELLS, TDI_BLOCK_CELLS,
+             TDI_MAX_BLOCK_LINKS));
     block->form = tdi_draft_end(&draft, drafted);
     return block->form != NULL;
 }
@@ -148,11 +150,12 @@ static tdi_TerrainBlock *add_block(tdi_Terrain *terrain, const tdi_Tilemap *tile
     if (!block)
         return NULL;
     const uint32_t place = (uint32_t)y % TDI_BLOCK_PERIOD * TDI_BLOCK_PERIOD + (uint32_t)x % TDI_BLOCK_PERIOD;
-    *block = (tdi_TerrainBlock){NULL,
-                                place * TDI_MAX_BLOCK_LINKS,
-                                {td_array(allocator, sizeof(tdi_Solid)), td_array(allocator, sizeof(tdi_Spot))},
-                                1,
-                                print_near(terrain, tilemap, x, y)};
+    *block =
+        (tdi_TerrainBlock){NULL,
+                           place * TDI_MAX_BLOCK_LINKS,
+                           {td_array(allocator, sizeof(tdi_Solid)), td_array(allocator, sizeof(tdi_Spot))},
+                           1,
+                           print_near(terrain, tilemap, x, y)};
     if (!trace(terrain, tilemap, patch_of(tilemap->map, x, y), block) ||
         !td_hash_map_put(&terrain->blocks, (int[]){x, y}, &block)) {
         tdi_terrain_give_back(block);
@@ -166,7 +169,8 @@ tdi_TerrainBlock *tdi_terrain_take(tdi_Terrain *terrain, const tdi_Tilemap *tile
     const int place[] = {x, y};
     tdi_mutex_lock(&terrain->lock);
     tdi_TerrainBlock **known = td_hash_map_get(&terrain->blocks, place), *block = known ? *known : NULL;
-    if (block && block->edits_print != tilemap->edits->print && block->print != print_near(terrain, tilemap, x, y)) {
+    if (block && block->edits_print != tilemap->edits->print &&
+        block->print != print_near(terrain, tilemap, x, y)) {
         drop(terrain, block, place);
         block = NULL;
     }

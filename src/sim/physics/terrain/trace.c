@@ -7,7 +7,7 @@
 #include <math.h>
 
 // In pixels.
-#define PROBE 0.03   // to the sides of an edge
+#define PROBE 0.03 // to the sides of an edge
 #define SHORTEST 0.05
 #define MEETING 0.1 // between the ends of edges that follow each other
 
@@ -127,7 +127,8 @@ static bool keep_bare_parts(Tracing *tracing, int owner, const Ray *ray, tdi_Spo
 
 static bool add_edge(Tracing *tracing, int owner, tdi_Spot from, tdi_Spot to) {
     const tdi_Patch bounds = tdi_patch_grown(
-        (tdi_Patch){{fmin(from.x, to.x), fmin(from.y, to.y)}, {fmax(from.x, to.x), fmax(from.y, to.y)}}, MEETING);
+        (tdi_Patch){{fmin(from.x, to.x), fmin(from.y, to.y)}, {fmax(from.x, to.x), fmax(from.y, to.y)}},
+        MEETING);
     const double length = sqrt(tdi_spot_squared_distance(from, to));
     if (length < SHORTEST || !tdi_patches_meet(bounds, tracing->outer))
         return true;
@@ -138,7 +139,8 @@ static bool add_edge(Tracing *tracing, int owner, tdi_Spot from, tdi_Spot to) {
     for (int i = 0; i < tracing->close.count; i++) {
         const int index = ((const int *)tracing->close.items)[i];
         if (tdi_patches_meet(bounds, solid_at(tracing, index)->bounds) &&
-            !(td_array_push(&tracing->touching, &index) && cut_by_solid(tracing, &ray, solid_at(tracing, index))))
+            !(td_array_push(&tracing->touching, &index) &&
+              cut_by_solid(tracing, &ray, solid_at(tracing, index))))
             return false;
     }
     return cut_by_patch(tracing, &ray, tracing->patch) && cut_by_patch(tracing, &ray, tracing->outer) &&
@@ -227,14 +229,16 @@ static bool join_edges(Tracing *tracing) {
 
 // Whether the edge and its neighbour at that end are parts of one link.
 static bool goes_on(const Edge *edges, int index, int end) {
-    const Edge *edge = &edges[index], *other = edge->neighbours[end] < 0 ? NULL : &edges[edge->neighbours[end]];
-    return other && other->neighbours[!end] == index && other->is_own && other->is_one_way == edge->is_one_way &&
+    const Edge *edge = &edges[index],
+               *other = edge->neighbours[end] < 0 ? NULL : &edges[edge->neighbours[end]];
+    return other && other->neighbours[!end] == index && other->is_own &&
+           other->is_one_way == edge->is_one_way &&
            fabs(turn_between(end ? edge : other, end ? other : edge)) < 1e-12 &&
            fabs(cross(edge->direction, tdi_spot_sub(other->ends[START], edge->ends[START]))) < PROBE;
 }
 
-// The point that a link takes the outline to go on to. As for TD_TILES, a platform's free end is bevelled, and
-// a wall under the end of one has no normal so steep that it would trip what crosses.
+// The point that a link takes the outline to go on to. As for TD_TILES, a platform's free end is bevelled,
+// and a wall under the end of one has no normal so steep that it would trip what crosses.
 static tdi_Spot beyond(const Tracing *tracing, int index, int end) {
     const Edge *edges = tracing->edges.items, *edge = &edges[index];
     const Edge *other = edge->neighbours[end] < 0 ? NULL : &edges[edge->neighbours[end]];
@@ -273,12 +277,20 @@ bool tdi_solids_trace(const tdi_Solids *solids, tdi_Patch patch, double cell_sid
                       tdi_FormDraft *draft) {
     td_Allocator *allocator = draft->allocator;
     const td_Array numbers = td_array(allocator, sizeof(int));
-    Tracing tracing = {solids, patch, tdi_patch_grown(patch, TDI_TRACE_RIM - 2 * MEETING), cell_side,
-                       td_array(allocator, sizeof(Edge)), td_array(allocator, sizeof(double)), numbers, numbers, numbers};
+    Tracing tracing = {solids,
+                       patch,
+                       tdi_patch_grown(patch, TDI_TRACE_RIM - 2 * MEETING),
+                       cell_side,
+                       td_array(allocator, sizeof(Edge)),
+                       td_array(allocator, sizeof(double)),
+                       numbers,
+                       numbers,
+                       numbers};
     bool done = true;
     for (int i = 0; done && i < solids->solids.count; i++)
         done = add_solid(&tracing, i);
-    done = done && (!tracing.edges.count || (join_edges(&tracing) && draft_links(&tracing, metres_a_pixel, draft)));
+    done = done &&
+           (!tracing.edges.count || (join_edges(&tracing) && draft_links(&tracing, metres_a_pixel, draft)));
     td_Array *arrays[] = {&tracing.edges, &tracing.cuts, &tracing.close, &tracing.touching, &tracing.order};
     for (int i = 0; i < TD_COUNT(arrays); i++)
         td_array_free(arrays[i]);

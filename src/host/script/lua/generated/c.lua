@@ -40,6 +40,12 @@ local types = {
     td_Camera = [[{
         td_Vec2 centre; td_Vec2 size; float angle;
     }]],
+    td_CellRect = [[{
+        int32_t x; int32_t y; int32_t width; int32_t height;
+    }]],
+    td_CellSearch = [[{
+        int32_t layer; const char *kind; const char *property; td_CellRect within;
+    }]],
     td_Children = [[{
         td_List entities;
     }]],
@@ -108,6 +114,9 @@ local types = {
     td_Found = [[{
         td_Entity collider; td_Entity body; td_Vec2 point; td_Vec2 normal; float distance;
     }]],
+    td_FoundCell = [[{
+        int32_t layer; int32_t x; int32_t y; uint32_t cell;
+    }]],
     td_Frame = [[{
         td_Engine *engine; const td_Past *past; const td_World *world; float dt; float alpha; bool has_hash;
         uint64_t hash;
@@ -172,8 +181,15 @@ local types = {
     td_MapCursor = [[{
         const void *key; void *value; int32_t next;
     }]],
+    td_MapLayerInfo = [[{
+        const char *name; const char *kind; const td_Data *properties; int32_t depth; bool has_cells;
+        bool is_visible;
+    }]],
     td_MapObject = [[{
-        td_Text name; td_StringId kind; td_Vec2 size; uint32_t id;
+        td_Text name; td_StringId kind; td_Vec2 size; uint64_t id;
+    }]],
+    td_MapTileInfo = [[{
+        const char *tileset; const char *kind; const td_Data *properties; int32_t id;
     }]],
     td_Mass = [[{
         float mass; float inertia; td_Vec2 centre;
@@ -311,7 +327,11 @@ local types = {
     td_TickFunction = [[void]],
     td_Tile = [[uint32_t]],
     td_TileMap = [[{
-        td_Asset map; int32_t layer; td_Colour tint;
+        td_Asset map; int32_t layer; float parallax; td_Colour tint;
+    }]],
+    td_TileMapInfo = [[{
+        const char *orientation; const char *kind; const td_Data *properties; td_CellRect cells;
+        td_Vec2 cell_size; td_Vec2 low; td_Vec2 high; int32_t layer_count; bool is_infinite;
     }]],
     td_Tiles = [[{
         td_Grid cells;
@@ -403,8 +423,8 @@ local numbers = {
     TD_MAX_COLLIDER_SIZE = 20000, TD_MAX_COMPONENTS = 100, TD_MAX_DEBUG_BYTES = 16777216,
     TD_MAX_DEBUG_ITEMS = 262144, TD_MAX_DECLARED = 16, TD_MAX_DENSITY = 1000000000, TD_MAX_DEPTH = 64,
     TD_MAX_DISTANCE = 100000, TD_MAX_ELEMENTS = 67108864, TD_MAX_ERROR = 2048, TD_MAX_FIELDS = 128,
-    TD_MAX_FOLDS = 8, TD_MAX_ID_LITERAL = 64, TD_MAX_ITEMS = 1073741824, TD_MAX_NESTING = 16,
-    TD_MAX_OCTAVES = 24, TD_MAX_OFFERS = 1024, TD_MAX_PARAMETERS = 8, TD_MAX_PLAYERS = 8,
+    TD_MAX_FILL = 67108864, TD_MAX_FOLDS = 8, TD_MAX_ID_LITERAL = 64, TD_MAX_ITEMS = 1073741824,
+    TD_MAX_NESTING = 16, TD_MAX_OCTAVES = 24, TD_MAX_OFFERS = 1024, TD_MAX_PARAMETERS = 8, TD_MAX_PLAYERS = 8,
     TD_MAX_POLYGON_POINTS = 1024, TD_MAX_PROBE_POINTS = 8, TD_MAX_SETTINGS = 1024, TD_MAX_SETTING_NAME = 64,
     TD_MAX_SETTING_TEXT = 4096, TD_MAX_SPEED = 10000, TD_MAX_SUBSTEPS = 1000, TD_MAX_SYSTEMS = 1024,
     TD_MAX_TERMS = 12, TD_MAX_THREADS = 64, TD_MAX_TYPES = 8192, TD_MAX_TYPE_SIZE = 65536, TD_MIN = 1,

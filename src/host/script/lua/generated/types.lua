@@ -422,10 +422,12 @@
 ---@field flip_x boolean
 ---@field flip_y boolean
 
----The component `td.TileMap`. The top left corner of the map lies on the entity.
+---The component `td.TileMap`. Tiled's origin, the top left corner of a finite map, lies on the entity. It is
+---solid with a `td.Collider` of the shape "map".
 ---@class td.TileMap
 ---@field map td.Asset
 ---@field layer integer # added to the depth of each of the map's layers
+---@field parallax number # how much of its layers' parallax is shown; default 1
 ---@field tint td.Colour|any # default white
 
 ---The component `td.Tiles`. Cells run right and up from the entity's origin, which is the first one's corner.

@@ -1,0 +1,21 @@
+// Drawing tile maps.
+#pragma once
+
+#include "view/render/canvas.h"
+
+// For the scene's order: adds each visible layer of each entity with a TD_TILE_MAP.
+bool tdi_maps_list_layers(td_Canvas *canvas);
+
+// One of those, in world space.
+void tdi_maps_draw_layer(td_Canvas *canvas, td_Entity entity, int layer, const td_Transform *pose,
+                         const td_Look *look);
+
+typedef struct tdi_MapViewing {
+    td_Asset map;
+    uint64_t milliseconds;
+    bool hides_objects; // otherwise those that are tiles are drawn
+    bool ignores_parallax;
+} tdi_MapViewing;
+
+// A map without a world, with its pixel <0, 0> at the origin of world space. What is loading is left out.
+bool tdi_canvas_draw_map(td_Canvas *canvas, const tdi_MapViewing *viewing);
