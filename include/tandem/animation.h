@@ -1,6 +1,7 @@
 // Pictures that entities show, and the playing of their frames. Frames count from 0.
 #pragma once
 
+#include "tandem/data.h"
 #include "tandem/maths.h"
 #include "tandem/string_id.h"
 #include "tandem/types.h"
@@ -39,3 +40,26 @@ typedef struct td_Animation {
 typedef struct td_AnimationMessage {
     td_StringId tag;
 } td_AnimationMessage;
+
+/// Adds the system "sprite_animation" to the end of TD_POST_UPDATE, unless the world has it. `tandem` does this for
+/// each game that has assets, after the game has declared its own.
+TD_API bool td_animation_install(td_World *world);
+
+/// A sheet's size, frames, tags, slices and user data, as docs/sprites.md lists them. It lasts until the tick or
+/// the frame ends.
+TD_API const td_Data *td_sheet(const td_World *world, td_Asset sheet);
+
+/// The frame that a tag, or with 0 the whole sheet, shows after it has played for so long. -1 on failure.
+TD_API int td_sheet_frame_at(const td_World *world, td_Asset sheet, td_StringId tag, double seconds);
+
+/// A rectangle that the artist has marked, in metres in the entity's own space.
+typedef struct td_Slice {
+    bool present;         ///< in this frame. If not, the rest is zero
+    td_Vec2 centre, size;
+    td_Vec2 pivot;        ///< or the centre, if it has none
+    td_Vec2 inner_centre; ///< of the middle of a nine-patch, which for any other slice is all of it
+    td_Vec2 inner_size;
+} td_Slice;
+
+/// Where a slice is in the frame that a sprite shows, with its size, pivot and flips.
+TD_API bool td_sprite_slice(const td_World *world, const td_Sprite *sprite, td_StringId name, td_Slice *slice);

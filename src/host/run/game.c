@@ -1,5 +1,8 @@
 #include "host/run/game.h"
 
+#include "base/assets/manager.h"
+#include "sim/world/world.h"
+#include "tandem/animation.h"
 #include "base/core/fill.h"
 #include "base/platform/thread.h"
 #include "tandem/debug.h"
@@ -111,6 +114,8 @@ bool tdi_game_declare(tdi_Game *game, tdi_Library *library, const tdi_RunOptions
     game->library = library;
     if (!call_entry(game, "td_game_declare", !manifest->has_lua_rules) ||
         ((manifest->has_lua_rules || manifest->has_lua_view) && !tdi_game_declare_lua(game, options)))
+        return false;
+    if (tdi_assets_next(game->world->foundation->assets, &(int){0}) && !td_animation_install(game->world))
         return false;
     // No edit of the game can mend a wrong filter, so it must not keep a window from loading.
     if (options->log && !td_world_log_bus(game->world, options->log)) {

@@ -1,8 +1,10 @@
 #include "base/assets/kinds/sheet.h"
 
 #include "base/assets/kinds/image.h"
+#include "base/assets/manager.h"
 
 #include <float.h>
+#include <inttypes.h>
 
 const tdi_SheetTag *tdi_sheet_tag(const tdi_Sheet *sheet, td_StringId id) {
     const tdi_SheetTag *tags = TDI_SLICE_AT(tdi_SheetTag, sheet, sheet->tags);
@@ -26,6 +28,51 @@ const tdi_SliceKey *tdi_sheet_key(const tdi_Sheet *sheet, const tdi_SheetSlice *
     for (uint32_t i = 0; i < slice->keys.count && keys[i].frame <= shown; i++)
         key = &keys[i];
     return key && key->area.width > 0 && key->area.height > 0 ? key : NULL;
+}
+
+static const char *tag_name(const void *sheet, int index) {
+    return TDI_SLICE_AT(char, sheet, TDI_SLICE_AT(tdi_SheetTag, sheet, ((const tdi_Sheet *)sheet)->tags)[index].name);
+}
+
+static const char *slice_name(const void *sheet, int index) {
+    return TDI_SLICE_AT(char, sheet, TDI_SLICE_AT(tdi_SheetSlice, sheet, ((const tdi_Sheet *)sheet)->slices)[index].name);
+}
+
+static bool refuse_name(const tdi_Sheet *sheet, const char *path, const char *what, td_StringId id,
+                        tdi_NameAt *name_at, uint32_t count) {
+    const char *name = td_id_text(id);
+    if (name)
+        td_error_set("%s has no %s '%s'%s", path, what, name, count ? "" : ", nor any other");
+    else
+        td_error_set("%s has no %s $%" PRIx64 "%s", path, what, id, count ? "" : ", nor any other");
+    return count && tdi_error_add_choices_from(name ? name : "", name_at, sheet, (int)count);
+}
+
+bool tdi_sheet_refuse_tag(const tdi_Sheet *sheet, const char *path, td_StringId id) {
+    return refuse_name(sheet, path, "tag", id, tag_name, sheet->tags.count);
+}
+
+bool tdi_sheet_refuse_slice(const tdi_Sheet *sheet, const char *path, td_StringId id) {
+    return refuse_name(sheet, path, "slice", id, slice_name, sheet->slices.count);
+}
+
+bool tdi_sheet_paint(td_Assets *assets, const tdi_Sheet *sheet, int frame, uint8_t *rgba) {
+    const tdi_SheetFrame *shown = tdi_sheet_frame(sheet, frame);
+    memset(rgba, 0, 4 * (size_t)sheet->width * (size_t)sheet->height);
+    if (!shown->picture)
+        return true;
+    const tdi_Asset *picture = tdi_assets_need(assets, shown->picture, TD_ASSET_IMAGE);
+    if (!picture)
+        return false;
+    const tdi_ImageNote *note = tdi_image_note(picture->entry);
+    tdi_Area area = shown->area;
+    if (note->stored_width != area.width || note->stored_height != area.height)
+        return td_error_set("%s is stored at %d by %d pixels; expected %d by %d", picture->entry->path,
+                            note->stored_width, note->stored_height, area.width, area.height);
+    size_t row = 4 * (size_t)area.width;
+    for (int y = 0; y < area.height; y++)
+        memcpy(rgba + 4 * ((size_t)(area.y + y) * sheet->width + area.x), (const char *)picture->bytes + y * row, row);
+    return true;
 }
 
 static bool is_inside(const tdi_Sheet *sheet, tdi_Area area) {

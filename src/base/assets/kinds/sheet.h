@@ -68,6 +68,24 @@ const tdi_SheetSlice *tdi_sheet_slice(const tdi_Sheet *sheet, td_StringId id);
 // Null where the slice is absent from that frame.
 const tdi_SliceKey *tdi_sheet_key(const tdi_Sheet *sheet, const tdi_SheetSlice *slice, int frame);
 
+// All the frames, for ever.
+static inline tdi_SheetTag tdi_sheet_whole(const tdi_Sheet *sheet) {
+    return (tdi_SheetTag){.last = (uint16_t)(sheet->frames.count - 1)};
+}
+
+// Says that the sheet at `path` lacks a tag or a slice, lists those that it has, and returns false.
+bool tdi_sheet_refuse_tag(const tdi_Sheet *sheet, const char *path, td_StringId id);
+bool tdi_sheet_refuse_slice(const tdi_Sheet *sheet, const char *path, td_StringId id);
+
+// The milliseconds after which a tag starts again. A ping-pong shows the frame at each turn only once.
+uint32_t tdi_sheet_length(const tdi_Sheet *sheet, const tdi_SheetTag *tag);
+
+// The milliseconds after which its repeats are over; UINT64_MAX if it has no end.
+uint64_t tdi_sheet_end(const tdi_Sheet *sheet, const tdi_SheetTag *tag);
+
+// The frame that it shows after so long. When it is over it stays on the last.
+int tdi_sheet_frame_at(const tdi_Sheet *sheet, const tdi_SheetTag *tag, uint64_t milliseconds);
+
 // Writes a whole frame, of the sheet's width and height, in the form of a loaded picture. It waits for the
 // frame's picture, which must have been cooked at full size.
 bool tdi_sheet_paint(td_Assets *assets, const tdi_Sheet *sheet, int frame, uint8_t *rgba);

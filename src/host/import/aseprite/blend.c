@@ -51,7 +51,6 @@ static Colour colour_of(tdi_AsePixel pixel) {
     return (Colour){{pixel.rgb[0] / 255.0, pixel.rgb[1] / 255.0, pixel.rgb[2] / 255.0}};
 }
 
-// Of equal channels, these two give the last.
 static int weakest(Colour colour) {
     int later = colour.of[1] < colour.of[2] ? 1 : 2;
     return colour.of[0] < colour.of[later] ? 0 : later;
@@ -84,28 +83,39 @@ static Colour with_luminosity(Colour colour, double wanted) {
     return colour;
 }
 
-// Where the two weakest channels are equal, Aseprite's exports leave the first of them as it was.
 static Colour with_saturation(Colour colour, double wanted) {
-    int low = weakest(colour), high = strongest(colour);
-    double least = colour.of[low], range = colour.of[high] - least;
-    int kept = colour.of[0] == least && colour.of[1] == least ? 0 : low == 2 && colour.of[1] == least ? 1 : -1;
+    double least = colour.of[weakest(colour)], range = saturation(colour);
     for (int i = 0; i < 3; i++)
-        if (i != kept)
-            colour.of[i] = range == 0 ? 0 : i == high ? wanted : (colour.of[i] - least) * wanted / range;
+        colour.of[i] = range > 0 ? (colour.of[i] - least) * wanted / range : 0;
     return colour;
 }
 
+// Where green and another are the weakest channels, the first of them stayed as it was.
+static Colour with_old_saturation(Colour colour, double wanted) {
+    Colour result = with_saturation(colour, wanted);
+    double least = colour.of[weakest(colour)];
+    int twin = colour.of[0] == least ? 0 : colour.of[2] == least ? 1 : -1;
+    if (saturation(colour) > 0)
+        result.of[strongest(colour)] = wanted;
+    if (colour.of[1] == least && twin >= 0)
+        result.of[twin] = least;
+    return result;
+}
+
 static Colour mix_colour(tdi_AseBlend mode, Colour below, Colour above) {
-    if (mode == TDI_ASE_LUMINOSITY)
-        return with_luminosity(below, luminosity(above));
-    Colour mixed = mode == TDI_ASE_HUE          ? with_saturation(above, saturation(below))
-                   : mode == TDI_ASE_SATURATION ? with_saturation(below, saturation(above))
-                                                : above;
-    return with_luminosity(mixed, luminosity(below));
+    double light = luminosity(below);
+    switch (mode) {
+    case TDI_ASE_HUE: return with_luminosity(with_saturation(above, saturation(below)), light);
+    case TDI_ASE_SATURATION: return with_luminosity(with_saturation(below, saturation(above)), light);
+    case TDI_ASE_OLD_HUE: return with_luminosity(with_old_saturation(above, saturation(below)), light);
+    case TDI_ASE_OLD_SATURATION: return with_luminosity(with_old_saturation(below, saturation(above)), light);
+    case TDI_ASE_COLOUR: return with_luminosity(above, light);
+    default: return with_luminosity(below, luminosity(above));
+    }
 }
 
 static tdi_AsePixel mix(tdi_AseBlend mode, tdi_AsePixel below, tdi_AsePixel above) {
-    if (mode >= TDI_ASE_HUE && mode <= TDI_ASE_LUMINOSITY) {
+    if ((mode >= TDI_ASE_HUE && mode <= TDI_ASE_LUMINOSITY) || mode >= TDI_ASE_OLD_HUE) {
         Colour mixed = mix_colour(mode, colour_of(below), colour_of(above));
         for (int i = 0; i < 3; i++)
             above.rgb[i] = (uint8_t)(int)(255 * mixed.of[i]);

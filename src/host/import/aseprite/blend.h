@@ -30,6 +30,9 @@ typedef enum tdi_AseBlend {
     TDI_ASE_SUBTRACT,
     TDI_ASE_DIVIDE,
     TDI_ASE_BLENDS,
+    // As Aseprite painted these two until 2025.
+    TDI_ASE_OLD_HUE = TDI_ASE_BLENDS,
+    TDI_ASE_OLD_SATURATION,
 } tdi_AseBlend;
 
 // The nearest whole number to a * b / 255. Below 0 it is at times one more, as Aseprite's is.

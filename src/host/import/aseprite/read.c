@@ -17,6 +17,7 @@ enum {
     CHUNK_PALETTE_6_BIT = 0x0011,
     CHUNK_LAYER = 0x2004,
     CHUNK_CEL = 0x2005,
+    CHUNK_PROFILE = 0x2007,
     CHUNK_TAGS = 0x2018,
     CHUNK_PALETTE = 0x2019,
     CHUNK_USER_DATA = 0x2020,
@@ -27,7 +28,7 @@ enum {
 typedef struct Reader {
     tdi_AseDocument *document;
     td_Allocator *arena;
-    bool has_opacity, has_new_palette;
+    bool has_opacity, has_new_palette, has_old_palette, has_profile;
     int frame;
     tdi_AsePalette *palette;
     int palette_frame; // that made it
@@ -279,8 +280,10 @@ static bool read_chunk(Reader *reader, int type, tdi_AseBytes *chunk) {
     switch (type) {
     case CHUNK_PALETTE_8_BIT:
     case CHUNK_PALETTE_6_BIT:
+        reader->has_old_palette = true;
         return reader->has_new_palette || read_old_palette(reader, chunk, type == CHUNK_PALETTE_6_BIT);
     case CHUNK_PALETTE: return read_palette(reader, chunk);
+    case CHUNK_PROFILE: reader->has_profile = true; return true;
     case CHUNK_LAYER: return read_layer(reader, chunk);
     case CHUNK_CEL: return read_cel(reader, chunk);
     case CHUNK_TILESET: return read_tileset(reader, chunk);
@@ -322,6 +325,17 @@ static bool read_frame(Reader *reader, tdi_AseBytes *file) {
     return true;
 }
 
+// A file does not say what wrote it, but since shortly before it mended two blend modes Aseprite has written
+// a colour profile and only one form of the palette.
+static void date_blend_modes(const Reader *reader) {
+    if (reader->has_profile && reader->has_new_palette != reader->has_old_palette)
+        return;
+    tdi_AseLayer *layers = reader->document->layers.items;
+    for (int i = 0; i < reader->document->layers.count; i++)
+        if (layers[i].blend == TDI_ASE_HUE || layers[i].blend == TDI_ASE_SATURATION)
+            layers[i].blend = layers[i].blend == TDI_ASE_HUE ? TDI_ASE_OLD_HUE : TDI_ASE_OLD_SATURATION;
+}
+
 bool tdi_ase_read(td_Allocator *arena, const tdi_Input *input, tdi_AseDocument *document) {
     *document = (tdi_AseDocument){.sheet = tdi_sheet_draft(arena, input->path),
                                   .layers = td_array(arena, sizeof(tdi_AseLayer)),
@@ -335,5 +349,6 @@ bool tdi_ase_read(td_Allocator *arena, const tdi_Input *input, tdi_AseDocument *
     for (; reader.frame < document->frames.count; reader.frame++)
         if (!read_frame(&reader, &file))
             return td_error_set("frame %d: %s", reader.frame + 1, td_error());
+    date_blend_modes(&reader);
     return true;
 }
