@@ -17,6 +17,8 @@ typedef struct td_Sprite {
     bool flip_x, flip_y;
 } td_Sprite;
 
+TD_API td_Sprite td_sprite_defaults(void);
+
 typedef enum td_PlayMode {
     TD_PLAY_AUTO, ///< as often as the tag says, which by default is for ever
     TD_PLAY_LOOP,
@@ -36,17 +38,19 @@ typedef struct td_Animation {
     bool finished;         ///< kept by the engine: it has ended, and stays on its last frame
 } td_Animation;
 
+TD_API td_Animation td_animation_defaults(void);
+
 /// The messages TD_ANIMATION_ENDED and TD_ANIMATION_LOOPED, to the animated entity.
 typedef struct td_AnimationMessage {
     td_StringId tag;
 } td_AnimationMessage;
 
-/// Adds the system "sprite_animation" to the end of TD_POST_UPDATE, unless the world has it. `tandem` does this for
-/// each game that has assets, after the game has declared its own.
+/// Adds the system "sprite_animation" to the end of TD_POST_UPDATE, unless the world has it. `tandem` does
+/// this for each game that has assets, after the game has declared its own.
 TD_API bool td_animation_install(td_World *world);
 
-/// A sheet's size, frames, tags, slices and user data, as docs/sprites.md lists them. It lasts until the tick or
-/// the frame ends.
+/// A sheet's size, frames, tags, slices and user data, as docs/sprites.md lists them. It lasts until the tick
+/// or the frame ends.
 TD_API const td_Data *td_sheet(const td_World *world, td_Asset sheet);
 
 /// The frame that a tag, or with 0 the whole sheet, shows after it has played for so long. -1 on failure.
@@ -54,7 +58,7 @@ TD_API int td_sheet_frame_at(const td_World *world, td_Asset sheet, td_StringId 
 
 /// A rectangle that the artist has marked, in metres in the entity's own space.
 typedef struct td_Slice {
-    bool present;         ///< in this frame. If not, the rest is zero
+    bool present; ///< in this frame. If not, the rest is zero
     td_Vec2 centre, size;
     td_Vec2 pivot;        ///< or the centre, if it has none
     td_Vec2 inner_centre; ///< of the middle of a nine-patch, which for any other slice is all of it
@@ -62,4 +66,5 @@ typedef struct td_Slice {
 } td_Slice;
 
 /// Where a slice is in the frame that a sprite shows, with its size, pivot and flips.
-TD_API bool td_sprite_slice(const td_World *world, const td_Sprite *sprite, td_StringId name, td_Slice *slice);
+TD_API bool td_sprite_slice(const td_World *world, const td_Sprite *sprite, td_StringId name,
+                            td_Slice *slice);

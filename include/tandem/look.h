@@ -1,6 +1,6 @@
 // Entities that draw themselves, and the view's say in how they look. Main thread only.
 //
-// Each entity with a TD_SHAPE and a TD_TRANSFORM is drawn between its last two ticks, lower layers first.
+// Each entity with a TD_TRANSFORM and a TD_SHAPE or TD_SPRITE is drawn between its last two ticks, by layer.
 // They are drawn just before the first thing that the game draws in a frame, so set the camera and the looks
 // before that. td_draw_clear() paints beneath them.
 #pragma once
@@ -10,11 +10,11 @@
 
 /// None of this is state: rules never see it, and no snapshot holds it.
 typedef struct td_Look {
-    td_Colour tint; ///< painted over the shape's colour, as strongly as its alpha says; default transparent
+    td_Colour tint; ///< painted over its own colours, as strongly as its alpha says; default transparent
     td_Vec2 offset; ///< metres, added to the position
     td_Vec2 scale;  ///< multiplies the transform's; default <1, 1>
     float angle;    ///< added to the transform's
-    float opacity;  ///< multiplies the shape's alpha; default 1
+    float opacity;  ///< multiplies its alpha; default 1
     bool hidden;
 } td_Look;
 

@@ -1,8 +1,10 @@
 // Drawing pictures, and textures made in code. Main thread only; sprites follow the rules of draw.h.
 #pragma once
 
+#include "tandem/animation.h"
 #include "tandem/canvas.h"
 #include "tandem/image.h"
+#include "tandem/transform.h"
 
 /// A generational handle of one canvas, which frees those that are left when it ends. Zero is null.
 typedef uint64_t td_Texture;
@@ -48,3 +50,7 @@ TD_API bool td_draw_image(td_Canvas *canvas, td_Asset image, td_Vec2 centre);
 /// The same for many, or for parts. A `size` of <0, 0> is the natural one of the part. Consecutive pictures
 /// of one atlas page share a draw call.
 TD_API bool td_draw_images(td_Canvas *canvas, td_Asset image, const td_DrawSprite *sprites, int count);
+
+/// Draws what an entity with this sprite and pose would show, upright in either space; its layer is ignored.
+/// td_sheet_frame_at() gives the frame for a tag and a time. Nothing appears while the image loads.
+TD_API bool td_draw_frame(td_Canvas *canvas, const td_Sprite *sprite, td_Transform pose);

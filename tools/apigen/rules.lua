@@ -111,9 +111,11 @@ return {
         ]],
         ["what is left out takes its default"] = [[
             td_probe_filter_defaults td_tilemap
+            td_sprite_defaults td_animation_defaults td_probe_filter_defaults
             td_camera_defaults td_text_defaults td_look_defaults td_body_defaults td_mover_defaults td_joint
         ]],
         ["every Lua game has physics"] = "td_physics_install",
+        ["every game with assets plays animations"] = "td_animation_install",
         ["errors are raised"] = "td_error_clear",
         ["game.json declares the actions"] = "td_action",
         ["the view is given what it reads"] = "td_past_watch td_engine_watch td_engine_past td_engine_saves",
@@ -146,6 +148,7 @@ return {
         { "Saves and settings", "flow view/saves" },
         { "Built-in types", "headers" },
         { "Bodies and colliders", "physics layers bodies" },
+        { "Sheets", "sheets view/frames" },
         { "Joints", "joints" },
         { "Tile maps", "tilemaps" },
         { "Assets", "assets images view/loading" },

@@ -1,5 +1,6 @@
 #include "host/cook/rules.h"
 
+#include "host/import/aseprite/aseprite.h"
 #include "host/import/image/image.h"
 #include "host/import/sound/sound.h"
 #include "host/import/table/table.h"
@@ -7,6 +8,7 @@
 
 // Rules may share an ending, if all but one of them have `claims`.
 static const tdi_Rule *const engine_rules[] = {
+    &tdi_aseprite_rule,
     &tdi_image_rule,
     &tdi_sound_rule,
     &tdi_csv_table_rule,

@@ -1,10 +1,10 @@
 #include "host/run/game.h"
 
 #include "base/assets/manager.h"
-#include "sim/world/world.h"
-#include "tandem/animation.h"
 #include "base/core/fill.h"
 #include "base/platform/thread.h"
+#include "sim/world/world.h"
+#include "tandem/animation.h"
 #include "tandem/debug.h"
 #include "tandem/game.h"
 

@@ -8,7 +8,8 @@ static inline td_Vec2 tdi_sprite_size(const td_Sprite *sprite, td_Vec2 own) {
     td_Vec2 size = sprite->size;
     if (size.x == 0 && size.y == 0)
         return own;
-    return td_vec2(size.x == 0 ? size.y * own.x / own.y : size.x, size.y == 0 ? size.x * own.y / own.x : size.y);
+    return td_vec2(size.x == 0 ? size.y * own.x / own.y : size.x,
+                   size.y == 0 ? size.x * own.y / own.x : size.y);
 }
 
 // `place` runs from <0, 0> at the picture's top left corner to <1, 1>.

@@ -93,7 +93,8 @@ static bool refuse_tag(const Reel *reel) {
     if (reel->sheet)
         return tdi_sheet_refuse_tag(reel->sheet, reel->entry->path, reel->name);
     return td_error_set("%s is no sheet, so it has no tags; expected an Aseprite file, or a picture with the "
-                        "setting \"sheet\"", reel->entry->path);
+                        "setting \"sheet\"",
+                        reel->entry->path);
 }
 
 // A tag that vanishes while it plays, as when its file is edited, is no mistake of the game's. Nor is a
@@ -121,7 +122,7 @@ static void run(td_World *world, const td_Batch *batch) {
     for (int i = 0; i < batch->count; i++) {
         if (!find_reel(world->foundation->assets, sprites[i].image, animations[i].tag, &reel) ||
             !play(world, batch->entities[i], &reel, step, &animations[i], &sprites[i])) {
-            td_fail(world, "the Animation of entity " ENTITY_FORMAT ": %s", ENTITY_PARTS(batch->entities[i]), td_error());
+            td_fail(world, "the Animation of entity %s: %s", HANDLE_TEXT(batch->entities[i]), td_error());
             return;
         }
     }

@@ -20,7 +20,8 @@ static const tdi_Asset *find_sheet(const td_World *world, const char *call, td_A
 
 const td_Data *td_sheet(const td_World *world, td_Asset sheet) {
     const tdi_Asset *asset = TDI_GIVEN(world) ? find_sheet(world, __func__, sheet) : NULL;
-    return asset ? tdi_tree_root(TDI_SLICE_AT(char, asset->bytes, ((const tdi_Sheet *)asset->bytes)->data)) : NULL;
+    return asset ? tdi_tree_root(TDI_SLICE_AT(char, asset->bytes, ((const tdi_Sheet *)asset->bytes)->data))
+                 : NULL;
 }
 
 int td_sheet_frame_at(const td_World *world, td_Asset sheet, td_StringId tag, double seconds) {
@@ -43,7 +44,8 @@ static td_Vec2 middle_of(tdi_Area area) {
     return td_vec2((float)area.x + (float)area.width / 2, (float)area.y + (float)area.height / 2);
 }
 
-static td_Slice measure(const td_Sprite *sprite, const tdi_Sheet *sheet, const tdi_SliceKey *key, bool has_pivot) {
+static td_Slice measure(const td_Sprite *sprite, const tdi_Sheet *sheet, const tdi_SliceKey *key,
+                        bool has_pivot) {
     td_Vec2 pixels = {(float)sheet->width, (float)sheet->height}, share = {1 / pixels.x, 1 / pixels.y};
     td_Vec2 size = tdi_sprite_size(sprite, td_vec2_scale(pixels, 1 / sheet->pixels_per_metre));
     td_Vec2 pixel = td_vec2_mul(size, share), corner = {(float)key->area.x, (float)key->area.y};
@@ -54,7 +56,8 @@ static td_Slice measure(const td_Sprite *sprite, const tdi_Sheet *sheet, const t
         .centre = tdi_sprite_point(sprite, size, td_vec2_mul(middle_of(key->area), share)),
         .size = td_vec2_mul(td_vec2((float)key->area.width, (float)key->area.height), pixel),
         .pivot = tdi_sprite_point(sprite, size, td_vec2_mul(pivot, share)),
-        .inner_centre = tdi_sprite_point(sprite, size, td_vec2_mul(td_vec2_add(corner, middle_of(key->middle)), share)),
+        .inner_centre =
+            tdi_sprite_point(sprite, size, td_vec2_mul(td_vec2_add(corner, middle_of(key->middle)), share)),
         .inner_size = td_vec2_mul(td_vec2((float)key->middle.width, (float)key->middle.height), pixel),
     };
 }

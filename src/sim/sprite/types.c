@@ -2,6 +2,14 @@
 
 #include "tandem/animation.h"
 
+td_Sprite td_sprite_defaults(void) {
+    return (td_Sprite){.pivot = {0.5f, 0.5f}, .tint = {1, 1, 1, 1}};
+}
+
+td_Animation td_animation_defaults(void) {
+    return (td_Animation){.speed = 1};
+}
+
 static bool declare_animation(td_World *world) {
     static const char *const modes[] = {"auto", "loop", "once", NULL};
     static const td_Field animation[] = {

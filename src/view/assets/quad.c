@@ -50,6 +50,7 @@ void tdi_picture_add(td_Canvas *canvas, const tdi_Picture *picture, const tdi_Pi
     tdi_PictureSource source = tdi_picture_source(picture, quad->source, quad->source_size);
     td_Vec2 top = td_vec2_sub(quad->centre, y), bottom = td_vec2_add(quad->centre, y);
     td_Vec2 first = source.top_left, last = source.bottom_right, low = source.low, high = source.high;
+    low.x -= quad->is_silhouette ? TDI_SILHOUETTE : 0;
     tdi_SpriteVertex *corners = tdi_batch_add(&canvas->batch, TDI_BATCH_SPRITES, picture->texture);
     corners[0] = (tdi_SpriteVertex){td_vec2_sub(top, x), first, low, high, quad->paint};
     corners[1] = (tdi_SpriteVertex){td_vec2_add(top, x), {last.x, first.y}, low, high, quad->paint};

@@ -35,6 +35,9 @@ typedef struct tdi_SpriteVertex {
     tdi_Paint paint;
 } tdi_SpriteVertex;
 
+// Taken from `low.x`, it has the texture count as white.
+#define TDI_SILHOUETTE 2.0f
+
 typedef enum tdi_BatchKind {
     TDI_BATCH_DISCS,   // one tdi_DiscVertex each
     TDI_BATCH_SHAPES,  // four tdi_ShapeVertex each, round the quad

@@ -98,6 +98,7 @@ static bool begin(td_Canvas *canvas, bool discard) {
     canvas->counts = (td_DrawCounts){0};
     canvas->batch.draw_calls = 0;
     canvas->batch.discard = discard;
+    tdi_cuts_begin(&canvas->scene.cuts);
     if (canvas->gallery)
         tdi_gallery_begin(canvas->gallery);
     canvas->in_frame = begin_pass(canvas, td_colour(0, 0, 0, 1));

@@ -75,11 +75,13 @@ static const char sprite_vertex[] = GLSL(
     layout(location = 2) in vec4 paint;
     out vec2 texel;
     flat out vec4 bounds;
+    flat out float white;
     flat out vec4 colour;
     void main() {
         gl_Position = vec4(place.xy * values[0].xy - 1.0, 0.0, 1.0);
         texel = place.zw;
-        bounds = source;
+        white = source.x < -0.5 ? 1.0 : 0.0;
+        bounds = vec4(source.x + 2.0 * white, source.yzw);
         colour = paint;
     }
 );
@@ -88,10 +90,12 @@ static const char sprite_fragment[] = GLSL(
     uniform sampler2D image;
     in vec2 texel;
     flat in vec4 bounds;
+    flat in float white;
     flat in vec4 colour;
     out vec4 result;
     void main() {
-        result = colour * texture(image, clamp(texel, bounds.xy, bounds.zw));
+        vec4 found = texture(image, clamp(texel, bounds.xy, bounds.zw));
+        result = colour * max(found, found.a * white);
     }
 );
 
@@ -100,6 +104,7 @@ static const char averaging_fragment[] = GLSL(
     uniform sampler2D image;
     in vec2 texel;
     flat in vec4 bounds;
+    flat in float white;
     flat in vec4 colour;
     out vec4 result;
     void main() {
@@ -111,7 +116,7 @@ static const char averaging_fragment[] = GLSL(
                 vec2 at = texel + (x / count.x - 0.5) * across + (y / count.y - 0.5) * down;
                 sum += textureLod(image, clamp(at, bounds.xy, bounds.zw), 0.0);
             }
-        result = colour * sum / (count.x * count.y);
+        result = colour * max(sum, sum.a * white) / (count.x * count.y);
     }
 );
 

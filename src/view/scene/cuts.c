@@ -81,7 +81,8 @@ static Cut cut_frame(td_Canvas *canvas, td_Asset id, const tdi_Sheet *sheet, int
                                               : cut.source_size;
     cut.own_size = td_vec2_scale(whole, 1 / sheet->pixels_per_metre);
     cut.half = td_vec2(size.x / 2 / whole.x, size.y / 2 / whole.y);
-    cut.centre = td_vec2_add(td_vec2((float)frame->area.x / whole.x, (float)frame->area.y / whole.y), cut.half);
+    cut.centre =
+        td_vec2_add(td_vec2((float)frame->area.x / whole.x, (float)frame->area.y / whole.y), cut.half);
     return cut;
 }
 
@@ -131,7 +132,8 @@ static const Cut *find_cut(td_Canvas *canvas, Key key) {
 }
 
 // The look's tint takes its share from the picture's colours, and a silhouette in that tint is added.
-static void paint(td_Canvas *canvas, const Cut *cut, tdi_PictureQuad *quad, td_Colour own, const td_Look *look) {
+static void paint(td_Canvas *canvas, const Cut *cut, tdi_PictureQuad *quad, td_Colour own,
+                  const td_Look *look) {
     float share = td_clampf(look->tint.a, 0, 1), rest = 1 - share, alpha = own.a * look->opacity;
     quad->paint = tdi_canvas_paint(canvas, td_colour(own.r * rest, own.g * rest, own.b * rest, alpha), 1);
     tdi_picture_add(canvas, &cut->picture, quad);
@@ -145,7 +147,8 @@ static void paint(td_Canvas *canvas, const Cut *cut, tdi_PictureQuad *quad, td_C
     canvas->counts = counts;
 }
 
-void tdi_draw_sprite(td_Canvas *canvas, const td_Sprite *sprite, const td_Transform *pose, const td_Look *look) {
+void tdi_draw_sprite(td_Canvas *canvas, const td_Sprite *sprite, const td_Transform *pose,
+                     const td_Look *look) {
     const Cut *cut = sprite->image ? find_cut(canvas, (Key){sprite->image, sprite->frame}) : NULL;
     if (!cut || !cut->is_shown)
         return;
@@ -167,17 +170,14 @@ void tdi_draw_sprite(td_Canvas *canvas, const td_Sprite *sprite, const td_Transf
         paint(canvas, cut, &quad, tint, look);
 }
 
-td_Sprite td_sprite_defaults(void) {
-    return (td_Sprite){.pivot = {0.5f, 0.5f}, .tint = {1, 1, 1, 1}};
-}
-
 bool td_draw_frame(td_Canvas *canvas, const td_Sprite *sprite, td_Transform pose) {
     const tdi_Place place = {__func__};
     if (!tdi_canvas_prepare(canvas, __func__) || !TDI_GIVEN(sprite) ||
-        !tdi_check_length(&place, "size.x", sprite->size.x) || !tdi_check_length(&place, "size.y", sprite->size.y) ||
+        !tdi_check_length(&place, "size.x", sprite->size.x) ||
+        !tdi_check_length(&place, "size.y", sprite->size.y) ||
         !tdi_check_point(&place, "pivot", sprite->pivot) || !tdi_check_colour(&place, "tint", sprite->tint) ||
-        !tdi_check_point(&place, "position", pose.position) || !tdi_check_finite(&place, "angle", pose.angle) ||
-        !tdi_check_point(&place, "scale", pose.scale))
+        !tdi_check_point(&place, "position", pose.position) ||
+        !tdi_check_finite(&place, "angle", pose.angle) || !tdi_check_point(&place, "scale", pose.scale))
         return false;
     td_Look look = td_look_defaults();
     tdi_draw_sprite(canvas, sprite, &pose, &look);

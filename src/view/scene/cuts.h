@@ -21,4 +21,5 @@ void tdi_cuts_init(tdi_Cuts *cuts, td_Allocator *allocator);
 void tdi_cuts_begin(tdi_Cuts *cuts);
 
 // In the canvas's space. What is still loading is left out.
-void tdi_draw_sprite(td_Canvas *canvas, const td_Sprite *sprite, const td_Transform *pose, const td_Look *look);
+void tdi_draw_sprite(td_Canvas *canvas, const td_Sprite *sprite, const td_Transform *pose,
+                     const td_Look *look);

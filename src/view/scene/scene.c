@@ -16,6 +16,7 @@ void tdi_scene_init(tdi_Scene *scene, td_Allocator *allocator) {
                          .shuffle = td_array(allocator, sizeof(tdi_Drawn)),
                          .circles = td_array(allocator, sizeof(td_DrawCircle)),
                          .forms = td_hash_map(allocator, sizeof(uint64_t), sizeof(tdi_ShownForm))};
+    tdi_cuts_init(&scene->cuts, allocator);
 }
 
 void tdi_scene_forget_looks(td_Canvas *canvas) {

@@ -1,12 +1,14 @@
-// What is drawn for every game: entities that have a shape, and the debug shapes of the rules.
+// What is drawn for every game: entities that have a shape, a sprite or a tile map, and the debug shapes of
+// the rules.
 //
-// The past must watch TD_SHAPE. In each frame:
+// The past must watch those components. In each frame:
 //   tdi_scene_begin(canvas, past, alpha);  the game draws;  tdi_scene_end(canvas);
 #pragma once
 
 #include "tandem/containers.h"
 #include "tandem/look.h"
 #include "tandem/past.h"
+#include "view/scene/cuts.h"
 
 typedef struct tdi_Scene {
     const td_Past *past; // during a frame
@@ -18,6 +20,7 @@ typedef struct tdi_Scene {
     td_Array order, shuffle; // of the entities that are drawn, and room to sort them in
     td_Array circles;        // td_DrawCircle: a run that one call will draw
     td_HashMap forms;        // by their prints, for td_draw_physics()
+    tdi_Cuts cuts;
     uint64_t frame;
     uint32_t physics_parts; // that are drawn over the game, whatever it draws itself
 } tdi_Scene;

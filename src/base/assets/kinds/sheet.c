@@ -31,11 +31,13 @@ const tdi_SliceKey *tdi_sheet_key(const tdi_Sheet *sheet, const tdi_SheetSlice *
 }
 
 static const char *tag_name(const void *sheet, int index) {
-    return TDI_SLICE_AT(char, sheet, TDI_SLICE_AT(tdi_SheetTag, sheet, ((const tdi_Sheet *)sheet)->tags)[index].name);
+    return TDI_SLICE_AT(char, sheet,
+                        TDI_SLICE_AT(tdi_SheetTag, sheet, ((const tdi_Sheet *)sheet)->tags)[index].name);
 }
 
 static const char *slice_name(const void *sheet, int index) {
-    return TDI_SLICE_AT(char, sheet, TDI_SLICE_AT(tdi_SheetSlice, sheet, ((const tdi_Sheet *)sheet)->slices)[index].name);
+    return TDI_SLICE_AT(char, sheet,
+                        TDI_SLICE_AT(tdi_SheetSlice, sheet, ((const tdi_Sheet *)sheet)->slices)[index].name);
 }
 
 static bool refuse_name(const tdi_Sheet *sheet, const char *path, const char *what, td_StringId id,
@@ -71,7 +73,8 @@ bool tdi_sheet_paint(td_Assets *assets, const tdi_Sheet *sheet, int frame, uint8
                             note->stored_width, note->stored_height, area.width, area.height);
     size_t row = 4 * (size_t)area.width;
     for (int y = 0; y < area.height; y++)
-        memcpy(rgba + 4 * ((size_t)(area.y + y) * sheet->width + area.x), (const char *)picture->bytes + y * row, row);
+        memcpy(rgba + 4 * ((size_t)(area.y + y) * sheet->width + area.x),
+               (const char *)picture->bytes + y * row, row);
     return true;
 }
 

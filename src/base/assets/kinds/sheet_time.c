@@ -2,7 +2,8 @@
 #include "base/assets/kinds/sheet.h"
 
 static uint32_t one_pass(const tdi_Sheet *sheet, const tdi_SheetTag *tag) {
-    const tdi_SheetFrame *first = tdi_sheet_frame(sheet, tag->first), *last = tdi_sheet_frame(sheet, tag->last);
+    const tdi_SheetFrame *first = tdi_sheet_frame(sheet, tag->first),
+                         *last = tdi_sheet_frame(sheet, tag->last);
     return last->start + last->milliseconds - first->start;
 }
 

@@ -5,7 +5,11 @@
 
 #define MAX_CEL_DATA (1 << 24) // bytes
 
-typedef enum Choice { UNNAMED, NAMED, HOLDS_NAMED } Choice;
+typedef enum Choice {
+    UNNAMED,
+    NAMED,
+    HOLDS_NAMED
+} Choice;
 
 static const char *layer_path(const void *layers, int index) {
     return ((const tdi_AseLayer *)layers)[index].path;
@@ -80,7 +84,8 @@ static bool file_under(const tdi_SheetDraft *sheet, tdi_Node **holder, const cha
 }
 
 static int64_t weigh(const tdi_Node *node) {
-    size_t letters = (node->key ? strlen(node->key) : 0) + (node->kind == TD_DATA_TEXT ? strlen(node->text) : 0);
+    size_t letters =
+        (node->key ? strlen(node->key) : 0) + (node->kind == TD_DATA_TEXT ? strlen(node->text) : 0);
     int64_t bytes = (int64_t)(sizeof *node + letters);
     for (int i = 0; i < node->count; i++)
         bytes += weigh(node->items[i]);
@@ -115,8 +120,8 @@ static void warn_of_twins(tdi_Cooking *cooking, const tdi_SheetDraft *sheet) {
     for (int i = 0; i < sheet->tags.count; i++) {
         for (int earlier = 0; earlier < i; earlier++) {
             if (strcmp(tags[i].name, tags[earlier].name) == 0) {
-                tdi_cooking_warn(cooking, sheet->origin, "two tags are named '%s'; only the first can be played",
-                                 tags[i].name);
+                tdi_cooking_warn(cooking, sheet->origin,
+                                 "two tags are named '%s'; only the first can be played", tags[i].name);
                 return;
             }
         }
@@ -141,4 +146,5 @@ const tdi_Rule tdi_aseprite_rule = {
     .endings = (const char *const[]){".aseprite", ".ase", NULL},
     .settings = (const char *const[]){"layers", "hide_layers", TDI_IMAGE_SETTINGS, NULL},
     .compile = compile,
+    .has_placeholder = true,
 };

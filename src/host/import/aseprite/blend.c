@@ -26,20 +26,34 @@ static int soft_light(int below, int above) {
 
 static int mix_channel(tdi_AseBlend mode, int below, int above) {
     switch (mode) {
-    case TDI_ASE_MULTIPLY: return tdi_ase_scale(below, above);
-    case TDI_ASE_SCREEN: return screen(below, above);
-    case TDI_ASE_OVERLAY: return hard_light(above, below); // NOLINT(readability-suspicious-call-argument)
-    case TDI_ASE_DARKEN: return below < above ? below : above;
-    case TDI_ASE_LIGHTEN: return below > above ? below : above;
-    case TDI_ASE_DODGE: return divide(below, 255 - above);
-    case TDI_ASE_BURN: return 255 - divide(255 - below, above);
-    case TDI_ASE_HARD_LIGHT: return hard_light(below, above);
-    case TDI_ASE_SOFT_LIGHT: return soft_light(below, above);
-    case TDI_ASE_DIFFERENCE: return abs(below - above);
-    case TDI_ASE_EXCLUSION: return below + above - 2 * tdi_ase_scale(below, above);
-    case TDI_ASE_ADDITION: return below + above < 255 ? below + above : 255;
-    case TDI_ASE_SUBTRACT: return below > above ? below - above : 0;
-    default: return divide(below, above);
+    case TDI_ASE_MULTIPLY:
+        return tdi_ase_scale(below, above);
+    case TDI_ASE_SCREEN:
+        return screen(below, above);
+    case TDI_ASE_OVERLAY:
+        return hard_light(above, below); // NOLINT(readability-suspicious-call-argument)
+    case TDI_ASE_DARKEN:
+        return below < above ? below : above;
+    case TDI_ASE_LIGHTEN:
+        return below > above ? below : above;
+    case TDI_ASE_DODGE:
+        return divide(below, 255 - above);
+    case TDI_ASE_BURN:
+        return 255 - divide(255 - below, above);
+    case TDI_ASE_HARD_LIGHT:
+        return hard_light(below, above);
+    case TDI_ASE_SOFT_LIGHT:
+        return soft_light(below, above);
+    case TDI_ASE_DIFFERENCE:
+        return abs(below - above);
+    case TDI_ASE_EXCLUSION:
+        return below + above - 2 * tdi_ase_scale(below, above);
+    case TDI_ASE_ADDITION:
+        return below + above < 255 ? below + above : 255;
+    case TDI_ASE_SUBTRACT:
+        return below > above ? below - above : 0;
+    default:
+        return divide(below, above);
     }
 }
 
@@ -105,12 +119,18 @@ static Colour with_old_saturation(Colour colour, double wanted) {
 static Colour mix_colour(tdi_AseBlend mode, Colour below, Colour above) {
     double light = luminosity(below);
     switch (mode) {
-    case TDI_ASE_HUE: return with_luminosity(with_saturation(above, saturation(below)), light);
-    case TDI_ASE_SATURATION: return with_luminosity(with_saturation(below, saturation(above)), light);
-    case TDI_ASE_OLD_HUE: return with_luminosity(with_old_saturation(above, saturation(below)), light);
-    case TDI_ASE_OLD_SATURATION: return with_luminosity(with_old_saturation(below, saturation(above)), light);
-    case TDI_ASE_COLOUR: return with_luminosity(above, light);
-    default: return with_luminosity(below, luminosity(above));
+    case TDI_ASE_HUE:
+        return with_luminosity(with_saturation(above, saturation(below)), light);
+    case TDI_ASE_SATURATION:
+        return with_luminosity(with_saturation(below, saturation(above)), light);
+    case TDI_ASE_OLD_HUE:
+        return with_luminosity(with_old_saturation(above, saturation(below)), light);
+    case TDI_ASE_OLD_SATURATION:
+        return with_luminosity(with_old_saturation(below, saturation(above)), light);
+    case TDI_ASE_COLOUR:
+        return with_luminosity(above, light);
+    default:
+        return with_luminosity(below, luminosity(above));
     }
 }
 
@@ -149,10 +169,12 @@ static tdi_AsePixel blend_pixel(tdi_AseBlend mode, tdi_AsePixel below, tdi_AsePi
     if (mode == TDI_ASE_NORMAL)
         return plain;
     tdi_AsePixel mixed = cover(below, mix(mode, below, above));
-    return move_towards(move_towards(plain, mixed, below.alpha), mixed, tdi_ase_scale(below.alpha, above.alpha));
+    return move_towards(move_towards(plain, mixed, below.alpha), mixed,
+                        tdi_ase_scale(below.alpha, above.alpha));
 }
 
-void tdi_ase_blend(tdi_AsePixel *below, const tdi_AsePixel *above, int count, tdi_AseBlend mode, int opacity) {
+void tdi_ase_blend(tdi_AsePixel *below, const tdi_AsePixel *above, int count, tdi_AseBlend mode,
+                   int opacity) {
     for (int i = 0; i < count; i++) {
         tdi_AsePixel pixel = above[i];
         pixel.alpha = (uint8_t)tdi_ase_scale(pixel.alpha, opacity);

@@ -25,7 +25,7 @@ typedef struct Painter {
     tdi_AseDocument *document;
     const tdi_AseLayer *layers;
     const tdi_AsePalette *palette;
-    Plane *planes;                                // by layer
+    Plane *planes;                                 // by layer
     Turn *turns;                                   // room for one a layer
     tdi_AsePixel *canvases[TDI_ASE_MAX_DEPTH + 2]; // by the depth of groups; only what is painted is defined
     td_Array inflated;                             // bytes
@@ -57,7 +57,8 @@ static bool inflate_exactly(tdi_AseBytes bytes, uint8_t *out, size_t size) {
 
 static bool can_hold(tdi_AseBytes bytes, bool is_compressed, uint64_t size) {
     return size <= (uint64_t)bytes.left * (is_compressed ? MAX_DEFLATE_RATIO : 1) ||
-           td_error_set("its %zu bytes cannot hold the %" PRIu64 " that its size calls for", bytes.left, size);
+           td_error_set("its %zu bytes cannot hold the %" PRIu64 " that its size calls for", bytes.left,
+                        size);
 }
 
 static const uint8_t *unpack(Painter *painter, const tdi_AseImage *image) {
@@ -92,7 +93,8 @@ static bool unpack_tileset(const Painter *painter, tdi_AseTileset *tileset) {
 }
 
 // (x, y) counts from the cel's corner. A tile is turned over its diagonal before it is flipped.
-static tdi_AsePixel tile_pixel(const Painter *painter, const Plane *plane, const uint8_t *tiles, int x, int y) {
+static tdi_AsePixel tile_pixel(const Painter *painter, const Plane *plane, const uint8_t *tiles, int x,
+                               int y) {
     const tdi_AseImage *map = &plane->cel->image;
     const tdi_AseTileset *set = plane->tileset;
     size_t place = (size_t)(y / set->height) * map->width + x / set->width;
@@ -117,8 +119,9 @@ static bool paint_cel(Painter *painter, int index, int depth) {
     tdi_Area area = plane->area;
     for (int y = area.y - cel->y; y < area.y - cel->y + area.height; y++) {
         for (int i = 0, x = area.x - cel->x; i < area.width; i++, x++)
-            painter->row[i] = cel->image.tile_size ? tile_pixel(painter, plane, source, x, y)
-                                                   : pixel_of(painter, source, (size_t)y * cel->image.width + x);
+            painter->row[i] = cel->image.tile_size
+                                  ? tile_pixel(painter, plane, source, x, y)
+                                  : pixel_of(painter, source, (size_t)y * cel->image.width + x);
         tdi_ase_blend(canvas_at(painter, depth, area.x, y + cel->y), painter->row, area.width, layer->blend,
                       tdi_ase_scale(cel->opacity, layer->opacity));
     }
@@ -213,7 +216,8 @@ static tdi_AsePixel paper_colour(const Painter *painter) {
     return is_seen ? colour : (tdi_AsePixel){0};
 }
 
-// Finds what each layer paints in a frame and what they all do, and adds the pixels that this takes to `work`.
+// Finds what each layer paints in a frame and what they all do, and adds the pixels that this takes to
+// `work`.
 static bool lay_out(Painter *painter, const tdi_AseFrame *frame, tdi_Area *painted, int64_t *work) {
     const tdi_AseDocument *document = painter->document;
     const tdi_Area canvas = {0, 0, document->sheet.width, document->sheet.height};
@@ -243,7 +247,8 @@ static bool lay_out(Painter *painter, const tdi_AseFrame *frame, tdi_Area *paint
         int parent = painter->layers[i].parent;
         *work += painter->layers[i].kind == TDI_ASE_GROUP ? pixels_in(painter->planes[i].area) : 0;
         if (parent >= 0)
-            painter->planes[parent].area = tdi_area_join(painter->planes[parent].area, painter->planes[i].area);
+            painter->planes[parent].area =
+                tdi_area_join(painter->planes[parent].area, painter->planes[i].area);
     }
     *work += pixels_in(*painted) / 2;
     return true;

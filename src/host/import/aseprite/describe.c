@@ -29,7 +29,8 @@ static tdi_Node *describe_tag(const tdi_SheetDraft *draft, const tdi_Sheet *shee
     const tdi_SheetTag *tag = &from->tag;
     const char *direction = tdi_tag_directions[2 * tag->is_ping_pong + tag->is_reversed];
     tdi_Node *record = record_with(draft, from->data);
-    bool ok = set_integer(draft, record, "first", tag->first) && set_integer(draft, record, "last", tag->last) &&
+    bool ok = set_integer(draft, record, "first", tag->first) &&
+              set_integer(draft, record, "last", tag->last) &&
               tdi_node_append(draft->arena, record, "direction",
                               tdi_node_text(draft->arena, draft->origin, direction)) &&
               set_integer(draft, record, "repeats", tag->repeats) &&

@@ -4,7 +4,7 @@
 #include "host/import/aseprite/blend.h"
 #include "host/import/aseprite/sheet.h"
 
-#define TDI_ASE_MAX_DEPTH 32        // of groups, and of properties
+#define TDI_ASE_MAX_DEPTH 32       // of groups, and of properties
 #define TDI_ASE_MAX_WORK (1 << 28) // pixels, in all the cels and groups that are painted
 
 // Bytes that have yet to be read. Past their end they give zeros.

@@ -1,5 +1,6 @@
 // A plain picture as a strip or a grid of frames.
 #include "host/import/aseprite/sheet.h"
+#include "host/import/image/parts.h"
 
 #define USUAL_MILLISECONDS 100
 
@@ -66,8 +67,8 @@ static bool read_direction(const tdi_Node *node, tdi_SheetTag *tag) {
             return true;
         }
     }
-    return !node ||
-           tdi_node_expected(node, "direction", "\"forward\", \"reverse\", \"ping-pong\" or \"ping-pong-reverse\"");
+    return !node || tdi_node_expected(node, "direction",
+                                      "\"forward\", \"reverse\", \"ping-pong\" or \"ping-pong-reverse\"");
 }
 
 static bool read_tag(const tdi_Node *node, tdi_SheetDraft *draft) {
@@ -85,7 +86,8 @@ static bool read_tag(const tdi_Node *node, tdi_SheetDraft *draft) {
 
 static bool read_tags(const tdi_Node *tags, tdi_SheetDraft *draft) {
     if (tags && (tags->kind != TD_DATA_RECORD || tags->count > TDI_MAX_SHEET_NAMES))
-        return tdi_node_expected(tags, "tags", "a record of at most %d, such as {\"run\": {\"first\": 0, \"last\": 3}}",
+        return tdi_node_expected(tags, "tags",
+                                 "a record of at most %d, such as {\"run\": {\"first\": 0, \"last\": 3}}",
                                  TDI_MAX_SHEET_NAMES);
     for (int i = 0; tags && i < tags->count; i++)
         if (!read_tag(tags->items[i], draft))
@@ -98,17 +100,19 @@ static bool cut_frames(const Grid *grid, const tdi_Pixels *pixels, tdi_SheetDraf
         int x = grid->margin + i % grid->columns * (draft->width + grid->spacing);
         int y = grid->margin + i / grid->columns * (draft->height + grid->spacing);
         if (!td_array_push(&draft->frames, &(tdi_DraftFrame){USUAL_MILLISECONDS}) ||
-            !tdi_sheet_set_picture(draft, i, pixels->rgba + 4 * ((size_t)y * pixels->width + x), pixels->width,
-                                   (tdi_Area){0, 0, draft->width, draft->height}))
+            !tdi_sheet_set_picture(draft, i, pixels->rgba + 4 * ((size_t)y * pixels->width + x),
+                                   pixels->width, (tdi_Area){0, 0, draft->width, draft->height}))
             return tdi_origin_blame(draft->origin);
     }
     return true;
 }
 
 bool tdi_sheet_from_grid(tdi_Cooking *cooking, const tdi_Input *input, const tdi_Pixels *pixels) {
-    static const char *const keys[] = {"frame_size", "margin", "spacing", "frames", "milliseconds", "tags", NULL};
+    static const char *const keys[] = {"frame_size",   "margin", "spacing", "frames",
+                                       "milliseconds", "tags",   NULL};
     const tdi_Node *setting = tdi_cooking_setting(cooking, "sheet");
     tdi_SheetDraft draft = tdi_sheet_draft(tdi_cooking_arena(cooking), input->path);
+    draft.is_smooth = !tdi_pixels_look_like_pixel_art(pixels);
     Grid grid = {0};
     return tdi_node_check_keys(setting, "sheet", keys) && read_grid(setting, pixels, &draft, &grid) &&
            cut_frames(&grid, pixels, &draft) && read_times(setting, draft.frames.items, grid.count) &&

@@ -3,7 +3,10 @@
 
 #include "tandem/sort.h"
 
-enum { HAS_MIDDLE = 1, HAS_PIVOT = 2 };
+enum {
+    HAS_MIDDLE = 1,
+    HAS_PIVOT = 2
+};
 
 static bool read_tag(tdi_SheetDraft *sheet, tdi_AseBytes *chunk) {
     int first = tdi_ase_word(chunk), last = tdi_ase_word(chunk), direction = tdi_ase_byte(chunk);
@@ -59,7 +62,8 @@ bool tdi_ase_slice(tdi_SheetDraft *sheet, tdi_AseBytes *chunk) {
     for (tdi_SliceKey *key = slice.keys; key < slice.keys + count; key++) {
         key->frame = tdi_ase_dword(chunk);
         key->area = read_area(chunk);
-        key->middle = slice.has_middle ? read_area(chunk) : (tdi_Area){0, 0, key->area.width, key->area.height};
+        key->middle =
+            slice.has_middle ? read_area(chunk) : (tdi_Area){0, 0, key->area.width, key->area.height};
         key->pivot_x = slice.has_pivot ? (int32_t)tdi_ase_dword(chunk) : 0;
         key->pivot_y = slice.has_pivot ? (int32_t)tdi_ase_dword(chunk) : 0;
     }

@@ -7,10 +7,26 @@
 #define USUAL_MILLISECONDS 100
 #define MAX_LAYER_PATH 4096
 
-enum { HEADER_HAS_OPACITY = 1, HEADER_COMPOSES_GROUPS = 2 };
-enum { LAYER_VISIBLE = 1, LAYER_BACKGROUND = 8, LAYER_REFERENCE = 64 };
-enum { CEL_RAW, CEL_LINKED, CEL_COMPRESSED, CEL_TILES };
-enum { TILESET_EXTERNAL = 1, TILESET_EMBEDDED = 2, TILESET_EMPTY_ZERO = 4 };
+enum {
+    HEADER_HAS_OPACITY = 1,
+    HEADER_COMPOSES_GROUPS = 2
+};
+enum {
+    LAYER_VISIBLE = 1,
+    LAYER_BACKGROUND = 8,
+    LAYER_REFERENCE = 64
+};
+enum {
+    CEL_RAW,
+    CEL_LINKED,
+    CEL_COMPRESSED,
+    CEL_TILES
+};
+enum {
+    TILESET_EXTERNAL = 1,
+    TILESET_EMBEDDED = 2,
+    TILESET_EMPTY_ZERO = 4
+};
 
 enum {
     CHUNK_PALETTE_8_BIT = 0x0004,
@@ -131,7 +147,8 @@ static bool place_layer(Reader *reader, tdi_AseLayer *layer) {
     while (parent >= 0 && layers[parent].level >= layer->level)
         parent = layers[parent].parent;
     if (layer->level > TDI_ASE_MAX_DEPTH)
-        return td_error_set("groups are nested %d deep; expected at most %d", layer->level, TDI_ASE_MAX_DEPTH);
+        return td_error_set("groups are nested %d deep; expected at most %d", layer->level,
+                            TDI_ASE_MAX_DEPTH);
     if (layer->level && (parent < 0 || layers[parent].kind != TDI_ASE_GROUP))
         return td_error_set("layer %d is inside another, but follows no group", all->count + 1);
     tdi_TextBuilder path = {reader->arena};
@@ -282,15 +299,26 @@ static bool read_chunk(Reader *reader, int type, tdi_AseBytes *chunk) {
     case CHUNK_PALETTE_6_BIT:
         reader->has_old_palette = true;
         return reader->has_new_palette || read_old_palette(reader, chunk, type == CHUNK_PALETTE_6_BIT);
-    case CHUNK_PALETTE: return read_palette(reader, chunk);
-    case CHUNK_PROFILE: reader->has_profile = true; return true;
-    case CHUNK_LAYER: return read_layer(reader, chunk);
-    case CHUNK_CEL: return read_cel(reader, chunk);
-    case CHUNK_TILESET: return read_tileset(reader, chunk);
-    case CHUNK_USER_DATA: return read_user_data(reader, chunk);
-    case CHUNK_SLICE: return read_slice(reader, chunk);
-    case CHUNK_TAGS: reader->owner = NULL; return tdi_ase_tags(&reader->document->sheet, chunk);
-    default: return true;
+    case CHUNK_PALETTE:
+        return read_palette(reader, chunk);
+    case CHUNK_PROFILE:
+        reader->has_profile = true;
+        return true;
+    case CHUNK_LAYER:
+        return read_layer(reader, chunk);
+    case CHUNK_CEL:
+        return read_cel(reader, chunk);
+    case CHUNK_TILESET:
+        return read_tileset(reader, chunk);
+    case CHUNK_USER_DATA:
+        return read_user_data(reader, chunk);
+    case CHUNK_SLICE:
+        return read_slice(reader, chunk);
+    case CHUNK_TAGS:
+        reader->owner = NULL;
+        return tdi_ase_tags(&reader->document->sheet, chunk);
+    default:
+        return true;
     }
 }
 

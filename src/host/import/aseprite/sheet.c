@@ -1,7 +1,8 @@
 #include "host/import/aseprite/sheet.h"
 
+#include "host/cook/hash.h"
+
 #include <stdio.h>
-#include <xxhash.h>
 
 const char *const tdi_tag_directions[4] = {"forward", "reverse", "ping-pong", "ping-pong-reverse"};
 
@@ -15,7 +16,8 @@ static int most(int a, int b) {
 
 tdi_Area tdi_area_overlap(tdi_Area a, tdi_Area b) {
     int x = most(a.x, b.x), y = most(a.y, b.y);
-    tdi_Area both = {x, y, least(a.x + a.width, b.x + b.width) - x, least(a.y + a.height, b.y + b.height) - y};
+    tdi_Area both = {x, y, least(a.x + a.width, b.x + b.width) - x,
+                     least(a.y + a.height, b.y + b.height) - y};
     return tdi_area_is_empty(both) ? (tdi_Area){0} : both;
 }
 
@@ -32,7 +34,7 @@ tdi_SheetDraft tdi_sheet_draft(td_Allocator *arena, const char *path) {
                             .frames = td_array(arena, sizeof(tdi_DraftFrame)),
                             .tags = td_array(arena, sizeof(tdi_DraftTag)),
                             .slices = td_array(arena, sizeof(tdi_DraftSlice)),
-                            .pictures = td_hash_map(arena, sizeof(XXH128_hash_t), sizeof(int))};
+                            .pictures = td_hash_map(arena, sizeof(uint64_t), sizeof(int))};
 }
 
 static const uint8_t *pixel_at(const uint8_t *rgba, int stride, int x, int y) {
@@ -52,18 +54,16 @@ static tdi_Area visible_part(const uint8_t *rgba, int stride, tdi_Area area) {
     return visible;
 }
 
-static XXH128_hash_t hash_area(const uint8_t *rgba, int stride, tdi_Area area, tdi_Area visible) {
+static uint64_t hash_area(const uint8_t *rgba, int stride, tdi_Area area, tdi_Area visible) {
     int shape[] = {area.width, area.height, visible.x - area.x, visible.y - area.y, visible.width};
-    XXH3_state_t state;
-    XXH3_INITSTATE(&state);
-    XXH3_128bits_reset(&state);
-    XXH3_128bits_update(&state, shape, sizeof shape);
+    uint64_t hash = tdi_cook_hash(0, shape, sizeof shape);
     for (int y = visible.y; y < visible.y + visible.height; y++)
-        XXH3_128bits_update(&state, pixel_at(rgba, stride, visible.x, y), 4 * (size_t)visible.width);
-    return XXH3_128bits_digest(&state);
+        hash = tdi_cook_hash(hash, pixel_at(rgba, stride, visible.x, y), 4 * (size_t)visible.width);
+    return hash;
 }
 
-bool tdi_sheet_set_picture(tdi_SheetDraft *draft, int frame, const uint8_t *rgba, int stride, tdi_Area painted) {
+bool tdi_sheet_set_picture(tdi_SheetDraft *draft, int frame, const uint8_t *rgba, int stride,
+                           tdi_Area painted) {
     tdi_DraftFrame *target = td_array_at(&draft->frames, frame);
     tdi_Area visible = visible_part(rgba, stride, painted);
     target->picture = -1;
@@ -72,7 +72,7 @@ bool tdi_sheet_set_picture(tdi_SheetDraft *draft, int frame, const uint8_t *rgba
     // With a clear border, filtering fades the edges as it would in the whole frame.
     tdi_Area area = {visible.x - 1, visible.y - 1, visible.width + 2, visible.height + 2};
     target->area = area = tdi_area_overlap(area, (tdi_Area){0, 0, draft->width, draft->height});
-    XXH128_hash_t hash = hash_area(rgba, stride, area, visible);
+    uint64_t hash = hash_area(rgba, stride, area, visible);
     const int *same = td_hash_map_get(&draft->pictures, &hash);
     target->picture = same ? *same : frame;
     if (same)
@@ -134,8 +134,9 @@ static bool write_slices(const tdi_SheetDraft *draft, tdi_TextBuilder *blob, tdi
     td_Array slices = td_array(draft->arena, sizeof(tdi_SheetSlice));
     for (int i = 0; i < draft->slices.count; i++) {
         const tdi_DraftSlice *from = td_array_at(&draft->slices, i);
-        tdi_SheetSlice slice = {td_id_hash(from->name, strlen(from->name)), tdi_blob_add_text(blob, from->name),
-                                .has_middle = from->has_middle, .has_pivot = from->has_pivot};
+        tdi_SheetSlice slice = {td_id_hash(from->name, strlen(from->name)),
+                                tdi_blob_add_text(blob, from->name), .has_middle = from->has_middle,
+                                .has_pivot = from->has_pivot};
         slice.keys = tdi_blob_add(blob, from->keys, (size_t)from->key_count, sizeof *from->keys);
         if (!td_array_push(&slices, &slice))
             return false;
@@ -168,7 +169,8 @@ bool tdi_sheet_emit(tdi_Cooking *cooking, const tdi_SheetDraft *draft) {
     for (int i = 0; ok && i < draft->frames.count; i++) {
         const tdi_DraftFrame *frame = td_array_at(&draft->frames, i);
         tdi_Pixels pixels = {frame->area.width, frame->area.height, frame->rgba};
-        ok = frame->picture != i || tdi_pixels_emit(cooking, part_name(i).text, &pixels);
+        ok = frame->picture != i ||
+             tdi_pixels_emit_frame(cooking, part_name(i).text, &pixels, draft->is_smooth);
     }
     return ok;
 }

@@ -35,6 +35,7 @@ typedef struct tdi_SheetDraft {
     td_Allocator *arena;
     tdi_Origin origin;
     int width, height;
+    bool is_smooth;                // unless the settings say
     td_Array frames, tags, slices; // of the three above
     td_HashMap pictures;           // frames by the hash of their pixels
     tdi_Node *data;
@@ -47,7 +48,8 @@ tdi_SheetDraft tdi_sheet_draft(td_Allocator *arena, const char *path);
 
 // Gives a frame its picture. `rgba` is the frame's top left pixel, in rows of `stride` pixels, and has been
 // painted only inside `painted`; the rest is transparent.
-bool tdi_sheet_set_picture(tdi_SheetDraft *draft, int frame, const uint8_t *rgba, int stride, tdi_Area painted);
+bool tdi_sheet_set_picture(tdi_SheetDraft *draft, int frame, const uint8_t *rgba, int stride,
+                           tdi_Area painted);
 
 // Emits the sheet as the main product, and its pictures as parts.
 bool tdi_sheet_emit(tdi_Cooking *cooking, const tdi_SheetDraft *draft);

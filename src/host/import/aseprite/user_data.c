@@ -7,7 +7,11 @@
 #define MAX_MEMBERS 1024
 #define MAX_PROPERTIES (1 << 18) // in a file
 
-enum { HAS_TEXT = 1, HAS_COLOUR = 2, HAS_PROPERTIES = 4 };
+enum {
+    HAS_TEXT = 1,
+    HAS_COLOUR = 2,
+    HAS_PROPERTIES = 4
+};
 
 enum {
     MIXED,
@@ -97,8 +101,8 @@ static tdi_Node *read_map(const Reader *reader, int depth) {
     tdi_Node *record = tdi_node(reader->arena, reader->origin, TD_DATA_RECORD);
     for (uint32_t i = 0; i < count; i++) {
         const char *key = tdi_ase_text(reader->bytes, reader->arena);
-        if (!key ||
-            !tdi_node_set(reader->arena, record, key, read_value(reader, tdi_ase_word(reader->bytes), depth + 1)))
+        if (!key || !tdi_node_set(reader->arena, record, key,
+                                  read_value(reader, tdi_ase_word(reader->bytes), depth + 1)))
             return NULL;
     }
     return record;
@@ -121,15 +125,24 @@ static tdi_Node *read_value(const Reader *reader, int type, int depth) {
     if (type >= INT8 && type <= UINT64)
         return read_integer(reader, 1 << (type - INT8) / 2, (type - INT8) % 2 == 0);
     switch (type) {
-    case BOOL: return tdi_node_bool(reader->arena, reader->origin, tdi_ase_byte(reader->bytes));
-    case STRING: return read_text(reader);
-    case POINT: return read_measures(reader, 0, 2);
-    case SIZE: return read_measures(reader, 2, 2);
-    case RECT: return read_measures(reader, 0, 4);
-    case VECTOR: return read_vector(reader, depth);
-    case MAP: return read_map(reader, depth);
-    case UUID: return read_hex(reader, "", 16);
-    default: return read_real(reader, type);
+    case BOOL:
+        return tdi_node_bool(reader->arena, reader->origin, tdi_ase_byte(reader->bytes));
+    case STRING:
+        return read_text(reader);
+    case POINT:
+        return read_measures(reader, 0, 2);
+    case SIZE:
+        return read_measures(reader, 2, 2);
+    case RECT:
+        return read_measures(reader, 0, 4);
+    case VECTOR:
+        return read_vector(reader, depth);
+    case MAP:
+        return read_map(reader, depth);
+    case UUID:
+        return read_hex(reader, "", 16);
+    default:
+        return read_real(reader, type);
     }
 }
 

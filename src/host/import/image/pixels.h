@@ -15,3 +15,7 @@ bool tdi_pixels_measure(const tdi_Input *input, tdi_Pixels *pixels);
 
 // Emits a picture as the settings and the profile ask. `part` is null for the main product.
 td_Asset tdi_pixels_emit(tdi_Cooking *cooking, const char *part, const tdi_Pixels *pixels);
+
+// The same for one of several that must look alike: `is_smooth` stands in for the automatic filter.
+td_Asset tdi_pixels_emit_frame(tdi_Cooking *cooking, const char *part, const tdi_Pixels *pixels,
+                               bool is_smooth);

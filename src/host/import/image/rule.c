@@ -1,4 +1,5 @@
 // The rule for PNG and JPEG files, and what settings and profiles do to any picture.
+#include "host/import/aseprite/sheet.h"
 #include "host/import/image/image.h"
 #include "host/import/image/parts.h"
 
@@ -75,16 +76,16 @@ static bool choose_group(tdi_Cooking *cooking, tdi_ImageNote *note) {
     return true;
 }
 
-static td_Asset emit(tdi_Cooking *cooking, const char *part, const tdi_Pixels *pixels, bool is_photograph) {
+static td_Asset emit(tdi_Cooking *cooking, const char *part, const tdi_Pixels *pixels, Filter usual) {
     Filter filter = AUTOMATIC;
     if (!tdi_pixels_check_size(pixels->width, pixels->height) || !read_filter(cooking, &filter))
         return 0;
+    filter = filter == AUTOMATIC ? usual : filter;
     tdi_ImageNote note = {
         .width = (uint16_t)pixels->width,
         .height = (uint16_t)pixels->height,
         .pixels_per_metre = tdi_cooking_pixels_per_metre(cooking),
-        .is_smooth =
-            filter == AUTOMATIC ? is_photograph || !tdi_pixels_look_like_pixel_art(pixels) : filter == SMOOTH,
+        .is_smooth = filter == AUTOMATIC ? !tdi_pixels_look_like_pixel_art(pixels) : filter == SMOOTH,
     };
     if (!choose_size(cooking, &note) || !choose_group(cooking, &note))
         return 0;
@@ -99,20 +100,29 @@ static td_Asset emit(tdi_Cooking *cooking, const char *part, const tdi_Pixels *p
 }
 
 td_Asset tdi_pixels_emit(tdi_Cooking *cooking, const char *part, const tdi_Pixels *pixels) {
-    return emit(cooking, part, pixels, false);
+    return emit(cooking, part, pixels, AUTOMATIC);
+}
+
+td_Asset tdi_pixels_emit_frame(tdi_Cooking *cooking, const char *part, const tdi_Pixels *pixels,
+                               bool is_smooth) {
+    return emit(cooking, part, pixels, is_smooth ? SMOOTH : NEAREST);
 }
 
 static bool compile(tdi_Cooking *cooking, const tdi_Input *input) {
     tdi_Pixels pixels;
-    return tdi_pixels_decode(tdi_cooking_arena(cooking), input, &pixels) &&
-           emit(cooking, NULL, &pixels, input->bytes[0] == 0xff);
+    if (!tdi_pixels_decode(tdi_cooking_arena(cooking), input, &pixels))
+        return false;
+    const tdi_Node *sheet = tdi_cooking_setting(cooking, "sheet");
+    if (sheet && sheet->kind != TD_DATA_NULL)
+        return tdi_sheet_from_grid(cooking, input, &pixels);
+    return emit(cooking, NULL, &pixels, input->bytes[0] == 0xff ? SMOOTH : AUTOMATIC);
 }
 
 const tdi_Rule tdi_image_rule = {
     .name = "picture",
     .version = 1,
     .endings = (const char *const[]){".png", ".jpg", ".jpeg", NULL},
-    .settings = (const char *const[]){TDI_IMAGE_SETTINGS, NULL},
+    .settings = (const char *const[]){TDI_IMAGE_SETTINGS, "sheet", NULL},
     .compile = compile,
     .has_placeholder = true,
 };

@@ -42,7 +42,12 @@ static bool tdi_view_image(tdi_Vm *vm, double image, const td_DrawSprite *sprite
     return td_draw_images(tdi_view_canvas(vm), (td_Asset)image, sprite, 1);
 }
 
+static bool tdi_view_draw_frame(tdi_Vm *vm, const td_Sprite *sprite, const td_Transform *pose) {
+    return td_draw_frame(tdi_view_canvas(vm), sprite, *pose);
+}
+
 TDI_NATIVES(view_textures) = {
+    TDI_NATIVE(bool, tdi_view_draw_frame, tdi_Vm *, const td_Sprite *, const td_Transform *),
     TDI_NATIVE(double, tdi_view_texture_create, tdi_Vm *, int, int, const uint8_t *, int),
     TDI_NATIVE(bool, tdi_view_texture_write, tdi_Vm *, double, const uint8_t *),
     TDI_NATIVE(bool, tdi_view_texture_destroy, tdi_Vm *, double),

@@ -22,6 +22,7 @@
     LIST(entities) \
     LIST(bodies) \
     LIST(tilemaps) \
+    LIST(data_sheets) \
     LIST(flow) \
     LIST(joints) \
     LIST(offers) \

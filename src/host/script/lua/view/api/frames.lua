@@ -13,7 +13,7 @@ local WHERE = "td.frame"
 local MAX_FRAME = 2 ^ 31 - 1
 local ZERO, MIDDLE, ONE = vectors.vec2(0, 0), vectors.vec2(0.5, 0.5), vectors.vec2(1, 1)
 
-local put_vec2, draw_frame = marshal.put_vec2, native.tdi_view_frame
+local put_vec2, draw_frame = marshal.put_vec2, native.tdi_view_draw_frame
 
 ---@class td.FrameOptions
 ---@field frame? integer of a sheet, from 0, or a tile of a map
@@ -30,8 +30,8 @@ local put_vec2, draw_frame = marshal.put_vec2, native.tdi_view_frame
 local frame_options = calls.options(WHERE,
     { "frame", "tag", "time", "size", "pivot", "angle", "scale", "tint", "flip_x", "flip_y" })
 
----@type any, any
-local sprite, pose = c.td_Sprite(), c.td_Transform()
+---@type any, any, any, any
+local sprite, pose, point, colour = c.td_Sprite(), c.td_Transform(), c.new("td_Vec2"), c.new("td_Colour")
 
 --- Draws a picture, a sheet's frame or a map's tile, as a Sprite would be. Nothing appears while it loads.
 ---@param path string
@@ -48,13 +48,13 @@ function td.frame(path, position, options)
         sprite.frame = arguments.integer(options.frame or 0, WHERE, "frame", 0, MAX_FRAME)
     end
     sprite.image = id
-    put_vec2(sprite.size, options.size or ZERO, WHERE, "size")
-    put_vec2(sprite.pivot, options.pivot or MIDDLE, WHERE, "pivot")
-    marshal.put_colour(sprite.tint, options.tint or calls.WHITE, WHERE, "tint")
+    sprite.size = put_vec2(point, options.size or ZERO, WHERE, "size")[0]
+    sprite.pivot = put_vec2(point, options.pivot or MIDDLE, WHERE, "pivot")[0]
+    sprite.tint = marshal.put_colour(colour, options.tint or calls.WHITE, WHERE, "tint")[0]
     sprite.flip_x = arguments.boolean(options.flip_x or false, WHERE, "flip_x")
     sprite.flip_y = arguments.boolean(options.flip_y or false, WHERE, "flip_y")
-    put_vec2(pose.position, position, WHERE, "position")
-    put_vec2(pose.scale, options.scale or ONE, WHERE, "scale")
+    pose.position = put_vec2(point, position, WHERE, "position")[0]
+    pose.scale = put_vec2(point, options.scale or ONE, WHERE, "scale")[0]
     pose.angle = arguments.float(options.angle or 0, WHERE, "angle")
     if not draw_frame(vm.handle, sprite, pose) then calls.refuse(WHERE) end
 end

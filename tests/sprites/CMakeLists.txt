@@ -1,0 +1,5 @@
+if(NOT TANDEM_HOST)
+  return()
+endif()
+
+tandem_tests(cook_test_shared ${z_LIBRARY})
