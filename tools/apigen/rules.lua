@@ -111,7 +111,7 @@ return {
         ]],
         ["what is left out takes its default"] = [[
             td_probe_filter_defaults td_tilemap
-            td_sprite_defaults td_animation_defaults td_probe_filter_defaults
+            td_sprite_defaults td_animation_defaults
             td_camera_defaults td_text_defaults td_look_defaults td_body_defaults td_mover_defaults td_joint
         ]],
         ["every Lua game has physics"] = "td_physics_install",

@@ -892,6 +892,51 @@ function td.call(script, fields) end
 ---@return any condition
 function td.during(condition) end
 
+---What an artist can attach to a file, a layer, a cel, a tag or a slice.
+---@class td.UserData
+---@field text string?
+---@field colour string? as "#rrggbbaa"
+---@field properties table<string, any>?
+
+---@class td.SheetFrame
+---@field seconds number
+---@field cels table<string, td.UserData>? by their layers
+
+---@class td.SheetTag: td.UserData
+---@field first integer as `Sprite.frame` counts, from 0
+---@field last integer
+---@field direction "forward"|"reverse"|"ping-pong"|"ping-pong-reverse"
+---@field repeats integer 0 for no end
+---@field seconds number of one loop
+
+---@class td.Sheet: td.UserData
+---@field width integer pixels
+---@field height integer
+---@field pixels_per_metre number
+---@field frames td.SheetFrame[] so `Sprite.frame` 0 is the first
+---@field tags table<string, td.SheetTag>
+---@field slices table<string, td.UserData>
+---@field layers table<string, td.UserData>? those that have user data
+
+---A sheet's frames, tags, slices and user data, as a read-only table.
+---@param path string
+---@return td.Sheet
+function td.sheet(path) end
+
+---The frame, from 0, that a tag shows after it has played for so long.
+---@param path string
+---@param tag string? Nil stands for all the frames.
+---@param seconds number
+---@return integer
+function td.sheet_frame_at(path, tag, seconds) end
+
+---Where a slice is in the frame that a sprite shows, in metres in its entity's space; nil in a frame that
+---lacks it.
+---@param sprite td.Sprite|table The component, or a table of its fields.
+---@param name string
+---@return td.Slice?
+function td.sprite_slice(sprite, name) end
+
 ---What a system touches, and when it runs. With none of `each`, `reads`, `writes`, `sends` and `folds` it
 ---runs alone. A list of one may be given as that item.
 ---@class td.SystemOptions
@@ -1795,6 +1840,24 @@ function td.view_state(e) end
 ---@param e td.Entity? nil or a dead entity is no error, and changes nothing
 ---@return td.Look
 function td.look(e) end
+
+---@class td.FrameOptions
+---@field frame? integer of a sheet, from 0, or a tile of a map
+---@field tag? string of a sheet, to play in place of `frame`
+---@field time? number seconds for which `tag`, or the whole sheet, has played
+---@field size? td.Vec2 default its own, in metres
+---@field pivot? td.Vec2 what lies on the position: <0, 0> is the bottom left corner; default the middle
+---@field angle? number radians
+---@field scale? td.Vec2
+---@field tint? td.ColourLike multiplies the picture
+---@field flip_x? boolean
+---@field flip_y? boolean
+
+---Draws a picture, a sheet's frame or a map's tile, as a Sprite would be. Nothing appears while it loads.
+---@param path string
+---@param position td.Vec2
+---@param options? td.FrameOptions
+function td.frame(path, position, options) end
 
 ---What is on the screen is loaded with "high".
 ---@alias td.LoadPriority "low"|"normal"|"high"
@@ -3082,6 +3145,15 @@ function td.entity_count() end
 ---@alias td.ShapeKind
 ---| "circle"
 ---| "box"
+
+---A rectangle that the artist has marked, in metres in the entity's own space.
+---@class td.Slice
+---@field present boolean # in this frame. If not, the rest is zero
+---@field centre td.Vec2
+---@field size td.Vec2
+---@field pivot td.Vec2 # or the centre, if it has none
+---@field inner_centre td.Vec2 # of the middle of a nine-patch, which for any other slice is all of it
+---@field inner_size td.Vec2
 
 ---The component `td.Sprite`. It draws itself at the entity's `td.Transform`.
 ---@class td.Sprite

@@ -411,6 +411,15 @@
 ---| "circle"
 ---| "box"
 
+---A rectangle that the artist has marked, in metres in the entity's own space.
+---@class td.Slice
+---@field present boolean # in this frame. If not, the rest is zero
+---@field centre td.Vec2
+---@field size td.Vec2
+---@field pivot td.Vec2 # or the centre, if it has none
+---@field inner_centre td.Vec2 # of the middle of a nine-patch, which for any other slice is all of it
+---@field inner_size td.Vec2
+
 ---The component `td.Sprite`. It draws itself at the entity's `td.Transform`.
 ---@class td.Sprite
 ---@field image td.Asset # a picture, a sheet or a map
