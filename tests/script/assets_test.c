@@ -1,6 +1,7 @@
 // Asset fields in Lua and in the text form.
 #include "script/kit.h"
 
+#include "host/console/edit.h"
 #include "sim/types/text_form.h"
 #include "sim/world/world.h"
 #include "support/assets.h"
@@ -80,11 +81,28 @@ TEST(the_text_form_has_paths_and_ids) {
     td_assets_close(options.assets);
 }
 
+TEST(a_console_line_takes_a_path_and_is_recorded_with_the_id) {
+    td_Assets *assets = test_assets(NULL, ASSETS, TD_COUNT(ASSETS));
+    Game game;
+    assert_ok(game_open(&game, &(GameSetup){"td.singleton('Art', { all = td.list_of(td.asset) })", .assets = assets}));
+    tdi_TextBuilder canonical = {.allocator = td_system_allocator()}, outcome = canonical;
+    assert_ok(tdi_edit_run(game.world, "set Art.all [\"assets/größe b.png\"]", &canonical, &outcome));
+    assert_contains(outcome.data, "[\"assets/größe b.png\"]");
+    char line[100];
+    snprintf(line, sizeof line, "set Art.all [@%llx]", (unsigned long long)test_asset_id(ASSETS[1].path));
+    assert_string_equal(canonical.data, line);
+    tdi_text_free(&canonical);
+    tdi_text_free(&outcome);
+    game_close(&game);
+    tdi_assets_destroy(assets);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(assets_are_paths_wherever_a_value_can_be),
         cmocka_unit_test(a_move_changes_what_a_field_reads_as_but_not_the_hash),
         cmocka_unit_test(a_default_that_is_not_included_is_refused),
+        cmocka_unit_test(a_console_line_takes_a_path_and_is_recorded_with_the_id),
         cmocka_unit_test(the_text_form_has_paths_and_ids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,8 @@
 // What a view in Lua sends, and how it drives the loop.
 #include "stage.h"
 
+#include "base/assets/manager.h"
+#include "tandem/loading.h"
 #include "tandem/saves.h"
 
 #include <inttypes.h>
@@ -115,11 +117,39 @@ TEST(the_view_saves_loads_and_keeps_settings) {
     assert_ok(td_saves_close(saves, NULL));
 }
 
+TEST(the_view_keeps_and_releases_assets) {
+    put_file("a.txt", "12345");
+    put_file("b.txt", "123");
+    open_game("", "td.keep('a.txt', 'high')\n"
+                  "td.set_asset_budget(1000)\n"
+                  "print(td.asset_state('b.txt'), select(2, pcall(td.preload, 'b.txt', 'now')))\n"
+                  "local steps = {\n"
+                  "    { 'ready unloaded 5', function() td.preload('b.txt') end },\n"
+                  "    { 'ready ready 8', td.release },\n"
+                  "    { 'unloaded ready 3', function() print(td.loading().budget, td.loading().peak) end },\n"
+                  "}\n"
+                  "td.draw(function()\n"
+                  "    local now = { td.asset_state('a.txt'), td.asset_state('b.txt'), td.loading().used }\n"
+                  "    if steps[1] and table.concat(now, ' ') == steps[1][1] then table.remove(steps, 1)[2]() end\n"
+                  "end)");
+    assert_contains(take_printed(), "unloaded\tview.lua:3: td.preload: 'priority' cannot be 'now'");
+    td_Assets *assets = (td_Assets *)td_world_assets(stage.game->world);
+    for (int frame = 0; frame < 6; frame++) {
+        tdi_assets_set_jobs(assets, NULL); // so each frame does what is wanted
+        run_frame(1);
+    }
+    assert_string_equal(take_printed(), "1000\t8;");
+    assert_refused(td_engine_keep(stage.engine, 0x1f, TD_PRIORITY_LOW), "no pack has the asset @1f");
+    assert_refused(td_engine_preload(stage.engine, td_asset_find(assets, "a.txt"), 3), "priority is 3");
+    assert_refused(td_engine_set_asset_budget(stage.engine, 0), "bytes is 0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_command_is_pending_until_its_tick_is_seen),
         STAGE_TEST(the_view_reads_devices),
         STAGE_TEST(the_view_binds_keys),
+        STAGE_TEST(the_view_keeps_and_releases_assets),
         STAGE_TEST(the_view_drives_the_loop),
         STAGE_TEST(the_view_saves_loads_and_keeps_settings),
     };

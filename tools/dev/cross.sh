@@ -54,12 +54,11 @@ build_windows_libraries() {
     cp build/apt/cmocka/include/cmocka.h build/apt/root/include
     cp build/apt/cmocka-build/src/libcmocka-static.a build/apt/root/lib/libcmocka.a
     tar -xf build/apt/downloads/libzstd_*.orig.tar.?z -C build/apt/zstd --strip-components=1
-    cmake -S build/apt/zstd/build/cmake -B build/apt/zstd-build -G Ninja --log-level=WARNING -Wno-dev \
-        --toolchain "$PWD/cmake/windows.cmake" -DCMAKE_BUILD_TYPE=Release -DZSTD_BUILD_SHARED=OFF \
-        -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_LEGACY_SUPPORT=OFF -DZSTD_MULTITHREAD_SUPPORT=OFF
-    cmake --build build/apt/zstd-build --target libzstd_static
-    cp build/apt/zstd/lib/zstd.h build/apt/root/include
-    cp build/apt/zstd-build/lib/libzstd.a build/apt/root/lib
+    # Its own build would want a C++ compiler.
+    (cd build/apt/zstd/lib &&
+        x86_64-w64-mingw32-gcc -O2 -DZSTD_DISABLE_ASM -c {common,compress,decompress}/*.c &&
+        x86_64-w64-mingw32-ar rcs ../../root/lib/libzstd.a ./*.o &&
+        cp zstd.h ../../root/include)
     rm -rf build/libraries/windows
     mv build/apt/root build/libraries/windows
 }

@@ -97,7 +97,8 @@ static void evict_released(td_Assets *assets, uint64_t frame) {
          left--) {
         tdi_Slot *slot = tdi_catalogue_slot(assets->catalogue, release.id);
         uint64_t used = slot && !slot->keeps ? slot->used : 0;
-        if (used && !(used < frame && evict(assets, slot, used)) && frame < release.until)
+        bool stays = used ? !(used < frame && evict(assets, slot, used)) : slot && slot->is_loading;
+        if (stays && frame < release.until)
             td_ring_push(&assets->released, &release);
     }
 }
