@@ -1,1 +1,1 @@
-tandem_tests(tandem_sim)
+tandem_tests(tandem_base)

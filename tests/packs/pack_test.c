@@ -229,8 +229,7 @@ static int load_all(td_Assets *assets) {
     for (const tdi_AssetEntry *entry; (entry = tdi_assets_next(assets, &index));) {
         assert_ptr_equal(tdi_assets_entry(assets, entry->id), entry);
         assert_int_equal(tdi_assets_known(assets, entry->path), entry->id);
-        const tdi_Asset *asset =
-            entry->size < 1 << 20 ? tdi_assets_need(assets, entry->id, entry->kind) : NULL;
+        const tdi_Asset *asset = tdi_assets_need(assets, entry->id, entry->kind);
         bool is_known = false;
         for (const TestAsset *given = BASE; asset && given < BASE + TD_COUNT(BASE); given++)
             is_known |= given->size == asset->size && memcmp(given->bytes, asset->bytes, asset->size) == 0;

@@ -84,7 +84,8 @@ TEST(the_text_form_has_paths_and_ids) {
 TEST(a_console_line_takes_a_path_and_is_recorded_with_the_id) {
     td_Assets *assets = test_assets(NULL, ASSETS, TD_COUNT(ASSETS));
     Game game;
-    assert_ok(game_open(&game, &(GameSetup){"td.singleton('Art', { all = td.list_of(td.asset) })", .assets = assets}));
+    assert_ok(game_open(
+        &game, &(GameSetup){"td.singleton('Art', { all = td.list_of(td.asset) })", .assets = assets}));
     tdi_TextBuilder canonical = {.allocator = td_system_allocator()}, outcome = canonical;
     assert_ok(tdi_edit_run(game.world, "set Art.all [\"assets/größe b.png\"]", &canonical, &outcome));
     assert_contains(outcome.data, "[\"assets/größe b.png\"]");

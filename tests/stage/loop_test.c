@@ -1,7 +1,7 @@
 // What a view in Lua sends, and how it drives the loop.
 #include "stage.h"
 
-#include "base/assets/manager.h"
+#include "support/assets.h"
 #include "tandem/loading.h"
 #include "tandem/saves.h"
 
@@ -118,22 +118,22 @@ TEST(the_view_saves_loads_and_keeps_settings) {
 }
 
 TEST(the_view_keeps_and_releases_assets) {
-    put_file("a.txt", "12345");
-    put_file("b.txt", "123");
-    open_game("", "td.keep('a.txt', 'high')\n"
-                  "td.set_asset_budget(1000)\n"
-                  "print(td.asset_state('b.txt'), select(2, pcall(td.preload, 'b.txt', 'now')))\n"
-                  "local steps = {\n"
-                  "    { 'ready unloaded 5', function() td.preload('b.txt') end },\n"
-                  "    { 'ready ready 8', td.release },\n"
-                  "    { 'unloaded ready 3', function() print(td.loading().budget, td.loading().peak) end },\n"
-                  "}\n"
-                  "td.draw(function()\n"
-                  "    local now = { td.asset_state('a.txt'), td.asset_state('b.txt'), td.loading().used }\n"
-                  "    if steps[1] and table.concat(now, ' ') == steps[1][1] then table.remove(steps, 1)[2]() end\n"
-                  "end)");
+    const TestAsset files[] = {{"a.txt", TD_ASSET_BYTES, "12345", 5}, {"b.txt", TD_ASSET_BYTES, "123", 3}};
+    td_Assets *assets = stage.assets = test_assets(NULL, files, 2);
+    open_game(
+        "", "td.keep('a.txt', 'high')\n"
+            "td.set_asset_budget(1000)\n"
+            "print(td.asset_state('b.txt'), select(2, pcall(td.preload, 'b.txt', 'now')))\n"
+            "local steps = {\n"
+            "    { 'ready unloaded 5', function() td.preload('b.txt') end },\n"
+            "    { 'ready ready 8', td.release },\n"
+            "    { 'unloaded ready 3', function() print(td.loading().budget, td.loading().peak) end },\n"
+            "}\n"
+            "td.draw(function()\n"
+            "    local now = { td.asset_state('a.txt'), td.asset_state('b.txt'), td.loading().used }\n"
+            "    if steps[1] and table.concat(now, ' ') == steps[1][1] then table.remove(steps, 1)[2]() end\n"
+            "end)");
     assert_contains(take_printed(), "unloaded\tview.lua:3: td.preload: 'priority' cannot be 'now'");
-    td_Assets *assets = (td_Assets *)td_world_assets(stage.game->world);
     for (int frame = 0; frame < 6; frame++) {
         tdi_assets_set_jobs(assets, NULL); // so each frame does what is wanted
         run_frame(1);

@@ -26,6 +26,7 @@ int set_stage(void **state) {
 int clear_stage(void **state) {
     (void)state;
     close_game();
+    td_assets_close(stage.assets);
     tdi_text_free(&stage.printed);
     assert_ok(tdi_folder_remove(stage.folder));
     return 0;
@@ -60,7 +61,7 @@ static bool draw(const td_Frame *frame, void *user) {
 bool try_open(void) {
     close_game();
     assert_ok(td_canvas_set_camera(screen, td_camera_defaults()));
-    tdi_RunOptions run = {.simd = td_simd_best()};
+    tdi_RunOptions run = {.simd = td_simd_best(), .assets = stage.assets};
     assert_ok(stage.game = tdi_game_create(tdi_manifest_read(stage.folder), &run));
     assert_ok(td_world_set_output(stage.game->world, keep_line, &stage.printed));
     if (!tdi_game_declare(stage.game, NULL, &run) || !tdi_game_start(stage.game))

@@ -14,6 +14,7 @@ typedef struct Stage {
     char folder[TDI_MAX_PATH];
     tdi_Game *game;
     td_Engine *engine;
+    td_Assets *assets; // if set, those of the games that are opened; they end with the stage
     tdi_TextBuilder printed;
     void (*draw_in_c)(const td_Frame *frame); // if set, stands in for the game's view
 } Stage;

@@ -5,9 +5,8 @@
 #include <string.h>
 
 void tdi_assets_set_explainer(td_Assets *assets, tdi_ExplainPath *explain, void *user) {
-    if (explain)
-        assets->explain_user = user;
     assets->explain = explain;
+    assets->explain_user = user;
 }
 
 // A part follows its file, also to a former path.
@@ -69,7 +68,6 @@ static int likeness(const char *wrong, const char *path) {
 }
 
 static void explain(const td_Assets *assets, const char *path) {
-    tdi_ExplainPath *hook = assets ? assets->explain : NULL;
     const char *nearest = NULL;
     int best = UNLIKE, index = 0;
     for (const tdi_AssetEntry *entry; best > OTHER_CASE && (entry = tdi_assets_next(assets, &index));) {
@@ -81,7 +79,7 @@ static void explain(const td_Assets *assets, const char *path) {
     }
     if (best == OTHER_CASE)
         td_error_set("there is no asset \"%s\"; did you mean \"%s\"? Letter case counts", path, nearest);
-    else if (hook && hook(assets->explain_user, path))
+    else if (assets && assets->explain && assets->explain(assets->explain_user, path))
         return;
     else if (nearest)
         td_error_set("there is no asset \"%s\"; did you mean \"%s\"?", path, nearest);
@@ -97,14 +95,25 @@ td_Asset tdi_assets_known(const td_Assets *assets, const char *path) {
     return slot || (slot = find_part(catalogue, path)) ? slot->id : 0;
 }
 
+static td_Asset miss(td_Assets *assets, const char *path) {
+    if (!assets) {
+        explain(assets, path);
+        return 0;
+    }
+    tdi_mutex_lock(&assets->hook_lock);
+    td_Asset id = assets->options.stand_in ? assets->options.stand_in(assets->options.user, path) : 0;
+    if (!id)
+        explain(assets, path);
+    tdi_mutex_unlock(&assets->hook_lock);
+    return id;
+}
+
 td_Asset tdi_assets_find(const td_Assets *assets, const char *path) {
     td_Asset id = tdi_assets_known(assets, path);
     char tidy[TD_MAX_ASSET_PATH];
     if (id || !tdi_asset_path_tidy(NULL, path, tidy) || (id = tdi_assets_known(assets, tidy)))
         return id;
-    if (!assets || !assets->options.stand_in || !(id = assets->options.stand_in(assets->options.user, tidy)))
-        explain(assets, tidy);
-    return id;
+    return miss((td_Assets *)assets, tidy);
 }
 
 td_Asset tdi_assets_find_n(const td_Assets *assets, const char *path, size_t length) {

@@ -35,7 +35,10 @@ void tdi_assets_destroy(td_Assets *assets) {
     tdi_assets_set_jobs(assets, NULL);
     if (assets->drop)
         tdi_assets_set_view(assets, NULL, NULL);
-    tdi_assets_set_explainer(assets, NULL, NULL);
+    tdi_mutex_lock(&assets->hook_lock);
+    assets->explain = NULL;
+    assets->options.stand_in = NULL;
+    tdi_mutex_unlock(&assets->hook_lock);
     tdi_assets_leave(assets);
 }
 

@@ -38,8 +38,6 @@ static bool read_cooked(tdi_Pack *pack, const tdi_PackItem *item, tdi_Unpacker *
     const tdi_AssetEntry *entry = &item->entry;
     const uint8_t *stored = pack->mapping.bytes + item->offset;
     size_t size = entry->size;
-    if (!tdi_mapping_is_whole(&pack->mapping))
-        return damaged(pack, item, "the pack has been cut short since it was opened");
     if (item->stored_size == size)
         memcpy(out, stored, size);
     else if (unpacker->context || (unpacker->context = tdi_assets_checked(ZSTD_createDCtx(), size)))
@@ -73,12 +71,22 @@ static bool read_expanded(tdi_Pack *pack, const tdi_PackItem *item, tdi_Unpacker
     return expanded;
 }
 
+// Before any memory is taken on the index's word.
+static bool is_plausible(const tdi_Pack *pack, const tdi_PackItem *item, size_t loaded_size) {
+    if (loaded_size > TDI_MAX_ASSET_SIZE)
+        return damaged(pack, item, "it is larger than any asset may be");
+    if (!tdi_mapping_is_whole(&pack->mapping))
+        return damaged(pack, item, "the pack has been cut short since it was opened");
+    return item->stored_size == item->entry.size ||
+           ZSTD_getFrameContentSize(pack->mapping.bytes + item->offset, item->stored_size) ==
+               item->entry.size ||
+           damaged(pack, item, "it is not of the size that the index gives");
+}
+
 void *tdi_pack_load(tdi_Pack *pack, const tdi_PackItem *item, tdi_Unpacker *unpacker) {
     size_t size = tdi_asset_loaded_size(&item->entry);
-    if (size > TDI_MAX_ASSET_SIZE) {
-        damaged(pack, item, "it is larger than any asset may be");
+    if (!is_plausible(pack, item, size))
         return NULL;
-    }
     char *bytes = tdi_assets_checked(tdi_malloc_to_fill(size + 1), size);
     if (bytes)
         bytes[size] = 0;

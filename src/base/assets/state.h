@@ -41,11 +41,14 @@ struct td_Assets {
     _Atomic uint64_t frame;
     atomic_uint generation;
     tdi_AssetOptions options;
-    _Atomic(tdi_ExplainPath *) explain;
-    _Atomic(void *) explain_user;
     char apart[TDI_FALSE_SHARING_RANGE];
 
-    tdi_Mutex lock;
+    // A task may outlive the owner of these, and of the options' `stand_in`, so they are called under a lock.
+    tdi_Mutex hook_lock;
+    tdi_ExplainPath *explain;
+    void *explain_user;
+
+    tdi_Mutex lock; // for all below
     atomic_int users;
     atomic_uint news; // changes when a load or a mount ends
     int waiters;
