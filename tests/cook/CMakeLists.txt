@@ -1,3 +1,10 @@
-if(TANDEM_HOST)
-  tandem_tests(tandem_host)
+if(NOT TANDEM_HOST)
+  return()
+endif()
+
+tandem_tests(tandem_host)
+if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
+  target_compile_definitions(cook_cache_test PRIVATE IS_SLOW=1)
+else()
+  target_compile_definitions(cook_cache_test PRIVATE IS_SLOW=0)
 endif()

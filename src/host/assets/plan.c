@@ -4,6 +4,7 @@
 #include "host/assets/literals.h"
 #include "host/assets/names.h"
 #include "host/compile/cache.h"
+#include "host/cook/caches.h"
 #include "host/cook/sources.h"
 #include "host/files/text_file.h"
 
@@ -194,7 +195,8 @@ static const char *cache_in_home(Planner *planner) {
 static bool make_cache(Planner *planner) {
     tdi_CookPlan *plan = planner->plan;
     char cache[TDI_MAX_PATH];
-    if (plan->options.cache && (plan->roots.count == 0 || tdi_folder_make(plan->options.cache)))
+    if (plan->options.cache && (plan->roots.count == 0 ||
+                                tdi_cook_cache_make(plan->options.cache, planner->manifest->absolute_folder)))
         return true;
     plan->is_cache_temporary = tdi_folder_make_temporary("tandem-", cache);
     plan->options.cache = plan->is_cache_temporary ? keep(planner, cache) : NULL;

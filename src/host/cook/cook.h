@@ -60,6 +60,7 @@ struct tdi_CookResult {
     uint64_t stored_size;            // bytes, of all the assets as a pack holds them
     const tdi_CookLink *links;
     int link_count;
+    bool has_scenes;
     bool is_written;   // `out` is up to date
     int written_count; // of its entries
 };

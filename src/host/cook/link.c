@@ -71,6 +71,7 @@ void tdi_cook_link(tdi_Cook *cook) {
         for (int k = 0; k < count; k++) {
             tdi_Made *made = td_array_at(&unit->good->products, k);
             add_former_paths(cook, unit, &made->entry);
+            cook->result.has_scenes |= made->entry.kind == TD_ASSET_SCENE;
             tdi_cook_got(cook, td_array_push(&cook->entries, &made));
         }
     }
