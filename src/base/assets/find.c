@@ -105,6 +105,12 @@ static td_Asset miss(td_Assets *assets, const char *path) {
     if (!id)
         explain(assets, path);
     tdi_mutex_unlock(&assets->hook_lock);
+    if (id) {
+        // Whoever gave the stand-in has warned, and knew the path.
+        tdi_mutex_lock(&assets->lock);
+        td_hash_map_put(&assets->reported, &id, NULL);
+        tdi_mutex_unlock(&assets->lock);
+    }
     return id;
 }
 
