@@ -87,7 +87,15 @@ enum {
     TD_ANIMATION_LOOPED, ///< message: td_AnimationMessage
     TD_TILE_MAP,         ///< component: td_TileMap
     TD_MAP_OBJECT,       ///< component: td_MapObject
-    TD_SCENE,            ///< component: td_Scene
+    TD_SCENE,            ///< component kept by the engine: td_Scene
+    TD_SCENE_MEMBER,     ///< component kept by the engine: td_SceneMember
+    TD_SCENE_INDEX,      ///< component kept by the engine: td_SceneIndex
+    TD_SCENE_LOADED,     ///< message: td_SceneLoaded
+    TD_STREAM_FOCUS,     ///< component: td_StreamFocus
+    TD_STREAM,           ///< component kept by the engine: td_Stream
+    TD_STREAM_CHUNK,     ///< component kept by the engine: td_StreamChunk
+    TD_REMEMBERED,       ///< tag: it comes back with its chunk as it was left
+    TD_RESPAWNS,         ///< tag: it comes back with its chunk even if it died
 };
 
 typedef struct td_Field {

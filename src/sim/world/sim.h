@@ -43,7 +43,7 @@ struct Sim {
     Tweens tweens;
     NearCache near;
     ProbeCache probes;
-    struct SceneCache *scenes; // null until needed
+    _Atomic(struct SceneCache *) scenes; // null until needed
     struct MapCache *maps;     // likewise
 
     td_PlayerInput input[TD_MAX_PLAYERS];
