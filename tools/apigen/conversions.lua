@@ -34,6 +34,7 @@ function conversions.lua_type(api, c_type)
     if c_type == "td_StringId" or c_type == "td_Text" then return "string" end
     if c_type == "td_List" then return "any[]" end
     if c_type == "td_Grid" then return "any[][]" end
+    if c_type == "td_Map" then return "table" end
     local item = api.items[c_type]
     return item and item.kind ~= "callback" and (c_type:gsub("^td_", "td.")) or nil
 end

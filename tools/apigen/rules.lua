@@ -62,6 +62,8 @@ return {
         ["td_vec2_scale td_vec3_scale td_vec4_scale"] = "v * factor",
         ["td_vec2_negate td_vec3_negate"] = "-v",
 
+        td_spawn_file = "td.spawn", td_spawn_file_many = "td.spawn_many",
+
         td_error_set = "error", td_error = "pcall", ["td_print td_log"] = "print",
         ["td_singleton_get td_singleton_mut"] = "singleton.field",
         ["td_column td_column_mut"] = "function(e, column)",
@@ -138,6 +140,7 @@ return {
         { "Fields", "fields" },
         { "Migration", "migration" },
         { "Entities", "entities world transform" },
+        { "Scenes", "scenes" },
         { "Values", "values" },
         { "Queries", "queries near" },
         { "Physics queries", "probes" },

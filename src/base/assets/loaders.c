@@ -1,6 +1,7 @@
 // The loader of each kind.
 #include "base/assets/kinds/image.h"
 #include "base/assets/kinds/map.h"
+#include "base/assets/kinds/scene.h"
 #include "base/assets/kinds/sheet.h"
 #include "base/assets/kinds/sound.h"
 #include "base/assets/kinds/tree.h"
@@ -16,7 +17,7 @@ static const tdi_AssetLoader *const loaders[TDI_ASSET_KINDS] = {
 
     [TD_ASSET_MAP] = &tdi_map_loader,
 
-    [TD_ASSET_SCENE] = &(const tdi_AssetLoader){"scene"},
+    [TD_ASSET_SCENE] = &tdi_scene_loader,
 
     [TD_ASSET_TABLE] = &tdi_table_loader,
 

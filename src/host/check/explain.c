@@ -118,6 +118,7 @@ static const char *verb_of(const tdi_Exhibit *exhibit) {
         [EFFECT_REMOVE] = "remove",
         [EFFECT_SET_PARENT] = "set_parent",
         [EFFECT_TELEPORT] = "teleport",
+        [EFFECT_UNLOAD] = "scene_unload",
         [EFFECT_SET_SCALE] = "clock scale",
         [EFFECT_CANCEL] = "send_cancel",
         [EFFECT_TWEEN] = "tween",

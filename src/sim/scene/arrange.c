@@ -47,7 +47,8 @@ static bool is_attached(const Arranger *arranger, int number) {
 // Makes its transform local to the root. Those of its ancestors that are not attached already are.
 static void lift_to_root(const Arranger *arranger, int number, td_Type type) {
     void *own = value_of(arranger, number, type);
-    for (int at = (int)arranger->entities[number].parent; own && at; at = (int)arranger->entities[at].parent) {
+    for (int at = (int)arranger->entities[number].parent; own && at;
+         at = (int)arranger->entities[at].parent) {
         const void *above = value_of(arranger, at, type);
         if (above)
             tdi_transform_lift_any(type, above, own);
@@ -104,7 +105,8 @@ static bool choose_group(Arranger *arranger, int number) {
             break;
     }
     int chosen = known ? *known : groups->count;
-    if (!known && !(td_hash_map_put(&arranger->groups, &hash, &chosen) && add_group(arranger, number, types, count)))
+    if (!known &&
+        !(td_hash_map_put(&arranger->groups, &hash, &chosen) && add_group(arranger, number, types, count)))
         return false;
     ((BoundRow *)arranger->bound->rows.items)[number] =
         (BoundRow){arranger->entities[number].key, chosen, ((Group *)groups->items)[chosen].count++};

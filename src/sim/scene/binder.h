@@ -9,7 +9,7 @@
 // One component of one entity.
 typedef struct Cell {
     const TypeInfo *type; // null once the value has moved on
-    int place; // in the binder's `values`
+    int place;            // in the binder's `values`
 } Cell;
 
 typedef struct Binder {

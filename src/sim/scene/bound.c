@@ -43,7 +43,8 @@ void tdi_bound_free(Bound *bound) {
         const Group *group = td_array_at(&bound->groups, i);
         for (int k = 0; group->columns && k < group->type_count; k++)
             tdi_values_destroy(group->types[k], group->columns[k], group->filled);
-        td_release(&bound->allocator, group->types, group->type_count * sizeof(TypeInfo *) + 1, GROUP_ALIGNMENT);
+        td_release(&bound->allocator, group->types, group->type_count * sizeof(TypeInfo *) + 1,
+                   GROUP_ALIGNMENT);
         td_release(&bound->allocator, group->columns, group->block_size, GROUP_ALIGNMENT);
     }
     td_array_free(&bound->rows);
@@ -101,8 +102,9 @@ static bool rekey(td_Allocator *allocator, const TypeInfo *type, td_Map *map, Ha
     bool done = true;
     for (td_MapCursor entry = {0}; done && tdi_map_next(type, map, &entry);) {
         tdi_values_visit_entities(type->key, (void *)entry.key, 1, take_handle, &handles);
-        done = (!type->element || tdi_values_take_handles(allocator, type->element, entry.value, 1, handles)) &&
-               tdi_map_put(allocator, type, &made, entry.key, type->element ? entry.value : NULL);
+        done =
+            (!type->element || tdi_values_take_handles(allocator, type->element, entry.value, 1, handles)) &&
+            tdi_map_put(allocator, type, &made, entry.key, type->element ? entry.value : NULL);
     }
     tdi_map_free(type, map);
     *map = made;
@@ -116,9 +118,9 @@ static bool take_with_keys(td_Allocator *allocator, const TypeInfo *type, char *
         return tdi_values_take_handles(allocator, type->element, ((Sequence *)value)->items,
                                        ((Sequence *)value)->count, handles);
     if (type->kind != KIND_RECORD)
-        return tdi_values_take_handles(allocator, type->element, value,
-                                       type->kind == KIND_ARRAY ? type->count : *tdi_optional_flag(type, value),
-                                       handles);
+        return tdi_values_take_handles(
+            allocator, type->element, value,
+            type->kind == KIND_ARRAY ? type->count : *tdi_optional_flag(type, value), handles);
     for (const Field *field = type->fields; field < type->fields + type->count; field++)
         if (!tdi_values_take_handles(allocator, field->type, value + field->offset, 1, handles))
             return false;

@@ -102,7 +102,8 @@ static SceneCache *cache_of(Sim *sim) {
                          foundation->assets,
                          .entries = td_hash_map(heap, sizeof(Version), sizeof(Entry *)),
                          .clock = 2};
-    if (copy_prefabs(sim, &made->vocabulary.prefabs) && atomic_compare_exchange_strong(&sim->scenes, &cache, made))
+    if (copy_prefabs(sim, &made->vocabulary.prefabs) &&
+        atomic_compare_exchange_strong(&sim->scenes, &cache, made))
         return made;
     destroy(made);
     return cache;
@@ -146,9 +147,11 @@ static Entry *use(Sim *sim, td_Asset file) {
 static void bind(Entry *entry) {
     SceneCache *cache = entry->cache;
     tdi_mutex_lock(&entry->binding);
-    const tdi_Asset *asset = entry->bound ? NULL : tdi_assets_hold(cache->assets, entry->version.id, TD_ASSET_SCENE);
+    const tdi_Asset *asset =
+        entry->bound ? NULL : tdi_assets_hold(cache->assets, entry->version.id, TD_ASSET_SCENE);
     // A job may come to it after another version has been mounted.
-    Bound *bound = asset && asset->entry->hash == entry->version.hash ? tdi_bind(&cache->vocabulary, asset) : NULL;
+    Bound *bound =
+        asset && asset->entry->hash == entry->version.hash ? tdi_bind(&cache->vocabulary, asset) : NULL;
     tdi_assets_let_go(cache->assets, asset);
     if (bound) {
         entry->size += bound->size;

@@ -32,7 +32,8 @@ static bool queue(td_World *world, const FileSpawn *spawn, int count, td_Entity 
         const td_Value *given = &spawn->values[copy->value_count];
         const TypeInfo *type = tdi_type(world, given->type);
         void *value = td_allocate(allocator, type->size + 1, 16);
-        if (!value || !tdi_value_construct(allocator, type, value, given->value ? given->value : type->initial))
+        if (!value ||
+            !tdi_value_construct(allocator, type, value, given->value ? given->value : type->initial))
             return tdi_escalate(world);
         values[copy->value_count] = (td_Value){given->type, value};
     }
@@ -70,12 +71,14 @@ td_Entity td_spawn_file(td_World *world, td_Asset file, const td_Value *componen
 }
 
 bool td_spawn_file_many(td_World *world, td_Asset file, int count, td_Entity *entities) {
-    return tdi_check_active(world, __func__) && spawn_file(world, __func__, (FileSpawn){file}, count, entities);
+    return tdi_check_active(world, __func__) &&
+           spawn_file(world, __func__, (FileSpawn){file}, count, entities);
 }
 
 static bool check_delay(const td_World *world, const char *function, int delay) {
     return tdi_check_active(world, function) &&
-           (delay >= 0 || tdi_refuse(world, "%s: the delay is %d ticks; expected 0 or more", function, delay));
+           (delay >= 0 ||
+            tdi_refuse(world, "%s: the delay is %d ticks; expected 0 or more", function, delay));
 }
 
 td_Entity td_scene_load(td_World *world, td_Asset file, td_Transform at, int delay) {
@@ -101,7 +104,8 @@ bool td_scene_unload(td_World *world, td_Entity scene, int delay) {
         return tdi_report_dead(world, __func__, scene);
     if (!delay)
         return td_despawn(world, scene);
-    return tdi_effect_submit(world, &(Effect){EFFECT_UNLOAD, scene, .amount = tdi_clock(world)->tick + delay});
+    return tdi_effect_submit(world,
+                             &(Effect){EFFECT_UNLOAD, scene, .amount = tdi_clock(world)->tick + delay});
 }
 
 // These components change only while no system runs, so reading them needs no declaration. The past holds
@@ -143,8 +147,9 @@ td_Entity td_scene_find(const td_World *world, td_Entity scene, const char *name
         const char *rest = name;
         uint64_t key = tdi_scene_key_step(0, &name);
         td_Entity found = find_in(store, at, key);
-        at = found || !member || !member->key ? found
-                                              : find_in(store, member->scene, tdi_scene_key_step(member->key, &rest));
+        at = found || !member || !member->key
+                 ? found
+                 : find_in(store, member->scene, tdi_scene_key_step(member->key, &rest));
     }
     return tdi_store_alive(store, at) ? at : 0;
 }
@@ -155,12 +160,15 @@ bool td_scene_describe(const td_World *world, td_Entity entity, td_Description *
     const td_SceneMember *member = tdi_store_get(world->store, entity, TD_SCENE_MEMBER);
     const td_Scene *scene = tdi_store_get(world->store, entity, TD_SCENE);
     bool is_itself = scene && (!member || tdi_store_get(world->store, entity, TD_STREAM_CHUNK));
-    const tdi_AssetEntry *entry = is_itself || member ? tdi_scene_entry(world, is_itself ? scene->file : member->file) : NULL;
-    const tdi_Asset *asset = entry ? tdi_assets_need(world->foundation->assets, entry->id, TD_ASSET_SCENE) : NULL;
+    const tdi_AssetEntry *entry =
+        is_itself || member ? tdi_scene_entry(world, is_itself ? scene->file : member->file) : NULL;
+    const tdi_Asset *asset =
+        entry ? tdi_assets_need(world->foundation->assets, entry->id, TD_ASSET_SCENE) : NULL;
     int number = asset ? tdi_scene_entity(asset->bytes, is_itself ? 0 : member->key) : -1;
     if (number < 0)
         return td_error_set("%s: entity %s is from no scene or prefab", __func__, HANDLE_TEXT(entity));
-    const td_Data *data = tdi_scene_data(asset->bytes, number), *properties = td_data_member(data, "properties");
+    const td_Data *data = tdi_scene_data(asset->bytes, number),
+                  *properties = td_data_member(data, "properties");
     *description = (td_Description){td_data_key(data), td_data_text(td_data_member(data, "class"), ""),
                                     td_data_kind(properties) == TD_DATA_RECORD ? properties : NULL};
     return true;

@@ -1,8 +1,8 @@
 // Live changes: each instance of a file takes the difference between its two versions.
 #include "base/assets/manager.h"
 #include "sim/scene/cache.h"
+#include "sim/scene/mistakes.h"
 #include "sim/scene/stream.h"
-#include "sim/scene/tools.h"
 #include "sim/world/hierarchy.h"
 #include "sim/world/sim.h"
 
@@ -34,8 +34,9 @@ static Handles handles_of(const Side *side) {
 }
 
 static bool open_side(Side *side, const Vocabulary *vocabulary, const tdi_Asset *asset) {
-    *side = (Side){tdi_bind(vocabulary, asset), td_hash_map(vocabulary->allocator, sizeof(uint64_t), sizeof(int)),
-                   td_array(vocabulary->allocator, sizeof(td_Entity))};
+    *side =
+        (Side){tdi_bind(vocabulary, asset), td_hash_map(vocabulary->allocator, sizeof(uint64_t), sizeof(int)),
+               td_array(vocabulary->allocator, sizeof(td_Entity))};
     for (int i = 0; side->bound && i < side->bound->rows.count; i++)
         if (!td_hash_map_put(&side->numbers, &(uint64_t){key_of(side, i)}, &i))
             return false;
@@ -59,7 +60,8 @@ static void find_handles(const Follower *follower, const Side *side) {
 }
 
 // What the entity would get from one version, in `room`; null for want of memory.
-static void *value_from(const Follower *follower, const Side *side, int number, const TypeInfo *type, Sequence *room) {
+static void *value_from(const Follower *follower, const Side *side, int number, const TypeInfo *type,
+                        Sequence *room) {
     td_Allocator *allocator = follower->store->collections;
     void *value = tdi_sequence_push(allocator, type, room, tdi_bound_value(side->bound, number, type->id));
     if (!value || !tdi_values_take_handles(allocator, type, value, 1, handles_of(side)))
@@ -73,11 +75,13 @@ static void *value_from(const Follower *follower, const Side *side, int number, 
 }
 
 // Vectors and collections change as a whole.
-static bool take_changes(td_Allocator *allocator, const TypeInfo *type, char *live, const char *old, const char *new) {
+static bool take_changes(td_Allocator *allocator, const TypeInfo *type, char *live, const char *old,
+                         const char *new) {
     if (type->kind != KIND_RECORD || type->tuple)
         return tdi_value_equal(type, old, new) || tdi_value_replace(allocator, type, live, new);
     for (const Field *field = type->fields; field < type->fields + type->count; field++)
-        if (!take_changes(allocator, field->type, live + field->offset, old + field->offset, new + field->offset))
+        if (!take_changes(allocator, field->type, live + field->offset, old + field->offset,
+                          new + field->offset))
             return false;
     return true;
 }
@@ -93,7 +97,8 @@ static bool reset_scene(Store *store, td_Entity scene) {
            tdi_store_remove(store, tdi_handle_index(scene), types[TD_STREAM]);
 }
 
-static bool change(const Follower *follower, td_Entity entity, const TypeInfo *type, const void *old, void *new) {
+static bool change(const Follower *follower, td_Entity entity, const TypeInfo *type, const void *old,
+                   void *new) {
     Store *store = follower->store;
     bool is_pose = type->id == TD_TRANSFORM || type->id == TD_TRANSFORM3;
     // Each instance has been put somewhere, and does not go back to where the file has its root.
@@ -107,7 +112,8 @@ static bool change(const Follower *follower, td_Entity entity, const TypeInfo *t
     if (is_pose)
         tdi_transform_refresh_tree(store, entity);
     bool moves_scene = (is_pose || type->id == TD_SCENE) && tdi_store_get(store, entity, TD_SCENE);
-    return (!is_pose || tdi_teleport_mark(follower->sim, entity)) && (!moves_scene || reset_scene(store, entity));
+    return (!is_pose || tdi_teleport_mark(follower->sim, entity)) &&
+           (!moves_scene || reset_scene(store, entity));
 }
 
 static bool is_followed(const TypeInfo *type) {
@@ -119,7 +125,8 @@ static bool follow_component(const Follower *follower, int old_number, int numbe
     Sequence old_room = {0}, new_room = {0};
     const void *old = had ? value_from(follower, &follower->old, old_number, type, &old_room) : NULL;
     void *new = value_from(follower, &follower->new, number, type, &new_room);
-    bool done = new && (old || !had) && change(follower, handles_of(&follower->new).items[number], type, old, new);
+    bool done =
+        new && (old || !had) && change(follower, handles_of(&follower->new).items[number], type, old, new);
     tdi_sequence_free(type, &old_room);
     tdi_sequence_free(type, &new_room);
     return done;
@@ -137,8 +144,10 @@ static bool follow_entity(const Follower *follower, int number) {
     if (number && !tdi_is_member(store, follower->root, entity))
         return true;
     if (parent != parent_in(&follower->old, old_number)) {
-        if (parent && !tdi_store_alive(store, parent))
-            return tdi_entity_despawn(store, entity), true;
+        if (parent && !tdi_store_alive(store, parent)) {
+            tdi_entity_despawn(store, entity);
+            return true;
+        }
         if (!tdi_entity_set_parent(store, entity, parent))
             return false;
     }
@@ -185,7 +194,8 @@ static bool follow_chunks(const Follower *follower) {
         if (!tdi_is_member(store, follower->root, chunk) || !tdi_store_get(store, chunk, TD_STREAM_CHUNK))
             continue;
         const tdi_SceneChunk *new = chunk_in(follower->new.bound, old->key);
-        if (new && new->file == old->file && new->position.x == old->position.x && new->position.y == old->position.y)
+        if (new &&new->file == old->file &&new->position.x == old->position.x &&new->position.y ==
+            old->position.y)
             *(td_StreamChunk *)tdi_store_get_mut(store, chunk, TD_STREAM_CHUNK) =
                 (td_StreamChunk){new->bounds.least, new->bounds.most};
         else if (!tdi_chunk_unload(store, chunk))
@@ -234,7 +244,8 @@ static bool follow_file(Sim *sim, const Vocabulary *vocabulary, const tdi_Asset 
                 tdi_collect(&sim->store, follower.new.bound->is_prefab ? TD_SCENE_MEMBER : TD_SCENE, &roots);
     if (done)
         tdi_mistakes_add_all(mistakes, follower.new.bound);
-    for (int i = 0; done && follower.old.bound->is_prefab == follower.new.bound->is_prefab && i < roots.count; i++) {
+    for (int i = 0; done && follower.old.bound->is_prefab == follower.new.bound->is_prefab &&i < roots.count;
+         i++) {
         follower.root = ((const td_Entity *)roots.items)[i];
         done = !is_instance(sim, follower.root, follower.new.bound) || follow_instance(&follower);
     }
@@ -244,7 +255,8 @@ static bool follow_file(Sim *sim, const Vocabulary *vocabulary, const tdi_Asset 
     return done;
 }
 
-int tdi_scenes_follow(td_World *world, const td_Asset *changed, int count, tdi_SceneReport *report, void *user) {
+int tdi_scenes_follow(td_World *world, const td_Asset *changed, int count, tdi_SceneReport *report,
+                      void *user) {
     tdi_Mistakes mistakes = {report, user};
     if (!tdi_check_owner(world, __func__))
         return tdi_mistakes_add(&mistakes, td_error());
@@ -252,8 +264,9 @@ int tdi_scenes_follow(td_World *world, const td_Asset *changed, int count, tdi_S
     bool any = false;
     for (int i = 0; i < count; i++) {
         const tdi_AssetEntry *entry = tdi_assets_entry(assets, changed[i]);
-        const tdi_Asset *old =
-            entry && entry->kind == TD_ASSET_SCENE ? tdi_assets_former(assets, changed[i], TD_ASSET_SCENE) : NULL;
+        const tdi_Asset *old = entry && entry->kind == TD_ASSET_SCENE
+                                   ? tdi_assets_former(assets, changed[i], TD_ASSET_SCENE)
+                                   : NULL;
         if (!old)
             continue;
         const Vocabulary *vocabulary = tdi_scenes_vocabulary(world->sim);

@@ -52,7 +52,8 @@ static bool spawn_group(Store *store, Group *group, Handles handles) {
     for (int i = 0; group->count > 1 && i < group->type_count; i++) {
         const TypeInfo *type = group->types[i];
         void *values = tdi_column_at(tdi_table_column(table, type->id), (size_t)first);
-        if (!tdi_values_assign(store->collections, type, values, group->count, group->columns[i], group->count))
+        if (!tdi_values_assign(store->collections, type, values, group->count, group->columns[i],
+                               group->count))
             return false;
     }
     return true;
@@ -64,8 +65,8 @@ static bool give_handles(Store *store, td_Entity first, int count, Handles handl
     const Table *table = tdi_store_table_of(store, slot);
     for (const Column *column = table->columns + 1; column <= table->columns + table->column_count; column++)
         if ((column->type->has_entity || column->type->owns) &&
-            !tdi_values_take_handles(store->collections, column->type, tdi_column_at(column, tdi_slot_row(slot)),
-                                     count, handles))
+            !tdi_values_take_handles(store->collections, column->type,
+                                     tdi_column_at(column, tdi_slot_row(slot)), count, handles))
             return false;
     return true;
 }
@@ -167,7 +168,7 @@ td_Entity tdi_scene_create(Sim *sim, td_Asset file, uint64_t lands) {
     Store *store = &sim->store;
     const TypeInfo *types[] = {store->schema->types[TD_SCENE], store->schema->types[TD_TRANSFORM]};
     Table *table = tdi_store_table(store, types, TD_COUNT(types));
-    td_Entity scene = table ? tdi_store_spawn_one(store, table, (const void *[TD_COUNT(types) + 1]){0}) : 0;
+    td_Entity scene = table ? tdi_store_spawn_one(store, table, (const void * [TD_COUNT(types) + 1]){0}) : 0;
     if (scene)
         *(td_Scene *)tdi_store_get_mut(store, scene, TD_SCENE) = (td_Scene){file, lands};
     return scene;
@@ -186,7 +187,7 @@ static bool spawn_scene(Sim *sim, const FileSpawn *spawn, td_Entity *root) {
     return *root && give_values(&sim->store, *root, spawn) && (spawn->delay || tdi_scene_land(sim, *root));
 }
 
-static bool spawn_prefab(Sim *sim, const Bound *bound, const FileSpawn *spawn, td_Entity *root) {
+bool tdi_bound_spawn(Sim *sim, const Bound *bound, const FileSpawn *spawn, td_Entity *root) {
     Store *store = &sim->store;
     if (!tdi_store_admit(store, bound->rows.count) || !spawn_rows(store, bound->groups.items, 1, root))
         return false;
@@ -219,7 +220,8 @@ bool tdi_file_spawn_land(Sim *sim, const FileSpawn *spawn, int count, td_Entity 
         done = spawn_copies(store, bound, count, roots);
     else
         for (int i = 0; done && i < count; i++)
-            done = is_prefab ? spawn_prefab(sim, bound, spawn, roots + i) : spawn_scene(sim, spawn, roots + i);
+            done =
+                is_prefab ? tdi_bound_spawn(sim, bound, spawn, roots + i) : spawn_scene(sim, spawn, roots + i);
     for (int i = 0; !done && i < count; i++)
         if (tdi_store_alive(store, roots[i]))
             tdi_entity_despawn(store, roots[i]);

@@ -40,7 +40,8 @@ static bool visit_members(Mind *mind, td_Entity scene, uint64_t prefix, int dept
 static bool visit_chunk(Store *store, td_Entity chunk, Visitor *visit, bool needs_memories) {
     const td_SceneMember *member = tdi_store_get(store, chunk, TD_SCENE_MEMBER);
     const td_Stream *stream = member ? tdi_store_get(store, member->scene, TD_STREAM) : NULL;
-    if (!stream || !tdi_store_get(store, chunk, TD_STREAM_CHUNK) || (needs_memories && !stream->memories.count))
+    if (!stream || !tdi_store_get(store, chunk, TD_STREAM_CHUNK) ||
+        (needs_memories && !stream->memories.count))
         return true;
     Mind mind = {store, member->scene, store->schema->types[TD_STREAM]->fields[0].type, {store->allocator}};
     bool done = visit_members(&mind, chunk, member->key, 1, visit);
@@ -65,7 +66,7 @@ static void write_entity(const Store *store, td_Entity entity, tdi_TextBuilder *
             if (tdi_type_names_entities(field->type))
                 continue;
             tdi_text_printf(text, ".%s ", field->name);
-            tdi_value_format_without_names(text, field->type, value + field->offset);
+            tdi_value_format_with(text, field->type, value + field->offset, 0);
             tdi_text_append_char(text, '\n');
         }
     }
@@ -92,8 +93,9 @@ static bool remember(Mind *mind, td_Entity scene, td_Entity entity, uint64_t key
         write_entity(store, entity, &mind->text);
     td_Text text = {tdi_text_string(&mind->text), (int32_t)mind->text.length};
     const td_Text *known = memory_of(mind, key);
-    return !mind->text.failed && ((known && !known->length && !goes) ||
-                                  tdi_map_put(store->collections, mind->type, memories_mut(mind), &key, &text));
+    return !mind->text.failed &&
+           ((known && !known->length && !goes) ||
+            tdi_map_put(store->collections, mind->type, memories_mut(mind), &key, &text));
 }
 
 bool tdi_chunk_remember(Store *store, td_Entity chunk) {
@@ -107,7 +109,8 @@ static bool read_field(Store *store, td_Entity entity, const TypeInfo *type, con
     char *value = tdi_store_get_mut(store, entity, type->id);
     Sequence trial = {0};
     char *copy = field && value ? tdi_sequence_push(store->collections, type, &trial, value) : NULL;
-    bool done = !copy || !tdi_value_parse(store->collections, field->type, line + length + 1, copy + field->offset) ||
+    bool done = !copy ||
+                !tdi_value_parse(store->collections, field->type, line + length + 1, copy + field->offset) ||
                 !tdi_value_check(type, copy) || tdi_value_assign(store->collections, type, value, copy);
     tdi_sequence_free(type, &trial);
     return done && (copy || !field || !value);

@@ -26,13 +26,15 @@ static bool read_entity(const td_Data *data, td_Entity *entity, void *user) {
     Binder *binder = user;
     const char *name = td_data_text(data, NULL);
     const tdi_SceneLink *link =
-        name ? tdi_scene_link(binder->scene, tdi_entity_link_name(current(binder)->key, tdi_data_file(data), name))
+        name ? tdi_scene_link(binder->scene,
+                              tdi_entity_link_name(current(binder)->key, tdi_data_file(data), name))
              : NULL;
     char shown[TDI_DESCRIPTION_SIZE];
     if (!link)
-        return td_error_set("%s names no entity; expected a name from the top of this file, such as \"door\" or "
-                            "\"guard/sword\"",
-                            tdi_data_describe(data, shown));
+        return td_error_set(
+            "%s names no entity; expected a name from the top of this file, such as \"door\" or "
+            "\"guard/sword\"",
+            tdi_data_describe(data, shown));
     if (link->target == TDI_LINK_TO_NOBODY)
         return true;
     int number = tdi_scene_entity(binder->scene, link->target);

@@ -42,18 +42,6 @@ static bool search(Streamer *streamer, const Focus *focus, const tdi_SceneChunk 
            search(streamer, focus, middle + 1, count - count / 2 - 1);
 }
 
-static bool enlist(Store *store, td_Entity scene, uint64_t key, td_Entity chunk) {
-    const TypeInfo *const *types = store->schema->types;
-    bool is_listed = tdi_member_by_key(store, scene, key);
-    td_SceneIndex *index = tdi_store_get_mut(store, scene, TD_SCENE_INDEX);
-    int place = tdi_index_place(index, key);
-    if (is_listed)
-        ((td_Entity *)index->entities.items)[place] = chunk;
-    return is_listed ||
-           (tdi_sequence_insert(store->collections, types[TD_U64], (Sequence *)&index->keys, place, &key) &&
-            tdi_sequence_insert(store->collections, types[TD_ENTITY], (Sequence *)&index->entities, place, &chunk));
-}
-
 static bool request(const Streamer *streamer, const tdi_SceneChunk *listed, uint64_t lands) {
     Store *store = streamer->store;
     const TypeInfo *const *types = store->schema->types;
@@ -64,11 +52,12 @@ static bool request(const Streamer *streamer, const tdi_SceneChunk *listed, uint
                           &(td_SceneMember){streamer->bound->file, listed->key, streamer->scene}) &&
            tdi_entity_add(store, chunk, types[TD_STREAM_CHUNK],
                           &(td_StreamChunk){listed->bounds.least, listed->bounds.most}) &&
-           enlist(store, streamer->scene, listed->key, chunk);
+           tdi_member_enlist(store, streamer->scene, listed->key, chunk);
 }
 
 static const td_Scene *state_of(const Streamer *streamer, const tdi_SceneChunk *listed) {
-    return tdi_store_get(streamer->store, tdi_member_by_key(streamer->store, streamer->scene, listed->key), TD_SCENE);
+    return tdi_store_get(streamer->store, tdi_member_by_key(streamer->store, streamer->scene, listed->key),
+                         TD_SCENE);
 }
 
 // A focus that stands by a chunk that nobody has asked for has just begun or jumped, and gets all at once.
@@ -81,14 +70,16 @@ static bool gather(Streamer *streamer, const Focus *focus) {
     const tdi_SceneChunk *const *near = streamer->near.items;
     bool has_jumped = !bound->delay;
     for (int i = 0; !has_jumped && i < streamer->near.count; i++)
-        has_jumped = is_within(streamer, focus, near[i]->bounds, focus->range.urgent) && !state_of(streamer, near[i]);
+        has_jumped =
+            is_within(streamer, focus, near[i]->bounds, focus->range.urgent) && !state_of(streamer, near[i]);
     for (int i = 0, asked = 0; i < streamer->near.count; i++) {
         const td_Scene *state = state_of(streamer, near[i]);
         if (!state) {
             uint64_t delay = has_jumped ? 0 : (uint64_t)(bound->delay + asked++ % bound->delay);
             if (!request(streamer, near[i], streamer->tick + delay))
                 return false;
-        } else if (state->lands && (has_jumped || is_within(streamer, focus, near[i]->bounds, focus->range.urgent))) {
+        } else if (state->lands &&
+                   (has_jumped || is_within(streamer, focus, near[i]->bounds, focus->range.urgent))) {
             td_Entity chunk = tdi_member_by_key(streamer->store, streamer->scene, near[i]->key);
             ((td_Scene *)tdi_store_get_mut(streamer->store, chunk, TD_SCENE))->lands = streamer->tick;
         }
@@ -108,7 +99,8 @@ static bool is_in_range(const Streamer *streamer, const td_StreamChunk *chunk) {
 // Whether one of its entities has followed a focus.
 static bool has_stray(const Streamer *streamer, td_Entity scene, int depth) {
     const Store *store = streamer->store;
-    const td_SceneIndex *index = depth <= MAX_SCENE_NESTING ? tdi_store_get(store, scene, TD_SCENE_INDEX) : NULL;
+    const td_SceneIndex *index =
+        depth <= MAX_SCENE_NESTING ? tdi_store_get(store, scene, TD_SCENE_INDEX) : NULL;
     const Focus *foci = streamer->foci.items;
     for (int i = 0; i < tdi_index_count(index); i++) {
         td_Entity entity = ((const td_Entity *)index->entities.items)[i];
@@ -131,12 +123,7 @@ bool tdi_chunk_unload(Store *store, td_Entity chunk) {
     if (!tdi_chunk_remember(store, chunk))
         return false;
     td_SceneMember member = *(const td_SceneMember *)tdi_store_get(store, chunk, TD_SCENE_MEMBER);
-    if (tdi_member_by_key(store, member.scene, member.key) == chunk) {
-        td_SceneIndex *index = tdi_store_get_mut(store, member.scene, TD_SCENE_INDEX);
-        int place = tdi_index_place(index, member.key);
-        tdi_sequence_remove(store->schema->types[TD_U64], (Sequence *)&index->keys, place, 1);
-        tdi_sequence_remove(store->schema->types[TD_ENTITY], (Sequence *)&index->entities, place, 1);
-    }
+    tdi_member_strike(store, member.scene, member.key);
     tdi_entity_despawn(store, chunk);
     return true;
 }
@@ -183,7 +170,8 @@ static bool list_foci(Streamer *streamer, td_Array *entities) {
         return false;
     for (td_Entity entity; td_array_pop(entities, &entity);) {
         const td_Transform *pose = tdi_frame_of(streamer->store, entity, TD_TRANSFORM);
-        td_StreamFocus range = *(const td_StreamFocus *)tdi_store_get(streamer->store, entity, TD_STREAM_FOCUS);
+        td_StreamFocus range =
+            *(const td_StreamFocus *)tdi_store_get(streamer->store, entity, TD_STREAM_FOCUS);
         if (pose && !td_array_push(&streamer->foci, &(Focus){range, pose->position}))
             return false;
     }

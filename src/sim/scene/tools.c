@@ -29,8 +29,9 @@ td_Entity tdi_scene_start(td_World *world, td_Asset file) {
 }
 
 td_Entity tdi_scene_preview(td_World *world, td_Asset file) {
-    td_Entity root =
-        tdi_check_owner(world, __func__) && tdi_scenes_tolerate(world->sim) ? tdi_scene_start(world, file) : 0;
+    td_Entity root = tdi_check_owner(world, __func__) && tdi_scenes_tolerate(world->sim)
+                         ? tdi_scene_start(world, file)
+                         : 0;
     if (!root || !td_has(world, root, TD_STREAM))
         return root;
     uint64_t tick = tdi_clock(world)->tick + 1;
@@ -53,12 +54,14 @@ static int64_t survey_placed(Survey *survey, const tdi_Scene *scene, int depth) 
     int64_t size = scene->entities.count;
     for (int i = 1; i < (int)scene->entities.count; i++) {
         const td_Data *path = td_data_member(tdi_scene_data(scene, i), "scene");
-        const tdi_SceneLink *link = path ? tdi_scene_link(scene, tdi_asset_link_name(td_data_text(path, ""))) : NULL;
+        const tdi_SceneLink *link =
+            path ? tdi_scene_link(scene, tdi_asset_link_name(td_data_text(path, ""))) : NULL;
         int64_t placed = link ? survey_scene(survey, link->target, depth + 1) : 0;
         size += placed;
         if (placed >= 0 && size > survey->world->store->max_alive)
             placed = td_error_set("with the scenes that it places this holds over %d entities (max_entities)",
-                                  survey->world->store->max_alive) - 1;
+                                  survey->world->store->max_alive) -
+                     1;
         if (placed < 0)
             return tdi_data_blame(path) - 1;
     }
@@ -89,7 +92,8 @@ static int64_t survey_scene(Survey *survey, td_Asset file, int depth) {
     return -1;
 }
 
-static void check_chunks(const td_World *world, const Bound *bound, const char *path, tdi_Mistakes *mistakes) {
+static void check_chunks(const td_World *world, const Bound *bound, const char *path,
+                         tdi_Mistakes *mistakes) {
     for (int i = 0; i < bound->chunks.count; i++) {
         td_Asset file = ((const tdi_SceneChunk *)bound->chunks.items)[i].file;
         if (!tdi_assets_entry(world->foundation->assets, file))

@@ -18,6 +18,7 @@ td_Entity tdi_scene_preview(td_World *world, td_Asset file);
 int tdi_scene_check(td_World *world, td_Asset file, tdi_SceneReport *report, void *user);
 
 // After tdi_assets_mount() and before the next tidying: what was loaded or spawned from these assets takes
-// the changes in them. Other kinds are ignored. A file with mistakes is followed once it has none. Returns
-// the number of mistakes.
-int tdi_scenes_follow(td_World *world, const td_Asset *changed, int count, tdi_SceneReport *report, void *user);
+// the changes in them. Other kinds are ignored. What is wrong in a file is left out. Returns the number
+// of mistakes.
+int tdi_scenes_follow(td_World *world, const td_Asset *changed, int count, tdi_SceneReport *report,
+                      void *user);

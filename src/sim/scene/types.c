@@ -30,7 +30,8 @@ static bool declare_scenes(td_World *world) {
     const td_Field index[] = {
         TD_FIELD(td_SceneIndex, keys, keys), TD_FIELD(td_SceneIndex, entities, entities), {0}};
     return declare_kept(world, TD_SCENE, &(td_TypeDef){"Scene", sizeof(td_Scene), scene}) &&
-           declare_kept(world, TD_SCENE_MEMBER, &(td_TypeDef){"SceneMember", sizeof(td_SceneMember), member}) &&
+           declare_kept(world, TD_SCENE_MEMBER,
+                        &(td_TypeDef){"SceneMember", sizeof(td_SceneMember), member}) &&
            declare_kept(world, TD_SCENE_INDEX, &(td_TypeDef){"SceneIndex", sizeof(td_SceneIndex), index}) &&
            td_message(world, &(td_TypeDef){"SceneLoaded", sizeof(td_SceneLoaded), loaded}) == TD_SCENE_LOADED;
 }
@@ -52,7 +53,8 @@ static bool declare_streams(td_World *world) {
     return td_component(world, &(td_TypeDef){"StreamFocus", sizeof(td_StreamFocus), focus}) ==
                TD_STREAM_FOCUS &&
            declare_kept(world, TD_STREAM, &(td_TypeDef){"Stream", sizeof(td_Stream), stream}) &&
-           declare_kept(world, TD_STREAM_CHUNK, &(td_TypeDef){"StreamChunk", sizeof(td_StreamChunk), chunk}) &&
+           declare_kept(world, TD_STREAM_CHUNK,
+                        &(td_TypeDef){"StreamChunk", sizeof(td_StreamChunk), chunk}) &&
            td_component(world, &(td_TypeDef){"Remembered"}) == TD_REMEMBERED &&
            td_component(world, &(td_TypeDef){"Respawns"}) == TD_RESPAWNS;
 }

@@ -10,6 +10,7 @@ typedef enum EffectKind {
     EFFECT_REMOVE,
     EFFECT_SET_PARENT, // `amount` is the parent
     EFFECT_TELEPORT,
+    EFFECT_UNLOAD, // `amount` is a tick
     EFFECT_SET_SCALE,
     EFFECT_CANCEL,
     EFFECT_TWEEN,      // `amount` is the path of a number, and `value` its Tween
@@ -59,6 +60,8 @@ bool tdi_effect_submit(td_World *world, const Effect *effect);
 Effect *tdi_effect_append(const td_World *world, EffectList list, size_t extra);
 
 bool tdi_queue_spawn(td_World *world, td_Prefab prefab, int count, td_Entity *entities);
+// The same for 1 or more, with `extra` bytes after the effect for the caller to fill in. Null on failure.
+Effect *tdi_queue_spawn_with(td_World *world, td_Prefab prefab, int count, td_Entity *entities, size_t extra);
 
 // The provisional handles that the running batch's next spawns will get: from the result up to `end`.
 td_Entity tdi_queue_next_handle(const td_World *world, td_Entity *end);

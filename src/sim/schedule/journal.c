@@ -1,4 +1,5 @@
 #include "base/profile/profile.h"
+#include "sim/scene/hooks.h"
 #include "sim/store/removals.h"
 #include "sim/world/sim.h"
 
@@ -170,6 +171,7 @@ static bool step(td_World *world) {
     bool stepped = run_entry(sim, journal->entry_count, sim->options.schedule) || undo(sim);
     if (stepped) {
         tdi_tasks_sync(sim);
+        tdi_scenes_sync(sim);
         tdi_debug_show(sim);
         tdi_lines_release(sim);
     }

@@ -1,6 +1,7 @@
 // Landing effects. Real handles are dealt as the spawns are met, and replace the provisional ones wherever
 // the type descriptions say that an entity may stand.
 #include "base/profile/zone.h"
+#include "sim/scene/hooks.h"
 #include "sim/schedule/effects.h"
 #include "sim/schedule/system.h"
 #include "sim/schedule/watcher.h"
@@ -20,6 +21,12 @@ static bool apply_to_entity(Sim *sim, const Effect *effect) {
     case EFFECT_SET_PARENT:
         return (effect->amount && !tdi_store_alive(store, effect->amount)) ||
                tdi_entity_set_parent(store, effect->entity, effect->amount);
+    case EFFECT_UNLOAD: {
+        td_Scene *scene = tdi_store_get_mut(store, effect->entity, TD_SCENE);
+        if (scene)
+            scene->leaves = effect->amount;
+        return true;
+    }
     default:
         return tdi_teleport_mark(sim, effect->entity);
     }
@@ -103,12 +110,18 @@ static bool resolve_subject(td_Entity *entity, Landing *landing) {
 static bool land_spawn(Landing *landing, const Effect *effect) {
     Sim *sim = landing->sim;
     TD_ASSERT(landing->broods && landing->dealt);
-    const Prefab *prefab = &sim->prefabs[(td_Prefab)effect->amount];
-    Table *table = sim->store.tables[prefab->table];
+    const FileSpawn *file = (td_Prefab)effect->amount == FILE_PREFAB ? (const FileSpawn *)(effect + 1) : NULL;
+    for (int i = 0; file && i < file->value_count; i++)
+        tdi_values_visit_entities(sim->store.schema->types[file->values[i].type],
+                                  (void *)file->values[i].value, 1, resolve, landing);
     int count = (int)(effect->amount >> 32);
     td_Entity *dealt = landing->dealt + landing->dealt_count;
     landing->broods[landing->brood_count++] = (Brood){effect->entity, count, landing->dealt_count};
     landing->dealt_count += count;
+    if (file)
+        return tdi_file_spawn_land(sim, file, count, dealt);
+    const Prefab *prefab = &sim->prefabs[(td_Prefab)effect->amount];
+    Table *table = sim->store.tables[prefab->table];
     if (count == 1)
         *dealt = tdi_store_spawn_one(&sim->store, table, prefab->values);
     return (count == 1 ? *dealt != 0 : tdi_store_spawn(&sim->store, table, prefab->values, count, dealt)) ||

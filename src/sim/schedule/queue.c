@@ -145,29 +145,36 @@ td_Entity tdi_queue_next_handle(const td_World *world, td_Entity *end) {
     return call->next_spawn;
 }
 
-bool tdi_queue_spawn(td_World *world, td_Prefab prefab, int count, td_Entity *entities) {
+static bool admit_spawn(td_World *world, int count) {
     if (!tdi_call_check_thread(world))
         return false;
     if (world->before_effect)
         world->before_effect(world, true);
-    Call *call = world->call;
     int limit = world->store->max_alive;
-    Lane *lane = &world->sim->tick.lanes[call->worker];
-    if (count > limit - lane->spawned)
+    if (count > limit - world->sim->tick.lanes[world->call->worker].spawned)
         return tdi_refuse(world, "it spawns more than the limit of %d entities (max_entities)", limit);
     td_Entity end, first = tdi_queue_next_handle(world, &end);
-    if ((uint64_t)count > end - first)
-        return tdi_refuse(world,
-                          "it spawns over 2^36 / %d entities for each that it visits; use a once-system",
-                          world->store->alive);
-    if (count && !append(world, LIST_CHANGES,
-                         &(Effect){EFFECT_SPAWN, first, .amount = (uint64_t)count << 32 | prefab}))
-        return false;
+    return (uint64_t)count <= end - first ||
+           tdi_refuse(world, "it spawns over 2^36 / %d entities for each that it visits; use a once-system",
+                      world->store->alive);
+}
+
+Effect *tdi_queue_spawn_with(td_World *world, td_Prefab prefab, int count, td_Entity *entities,
+                             size_t extra) {
+    Effect *effect = admit_spawn(world, count) ? tdi_effect_append(world, LIST_CHANGES, extra) : NULL;
+    if (!effect)
+        return NULL;
+    Call *call = world->call;
+    *effect = (Effect){EFFECT_SPAWN, call->next_spawn, .amount = (uint64_t)count << 32 | prefab};
     call->next_spawn += count;
-    lane->spawned += count;
+    world->sim->tick.lanes[call->worker].spawned += count;
     for (int i = 0; entities && i < count; i++)
-        entities[i] = first + i;
-    return true;
+        entities[i] = effect->entity + i;
+    return effect;
+}
+
+bool tdi_queue_spawn(td_World *world, td_Prefab prefab, int count, td_Entity *entities) {
+    return count ? tdi_queue_spawn_with(world, prefab, count, entities, 0) != NULL : admit_spawn(world, 0);
 }
 
 static void join(Output *whole, const Output *part) {

@@ -1,4 +1,5 @@
 // What happens in a tick before and after its systems, and the threads that it runs on.
+#include "sim/scene/hooks.h"
 #include "sim/schedule/system.h"
 #include "sim/world/hierarchy.h"
 #include "sim/world/sim.h"
@@ -60,8 +61,10 @@ bool td_world_set_schedule(td_World *world, td_Jobs *jobs, td_Schedule schedule)
     Sim *sim = world->sim;
     if (td_jobs_thread_count(jobs) != sim->tick.lane_count && !make_lanes(sim, td_jobs_thread_count(jobs)))
         return false;
-    if (jobs != sim->options.jobs || schedule == TD_SCHEDULE_SINGLE)
+    if (jobs != sim->options.jobs || schedule == TD_SCHEDULE_SINGLE) {
         tdi_tasks_stop(sim);
+        tdi_scenes_stop(sim);
+    }
     sim->options.jobs = jobs;
     sim->options.schedule = schedule;
     return true;
@@ -135,7 +138,8 @@ static bool begin(Sim *sim, const Command *commands, int count) {
     for (int i = 0; i < count; i++)
         if (!post_command(sim, &commands[i]))
             return false;
-    return tdi_asks_begin_tick(sim) && tdi_tweens_advance(sim) && tdi_timers_fire(sim);
+    return tdi_asks_begin_tick(sim) && tdi_tweens_advance(sim) && tdi_scenes_begin_tick(sim) &&
+           tdi_timers_fire(sim);
 }
 
 // Each lane has stopped at the limit by itself; this finds the lanes that passed it together.

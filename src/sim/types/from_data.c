@@ -309,3 +309,40 @@ bool tdi_value_from_data(const tdi_DataReader *reader, const TypeInfo *type, con
                          void *value) {
     return read_value(reader, type, data, value, &(Place){.name = type->name});
 }
+
+static bool read_or_keep(const tdi_DataReader *reader, const TypeInfo *type, const td_Data *data, void *value,
+                         const Place *place) {
+    _Alignas(16) char small[128];
+    Sequence large = {0};
+    bool is_small = !type->owns && type->size <= sizeof small;
+    void *before = is_small ? memcpy(small, value, type->size)
+                            : tdi_sequence_push(reader->allocator, type, &large, value);
+    bool read = before && read_value(reader, type, data, value, place);
+    if (before && !read)
+        tdi_value_assign(reader->allocator, type, value, before);
+    if (!is_small)
+        tdi_sequence_free(type, &large);
+    return read;
+}
+
+static bool read_path(const tdi_DataReader *reader, const TypeInfo *type, const char *path,
+                      const td_Data *data, char *value, const Place *place) {
+    if (!*path)
+        return read_or_keep(reader, type, data, value, place);
+    if (type->kind != KIND_RECORD) {
+        td_error_set("it has no fields");
+        return blame(data, place);
+    }
+    size_t length = strcspn(path, ".");
+    const Field *field = tdi_record_field(type, path, length);
+    return field ? read_path(reader, field->type, path + length + (path[length] == '.'), data,
+                             value + field->offset,
+                             &(Place){place, field->name, .range = type->tuple ? place->range : field->range})
+                 : tdi_data_blame(data);
+}
+
+bool tdi_field_from_data(const tdi_DataReader *reader, const TypeInfo *type, const char *path,
+                         const td_Data *data, void *value) {
+    const char *dot = strchr(type->name, '.'); // files write the engine's types without "td."
+    return read_path(reader, type, path, data, value, &(Place){.name = dot ? dot + 1 : type->name});
+}

@@ -16,3 +16,8 @@ typedef struct tdi_DataReader {
 // failure leaves it valid and partly read: "level.scene.json:14: Body.density is -2; expected 0 or more".
 bool tdi_value_from_data(const tdi_DataReader *reader, const TypeInfo *type, const td_Data *data,
                          void *value);
+
+// The same for one field of a record, such as "position.x", or with "" for all of it. A failure changes
+// nothing.
+bool tdi_field_from_data(const tdi_DataReader *reader, const TypeInfo *type, const char *path,
+                         const td_Data *data, void *value);

@@ -1,5 +1,6 @@
 // Declaring types and prefabs.
 #include "base/core/check.h"
+#include "sim/scene/hooks.h"
 #include "sim/world/sim.h"
 
 #include <stdio.h>
@@ -85,6 +86,7 @@ TypeInfo *tdi_declare(Sim *sim, const td_TypeDef *def, Role role, bool hidden) {
         td_error_set("%s is %s; only a component can track changes", def->name, tdi_role_name(role));
         return NULL;
     }
+    tdi_scenes_forget(sim);
     td_Type end = schema->end;
     TypeInfo *type = tdi_schema_add_record(schema, def, role, hidden);
     bool has_mailbox = role == ROLE_MESSAGE || role == ROLE_COMMAND || role == ROLE_TASK;
@@ -248,6 +250,7 @@ td_Prefab td_prefab(td_World *world, const char *name, const td_Value *component
     for (int i = 0; i < sim->prefab_count; i++)
         if (strcmp(sim->prefabs[i].name, name) == 0)
             return td_error_set("td_prefab: there is already a prefab named '%s'", name);
+    tdi_scenes_forget(sim);
     if (!tdi_reserve(world->foundation->general, &sim->prefabs, &sim->prefab_capacity, sim->prefab_count,
                      sim->prefab_count + 1, sizeof(Prefab)) ||
         !build_prefab(world, &sim->prefabs[sim->prefab_count], name, components))

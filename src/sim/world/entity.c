@@ -64,7 +64,8 @@ SLOW_PATH bool despawn(td_World *world, const char *function, td_Entity entity) 
 }
 
 bool td_despawn(td_World *world, td_Entity entity) {
-    if (TD_UNLIKELY(!world || !plain_table(world, entity)))
+    const Table *table = TD_LIKELY(world) ? plain_table(world, entity) : NULL;
+    if (TD_UNLIKELY(!table || (table->owns && tdi_table_place(table, TD_SCENE_INDEX))))
         return despawn(world, __func__, entity);
     tdi_store_despawn(world->store, tdi_handle_index(entity));
     return true;
@@ -76,7 +77,7 @@ SLOW_PATH bool add_or_remove(td_World *world, const char *function, EffectKind k
         tdi_check_active(world, function) ? tdi_check_role(world, function, component, ROLE_COMPONENT) : NULL;
     if (!type)
         return false;
-    if (type->managed) {
+    if (type->managed && !(kind == EFFECT_REMOVE && component == TD_SCENE_MEMBER)) {
         tdi_refuse_access(world, type, true, 0);
         return false;
     }

@@ -1,6 +1,7 @@
 #include "sim/world/hierarchy.h"
 
 #include "tandem/containers.h"
+#include "tandem/scene.h"
 #include "tandem/transform.h"
 
 static td_Entity parent_of(const Store *store, td_Entity entity) {
@@ -34,16 +35,46 @@ static void leave_parent(const Store *store, td_Entity child, td_Entity parent) 
     }
 }
 
-static void despawn_tree(Store *store, td_Entity entity) {
-    Sequence children = {0}, *own = children_mut(store, entity);
-    if (own) {
-        children = *own;
-        *own = (Sequence){0};
+static Sequence take_list(Sequence *own) {
+    Sequence taken = own ? *own : (Sequence){0};
+    if (own)
+        *own = (Sequence){.type = own->type};
+    return taken;
+}
+
+static Sequence take_members(const Store *store, td_Entity scene) {
+    td_SceneIndex *index = tdi_store_get_mut(store, scene, TD_SCENE_INDEX);
+    if (index)
+        index->keys.count = 0;
+    return take_list(index ? (Sequence *)&index->entities : NULL);
+}
+
+static void despawn_tree(Store *store, td_Entity entity);
+
+// Those that have parents go when those do.
+static void despawn_members(Store *store, td_Entity scene, Sequence *members) {
+    for (int i = 0; i < members->count; i++) {
+        td_Entity entity = ((td_Entity *)members->items)[i];
+        const td_SceneMember *member = tdi_store_get(store, entity, TD_SCENE_MEMBER);
+        if (member && member->scene == scene && !parent_of(store, entity))
+            despawn_tree(store, entity);
     }
+    tdi_sequence_free(entity_type(store), members);
+}
+
+static void despawn_tree(Store *store, td_Entity entity) {
+    Sequence children = take_list(children_mut(store, entity)), members = take_members(store, entity);
     tdi_store_despawn(store, tdi_handle_index(entity));
     for (int i = 0; i < children.count; i++)
         despawn_tree(store, ((td_Entity *)children.items)[i]);
     tdi_sequence_free(entity_type(store), &children);
+    if (members.items)
+        despawn_members(store, entity, &members);
+}
+
+void tdi_members_despawn(Store *store, td_Entity scene) {
+    Sequence members = take_members(store, scene);
+    despawn_members(store, scene, &members);
 }
 
 void tdi_entity_despawn(Store *store, td_Entity entity) {

@@ -44,7 +44,7 @@ struct Sim {
     NearCache near;
     ProbeCache probes;
     _Atomic(struct SceneCache *) scenes; // null until needed
-    struct MapCache *maps;     // likewise
+    struct MapCache *maps;               // likewise
 
     td_PlayerInput input[TD_MAX_PLAYERS];
     EventLogs events;

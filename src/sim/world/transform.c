@@ -25,16 +25,21 @@ static td_Transform3 lift3(td_Transform3 parent, td_Transform3 local) {
                            td_vec3_mul(parent.scale, local.scale)};
 }
 
+void tdi_transform_lift_any(td_Type type, const void *parent, void *local) {
+    if (type == TD_TRANSFORM)
+        *(td_Transform *)local = tdi_transform_lift(*(const td_Transform *)parent, *(td_Transform *)local);
+    else
+        *(td_Transform3 *)local = lift3(*(const td_Transform3 *)parent, *(td_Transform3 *)local);
+}
+
 // An ancestor without a transform leaves its children where they are.
 static void work_out(const Store *store, td_Entity child, td_Type local, void *out) {
     memcpy(out, tdi_store_get(store, child, local), store->schema->types[local]->size);
     for (const td_Parent *link = tdi_store_get(store, child, TD_PARENT); link;
          link = tdi_store_get(store, link->entity, TD_PARENT)) {
         const void *above = tdi_store_get(store, link->entity, local);
-        if (above && local == TD_TRANSFORM)
-            *(td_Transform *)out = tdi_transform_lift(*(const td_Transform *)above, *(td_Transform *)out);
-        else if (above)
-            *(td_Transform3 *)out = lift3(*(const td_Transform3 *)above, *(td_Transform3 *)out);
+        if (above)
+            tdi_transform_lift_any(local, above, out);
     }
 }
 
@@ -56,6 +61,13 @@ void tdi_transform_refresh(Store *store, td_Entity child) {
         work_out(store, child, TD_TRANSFORM, flat);
     if (solid)
         work_out(store, child, TD_TRANSFORM3, solid);
+}
+
+void tdi_transform_refresh_tree(Store *store, td_Entity entity) {
+    tdi_transform_refresh(store, entity);
+    const td_Children *children = tdi_store_get(store, entity, TD_CHILDREN);
+    for (int i = 0; children && i < children->entities.count; i++)
+        tdi_transform_refresh_tree(store, ((const td_Entity *)children->entities.items)[i]);
 }
 
 static void update(td_World *world, const td_Batch *batch) {

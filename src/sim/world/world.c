@@ -1,6 +1,7 @@
 // Creating and destroying a world.
 #include "base/assets/manager.h"
 #include "base/core/check.h"
+#include "sim/scene/hooks.h"
 #include "sim/store/state.h"
 #include "sim/world/hierarchy.h"
 #include "sim/world/sim.h"
@@ -110,6 +111,7 @@ void td_world_destroy(td_World *world) {
     Sim *sim = world->sim;
     Foundation *foundation = world->foundation;
     tdi_tasks_stop(sim);
+    tdi_scenes_forget(sim);
     tdi_plan_free_users(&sim->plan);
     // All goes with the memory in the end. Where a snapshot keeps that alive, the bulk goes now.
     if (atomic_load(&foundation->references) > 1) {

@@ -72,14 +72,14 @@ static bool check(const tdi_AssetEntry *entry, const void *bytes, size_t size) {
     if (size >= sizeof *scene && scene->version != TDI_SCENE_VERSION)
         return td_error_set("it is a scene of format %u; this engine reads %d", scene->version,
                             TDI_SCENE_VERSION);
-    bool fits = size >= sizeof *scene && scene->is_prefab == ((const tdi_SceneNote *)entry->note)->is_prefab &&
-                scene->entities.count && scene->entities.count <= TDI_MAX_SCENE_ENTITIES &&
-                scene->order.count == scene->entities.count &&
-                tdi_slice_fits(scene->entities, sizeof(tdi_SceneEntity), size) &&
-                tdi_slice_fits(scene->order, sizeof(uint32_t), size) &&
-                tdi_slice_fits(scene->links, sizeof(tdi_SceneLink), size) &&
-                tdi_slice_fits(scene->chunks, sizeof(tdi_SceneChunk), size) &&
-                tdi_slice_fits(scene->tree, 1, size);
+    bool fits =
+        size >= sizeof *scene && scene->is_prefab == ((const tdi_SceneNote *)entry->note)->is_prefab &&
+        scene->entities.count && scene->entities.count <= TDI_MAX_SCENE_ENTITIES &&
+        scene->order.count == scene->entities.count &&
+        tdi_slice_fits(scene->entities, sizeof(tdi_SceneEntity), size) &&
+        tdi_slice_fits(scene->order, sizeof(uint32_t), size) &&
+        tdi_slice_fits(scene->links, sizeof(tdi_SceneLink), size) &&
+        tdi_slice_fits(scene->chunks, sizeof(tdi_SceneChunk), size) && tdi_slice_fits(scene->tree, 1, size);
     if (fits && !tdi_tree_check(TDI_SLICE_AT(char, scene, scene->tree), scene->tree.count))
         return false;
     return (fits && td_data_key(tdi_scene_data(scene, 0)) && check_entities(scene) && check_chunks(scene)) ||

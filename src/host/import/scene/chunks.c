@@ -1,5 +1,5 @@
 // Streamed scenes: the chunks that they list, and those that their own entities are cut into.
-#include "host/cook/pattern.h"
+#include "host/cook/rules.h"
 #include "host/import/scene/compiler.h"
 
 #include <math.h>
@@ -43,9 +43,11 @@ static bool read_point(const tdi_Node *node, td_Vec2 *point) {
     if (!node || node->kind == TD_DATA_TEXT)
         return !node || read_text_point(node->text, point);
     if (node->kind == TD_DATA_LIST)
-        return node->count == 2 && read_place(node->items[0], &point->x) && read_place(node->items[1], &point->y);
+        return node->count == 2 && read_place(node->items[0], &point->x) &&
+               read_place(node->items[1], &point->y);
     const tdi_Node *x = tdi_node_get(node, "x"), *y = tdi_node_get(node, "y");
-    return node->kind == TD_DATA_RECORD && (!x || read_place(x, &point->x)) && (!y || read_place(y, &point->y));
+    return node->kind == TD_DATA_RECORD && (!x || read_place(x, &point->x)) &&
+           (!y || read_place(y, &point->y));
 }
 
 static tdi_SceneBounds unite(tdi_SceneBounds a, tdi_SceneBounds b) {
@@ -63,7 +65,8 @@ static bool list_chunk(Cutter *cutter, const tdi_Node *node) {
     tdi_SceneChunk chunk = {tdi_scene_key(0, node->key)};
     td_Vec2 extent = {0};
     if (!scene || !size || td_hash_map_get(&compiler->numbers, &chunk.key)) {
-        td_error_set(scene && size ? "this chunk has the name of an entity" : "a chunk needs \"scene\" and \"size\"");
+        td_error_set(scene && size ? "this chunk has the name of an entity"
+                                   : "a chunk needs \"scene\" and \"size\"");
         return tdi_origin_blame(node->origin);
     }
     if (scene->kind != TD_DATA_TEXT)
@@ -75,8 +78,10 @@ static bool list_chunk(Cutter *cutter, const tdi_Node *node) {
     if (!tdi_path_ends_with(scene->text, ".scene.json"))
         extent.y = -extent.y;
     td_Vec2 corner = td_vec2_add(chunk.position, extent);
-    chunk.bounds = unite((tdi_SceneBounds){chunk.position, chunk.position}, (tdi_SceneBounds){corner, corner});
-    chunk.file = tdi_cooking_refer(compiler->cooking, (tdi_Mention){scene->origin, scene->text}, TDI_BOND_SHIPS);
+    chunk.bounds =
+        unite((tdi_SceneBounds){chunk.position, chunk.position}, (tdi_SceneBounds){corner, corner});
+    chunk.file =
+        tdi_cooking_refer(compiler->cooking, (tdi_Mention){scene->origin, scene->text}, TDI_BOND_SHIPS);
     return td_array_push(&cutter->chunks, &chunk);
 }
 
@@ -160,7 +165,8 @@ static bool write_cell(Cutter *cutter, const int64_t *place, const Cell *cell) {
 static bool cut(Cutter *cutter, const tdi_Node *streaming, td_Array *resident) {
     Compiler *compiler = cutter->compiler;
     td_HashMap cells = td_hash_map(compiler->arena, 2 * sizeof(int64_t), sizeof(Cell));
-    cutter->leaders = td_allocate(compiler->arena, (size_t)compiler->flats.count * sizeof(int), _Alignof(int));
+    cutter->leaders =
+        td_allocate(compiler->arena, (size_t)compiler->flats.count * sizeof(int), _Alignof(int));
     if (!cutter->leaders)
         return false;
     find_leaders(cutter);
@@ -180,7 +186,8 @@ static bool cut(Cutter *cutter, const tdi_Node *streaming, td_Array *resident) {
 static int compare_middles(const void *a, const void *b, void *is_upright) {
     const tdi_SceneBounds *first = &((const tdi_SceneChunk *)a)->bounds;
     const tdi_SceneBounds *second = &((const tdi_SceneChunk *)b)->bounds;
-    td_Vec2 gap = td_vec2_sub(td_vec2_add(first->least, first->most), td_vec2_add(second->least, second->most));
+    td_Vec2 gap =
+        td_vec2_sub(td_vec2_add(first->least, first->most), td_vec2_add(second->least, second->most));
     float along = *(bool *)is_upright ? gap.y : gap.x;
     return (along > 0) - (along < 0);
 }
@@ -198,7 +205,8 @@ static void build_tree(tdi_SceneChunk *chunks, int count) {
     build_tree(chunks + count / 2 + 1, count - count / 2 - 1);
 }
 
-static double read_setting(Compiler *compiler, const tdi_Node *node, double least, double most, double otherwise) {
+static double read_setting(Compiler *compiler, const tdi_Node *node, double least, double most,
+                           double otherwise) {
     if (tdi_node_is_number(node) && tdi_node_to_number(node) >= least && tdi_node_to_number(node) <= most)
         return tdi_node_to_number(node);
     char shown[TDI_DESCRIPTION_SIZE];
@@ -214,7 +222,8 @@ td_Asset tdi_write_streamed(Compiler *compiler, const char *part, const tdi_Node
         tdi_compiler_report(compiler);
     Cutter cutter = {compiler, read_setting(compiler, tdi_node_get(streaming, "chunk_size"), 0.01, 1e6, 0),
                      td_array(compiler->arena, sizeof(tdi_SceneChunk))};
-    double delay = read_setting(compiler, tdi_node_get(streaming, "delay"), 0, TDI_MAX_STREAM_DELAY, DEFAULT_DELAY);
+    double delay =
+        read_setting(compiler, tdi_node_get(streaming, "delay"), 0, TDI_MAX_STREAM_DELAY, DEFAULT_DELAY);
     const tdi_Node *listed = tdi_node_get(streaming, "chunks");
     if (listed && listed->kind != TD_DATA_RECORD)
         return tdi_node_expected(listed, "\"chunks\"", "an object with the chunks by name") ||
@@ -226,5 +235,6 @@ td_Asset tdi_write_streamed(Compiler *compiler, const char *part, const tdi_Node
     if (!cut(&cutter, streaming, &resident))
         return tdi_compiler_report(compiler);
     build_tree(cutter.chunks.items, cutter.chunks.count);
-    return tdi_write_product(compiler, &(Product){part, resident.items, resident.count, &cutter.chunks, (int)delay});
+    return tdi_write_product(compiler,
+                             &(Product){part, resident.items, resident.count, &cutter.chunks, (int)delay});
 }

@@ -36,8 +36,8 @@ typedef struct Compiler {
     tdi_Cooking *cooking;
     td_Allocator *arena;
     bool failed, is_prefab;
-    bool is_generated; // by another importer, which has already referred to the ids that it gives
-    bool is_hopeless; // memory or a limit has run out, so nothing more is tried
+    bool is_generated;  // by another importer, which has already referred to the ids that it gives
+    bool is_hopeless;   // memory or a limit has run out, so nothing more is tried
     td_HashMap prefabs; // by a hash of the path: const Merged *, null for one that failed
     const char *open[MAX_PREFAB_NESTING];
     int open_count;
@@ -60,10 +60,14 @@ const Merged *tdi_merge_entity(Compiler *compiler, const Merged *base, const tdi
 bool tdi_flatten(Compiler *compiler, const Merged *root);
 
 // Is given each text of an entity that may name something: values, and keys that may be those of a map.
-typedef bool tdi_TextVisitor(Compiler *compiler, int entity, const tdi_Node *node, const char *text, void *user);
+typedef bool tdi_TextVisitor(Compiler *compiler, int entity, const tdi_Node *node, const char *text,
+                             void *user);
 bool tdi_visit_texts(Compiler *compiler, int entity, tdi_TextVisitor *visit, void *user);
 
-enum { NAMES_NOBODY = -1, NAMES_NOTHING = -2 };
+enum {
+    NAMES_NOBODY = -1,
+    NAMES_NOTHING = -2
+};
 
 // The number of the entity that a text of `holder` names, or one of the above.
 int tdi_resolve_name(const Compiler *compiler, int holder, const char *file, const char *text);

@@ -9,7 +9,8 @@ static bool list(Compiler *compiler, const Merged *merged, uint64_t key, int par
         return false;
     if (compiler->numbers.keys.count == known) {
         td_error_set("the name of this entity has the same hash as another's; change either");
-        return tdi_origin_blame(merged->values ? merged->node.origin : tdi_flat(compiler, parent)->merged->node.origin);
+        return tdi_origin_blame(merged->values ? merged->node.origin
+                                               : tdi_flat(compiler, parent)->merged->node.origin);
     }
     if (!merged->values)
         return true;

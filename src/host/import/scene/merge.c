@@ -1,6 +1,6 @@
 // Prefabs and overrides. Each prefab is merged once and then shared, and knows how much it holds, so nesting
 // that would explode is refused before anything is expanded.
-#include "host/cook/pattern.h"
+#include "host/cook/rules.h"
 #include "host/import/scene/compiler.h"
 
 #define MAX_WEIGHT (1 << 24)
@@ -113,7 +113,8 @@ static bool check_nesting(Compiler *compiler, const tdi_Node *mention, const cha
 }
 
 static const Merged *read_prefab(Compiler *compiler, const tdi_Node *mention, int depth) {
-    const tdi_Input *input = tdi_cooking_read(compiler->cooking, (tdi_Mention){mention->origin, mention->text});
+    const tdi_Input *input =
+        tdi_cooking_read(compiler->cooking, (tdi_Mention){mention->origin, mention->text});
     if (input && !check_nesting(compiler, mention, input->path))
         return NULL;
     const tdi_Node *file =
@@ -186,7 +187,8 @@ static bool merge_values(Compiler *compiler, Merged *merged, const tdi_Node *ent
     for (int i = 0; i < entity->count; i++)
         if (take_member(compiler, merged, entity->items[i], !entity->key))
             patch->items[patch->count++] = entity->items[i];
-    merged->values = merged->values && !patch->count ? merged->values : merge_value(compiler, merged->values, patch);
+    merged->values =
+        merged->values && !patch->count ? merged->values : merge_value(compiler, merged->values, patch);
     return merged->values;
 }
 
@@ -202,7 +204,8 @@ static bool merge_children(Compiler *compiler, Merged *merged, const tdi_Node *c
     Overlay overlay;
     if (children->kind == TD_DATA_NULL)
         merged->node.count = 0;
-    if (children->kind != TD_DATA_RECORD || !begin_overlay(compiler, &overlay, &merged->node, children->count))
+    if (children->kind != TD_DATA_RECORD ||
+        !begin_overlay(compiler, &overlay, &merged->node, children->count))
         return !compiler->is_hopeless;
     for (int i = 0; i < children->count && !compiler->is_hopeless; i++) {
         const tdi_Node *child = children->items[i];
@@ -239,8 +242,8 @@ static bool measure(Compiler *compiler, Merged *merged, int depth) {
         td_error_set("with its prefabs this holds %lld entities; expected at most %d",
                      (long long)merged->entities, TDI_MAX_SCENE_ENTITIES);
     else if (merged->weight > MAX_WEIGHT)
-        td_error_set("with its prefabs this holds %lld values; expected at most %d", (long long)merged->weight,
-                     MAX_WEIGHT);
+        td_error_set("with its prefabs this holds %lld values; expected at most %d",
+                     (long long)merged->weight, MAX_WEIGHT);
     else if (depth + merged->height > TDI_MAX_SCENE_DEPTH)
         td_error_set("children are nested more than %d deep", TDI_MAX_SCENE_DEPTH);
     else
@@ -257,7 +260,8 @@ const Merged *tdi_merge_entity(Compiler *compiler, const Merged *base, const tdi
     const tdi_Node *prefab = tdi_node_get(entity, "prefab"), *children = tdi_node_get(entity, "children");
     if (prefab)
         base = is_prefab_file(prefab) ? find_prefab(compiler, prefab, depth) : NULL;
-    Merged *merged = compiler->is_hopeless ? NULL : clone(compiler, base ? base : &(Merged){0}, sizeof *merged);
+    Merged *merged =
+        compiler->is_hopeless ? NULL : clone(compiler, base ? base : &(Merged){0}, sizeof *merged);
     if (!merged)
         return NULL;
     merged->node.key = entity->key ? entity->key : "";

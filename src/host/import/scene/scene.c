@@ -1,6 +1,6 @@
 #include "host/import/scene/scene.h"
 
-#include "host/cook/pattern.h"
+#include "host/cook/rules.h"
 #include "host/import/scene/compiler.h"
 
 #define FILE_VERSION 1

@@ -1,5 +1,5 @@
 // Writing some of a scene's entities as one product.
-#include "host/cook/pattern.h"
+#include "host/cook/rules.h"
 #include "host/import/scene/compiler.h"
 
 #include <stdlib.h>
@@ -99,13 +99,16 @@ static bool write_links(Compiler *compiler, const Product *product, Links *links
         int number = product->entities[i];
         if (!is_bare(product, number) &&
             (!tdi_visit_texts(compiler, number, link_text, links) ||
-             !link_placed_scene(compiler, links, tdi_node_get(tdi_flat(compiler, number)->merged->values, "scene"))))
+             !link_placed_scene(compiler, links,
+                                tdi_node_get(tdi_flat(compiler, number)->merged->values, "scene"))))
             return false;
     }
-    return !links->all.count || td_sort(links->all.items, links->all.count, sizeof(tdi_SceneLink), compare_links, NULL);
+    return !links->all.count ||
+           td_sort(links->all.items, links->all.count, sizeof(tdi_SceneLink), compare_links, NULL);
 }
 
-static bool write_entities(Compiler *compiler, const Product *product, tdi_Scene *scene, tdi_TextBuilder *blob) {
+static bool write_entities(Compiler *compiler, const Product *product, tdi_Scene *scene,
+                           tdi_TextBuilder *blob) {
     size_t count = (size_t)product->count;
     td_Allocator *arena = compiler->arena;
     tdi_SceneEntity *entities = td_allocate(arena, count * sizeof *entities, 8);
@@ -138,20 +141,19 @@ static td_Asset emit(Compiler *compiler, const Product *product, const Links *li
     tdi_blob_add(blob, &scene, 1, sizeof scene);
     scene.links = tdi_blob_add(blob, links->all.items, (size_t)links->all.count, sizeof(tdi_SceneLink));
     if (product->chunks)
-        scene.chunks =
-            tdi_blob_add(blob, product->chunks->items, (size_t)product->chunks->count, sizeof(tdi_SceneChunk));
+        scene.chunks = tdi_blob_add(blob, product->chunks->items, (size_t)product->chunks->count,
+                                    sizeof(tdi_SceneChunk));
     if (!write_entities(compiler, product, &scene, blob) || blob->failed)
         return 0;
     memcpy(blob->data, &scene, sizeof scene);
     uint8_t note[TDI_ASSET_NOTE_SIZE] = {[offsetof(tdi_SceneNote, is_prefab)] = compiler->is_prefab};
-    return tdi_cooking_emit(compiler->cooking,
-                            &(tdi_Product){.part = product->part,
-                                           .kind = TD_ASSET_SCENE,
-                                           .bytes = blob->data,
-                                           .size = blob->length,
-                                           .note = note,
-                                           .needs = links->needs.keys.items,
-                                           .need_count = links->needs.keys.count});
+    return tdi_cooking_emit(compiler->cooking, &(tdi_Product){.part = product->part,
+                                                              .kind = TD_ASSET_SCENE,
+                                                              .bytes = blob->data,
+                                                              .size = blob->length,
+                                                              .note = note,
+                                                              .needs = links->needs.keys.items,
+                                                              .need_count = links->needs.keys.count});
 }
 
 td_Asset tdi_write_product(Compiler *compiler, const Product *product) {

@@ -4,6 +4,7 @@
 #include "host/script/vm/natives.h"
 #include "sim/schedule/system.h"
 #include "sim/world/sim.h"
+#include "tandem/scene.h"
 
 // lua/effects/staging.lua repeats these.
 typedef enum StagedAction {
@@ -16,6 +17,7 @@ typedef enum StagedAction {
     STAGED_SEND_EVERY,
     STAGED_SEND_AT,
     STAGED_REQUEST,
+    STAGED_SPAWN_FILE, // `amount` is the asset
 } StagedAction;
 
 typedef struct Staged {
@@ -49,13 +51,33 @@ void tdi_staging_begin(tdi_Vm *vm) {
         offer_handles(vm);
 }
 
-static bool pass_on(tdi_Vm *vm, const Staged *staged, td_Entity *spawned) {
+static const void *value_of(const Staged *staged) {
+    return staged->value ? staged->value : staged + 1;
+}
+
+// The components that follow go with the spawn, as the root's transform places the rest of the file.
+static td_Entity spawn_file(td_World *world, td_Asset file, const uint8_t **next, const uint8_t *end) {
+    td_Value components[TD_MAX_COMPONENTS + 1];
+    int count = 0;
+    for (const Staged *part; *next < end && (part = (const Staged *)*next)->action == STAGED_ADD_TO_SPAWNED;
+         *next += part->size)
+        components[count++] = (td_Value){part->type, value_of(part)};
+    components[count].type = 0;
+    return td_spawn_file(world, file, components);
+}
+
+// Moves `next` past what it has passed on.
+static bool pass_on(tdi_Vm *vm, const uint8_t **next, const uint8_t *end, td_Entity *spawned) {
+    const Staged *staged = (const Staged *)*next;
     td_World *world = &vm->world;
     td_Entity entity = tdi_entity_from_lua(staged->entity);
-    const void *value = staged->value ? staged->value : staged + 1;
+    const void *value = value_of(staged);
+    *next += staged->size;
     switch ((StagedAction)staged->action) {
     case STAGED_SPAWN:
         return (*spawned = td_spawn(world, staged->type)) != 0;
+    case STAGED_SPAWN_FILE:
+        return (*spawned = spawn_file(world, (td_Asset)staged->amount, next, end)) != 0;
     case STAGED_ADD:
         return td_add(world, entity, staged->type, value);
     case STAGED_ADD_TO_SPAWNED:
@@ -84,9 +106,8 @@ static double flush(tdi_Vm *vm) {
     vm->world.before_effect = NULL;
     td_Entity spawned = 0;
     bool ok = true;
-    for (const uint8_t *next = state->staged; next < end && !state->refused;
-         next += ((const Staged *)next)->size)
-        ok = pass_on(vm, (const Staged *)next, &spawned);
+    for (const uint8_t *next = state->staged; next < end && !state->refused;)
+        ok = pass_on(vm, &next, end, &spawned);
     vm->world.before_effect = flush_for_world;
     return !ok ? 0 : spawned ? (double)spawned : 1;
 }

@@ -25,6 +25,7 @@
     LIST(data_sheets) \
     LIST(flow) \
     LIST(joints) \
+    LIST(scenes) \
     LIST(offers) \
     LIST(scripts) \
     LIST(test) \

@@ -72,7 +72,7 @@ local spawners = {}
 ---@param components table
 ---@return integer
 local function spawn_with(prefab, components)
-    local list, key, given = prefabs.list(components, "td.spawn"), { prefab }, {}
+    local list, key, given = prefabs.list(components, "td.spawn"), { string.format("%.0f", prefab) }, {}
     for i, entry in ipairs(list) do
         key[i + 1], given[i] = entry.info.id, entry.value
     end
@@ -84,7 +84,8 @@ end
 --- Makes an entity: `td.spawn(Bat, { Transform = { position = p } })`. Unless the system runs alone, it
 --- appears at the end of the stage; until then its handle may be given components, sent or stored, but is not
 --- alive.
----@param ... td.Prefab|table A prefab, a table of components with fields to change, or both.
+---@param ... td.Prefab|string|table A prefab or the path of one, a table of components with fields to change,
+--- or both.
 ---@return td.Entity
 function td.spawn(...)
     local count, prefab, components = select("#", ...), ...
@@ -101,7 +102,7 @@ function td.spawn(...)
 end
 
 --- Makes many entities from a prefab.
----@param prefab td.Prefab
+---@param prefab td.Prefab|string
 ---@param count integer
 ---@return td.Entity[]
 function td.spawn_many(prefab, count)

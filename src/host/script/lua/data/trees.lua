@@ -64,4 +64,7 @@ function trees.of_table(id)
     return tables.by_id[id]
 end
 
+--- A new table each time, for data of which there may be too much to keep.
+trees.convert = convert
+
 return trees

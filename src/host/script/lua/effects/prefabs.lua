@@ -1,4 +1,5 @@
 -- Prefabs, and the tables that list an entity's components.
+local assets = require "data.assets"
 local c = require "generated.c"
 local expect = require "systems.expect"
 local types = require "data.types"
@@ -23,10 +24,14 @@ function prefabs.value(number, name)
     return by_number[number]
 end
 
+--- For the path of a file, the negative of its id.
 ---@param value any
 ---@param where string
 ---@return integer
 function prefabs.number(value, where)
+    if type(value) == "string" then
+        return -assets.argument(value, where, "prefab")
+    end
     local number = numbers[value]
     if not number then
         local info = types.of(value)

@@ -32,7 +32,7 @@ local full = state.staged + CAPACITY
 local staging = {
     --- As in systems/staging.c.
     ACTIONS = { spawn = 0, add = 1, add_to_spawned = 2, send = 3, emit = 4, send_after = 5, send_every = 6,
-        send_at = 7, request = 8 },
+        send_at = 7, request = 8, spawn_file = 9 },
     buffer = buffer,
 }
 
@@ -187,7 +187,10 @@ end
 ---@param prefab integer
 local function write_part(code, part, prefab)
     local info, whole = part.info, not part.shape.fields and expression(code, part.shape)
-    local start = native.tdi_lua_starting_value(handle, prefab, info.id)
+    local start = prefab >= 0 and native.tdi_lua_starting_value(handle, prefab, info.id)
+    -- A file may change, and what has been read of it may be dropped, so its values are fetched each time.
+    local fetch = not start and format("%s(%s, %.0f, %d)", constant(code, native.tdi_lua_file_value),
+        constant(code, handle), -prefab, info.id)
     local inline = info.size <= MAX_INLINE and not info.owns
     local size = inline and math.ceil(info.size / 8) * 8 or 0
     local loan = "loan" .. #code.after + 1
@@ -195,7 +198,9 @@ local function write_part(code, part, prefab)
         add(code, "local %s", loan)
     end
     add(code, whole and part.action == "add_to_spawned" and "if " .. whole .. " then" or "do")
-    if inline then
+    if inline and fetch then
+        add(code, "value = at + %d\n%s(value, %s, %d)", HEADER, constant(code, ffi.copy), fetch, info.size)
+    elseif inline then
         local words = ffi.new("int32_t[?]", size / 4)
         ffi.copy(words, start, info.size)
         add(code, "value = at + %d", HEADER)
@@ -204,7 +209,7 @@ local function write_part(code, part, prefab)
         end
     else
         local type_name = constant(code, info)
-        add(code, "%s = borrow(%s, %s)\nvalue = %s", loan, type_name, constant(code, start), loan)
+        add(code, "%s = borrow(%s, %s)\nvalue = %s", loan, type_name, fetch or constant(code, start), loan)
         table.insert(code.after, 1, format("if %s then give_back(%s, %s) end", loan, type_name, loan))
     end
     if whole then
@@ -218,12 +223,15 @@ local function write_part(code, part, prefab)
 end
 
 ---@param action string
----@param prefab integer
+---@param prefab integer as prefabs.number() gives it
 ---@param parts tdi.Part[] one, or for a spawn any number
 ---@return tdi.Effect
 function staging.effect(action, prefab, parts)
     local code = { lines = {}, after = {}, parts = {}, leaves = 0 }
-    if action == "spawn" then
+    if prefab < 0 then
+        add(code, "amount = %.0f", -prefab)
+        write_header(code, "spawn_file", 0, 0, "nil")
+    elseif action == "spawn" then
         write_header(code, action, prefab, 0, "nil")
     end
     for _, part in ipairs(parts) do
