@@ -21,9 +21,9 @@ static td_Asset written_id(const char *text) {
 
 // A door that names the next level should not bring all of that level's pictures.
 static bool is_seen_with_holder(const tdi_Node *node, const char *text) {
-    bool is_map = tdi_path_ends_with(text, ".tmx") || tdi_path_ends_with(text, ".tmj");
-    return is_map ? node->key && (strcmp(node->key, "map") == 0 || strcmp(node->key, "image") == 0)
-                  : !tdi_path_ends_with(text, ".scene.json");
+    bool may_be_map = *text == '@' || tdi_path_ends_with(text, ".tmx") || tdi_path_ends_with(text, ".tmj");
+    return may_be_map ? node->key && (strcmp(node->key, "map") == 0 || strcmp(node->key, "image") == 0)
+                      : !tdi_path_ends_with(text, ".scene.json");
 }
 
 // With `must_exist`, text that names no file is an error of the cook.
@@ -31,12 +31,10 @@ static const KnownText *link_asset(Compiler *compiler, Links *links, tdi_Mention
     uint64_t name = tdi_asset_link_name(mention.text);
     KnownText *known = td_hash_map_get(&compiler->assets, &name);
     if (!known || (must_exist && !known->asset)) {
-        td_Asset asset = written_id(mention.text);
+        td_Asset asset = compiler->is_generated ? written_id(mention.text) : 0;
         if (!asset)
             asset = must_exist ? tdi_cooking_refer(compiler->cooking, mention, TDI_BOND_SHIPS)
                                : tdi_cooking_refer_if_path(compiler->cooking, mention.origin, mention.text);
-        else if (!compiler->is_generated)
-            asset = tdi_cooking_refer(compiler->cooking, mention, TDI_BOND_SHIPS);
         known = td_hash_map_put(&compiler->assets, &name, &(KnownText){asset});
     }
     if (!known || !known->asset || known->linked_in == compiler->products)

@@ -117,12 +117,12 @@ function td.prefab(name, components) end
 ---Makes an entity: `td.spawn(Bat, { Transform = { position = p } })`. Unless the system runs alone, it
 ---appears at the end of the stage; until then its handle may be given components, sent or stored, but is not
 ---alive.
----@param ... td.Prefab|table A prefab, a table of components with fields to change, or both.
+---@param ... td.Prefab|string|table A prefab or the path of one, a table of components with fields to change, or both.
 ---@return td.Entity
 function td.spawn(...) end
 
 ---Makes many entities from a prefab.
----@param prefab td.Prefab
+---@param prefab td.Prefab|string
 ---@param count integer
 ---@return td.Entity[]
 function td.spawn_many(prefab, count) end
@@ -830,6 +830,41 @@ function td.query(...) end
 ---@param ... any Components and terms.
 ---@return integer
 function td.query_count(...) end
+
+---@class td.SceneOptions
+---@field position? td.Vec2
+---@field angle? number
+---@field scale? td.Vec2
+---@field delay? integer Ticks until its members appear, which are made ready in the background. Default 0.
+
+---Loads a scene or a map, and returns the entity that stands for it. That is queued where `td.spawn` is. The
+---entity is sent `td.SceneLoaded` when its members have appeared.
+---@param path string
+---@param options? td.SceneOptions
+---@return td.Entity
+function td.scene_load(path, options) end
+
+---Despawns a scene with its members: as `td.despawn` does, or at the start of a later tick.
+---@param scene td.Entity
+---@param delay? integer Ticks; default 0.
+---@return boolean done False if the scene is dead.
+function td.scene_unload(scene, delay) end
+
+---The living entity with a name such as "guard/sword", below a scene, a spawned prefab or any of their members.
+---@param scene td.Entity?
+---@param name string
+---@return td.Entity?
+function td.scene_find(scene, name) end
+
+---@class td.Description
+---@field name string
+---@field class string "" where it has none.
+---@field properties table Read-only.
+
+---What an entity's file says beside its components; nil for one that is from no file.
+---@param entity td.Entity?
+---@return td.Description?
+function td.scene_describe(entity) end
 
 ---When a script runs, and what it touches. With none of `each`, `reads`, `sends` and `folds` it runs alone.
 ---@class td.ScriptOptions
@@ -2331,9 +2366,41 @@ td.TileMap = nil
 ---@type td.MapObject
 td.MapObject = nil
 
----A built-in component.
+---A built-in component kept by the engine.
 ---@type td.Scene
 td.Scene = nil
+
+---A built-in component kept by the engine.
+---@type td.SceneMember
+td.SceneMember = nil
+
+---A built-in component kept by the engine.
+---@type td.SceneIndex
+td.SceneIndex = nil
+
+---A built-in message.
+---@type td.SceneLoaded
+td.SceneLoaded = nil
+
+---A built-in component.
+---@type td.StreamFocus
+td.StreamFocus = nil
+
+---A built-in component kept by the engine.
+---@type td.Stream
+td.Stream = nil
+
+---A built-in component kept by the engine.
+---@type td.StreamChunk
+td.StreamChunk = nil
+
+---A built-in tag: it comes back with its chunk as it was left.
+---@type table
+td.Remembered = nil
+
+---A built-in tag: it comes back with its chunk even if it died.
+---@type table
+td.Respawns = nil
 
 ---The running tick, counted from 1, or between ticks the last one.
 ---@return integer
@@ -3131,6 +3198,25 @@ function td.entity_count() end
 ---The component `td.Scene`.
 ---@class td.Scene
 ---@field file td.Asset
+---@field lands integer # the tick at whose start its members appear; 0 once they have
+---@field leaves integer # the tick at whose start it is unloaded, or 0
+
+---The component `td.SceneIndex`: the members of a scene or prefab, dead ones too, by rising key.
+---@class td.SceneIndex
+---@field keys any[]
+---@field entities any[]
+
+---The message `td.SceneLoaded`, to the scene: in the tick in which it lands, or after a load at once in the
+---next.
+---@class td.SceneLoaded
+---@field file td.Asset
+
+---The component `td.SceneMember`, of each entity that came from a file. Remove it to keep the entity when its
+---scene goes.
+---@class td.SceneMember
+---@field file td.Asset
+---@field key integer # a hash of its name; 0 for the root of a prefab
+---@field scene td.Entity # or the root of the prefab
 
 ---Centred on the entity, and turned and scaled with it.
 ---@class td.Shape
@@ -3165,6 +3251,22 @@ function td.entity_count() end
 ---@field tint td.Colour|any # multiplies the picture; default white
 ---@field flip_x boolean
 ---@field flip_y boolean
+
+---The component `td.Stream`, of a scene that has chunks.
+---@class td.Stream
+---@field memories table # of the entities in chunks that have gone
+
+---The component `td.StreamChunk`, of a scene that streaming has loaded.
+---@class td.StreamChunk
+---@field least td.Vec2 # its bounds, in the streamed scene
+---@field most td.Vec2 # its bounds, in the streamed scene
+---@field stays integer # until this tick at least
+
+---The component `td.StreamFocus`: streamed scenes keep their chunks loaded around this entity. In metres.
+---@class td.StreamFocus
+---@field radius number # chunks this close begin to load; default 40
+---@field margin number # and stay until they are this much further; default 8
+---@field urgent number # chunks this close land at once; default 2
 
 ---The component `td.TileMap`. Tiled's origin, the top left corner of a finite map, lies on the entity. It is
 ---solid with a `td.Collider` of the shape "map".

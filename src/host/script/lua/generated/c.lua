@@ -73,6 +73,9 @@ local types = {
     td_DebugShapes = [[{
         int count; const td_DebugShape *shapes;
     }]],
+    td_Description = [[{
+        const char *name; const char *kind; const td_Data *properties;
+    }]],
     td_DrawBox = [[{
         td_Vec2 centre; td_Vec2 size; td_Colour colour; float angle; float corner; float outline; float blur;
     }]],
@@ -286,7 +289,16 @@ local types = {
         void *user;
     }]],
     td_Scene = [[{
+        td_Asset file; uint64_t lands; uint64_t leaves;
+    }]],
+    td_SceneIndex = [[{
+        td_List keys; td_List entities;
+    }]],
+    td_SceneLoaded = [[{
         td_Asset file;
+    }]],
+    td_SceneMember = [[{
+        td_Asset file; uint64_t key; td_Entity scene;
     }]],
     td_Schedule = [[uint32_t]],
     td_Set = [[td_Map]],
@@ -306,6 +318,15 @@ local types = {
     }]],
     td_Stage = [[uint32_t]],
     td_StartFunction = [[void]],
+    td_Stream = [[{
+        td_Map memories;
+    }]],
+    td_StreamChunk = [[{
+        td_Vec2 least; td_Vec2 most; uint64_t stays;
+    }]],
+    td_StreamFocus = [[{
+        float radius; float margin; float urgent;
+    }]],
     td_StringId = [[uint64_t]],
     td_SystemDef = [[{
         const char *name; td_BatchFunction *run; void *user; void *free_user; td_Stage stage;
@@ -436,15 +457,17 @@ local numbers = {
     TD_PI = 3.1415926535897931, TD_PIF = 3.1415926535897931, TD_PLAYER_JOINED = 28, TD_PLAYER_LEFT = 29,
     TD_PLAY_AUTO = 0, TD_PLAY_LOOP = 1, TD_PLAY_MODE = 61, TD_PLAY_ONCE = 2, TD_POINTER_UNIT = 1024,
     TD_POST_UPDATE = 3, TD_PRE_UPDATE = 1, TD_PRIORITY_HIGH = 2, TD_PRIORITY_LOW = 0, TD_PRIORITY_NORMAL = 1,
-    TD_QUAT = 15, TD_RANDOM = 20, TD_READ = 0, TD_REPORT_CONTACTS = 42, TD_REPORT_HITS = 45, TD_SAVED = 55,
-    TD_SAVES_LISTED = 59, TD_SAVE_DELETED = 57, TD_SAVE_FAILURE_SIZE = 512, TD_SAVE_NOTE_SIZE = 256,
-    TD_SAVE_SLOT = 58, TD_SCENE = 67, TD_SCHEDULE_FORK_JOIN = 2, TD_SCHEDULE_GRAPH = 0,
-    TD_SCHEDULE_PINNED = 3, TD_SCHEDULE_SINGLE = 1, TD_SENSOR = 34, TD_SHAPE = 54, TD_SHAPE_BOX = 1,
-    TD_SHAPE_CIRCLE = 0, TD_SHAPE_KIND = 53, TD_SHOW_BOUNDS = 16, TD_SHOW_CENTRES = 8, TD_SHOW_COLLIDERS = 1,
-    TD_SHOW_CONTACTS = 2, TD_SHOW_JOINTS = 4, TD_SHOW_USUAL = 15, TD_SIMD_AVX2 = 2, TD_SIMD_AVX512 = 3,
-    TD_SIMD_NEON = 4, TD_SIMD_SCALAR = 0, TD_SIMD_SSE2 = 1, TD_SLOT_NAME_SIZE = 65, TD_SPACE_SCREEN = 1,
-    TD_SPACE_WORLD = 0, TD_SPRITE = 60, TD_STRING_ID = 19, TD_SUM = 0, TD_TEXT = 21, TD_TICK_TIMES = 256,
-    TD_TILES = 33, TD_TILE_BOTTOM_LEFT = 3, TD_TILE_BOTTOM_RIGHT = 4, TD_TILE_EMPTY = 0, TD_TILE_MAP = 65,
+    TD_QUAT = 15, TD_RANDOM = 20, TD_READ = 0, TD_REMEMBERED = 74, TD_REPORT_CONTACTS = 42,
+    TD_REPORT_HITS = 45, TD_RESPAWNS = 75, TD_SAVED = 55, TD_SAVES_LISTED = 59, TD_SAVE_DELETED = 57,
+    TD_SAVE_FAILURE_SIZE = 512, TD_SAVE_NOTE_SIZE = 256, TD_SAVE_SLOT = 58, TD_SCENE = 67,
+    TD_SCENE_INDEX = 69, TD_SCENE_LOADED = 70, TD_SCENE_MEMBER = 68, TD_SCHEDULE_FORK_JOIN = 2,
+    TD_SCHEDULE_GRAPH = 0, TD_SCHEDULE_PINNED = 3, TD_SCHEDULE_SINGLE = 1, TD_SENSOR = 34, TD_SHAPE = 54,
+    TD_SHAPE_BOX = 1, TD_SHAPE_CIRCLE = 0, TD_SHAPE_KIND = 53, TD_SHOW_BOUNDS = 16, TD_SHOW_CENTRES = 8,
+    TD_SHOW_COLLIDERS = 1, TD_SHOW_CONTACTS = 2, TD_SHOW_JOINTS = 4, TD_SHOW_USUAL = 15, TD_SIMD_AVX2 = 2,
+    TD_SIMD_AVX512 = 3, TD_SIMD_NEON = 4, TD_SIMD_SCALAR = 0, TD_SIMD_SSE2 = 1, TD_SLOT_NAME_SIZE = 65,
+    TD_SPACE_SCREEN = 1, TD_SPACE_WORLD = 0, TD_SPRITE = 60, TD_STREAM = 72, TD_STREAM_CHUNK = 73,
+    TD_STREAM_FOCUS = 71, TD_STRING_ID = 19, TD_SUM = 0, TD_TEXT = 21, TD_TICK_TIMES = 256, TD_TILES = 33,
+    TD_TILE_BOTTOM_LEFT = 3, TD_TILE_BOTTOM_RIGHT = 4, TD_TILE_EMPTY = 0, TD_TILE_MAP = 65,
     TD_TILE_ONE_WAY = 2, TD_TILE_SOLID = 1, TD_TILE_TOP_LEFT = 5, TD_TILE_TOP_RIGHT = 6, TD_TRANSFORM = 22,
     TD_TRANSFORM3 = 23, TD_U16 = 5, TD_U32 = 7, TD_U64 = 9, TD_U8 = 3, TD_UPDATE = 0, TD_VEC2 = 12,
     TD_VEC3 = 13, TD_VEC4 = 14, TD_VELOCITY = 36, TD_WITH = 2, TD_WITHOUT = 3, TD_WORLD_TRANSFORM = 24,

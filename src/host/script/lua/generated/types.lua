@@ -396,6 +396,25 @@
 ---The component `td.Scene`.
 ---@class td.Scene
 ---@field file td.Asset
+---@field lands integer # the tick at whose start its members appear; 0 once they have
+---@field leaves integer # the tick at whose start it is unloaded, or 0
+
+---The component `td.SceneIndex`: the members of a scene or prefab, dead ones too, by rising key.
+---@class td.SceneIndex
+---@field keys any[]
+---@field entities any[]
+
+---The message `td.SceneLoaded`, to the scene: in the tick in which it lands, or after a load at once in the
+---next.
+---@class td.SceneLoaded
+---@field file td.Asset
+
+---The component `td.SceneMember`, of each entity that came from a file. Remove it to keep the entity when its
+---scene goes.
+---@class td.SceneMember
+---@field file td.Asset
+---@field key integer # a hash of its name; 0 for the root of a prefab
+---@field scene td.Entity # or the root of the prefab
 
 ---Centred on the entity, and turned and scaled with it.
 ---@class td.Shape
@@ -430,6 +449,22 @@
 ---@field tint td.Colour|any # multiplies the picture; default white
 ---@field flip_x boolean
 ---@field flip_y boolean
+
+---The component `td.Stream`, of a scene that has chunks.
+---@class td.Stream
+---@field memories table # of the entities in chunks that have gone
+
+---The component `td.StreamChunk`, of a scene that streaming has loaded.
+---@class td.StreamChunk
+---@field least td.Vec2 # its bounds, in the streamed scene
+---@field most td.Vec2 # its bounds, in the streamed scene
+---@field stays integer # until this tick at least
+
+---The component `td.StreamFocus`: streamed scenes keep their chunks loaded around this entity. In metres.
+---@class td.StreamFocus
+---@field radius number # chunks this close begin to load; default 40
+---@field margin number # and stay until they are this much further; default 8
+---@field urgent number # chunks this close land at once; default 2
 
 ---The component `td.TileMap`. Tiled's origin, the top left corner of a finite map, lies on the entity. It is
 ---solid with a `td.Collider` of the shape "map".
