@@ -9,8 +9,8 @@
 
 // Rules may share an ending, if all but one of them have `claims`.
 static const tdi_Rule *const engine_rules[] = {
-    &tdi_aseprite_rule, &tdi_image_rule, &tdi_sound_rule, &tdi_csv_table_rule, &tdi_json_table_rule,
-    &tdi_image_rule, &tdi_sound_rule, &tdi_csv_table_rule, &tdi_json_table_rule, &tdi_scene_rule,
+    &tdi_aseprite_rule,  &tdi_image_rule,      &tdi_sound_rule,
+    &tdi_csv_table_rule, &tdi_json_table_rule, &tdi_scene_rule,
 };
 
 static tdi_Linker *const linkers[TDI_ASSET_KINDS] = {

@@ -220,8 +220,8 @@ bool tdi_file_spawn_land(Sim *sim, const FileSpawn *spawn, int count, td_Entity 
         done = spawn_copies(store, bound, count, roots);
     else
         for (int i = 0; done && i < count; i++)
-            done =
-                is_prefab ? tdi_bound_spawn(sim, bound, spawn, roots + i) : spawn_scene(sim, spawn, roots + i);
+            done = is_prefab ? tdi_bound_spawn(sim, bound, spawn, roots + i)
+                             : spawn_scene(sim, spawn, roots + i);
     for (int i = 0; !done && i < count; i++)
         if (tdi_store_alive(store, roots[i]))
             tdi_entity_despawn(store, roots[i]);
