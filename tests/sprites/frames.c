@@ -44,3 +44,12 @@ void expect_frame(const tdi_Sheet *sheet, int frame, const uint32_t *expected, s
                        0);
     free(found.rgba);
 }
+
+tdi_Game *start_lua(const char *sim) {
+    game_write(game, "sim.lua", sim);
+    static tdi_RunOptions options;
+    options = (tdi_RunOptions){.simd = td_simd_best(), .headless = true, .assets = game->assets};
+    tdi_Game *played = tdi_game_create(tdi_manifest_read(game->folder), &options);
+    assert_ok(played && tdi_game_declare(played, NULL, &options) && tdi_game_start(played));
+    return played;
+}

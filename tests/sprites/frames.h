@@ -1,6 +1,7 @@
 // Cooking a file of the writer's, and looking at its frames. The tests of one program share `game`.
 #pragma once
 
+#include "host/run/game.h"
 #include "sprites/writer.h"
 #include "support/reference.h"
 
@@ -28,3 +29,6 @@ tdi_Pixels paint_frame(td_Assets *assets, const tdi_Sheet *sheet, int frame);
 void expect_frame(const tdi_Sheet *sheet, int frame, const uint32_t *expected, size_t size);
 #define assert_frame(sheet, frame, ...) \
     expect_frame(sheet, frame, PIXELS(__VA_ARGS__), sizeof PIXELS(__VA_ARGS__))
+
+// Loads and starts `sim` as the game's sim.lua, with the assets of the last cook.
+tdi_Game *start_lua(const char *sim);

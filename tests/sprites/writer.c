@@ -152,7 +152,7 @@ static void add_hero_slices(Ase *ase) {
 }
 
 void save_hero(TestGame *game, const char *path) {
-    static const uint32_t colours[] = {RED, GREEN, BLUE, WHITE};
+    static const uint32_t colours[] = {RED_DOT, GREEN_DOT, BLUE_DOT, WHITE_DOT};
     static const AseTag tags[] = {
         {"all", 0, 3},
         {"back", 0, 3, REVERSE},

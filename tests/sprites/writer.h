@@ -39,10 +39,10 @@ enum {
 
 // A pixel as it lies in memory.
 #define RGBA(r, g, b, a) ((uint32_t)(r) | (uint32_t)(g) << 8 | (uint32_t)(b) << 16 | (uint32_t)(a) << 24)
-#define RED RGBA(255, 0, 0, 255)
-#define GREEN RGBA(0, 255, 0, 255)
-#define BLUE RGBA(0, 0, 255, 255)
-#define WHITE RGBA(255, 255, 255, 255)
+#define RED_DOT RGBA(255, 0, 0, 255)
+#define GREEN_DOT RGBA(0, 255, 0, 255)
+#define BLUE_DOT RGBA(0, 0, 255, 255)
+#define WHITE_DOT RGBA(255, 255, 255, 255)
 
 Ase ase_begin(int width, int height, int bits, int flags, int transparent_index);
 void ase_frame(Ase *ase, int milliseconds);
