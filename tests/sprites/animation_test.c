@@ -238,7 +238,7 @@ TEST(lua_plays_and_asks) {
         "local HERO = 'hero.aseprite'\n"
         "local Seen = td.singleton('Seen', { ends = 0, hits = 0 })\n"
         "td.start(function() td.spawn { Sprite = { image = HERO }, Animation = { mode = 'once' } } end)\n"
-        "td.system('steer', { each = { td.Animation } }, function(_, animation) animation.tag = 'all' end)\n"
+        "td.system('steer', { each = { td.write(td.Animation) } }, function(_, animation) animation.tag = 'all' end)\n"
         "td.system('strike', function()\n"
         "    for _, sprite in td.query(td.Sprite) do\n"
         "        if td.sprite_slice(sprite, 'hit') then Seen.hits = Seen.hits + 1 end\n"

@@ -18,7 +18,7 @@ TEST(the_corpus_is_as_aseprite_exports_it) {
         int numbered; // references
     } files[] = {{"background"},  {"basic-16x16"},        {"blend_multiply"}, {"blend_normal"},   {"tilemap"},
                  {"indexed", 1}, {"layers_and_tags", 4}, {"linked_cels", 3}, {"transparency", 2}};
-    if (!tdi_file_exists(CORPUS "/slice.aseprite")) {
+    if (!tdi_file_info(CORPUS, NULL)) {
         print_message("there is no corpus at %s\n", CORPUS);
         skip();
     }
