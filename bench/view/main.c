@@ -1,22 +1,29 @@
-// What a frame costs the main thread when Lua draws, without the driver's share.
+// What a frame costs the main thread when entities or Lua draw, without the driver's share.
+#include "base/assets/manager.h"
 #include "base/platform/file.h"
 #include "harness.h"
+#include "host/cook/cook.h"
+#include "host/files/png_file.h"
 #include "host/run/view/game_view.h"
 #include "tandem/tandem.h"
+#include "view/assets/images.h"
 #include "view/window.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #define CIRCLES 10000
+#define SPRITES 100000
+#define SPRITE "Sprite = { image = 'strip.png', size = td.vec2(0.06, 0.06), frame = i % 8 }, "
 #define WARM_FRAMES 5
 #define FRAMES 30
 
 static tdi_Window *window;
 
 typedef struct Way {
-    const char *name, *view;
-    bool in_c, shapes;
+    const char *name, *view, *parts;
+    bool in_c, is_crowd;
+    int ticks; // a frame
 } Way;
 
 typedef struct Trial {
@@ -46,16 +53,37 @@ static bool draw(const td_Frame *frame, void *user) {
     return ok;
 }
 
-static tdi_Game *load(const Way *way, const char *folder) {
+// Eight frames of 16 by 16 pixels.
+static td_Assets *cook_strip(const char *folder) {
+    static const char settings[] = "{\"sheet\": {}}";
+    static uint8_t rgba[16 * 128 * 4];
+    for (int i = 0; i < TD_COUNT(rgba); i++)
+        rgba[i] = (uint8_t)(i % 4 == 3 ? 255 : i / 2);
+    char path[TDI_MAX_PATH], cache[TDI_MAX_PATH];
+    bench_require(
+        tdi_path_format(path, "%s/strip.png", folder) && tdi_png_write(path, &(tdi_Pixels){128, 16, rgba}) &&
+            tdi_path_format(path, "%s/strip.png.settings", folder) &&
+            tdi_file_write(path, settings, strlen(settings)) && tdi_path_format(cache, "%s/.cache", folder),
+        "%s", td_error());
+    tdi_Root root = {{{"sim.lua"}, "strip.png"}};
+    tdi_CookResult *result = tdi_cook(&(tdi_CookOptions){folder, cache, .roots = &root, .root_count = 1});
+    td_Assets *assets = tdi_assets_create(&(tdi_AssetOptions){.is_synchronous = true});
+    bench_require(result && assets && tdi_assets_mount(assets, result->packs, result->pack_count, NULL), "%s",
+                  td_error());
+    tdi_cook_result_free(result);
+    return assets;
+}
+
+static tdi_Game *load(const Way *way, const char *folder, td_Assets *assets) {
     char path[TDI_MAX_PATH], sim[1000];
     snprintf(sim, sizeof sim,
-             "td.start(function() for _ = 1, %d do\n"
+             "td.start(function() for i = 1, %d do\n"
              "    local at = td.vec2(math.random() - 0.5, math.random() - 0.5) * 8\n"
              "    td.spawn { Transform = { position = at }, %s }\n"
              "end end)\n"
              "td.draw(function() %s end)",
-             CIRCLES, way->shapes ? "Shape = { radius = 0.03, colour = 'red' }" : "", way->view);
-    tdi_RunOptions options = {.simd = td_simd_best()};
+             way->is_crowd ? SPRITES : CIRCLES, way->parts ? way->parts : "", way->view);
+    tdi_RunOptions options = {.simd = td_simd_best(), .assets = assets};
     bench_require(tdi_path_format(path, "%s/sim.lua", folder) && tdi_file_write(path, sim, strlen(sim)), "%s",
                   td_error());
     tdi_Game *game = tdi_game_create(tdi_manifest_read(folder), &options);
@@ -66,7 +94,10 @@ static double time_frames(void *user) {
     char folder[TDI_MAX_PATH];
     td_Canvas *canvas = tdi_window_canvas(window);
     bench_require(tdi_folder_make_temporary("tandem-bench", folder), "%s", td_error());
-    Trial trial = {user, load(user, folder)};
+    const Way *way = user;
+    td_Assets *assets = way->is_crowd ? cook_strip(folder) : NULL;
+    tdi_canvas_set_assets(canvas, assets);
+    Trial trial = {way, load(way, folder, assets)};
     td_EngineOptions options = td_engine_defaults();
     options.schedule = TD_SCHEDULE_SINGLE;
     options.frame = draw;
@@ -77,13 +108,17 @@ static double time_frames(void *user) {
     for (int frame = 0; frame < WARM_FRAMES + FRAMES; frame++) {
         if (frame == WARM_FRAMES)
             start = bench_ns();
-        bench_require(td_engine_advance(engine, 0), "%s", td_error());
+        bench_require(td_engine_advance(engine, way->ticks), "%s", td_error());
     }
     double milliseconds = (double)(bench_ns() - start) / 1e6 / FRAMES;
-    bench_require(td_canvas_counts(canvas).drawn == CIRCLES, "circles went missing");
+    bench_require(td_canvas_counts(canvas).drawn == (way->is_crowd ? SPRITES : CIRCLES),
+                  "things went missing");
+    bench_require(!way->is_crowd || td_canvas_counts(canvas).draw_calls == 1, "it took several draw calls");
     tdi_game_view_close(trial.game, canvas);
     td_engine_destroy(engine);
     tdi_game_destroy(trial.game);
+    tdi_canvas_set_assets(canvas, NULL);
+    tdi_assets_destroy(assets);
     tdi_folder_remove(folder);
     return milliseconds;
 }
@@ -91,11 +126,19 @@ static double time_frames(void *user) {
 int main(int argc, char **argv) {
     static Way ways[] = {
         {"C, one call", "", .in_c = true},
-        {"Shapes", "", .shapes = true},
+        {"Shapes", "", "Shape = { radius = 0.03, colour = 'red' }"},
         {"Lua, from a query",
          "for _, at in td.query(td.Transform) do td.circle(at.position, 0.03, 'red') end"},
         {"Lua, with td.pose",
          "for e in td.query(td.with(td.Transform)) do td.circle(td.pose(e), 0.03, 'red') end"},
+    };
+    static Way crowds[] = {
+        {"Box shapes", "", "Shape = { kind = 'box', size = td.vec2(0.06, 0.06) }", .is_crowd = true},
+        {"Sprites", "", SPRITE, .is_crowd = true},
+        {"Animated sprites, with the tick", "", SPRITE "Animation = { milliseconds = i % 800 }",
+         .is_crowd = true, .ticks = 1},
+        {"Lua, td.frame", "for _, at in td.query(td.Transform) do td.frame('strip.png', at.position) end",
+         .is_crowd = true},
     };
     window =
         tdi_window_open(&(tdi_WindowOptions){.title = "", .width = 1280, .height = 720, .offscreen = true});
@@ -104,6 +147,11 @@ int main(int argc, char **argv) {
     if (bench_workload(bench, "10,000 circles", "ms a frame")) {
         for (int i = 0; i < TD_COUNT(ways); i++)
             bench_ours(bench, ways[i].name, time_frames, &ways[i]);
+        bench_measure(bench);
+    }
+    if (bench_workload(bench, "100,000 sprites", "ms a frame")) {
+        for (int i = 0; i < TD_COUNT(crowds); i++)
+            bench_ours(bench, crowds[i].name, time_frames, &crowds[i]);
         bench_measure(bench);
     }
     tdi_window_close(window);

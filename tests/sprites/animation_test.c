@@ -37,8 +37,10 @@ static int set_up(void **state) {
     save_hero(game, HERO);
     assert_cooks(game, HERO);
     world = make_world(10);
-    assert_ok(td_system(world, &(td_SystemDef){"end", hear, "e", .stage = TD_POST_UPDATE, .on = TD_ANIMATION_ENDED}));
-    assert_ok(td_system(world, &(td_SystemDef){"loop", hear, "l", .stage = TD_POST_UPDATE, .on = TD_ANIMATION_LOOPED}));
+    assert_ok(td_system(
+        world, &(td_SystemDef){"end", hear, "e", .stage = TD_POST_UPDATE, .on = TD_ANIMATION_ENDED}));
+    assert_ok(td_system(
+        world, &(td_SystemDef){"loop", hear, "l", .stage = TD_POST_UPDATE, .on = TD_ANIMATION_LOOPED}));
     hero = 0;
     return 0;
 }
@@ -147,7 +149,8 @@ TEST(it_goes_on_alike_after_a_save_or_a_snapshot_on_any_threads) {
     td_Jobs *jobs = td_jobs_create(3);
     assert_ok(jobs && td_world_set_schedule(second, jobs, TD_SCHEDULE_FORK_JOIN));
     for (int i = 0; i < 600; i++)
-        spawn(first, HERO, (td_Animation){i % 2 ? TD_ID("thrice") : 0, (td_PlayMode)(i % 3), 0.13f * (float)i});
+        spawn(first, HERO,
+              (td_Animation){i % 2 ? TD_ID("thrice") : 0, (td_PlayMode)(i % 3), 0.13f * (float)i});
     for (int i = 0; i < 7; i++)
         assert_ok(td_world_step(first));
     size_t size;
@@ -230,7 +233,8 @@ TEST(slices_follow_the_frame_the_size_the_pivot_and_the_flips) {
     assert_point(slice.size, 4, 2);
     assert_point(slice.inner_centre, 2.5f, 0.5f);
     assert_point(slice.inner_size, 1, 1);
-    assert_refused(td_sprite_slice(world, &sprite, td_id("hot"), &slice), "no slice 'hot'; did you mean 'hit'?");
+    assert_refused(td_sprite_slice(world, &sprite, td_id("hot"), &slice),
+                   "no slice 'hot'; did you mean 'hit'?");
 }
 
 TEST(lua_plays_and_asks) {
@@ -238,7 +242,8 @@ TEST(lua_plays_and_asks) {
         "local HERO = 'hero.aseprite'\n"
         "local Seen = td.singleton('Seen', { ends = 0, hits = 0 })\n"
         "td.start(function() td.spawn { Sprite = { image = HERO }, Animation = { mode = 'once' } } end)\n"
-        "td.system('steer', { each = { td.write(td.Animation) } }, function(_, animation) animation.tag = 'all' end)\n"
+        "td.system('steer', { each = { td.write(td.Animation) } }, function(_, animation) animation.tag = "
+        "'all' end)\n"
         "td.system('strike', function()\n"
         "    for _, sprite in td.query(td.Sprite) do\n"
         "        if td.sprite_slice(sprite, 'hit') then Seen.hits = Seen.hits + 1 end\n"

@@ -97,7 +97,8 @@ TEST(user_data_goes_to_what_it_follows) {
     assert_int_equal(td_data_integer(find(own, "large."), 0), UINT32_MAX);
     assert_int_equal(td_data_integer(find(own, "box.y."), 0), -2);
     assert_int_equal(td_data_integer(find(own, "inner.list.1."), 0), -300);
-    assert_true(td_data_number(find(own, "fixed."), 0) == -1.5 && td_data_number(find(own, "float."), 0) == 0.25);
+    assert_true(td_data_number(find(own, "fixed."), 0) == -1.5 &&
+                td_data_number(find(own, "float."), 0) == 0.25);
     assert_true(td_data_bool(find(own, "mixed.0."), false));
     assert_int_equal(td_data_integer(find(data, "tags.run.last."), 0), 1);
     assert_true(td_data_number(find(data, "tags.run.seconds."), 0) == 0.35);
@@ -126,7 +127,8 @@ TEST(a_picture_is_cut_as_its_settings_say) {
     assert_frame(sheet_at("g.png"), 2, b);
 
     save_grid(6, 4, PIXELS(w, w, w, w, w, w, w, r, g, w, b, 0, w, w, w, w, w, w, w, g, g, w, r, r),
-              "{\"sheet\": {\"frame_size\": [2, 1], \"margin\": 1, \"spacing\": 1, \"frames\": 3, \"milliseconds\": 40,"
+              "{\"sheet\": {\"frame_size\": [2, 1], \"margin\": 1, \"spacing\": 1, \"frames\": 3, "
+              "\"milliseconds\": 40,"
               "\"tags\": {\"up\": {\"first\": 1, \"direction\": \"reverse\", \"milliseconds\": [7, 8]}}}}");
     assert_cooks(game, "g.png");
     const tdi_Sheet *sheet = sheet_at("g.png");
@@ -139,7 +141,8 @@ TEST(a_picture_is_cut_as_its_settings_say) {
 
     static const char *const wrong[][2] = {
         {"{\"sheet\": 3}", "settings:1: sheet is 3"},
-        {"{\"sheet\": {\n\"frame_size\": [7, 1]}}", "settings:2: a frame's width is 7; expected a whole number from 1 to 6"},
+        {"{\"sheet\": {\n\"frame_size\": [7, 1]}}",
+         "settings:2: a frame's width is 7; expected a whole number from 1 to 6"},
         {"{\"sheet\": {\"frame_size\": [3, 4], \"milliseconds\": [1]}}", "one for each of 2 frames"},
         {"{\"sheet\": {\"tags\": {\"a\": {\"last\": 1}}}}", "last is 1; expected a whole number from 0 to 0"},
         {"{\"sheet\": {\"tags\": {\"a\": {\"direction\": \"up\"}}}}", "expected \"forward\", \"reverse\""},
@@ -173,18 +176,24 @@ static Ase with_layer(AseLayer layer) {
 
 TEST(wrong_files_and_bombs_are_refused) {
     static const uint32_t zeros[64];
-    assert_refused(game_try(game, ASE_FILE, ASE_FILE, "", 0), "a.aseprite: it does not start with the header");
+    assert_refused(game_try(game, ASE_FILE, ASE_FILE, "", 0),
+                   "a.aseprite: it does not start with the header");
     expect_refusal(ase_begin(1, 1, 32, 0, 0), "it has 0 frames; expected 1 to 8192");
     expect_refusal(begin_with_layer(65535, 65535, 32), "it is 65535 by 65535 pixels");
     expect_refusal(begin_with_layer(1, 1, 24), "24 bits a pixel; expected 8, 16 or 32");
     expect_refusal(with_layer((AseLayer){"x", VISIBLE, .blend = 19}), "blend mode is 19; expected 0 to 18");
     expect_refusal(with_layer((AseLayer){"x", VISIBLE, .level = 1}), "layer 2 is inside another");
-    expect_refusal(with_layer((AseLayer){"x", VISIBLE, TILE_LAYER}), "layer 'x': it uses tileset 0, which the file");
-    expect_refusal(with_cel(1, (AseCel){4, 0, 0, 1, 1, zeros}), "frame 1: a cel is on layer 5, but there are 1");
-    expect_refusal(with_cel(1, (AseCel){0, 0, 0, 65535, 65535, zeros, .size = 4}), "its cel is 65535 by 65535");
+    expect_refusal(with_layer((AseLayer){"x", VISIBLE, TILE_LAYER}),
+                   "layer 'x': it uses tileset 0, which the file");
+    expect_refusal(with_cel(1, (AseCel){4, 0, 0, 1, 1, zeros}),
+                   "frame 1: a cel is on layer 5, but there are 1");
+    expect_refusal(with_cel(1, (AseCel){0, 0, 0, 65535, 65535, zeros, .size = 4}),
+                   "its cel is 65535 by 65535");
     expect_refusal(with_cel(1, (AseCel){0, 0, 0, 8000, 8000, zeros, .size = 4}), "cannot hold the 256000000");
-    expect_refusal(with_cel(1, (AseCel){0, 0, 0, 2, 2, zeros, RAW, .size = 4}), "its 4 bytes cannot hold the 16");
-    expect_refusal(with_cel(1, (AseCel){0, 0, 0, 1, 1, zeros, .size = sizeof zeros}), "take more than the 4 bytes");
+    expect_refusal(with_cel(1, (AseCel){0, 0, 0, 2, 2, zeros, RAW, .size = 4}),
+                   "its 4 bytes cannot hold the 16");
+    expect_refusal(with_cel(1, (AseCel){0, 0, 0, 1, 1, zeros, .size = sizeof zeros}),
+                   "take more than the 4 bytes");
     expect_refusal(with_cel(1, (AseCel){0, 0, 0, 2, 2, zeros, .size = 4}), "take less than the 16 bytes");
 
     Ase ase = with_cel(8000, (AseCel){0, 0, 0, 8000, 8000, zeros, .size = 4});
@@ -235,10 +244,12 @@ TEST(damaged_files_are_cooked_or_refused) {
 static void read_all(const tdi_Sheet *sheet, td_Random *random) {
     const tdi_SheetTag *tags = TDI_SLICE_AT(tdi_SheetTag, sheet, sheet->tags);
     for (uint32_t i = 0; i < sheet->tags.count; i++)
-        assert_in_range(tdi_sheet_frame_at(sheet, &tags[i], td_random_u32(random) % 3000), tags[i].first, tags[i].last);
+        assert_in_range(tdi_sheet_frame_at(sheet, &tags[i], td_random_u32(random) % 3000), tags[i].first,
+                        tags[i].last);
     for (uint32_t i = 0; i < sheet->slices.count; i++)
         tdi_sheet_key(sheet, TDI_SLICE_AT(tdi_SheetSlice, sheet, sheet->slices) + i, INT32_MAX);
-    assert_refused(tdi_sheet_refuse_tag(sheet, "x", 1) || tdi_sheet_refuse_slice(sheet, "x", 1), "x has no slice");
+    assert_refused(tdi_sheet_refuse_tag(sheet, "x", 1) || tdi_sheet_refuse_slice(sheet, "x", 1),
+                   "x has no slice");
     find(data_of(sheet), "tags.swing.first.");
 }
 
@@ -265,9 +276,9 @@ TEST(a_damaged_sheet_is_refused_or_safe_to_read) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        GAME_TEST(user_data_goes_to_what_it_follows),     GAME_TEST(two_tags_of_one_name_draw_a_warning),
-        GAME_TEST(a_picture_is_cut_as_its_settings_say),  GAME_TEST(wrong_files_and_bombs_are_refused),
-        GAME_TEST(a_file_that_is_cut_short_is_refused),   GAME_TEST(damaged_files_are_cooked_or_refused),
+        GAME_TEST(user_data_goes_to_what_it_follows),          GAME_TEST(two_tags_of_one_name_draw_a_warning),
+        GAME_TEST(a_picture_is_cut_as_its_settings_say),       GAME_TEST(wrong_files_and_bombs_are_refused),
+        GAME_TEST(a_file_that_is_cut_short_is_refused),        GAME_TEST(damaged_files_are_cooked_or_refused),
         GAME_TEST(a_damaged_sheet_is_refused_or_safe_to_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,7 +16,7 @@ TEST(the_corpus_is_as_aseprite_exports_it) {
     static const struct {
         const char *name;
         int numbered; // references
-    } files[] = {{"background"},  {"basic-16x16"},        {"blend_multiply"}, {"blend_normal"},   {"tilemap"},
+    } files[] = {{"background"}, {"basic-16x16"},        {"blend_multiply"}, {"blend_normal"},   {"tilemap"},
                  {"indexed", 1}, {"layers_and_tags", 4}, {"linked_cels", 3}, {"transparency", 2}};
     if (!tdi_file_info(CORPUS, NULL)) {
         print_message("there is no corpus at %s\n", CORPUS);
@@ -57,7 +57,8 @@ TEST(cels_of_every_kind_are_clipped_to_the_canvas) {
     assert_frame(sheet, 0, 0, 0, G, 0);
     assert_frame(sheet, 1, 0, B, 0, 0);
     assert_frame(sheet, 2, 0, 0, G, 0);
-    assert_frame(sheet, 3, RGBA(255, 0, 0, 100), RGBA(0, 255, 0, 100), RGBA(0, 0, 255, 100), RGBA(255, 255, 255, 100));
+    assert_frame(sheet, 3, RGBA(255, 0, 0, 100), RGBA(0, 255, 0, 100), RGBA(0, 0, 255, 100),
+                 RGBA(255, 255, 255, 100));
     assert_int_equal(tdi_sheet_frame(sheet, 2)->picture, game_id(game, ASE_FILE "#0"));
     assert_int_equal(tdi_sheet_frame(sheet, 4)->picture, 0);
     assert_int_equal(tdi_sheet_frame(sheet, 4)->milliseconds, 70); // the header's
@@ -103,7 +104,8 @@ TEST(old_palettes_come_in_packets) {
         ase_chunk(&ase, six_bits ? 0x0011 : 0x0004);
         ase_put(&ase, "21111111111", 2, 1, 1, 63, 0, 0, 3, 1, 0, 32, 0);
         ase_cel(&ase, (AseCel){0, 0, 0, 2, 1, BYTES(1, 5)});
-        assert_frame(cook(&ase), 0, RGBA(six_bits ? 255 : 63, 0, 0, 255), RGBA(0, six_bits ? 130 : 32, 0, 255));
+        assert_frame(cook(&ase), 0, RGBA(six_bits ? 255 : 63, 0, 0, 255),
+                     RGBA(0, six_bits ? 130 : 32, 0, 255));
     }
 }
 
@@ -146,9 +148,8 @@ TEST(hidden_layers_are_left_out_and_settings_choose_others) {
 TEST(opacities_count_where_the_header_says) {
     static const int flags[] = {0, HAS_OPACITY, HAS_OPACITY | COMPOSES_GROUPS};
     // 51 is a fifth. The group multiplies, and in it blue covers red, so no red is left.
-    static const uint32_t expected[][2] = {{RGBA(255, 0, 0, 51), B},
-                                           {RGBA(255, 0, 0, 10), B},
-                                           {RGBA(255, 0, 0, 10), RGBA(0, 204, 0, 255)}};
+    static const uint32_t expected[][2] = {
+        {RGBA(255, 0, 0, 51), B}, {RGBA(255, 0, 0, 10), B}, {RGBA(255, 0, 0, 10), RGBA(0, 204, 0, 255)}};
     for (int i = 0; i < TD_COUNT(flags); i++) {
         Ase ase = ase_begin(2, 1, 32, flags[i], 0);
         ase_frame(&ase, 100);
@@ -186,7 +187,8 @@ TEST(tiles_are_flipped_in_all_eight_ways) {
     ase_frame(&ase, 100);
     ase_tileset(&ase, 2, 2, 2, PIXELS(0, 0, 0, 0, R, G, B, W));
     ase_layer(&ase, (AseLayer){"map", VISIBLE, TILE_LAYER});
-    ase_cel(&ase, (AseCel){0, -1, 0, 11, 1, PIXELS(1, X, Y, X | Y, D, D | X, D | Y, D | X | Y, 0, 99, 1), TILES});
+    ase_cel(&ase,
+            (AseCel){0, -1, 0, 11, 1, PIXELS(1, X, Y, X | Y, D, D | X, D | Y, D | X | Y, 0, 99, 1), TILES});
     assert_frame(cook(&ase), 0, G, G, R, B, W, W, B, R, B, B, R, G, W, W, G, 0, 0, 0, 0, //
                  W, W, B, R, G, G, R, G, W, W, G, R, B, B, R, 0, 0, 0, 0);
 }
@@ -194,27 +196,44 @@ TEST(tiles_are_flipped_in_all_eight_ways) {
 // From the W3C's "Compositing and Blending", and for the last three from their names.
 static double by_the_book(tdi_AseBlend mode, double b, double s) {
     switch (mode) {
-    case TDI_ASE_MULTIPLY: return b * s;
-    case TDI_ASE_SCREEN: return 1 - (1 - b) * (1 - s);
-    case TDI_ASE_OVERLAY: return b <= 0.5 ? 2 * b * s : 1 - 2 * (1 - b) * (1 - s);
-    case TDI_ASE_DARKEN: return fmin(b, s);
-    case TDI_ASE_LIGHTEN: return fmax(b, s);
-    case TDI_ASE_DODGE: return b == 0 ? 0 : s == 1 ? 1 : fmin(1, b / (1 - s));
-    case TDI_ASE_BURN: return b == 1 ? 1 : s == 0 ? 0 : 1 - fmin(1, (1 - b) / s);
-    case TDI_ASE_HARD_LIGHT: return s <= 0.5 ? 2 * b * s : 1 - 2 * (1 - b) * (1 - s);
+    case TDI_ASE_MULTIPLY:
+        return b * s;
+    case TDI_ASE_SCREEN:
+        return 1 - (1 - b) * (1 - s);
+    case TDI_ASE_OVERLAY:
+        return b <= 0.5 ? 2 * b * s : 1 - 2 * (1 - b) * (1 - s);
+    case TDI_ASE_DARKEN:
+        return fmin(b, s);
+    case TDI_ASE_LIGHTEN:
+        return fmax(b, s);
+    case TDI_ASE_DODGE:
+        return b == 0 ? 0 : s == 1 ? 1 : fmin(1, b / (1 - s));
+    case TDI_ASE_BURN:
+        return b == 1 ? 1 : s == 0 ? 0 : 1 - fmin(1, (1 - b) / s);
+    case TDI_ASE_HARD_LIGHT:
+        return s <= 0.5 ? 2 * b * s : 1 - 2 * (1 - b) * (1 - s);
     case TDI_ASE_SOFT_LIGHT:
-        return b + (2 * s - 1) * (s <= 0.5 ? b - b * b : b > 0.25 ? sqrt(b) - b : b * (16 * b * b - 12 * b + 3));
-    case TDI_ASE_DIFFERENCE: return fabs(b - s);
-    case TDI_ASE_EXCLUSION: return b + s - 2 * b * s;
-    case TDI_ASE_ADDITION: return fmin(1, b + s);
-    case TDI_ASE_SUBTRACT: return fmax(0, b - s);
-    case TDI_ASE_DIVIDE: return b == 0 ? 0 : s == 0 ? 1 : fmin(1, b / s);
-    default: return s;
+        return b + (2 * s - 1) * (s <= 0.5   ? b - b * b
+                                  : b > 0.25 ? sqrt(b) - b
+                                             : b * (16 * b * b - 12 * b + 3));
+    case TDI_ASE_DIFFERENCE:
+        return fabs(b - s);
+    case TDI_ASE_EXCLUSION:
+        return b + s - 2 * b * s;
+    case TDI_ASE_ADDITION:
+        return fmin(1, b + s);
+    case TDI_ASE_SUBTRACT:
+        return fmax(0, b - s);
+    case TDI_ASE_DIVIDE:
+        return b == 0 ? 0 : s == 0 ? 1 : fmin(1, b / s);
+    default:
+        return s;
     }
 }
 
 TEST(each_channel_blends_by_its_formula) {
-    for (tdi_AseBlend mode = 0; mode < TDI_ASE_BLENDS; mode = mode == TDI_ASE_EXCLUSION ? TDI_ASE_ADDITION : mode + 1) {
+    for (tdi_AseBlend mode = 0; mode < TDI_ASE_BLENDS;
+         mode = mode == TDI_ASE_EXCLUSION ? TDI_ASE_ADDITION : mode + 1) {
         for (int i = 0; i < 52 * 52; i++) {
             int b = i / 52 * 5, s = i % 52 * 5;
             tdi_AsePixel below = {{b}, 255}, nothing = {0};
@@ -248,8 +267,10 @@ TEST(whole_colours_blend_by_theirs) {
     assert_int_equal(blend_in_file(TDI_ASE_HUE, below, above, true), RGBA(63, 109, 128, 255));
     assert_int_equal(blend_in_file(TDI_ASE_SATURATION, below, above, true), RGBA(153, 74, 68, 255));
     // Saturating <40, 40, 100> gives <0, 0, 85>, but gave <40, 0, 85>; the luminosity is then made 46.6.
-    assert_int_equal(blend_in_file(TDI_ASE_SATURATION, RGBA(40, 40, 100, 255), above, true), RGBA(37, 37, 122, 255));
-    assert_int_equal(blend_in_file(TDI_ASE_SATURATION, RGBA(40, 40, 100, 255), above, false), RGBA(65, 25, 110, 255));
+    assert_int_equal(blend_in_file(TDI_ASE_SATURATION, RGBA(40, 40, 100, 255), above, true),
+                     RGBA(37, 37, 122, 255));
+    assert_int_equal(blend_in_file(TDI_ASE_SATURATION, RGBA(40, 40, 100, 255), above, false),
+                     RGBA(65, 25, 110, 255));
 }
 
 int main(void) {

@@ -10,7 +10,8 @@
 #define FLAG "flag.aseprite" // 2 by 2: red, green; blue, clear
 
 // The pixel that shows a point of the world.
-#define assert_at(x, y, r, g, b) assert_pixel((int)(WIDTH / 2.0 + 10 * (x)), (int)(HEIGHT / 2.0 - 10 * (y)), r, g, b)
+#define assert_at(x, y, r, g, b) \
+    assert_pixel((int)(WIDTH / 2.0 + 10 * (x)), (int)(HEIGHT / 2.0 - 10 * (y)), r, g, b)
 
 static tdi_Game *played;
 static td_Engine *engine;
@@ -82,7 +83,8 @@ TEST(a_sprite_lies_as_its_fields_and_its_pose_say) {
     draw_one(sprite, (td_Transform){{3, 0}, TD_PI / 2, {2, 1}});
     assert_at(2.5, -1.5, 255, 0, 0);
     assert_at(3.5, -1.5, 0, 0, 255);
-    sprite = (td_Sprite){sprite.image, .size = {4, 0}, .tint = {0.2f, 1, 1, 1}, .flip_x = true, .flip_y = true};
+    sprite =
+        (td_Sprite){sprite.image, .size = {4, 0}, .tint = {0.2f, 1, 1, 1}, .flip_x = true, .flip_y = true};
     draw_one(sprite, rest);
     assert_at(3.5, 0.5, 51, 0, 0);
     assert_at(0.5, 0.5, 0, 255, 0);

@@ -1870,7 +1870,7 @@ function td.view_state(e) end
 ---@field opacity number? 0 to 1; default 1
 ---@field hidden boolean?
 
----Overrides how an entity's shape is drawn, as in `td.look(e).tint = "white"`, until it is set again or the
+---Overrides how an entity is drawn, as in `td.look(e).tint = "white"`, until it is set again or the
 ---entity dies. Rules never see it. Set it before the frame's first drawing, or it shows a frame later.
 ---@param e td.Entity? nil or a dead entity is no error, and changes nothing
 ---@return td.Look

@@ -182,7 +182,7 @@ local Look = ffi.metatype("struct td_look", {
     __tostring = function() return "look" end,
 })
 
---- Overrides how an entity's shape is drawn, as in `td.look(e).tint = "white"`, until it is set again or the
+--- Overrides how an entity is drawn, as in `td.look(e).tint = "white"`, until it is set again or the
 --- entity dies. Rules never see it. Set it before the frame's first drawing, or it shows a frame later.
 ---@param e td.Entity? nil or a dead entity is no error, and changes nothing
 ---@return td.Look
