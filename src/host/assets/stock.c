@@ -12,7 +12,7 @@
 
 struct tdi_Stock {
     td_Assets *assets;
-    tdi_Batch *batch; // that is mounted, or null
+    tdi_Batch *batch, *previous; // that is mounted, and that was; or null
     char folder[TDI_MAX_PATH];
     tdi_Mutex lock;
     tdi_Sources *sources; // from the first path that no pack has, until the next mount
@@ -113,6 +113,7 @@ void tdi_stock_destroy(tdi_Stock *stock) {
     tdi_assets_destroy(stock->assets);
     tdi_sources_close(stock->sources);
     tdi_batch_free(stock->batch);
+    tdi_batch_free(stock->previous);
     td_hash_map_free(&stock->missed);
     free(stock);
     td_error_set("%s", error);
@@ -129,12 +130,23 @@ bool tdi_stock_mount(tdi_Stock *stock, tdi_Batch *batch, td_Array *changed) {
         return false;
     }
     tdi_mutex_lock(&stock->lock);
-    tdi_batch_free(stock->batch);
+    tdi_batch_free(stock->previous);
+    stock->previous = stock->batch;
     stock->batch = batch;
     tdi_sources_close(stock->sources);
     stock->sources = NULL;
     tdi_mutex_unlock(&stock->lock);
     return true;
+}
+
+tdi_Batch *tdi_stock_take_back(tdi_Stock *stock) {
+    tdi_Batch *earlier = stock->previous;
+    stock->previous = NULL;
+    if (!earlier || !tdi_stock_mount(stock, earlier, NULL))
+        return NULL;
+    tdi_Batch *latest = stock->previous;
+    stock->previous = NULL;
+    return latest;
 }
 
 static bool mount_lines(tdi_Stock *stock, const char *lines) {

@@ -15,5 +15,8 @@ td_Assets *tdi_stock_assets(const tdi_Stock *stock);
 // Takes over the batch, also after a failure. `changed` is as for tdi_assets_mount().
 bool tdi_stock_mount(tdi_Stock *stock, tdi_Batch *batch, td_Array *changed);
 
+// Mounts again what was there before, and gives the latest batch back. Null if it must stay.
+tdi_Batch *tdi_stock_take_back(tdi_Stock *stock);
+
 // For a headless run: cooks, logs all problems, and mounts unless there are errors.
 bool tdi_stock_fill(tdi_Stock *stock, const tdi_Manifest *manifest, const tdi_RunOptions *options);

@@ -1,6 +1,7 @@
 // The identity of a game that has been declared.
 #include "host/record/identity.h"
 
+#include "base/assets/kinds/image.h"
 #include "base/assets/manager.h"
 #include "host/compile/compile.h"
 #include "sim/schedule/system.h"
@@ -111,13 +112,15 @@ static void add_c_files(Facts *facts, const tdi_Manifest *manifest, const tdi_Co
     }
 }
 
-// Pictures and sounds are left out, so that a recording is the same under every profile.
+// Only what rules can read, so that a recording is the same under every profile.
 static void add_assets(Facts *facts, const td_Assets *assets) {
     int index = 0;
     for (const tdi_AssetEntry *entry; (entry = tdi_assets_next(assets, &index));) {
-        if (!tdi_asset_kind_is_simulated(entry->kind))
+        bool is_picture = entry->kind == TD_ASSET_IMAGE;
+        if (!is_picture && !tdi_asset_kind_is_simulated(entry->kind))
             continue;
-        tdi_text_printf(&facts->value, "%016" PRIx64, entry->hash);
+        tdi_text_printf(&facts->value, "%016" PRIx64,
+                        is_picture ? tdi_image_simulated_hash(entry) : entry->hash);
         add_fact(facts, TDI_FACT_FILE, entry->path);
     }
 }

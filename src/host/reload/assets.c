@@ -4,6 +4,7 @@
 #include "base/assets/manager.h"
 #include "host/assets/stock.h"
 #include "host/loop/engine.h"
+#include "sim/scene/tools.h"
 #include "sim/world/sim.h"
 
 #include <stdio.h>
@@ -13,31 +14,47 @@ bool tdi_reloader_mount(tdi_Reloader *reloader) {
     tdi_Batch *batch = reloader->recook.ready;
     td_array_resize(&reloader->changed, 0);
     reloader->recook.ready = NULL;
-    reloader->rules_see_change = false;
-    if (!batch)
-        return true;
-    uint64_t before = tdi_assets_simulated_hash(assets);
-    reloader->recook.is_current = tdi_stock_mount(reloader->run->stock, batch, &reloader->changed);
-    reloader->rules_see_change = tdi_assets_simulated_hash(assets) != before;
-    return reloader->recook.is_current;
-}
-
-bool tdi_reloader_follow_assets(const tdi_Reloader *reloader, td_World *world) {
-    (void)reloader, (void)world;
+    reloader->simulated_hash = tdi_assets_simulated_hash(assets);
+    if (batch && !tdi_stock_mount(reloader->run->stock, batch, &reloader->changed))
+        return reloader->recook.is_current = false;
     return true;
 }
 
-void tdi_reloader_keep_assets(tdi_Reloader *reloader) {
+bool tdi_reloader_has_changed_rules(const tdi_Reloader *reloader) {
+    return tdi_assets_simulated_hash(reloader->run->options.assets) != reloader->simulated_hash;
+}
+
+static void keep_mistake(const char *message, void *all) {
+    tdi_text_printf(all, "%s%s", ((tdi_TextBuilder *)all)->length ? "\n" : "", message);
+}
+
+bool tdi_reloader_follow_assets(const tdi_Reloader *reloader, td_World *world) {
+    tdi_TextBuilder all = {.allocator = td_system_allocator()};
+    bool ok =
+        tdi_scenes_follow(world, reloader->changed.items, reloader->changed.count, keep_mistake, &all) == 0 ||
+        td_error_set("%s", tdi_text_string(&all));
+    tdi_text_free(&all);
+    return ok;
+}
+
+// Neither undo nor the history may play earlier ticks again as if nothing had happened.
+static void jump_in_place(tdi_Reloader *reloader) {
     td_World *world = reloader->run->game->world;
-    if (!reloader->rules_see_change || !reloader->has_loaded)
-        return;
-    char error[TD_MAX_ERROR];
-    snprintf(error, sizeof error, "%s", td_error());
     tdi_reloader_follow_assets(reloader, world);
-    // Neither undo nor the history may play earlier ticks again as if nothing had happened.
     world->sim->journal.edited = true;
     world->sim->restores++;
     if (!tdi_engine_jumped(reloader->engine, (tdi_Jump){TDI_JUMP_RELOAD, reloader->saved}))
         td_log(TD_LOG_ERROR, "%s", td_error());
+}
+
+void tdi_reloader_unmount(tdi_Reloader *reloader) {
+    if (!reloader->has_loaded || !tdi_reloader_has_changed_rules(reloader))
+        return;
+    char error[TD_MAX_ERROR];
+    snprintf(error, sizeof error, "%s", td_error());
+    reloader->recook.ready = tdi_stock_take_back(reloader->run->stock);
+    // The old packs may have left the cache, or have been written over.
+    if (tdi_reloader_has_changed_rules(reloader))
+        jump_in_place(reloader);
     td_error_set("%s", error);
 }

@@ -194,7 +194,7 @@ static tdi_ReloadResult conclude(tdi_Reloader *reloader, bool ok) {
 // Pictures and sounds change under the running game. One that has failed may have done so for lack of them.
 static bool needs_new_game(const tdi_Reloader *reloader) {
     bool has_own_failure = td_engine_failure(reloader->engine) && !reloader->blames_assets;
-    return reloader->rules_see_change || (has_own_failure && reloader->changed.count > 0);
+    return tdi_reloader_has_changed_rules(reloader) || (has_own_failure && reloader->changed.count > 0);
 }
 
 static tdi_ReloadResult conclude_without_code(tdi_Reloader *reloader) {
@@ -211,7 +211,7 @@ static bool swap_game(tdi_Reloader *reloader, tdi_Manifest *manifest) {
     reloader->restarts |= td_engine_failure(reloader->engine) && td_tick(reloader->run->game->world) == 0;
     if (manifest && tdi_reloader_swap_game(reloader, manifest))
         return true;
-    tdi_reloader_keep_assets(reloader);
+    tdi_reloader_unmount(reloader);
     return false;
 }
 

@@ -23,9 +23,9 @@ struct tdi_Reloader {
     tdi_Game *replaced;    // until the next poll, so that its end does not delay the new code
 
     tdi_Recook recook;
-    td_Array changed;      // of td_Asset: by the latest mount
-    bool rules_see_change; // in those
-    bool blames_assets;    // for the engine's failure
+    td_Array changed;        // of td_Asset: by the latest mount
+    uint64_t simulated_hash; // from before it
+    bool blames_assets;      // for the engine's failure
 
     uint64_t began_ns; // of the load under way, or 0
     const char *saved;
@@ -38,10 +38,12 @@ int tdi_reloader_watch_lua(tdi_Reloader *reloader, const tdi_Game *game, int fir
 
 // Mounts what has been cooked, if anything has.
 bool tdi_reloader_mount(tdi_Reloader *reloader);
+// Whether that changed anything that rules can read.
+bool tdi_reloader_has_changed_rules(const tdi_Reloader *reloader);
 // Has a world's loaded scenes follow the files that that changed.
 bool tdi_reloader_follow_assets(const tdi_Reloader *reloader, td_World *world);
-// For when no new game has loaded after a mount: makes the change a jump of the old one. The message stays.
-void tdi_reloader_keep_assets(tdi_Reloader *reloader);
+// For when no new game has loaded after a mount: gives the old one its assets back. The message stays.
+void tdi_reloader_unmount(tdi_Reloader *reloader);
 
 // After a failure of either the run is as it was.
 

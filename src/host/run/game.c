@@ -5,6 +5,8 @@
 #include "base/platform/thread.h"
 #include "sim/world/world.h"
 #include "tandem/animation.h"
+#include "sim/scene/tools.h"
+#include "sim/world/world.h"
 #include "tandem/debug.h"
 #include "tandem/game.h"
 
@@ -130,6 +132,18 @@ bool tdi_game_declare(tdi_Game *game, tdi_Library *library, const tdi_RunOptions
     return !options->input || game->script;
 }
 
+static bool load_first_scene(const tdi_Game *game) {
+    tdi_Listed scene = game->manifest->scene;
+    if (!scene.text)
+        return true;
+    td_Asset file = td_asset_find(game->world->foundation->assets, scene.text);
+    if (file && tdi_scene_start(game->world, file))
+        return true;
+    return td_error_set("%s\n  in the first scene, which %s:%d names", td_error(), TDI_MANIFEST_FILE,
+                        scene.line);
+}
+
 bool tdi_game_start(tdi_Game *game) {
-    return call_entry(game, "td_game_start", false) && (!game->lua || tdi_lua_start(game->lua));
+    return load_first_scene(game) && call_entry(game, "td_game_start", false) &&
+           (!game->lua || tdi_lua_start(game->lua));
 }

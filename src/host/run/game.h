@@ -34,7 +34,7 @@ tdi_LuaOptions tdi_game_lua_options(const tdi_Game *game, const tdi_RunOptions *
 // The part of that for Lua, which is left out for a game that has none.
 bool tdi_game_declare_lua(tdi_Game *game, const tdi_RunOptions *options);
 
-// Makes the first state, in the same order.
+// Makes the first state: the first scene, and then in the same order.
 bool tdi_game_start(tdi_Game *game);
 
 // One of the functions of <tandem/game.h>, or null.
