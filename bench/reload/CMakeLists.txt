@@ -2,4 +2,4 @@ if(NOT TANDEM_HOST OR NOT TANDEM_VIEW)
   return()
 endif()
 
-tandem_bench(reload SOURCES main.c generate.c LIBRARIES tandem_host)
+tandem_bench(reload SOURCES main.c art.c generate.c LIBRARIES tandem_host)
