@@ -118,7 +118,6 @@ static void measure_saves(Bench *bench, Trial *trial, const char *folder) {
 
 static void measure(Bench *bench, Trial trial, const char *folder, int threads) {
     tdi_RunOptions options = {folder, .ticks = UINT64_MAX, .threads = threads, .simd = td_simd_best()};
-    options.schedule = trial.has_art ? TD_SCHEDULE_GRAPH : options.schedule;
     trial.run = tdi_run_open(&options);
     bench_require(trial.run, "%s", td_error());
     trial.run->user = &trial;

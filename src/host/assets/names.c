@@ -37,9 +37,13 @@ bool tdi_name_is_of_asset(const char *path) {
 }
 
 bool tdi_name_has_placeholder(const char *path) {
-    return ENDS_WITH(path, ".png", ".jpg", ".jpeg", ".wav", ".ogg");
+    return tdi_rules_for(NULL, path).rules[0]->has_placeholder;
+}
+
+bool tdi_name_is_opaque(const char *path) {
+    return ENDS_WITH(path, ".png", ".jpg", ".jpeg", ".wav", ".ogg", ".flac", ".mp3");
 }
 
 bool tdi_name_shows_cuts(const char *path) {
-    return tdi_name_is_of_asset(path) && !ENDS_WITH(path, ".csv", ".tsv", ".wav", ".ogg");
+    return tdi_name_is_of_asset(path) && !ENDS_WITH(path, ".csv", ".tsv", ".wav", ".ogg", ".flac", ".mp3");
 }

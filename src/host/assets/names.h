@@ -15,5 +15,8 @@ bool tdi_name_is_of_asset(const char *path);
 // A picture or a sound, for which a placeholder can stand.
 bool tdi_name_has_placeholder(const char *path);
 
+// Whether a small edit may change all of its bytes.
+bool tdi_name_is_opaque(const char *path);
+
 // Whether its format shows when the end is missing.
 bool tdi_name_shows_cuts(const char *path);

@@ -222,7 +222,7 @@ static bool find_script(tdi_Checker *checker) {
 
 // Once, here, so that all play with the same assets, and problems are told once.
 static bool cook(tdi_Checker *checker, const tdi_Manifest *manifest) {
-    tdi_RunOptions run = {.headless = true, .schedule = TD_SCHEDULE_GRAPH, .packs = checker->options.packs};
+    tdi_RunOptions run = {.headless = true, .packs = checker->options.packs};
     tdi_Batch *batch = checker->batch =
         tdi_batch_cook(tdi_cook_plan(manifest, checker->options.asset_profile), &run);
     if (!batch || !tdi_batch_report(batch))

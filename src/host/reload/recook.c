@@ -2,7 +2,7 @@
 
 #include "base/platform/clock.h"
 #include "host/assets/names.h"
-#include "host/compile/cache.h"
+#include "host/cook/hash.h"
 #include "tandem/string_id.h"
 
 #include <stdio.h>
@@ -105,15 +105,16 @@ static void tell_problems(tdi_Recook *recook, const tdi_Batch *batch) {
 }
 
 static uint64_t stamp_of(const tdi_Batch *batch) {
-    tdi_CacheKey key = {0};
+    uint64_t stamp = 0;
     for (int i = 0; i < batch->packs.count; i++) {
         const char *path = ((char **)batch->packs.items)[i];
         tdi_FileInfo info = {0};
         tdi_file_info(path, &info);
-        tdi_cache_key_add(&key, path, strlen(path));
-        tdi_cache_key_add(&key, (uint64_t[]){info.size, (uint64_t)info.modified_ns}, 2 * sizeof(uint64_t));
+        stamp = tdi_cook_hash_text(stamp, path);
+        stamp =
+            tdi_cook_hash(stamp, (uint64_t[]){info.size, (uint64_t)info.modified_ns}, 2 * sizeof(uint64_t));
     }
-    return key.low;
+    return stamp;
 }
 
 static tdi_RecookNews offer(tdi_Recook *recook, tdi_Batch *batch) {

@@ -80,7 +80,7 @@ static bool read_print(const char *full, tdi_Print *print) {
     char *bytes = print->size > 0 && print->size <= TDI_MAX_ASSET_SIZE ? tdi_file_read(full, &size) : NULL;
     if (!bytes)
         return false;
-    if (!tdi_name_has_placeholder(full)) {
+    if (!tdi_name_is_opaque(full)) {
         size = drop_returns(bytes, size);
         sketch(bytes, size, print->sketch);
     }
@@ -110,7 +110,7 @@ bool tdi_prints_take(tdi_Prints *prints, const tdi_FileTree *tree, const tdi_Pla
     bool is_same = known && memcmp(known, print, offsetof(tdi_Print, hash)) == 0;
     if (is_same)
         *print = *known;
-    else if (hash && tdi_name_has_placeholder(full))
+    else if (hash && tdi_name_is_opaque(full))
         print->hash = *hash;
     else if (!read_print(full, print))
         return false;
