@@ -1,8 +1,8 @@
 // Paths, patterns, literals and ids. TANDEM_FUZZ_ROUNDS lengthens the random parts.
 #include "host/saving.h"
+#include "support/fuzz.h"
 
 #include "base/assets/path.h"
-#include "base/core/bits.h"
 #include "base/core/text.h"
 #include "host/assets/literals.h"
 #include "host/cook/hash.h"
@@ -313,16 +313,12 @@ TEST(literals_are_read_as_each_language_does) {
     tdi_text_free(&text);
 }
 
-static char *mutate(const char *text, uint64_t seed) {
-    char *copy = strdup(text);
+static char *mutate(const char *text, td_Random *random) {
+    static const char *const words[] = {"\\", "\"", "\t", "\n", "../", "**", "\\u{", "\u0301", "[[", "/*", NULL};
+    char copy[1024];
     size_t length = strlen(text);
-    for (int edits = 1 + (int)(seed % 5); edits > 0; edits--) {
-        seed = tdi_mix64(seed + 1);
-        copy[seed % length] = seed >> 62 ? text[(seed >> 20) % length] : (char)(seed >> 40);
-    }
-    char *exact = strdup(copy);
-    free(copy);
-    return exact;
+    copy[fuzz_damage(random, memcpy(copy, text, length + 1), length, sizeof copy - 1, words)] = 0;
+    return strdup(copy);
 }
 
 // What is written must read back as itself.
@@ -338,14 +334,14 @@ static void reread_list(char *text, tdi_TextBuilder *out) {
 }
 
 TEST(mutated_text_is_survived) {
-    const char *asked = getenv("TANDEM_FUZZ_ROUNDS");
+    td_Random random = td_random_stream(6);
     tdi_TextBuilder once = {.allocator = td_system_allocator()}, twice = once;
-    for (uint64_t round = 0, rounds = asked ? strtoull(asked, NULL, 10) : 1500; round < rounds; round++) {
-        char *texts[] = {mutate(lua, round), mutate(c, round),
-                         mutate("../a\\./e\u0301/**/*?b/../\u1112\u1161", round),
+    for (int round = fuzz_rounds(3000); round > 0; round--) {
+        char *texts[] = {mutate(lua, &random), mutate(c, &random),
+                         mutate("../a\\./e\u0301/**/*?b/../\u1112\u1161", &random),
                          mutate("0000000000000a" HASH "a\tb\n0000000000000b" HASH
                                 "b\ta\tc\n0000000000000a" HASH "c/../d\n",
-                                round)};
+                                &random)};
         assert_ok(tdi_lua_literals(texts[0], append_literal, &once) &&
                   tdi_c_literals(texts[1], append_literal, &once));
         char tidy[TD_MAX_ASSET_PATH], again[TD_MAX_ASSET_PATH];

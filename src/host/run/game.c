@@ -3,10 +3,9 @@
 #include "base/assets/manager.h"
 #include "base/core/fill.h"
 #include "base/platform/thread.h"
-#include "sim/world/world.h"
-#include "tandem/animation.h"
 #include "sim/scene/tools.h"
 #include "sim/world/world.h"
+#include "tandem/animation.h"
 #include "tandem/debug.h"
 #include "tandem/game.h"
 
