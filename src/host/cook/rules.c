@@ -5,12 +5,13 @@
 #include "host/import/scene/scene.h"
 #include "host/import/sound/sound.h"
 #include "host/import/table/table.h"
+#include "host/import/tiled/tiled.h"
 #include "tandem/sort.h"
 
 // Rules may share an ending, if all but one of them have `claims`.
 static const tdi_Rule *const engine_rules[] = {
-    &tdi_aseprite_rule,  &tdi_image_rule,      &tdi_sound_rule,
-    &tdi_csv_table_rule, &tdi_json_table_rule, &tdi_scene_rule,
+    &tdi_aseprite_rule, &tdi_image_rule,     &tdi_tiled_rule,      &tdi_tiled_json_rule,
+    &tdi_sound_rule,    &tdi_csv_table_rule, &tdi_json_table_rule, &tdi_scene_rule,
 };
 
 static tdi_Linker *const linkers[TDI_ASSET_KINDS] = {

@@ -39,6 +39,14 @@ typedef enum tdi_MapShapeKind {
     TDI_MAP_TILE,
 } tdi_MapShapeKind;
 
+// What an object has from a template in XML. Only a picture that is to match tmxrasterizer's needs to know.
+enum {
+    TDI_BORROWED_KIND = 1,
+    TDI_BORROWED_SIZE = 2,
+    TDI_BORROWED_ANGLE = 4,
+    TDI_BORROWED_VISIBILITY = 8
+};
+
 // An object of a layer, or a collision shape of a tile, where it counts from the tile's top left corner.
 typedef struct tdi_MapShape {
     uint32_t kind; // tdi_MapShapeKind
@@ -47,7 +55,7 @@ typedef struct tdi_MapShape {
     float degrees; // clockwise, round `position`
     uint32_t is_one_way;
     float opacity;
-    uint32_t spare;
+    uint32_t borrowed;   // TDI_BORROWED_ flags
     tdi_Slice points;    // td_Vec2, from `position`
     tdi_Slice kind_name; // text: its class
     tdi_Slice text;
@@ -110,7 +118,8 @@ typedef struct tdi_Map {
     uint32_t version;
     uint8_t orientation; // tdi_Orientation
     uint8_t is_infinite, draws_leftwards, draws_upwards, staggers_x, staggers_even;
-    uint8_t spare[2];
+    uint8_t is_from_json; // only a picture that is to match tmxrasterizer's needs to know
+    uint8_t spare;
     int32_t tile_width, tile_height, hex_side;
     int32_t left, top, width, height; // in cells; for an infinite map, the bounds that Tiled gives it
     float pixels_per_metre;

@@ -126,21 +126,28 @@ tdi_PixelBox tdi_map_bounds(const tdi_Map *map, tdi_CellBox cells) {
     return (tdi_PixelBox){low, td_vec2_add(low, size)};
 }
 
+// Tiled starts an infinite map's picture by a simpler rule than that of its bounds, which may cut some off.
+static td_Vec2 picture_corner(const tdi_Map *map) {
+    if (map->orientation == TDI_ISOMETRIC) {
+        double halves = ((double)map->left + map->top) / 2;
+        return td_vec2((float)trunc(halves * map->tile_width), (float)trunc(halves * map->tile_height));
+    }
+    if (!is_honeycomb(map))
+        return tdi_map_cell_corner(map, map->left, map->top);
+    Honeycomb comb = honeycomb_of(map);
+    return td_vec2_mul(td_vec2((float)map->left, (float)map->top),
+                       swapped(map, td_vec2((float)comb.along, (float)comb.pitch)));
+}
+
 tdi_PixelBox tdi_map_picture_bounds(const tdi_Map *map) {
     tdi_PixelBox box = tdi_map_bounds(map, tdi_map_cells(map)), margin = {0};
     const tdi_MapLayer *layers = TDI_SLICE_AT(tdi_MapLayer, map, map->layers);
     for (const tdi_MapLayer *layer = layers; layer < layers + map->layers.count; layer++) {
-        td_Vec2 size = layer->kind == TDI_LAYER_IMAGE ? layer->image_size : td_vec2(0, 0);
-        td_Vec2 low = {floorf(layer->offset.x), floorf(layer->offset.y)};
-        td_Vec2 high = {ceilf(layer->offset.x + size.x), ceilf(layer->offset.y + size.y)};
-        if (layer->kind == TDI_LAYER_TILES)
-            margin = (tdi_PixelBox){td_vec2_min(margin.low, low), td_vec2_max(margin.high, high)};
-        if (layer->kind == TDI_LAYER_IMAGE && !layer->repeats_x)
-            box.low.x = td_minf(box.low.x, low.x), box.high.x = td_maxf(box.high.x, high.x);
-        if (layer->kind == TDI_LAYER_IMAGE && !layer->repeats_y)
-            box.low.y = td_minf(box.low.y, low.y), box.high.y = td_maxf(box.high.y, high.y);
+        margin.low = td_vec2_min(margin.low, td_vec2(floorf(layer->offset.x), floorf(layer->offset.y)));
+        margin.high = td_vec2_max(margin.high, td_vec2(ceilf(layer->offset.x), ceilf(layer->offset.y)));
     }
-    return (tdi_PixelBox){td_vec2_add(box.low, margin.low), td_vec2_add(box.high, margin.high)};
+    td_Vec2 low = picture_corner(map), high = td_vec2_add(low, td_vec2_sub(box.high, box.low));
+    return (tdi_PixelBox){td_vec2_add(low, margin.low), td_vec2_add(high, margin.high)};
 }
 
 // A point is in the row that begins above it, unless it is beside that row's slanted tips.

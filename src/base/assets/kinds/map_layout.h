@@ -40,7 +40,7 @@ static inline tdi_CellBox tdi_map_cells(const tdi_Map *map) {
 // What those cells of the grid cover. With tdi_map_cells() it is the map's bounds.
 tdi_PixelBox tdi_map_bounds(const tdi_Map *map, tdi_CellBox cells);
 
-// What Tiled exports: the map's bounds, grown for the offsets of tile layers and for image layers.
+// What tmxrasterizer 1.8 paints: the size of the map's bounds, grown for the offsets of all its layers.
 tdi_PixelBox tdi_map_picture_bounds(const tdi_Map *map);
 
 // The size and the top left corner of the box round a cell.

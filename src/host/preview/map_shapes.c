@@ -1,0 +1,219 @@
+// Shape objects as outlines with a shadow and a faint filling.
+#include "host/preview/map_raster.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define LINE_WIDTH 2
+#define DOT_WIDTH 8      // at a polygon's first point
+#define STAND_IN_SIZE 20 // of a shape that has none
+#define PIN_RADIUS 10
+#define PIN_SWEEP (235 * TD_PI / 180)
+#define FILLING_ALPHA (50 / 255.0f)
+
+static const td_Colour black = {0, 0, 0, 1};
+
+typedef struct Outliner {
+    tdi_Raster *raster;
+    td_Colour colour;
+    td_Affine turn;
+    tdi_Point origin;
+    tdi_Point shadow, lift; // of the black outline and of the coloured one
+    bool is_isometric;
+} Outliner;
+
+static double as_written(float value) {
+    const char *text = TDI_F32_TEXT(value);
+    double exact = value;
+    tdi_parse_f64(&text, &exact);
+    return exact;
+}
+
+tdi_Point tdi_as_written(td_Vec2 pair) {
+    return (tdi_Point){as_written(pair.x), as_written(pair.y)};
+}
+
+tdi_Point tdi_object_place(const tdi_Map *map, const tdi_MapShape *object) {
+    tdi_Point place = tdi_as_written(object->position);
+    if (map->orientation != TDI_ISOMETRIC)
+        return place;
+    double x = place.x / map->tile_height, y = place.y / map->tile_height;
+    return (tdi_Point){(x - y) * map->tile_width / 2 + tdi_map_object_space(map).origin.x,
+                       (x + y) * map->tile_height / 2};
+}
+
+static tdi_Point through(td_Affine axes, tdi_Point point) {
+    return (tdi_Point){axes.x.x * point.x + axes.y.x * point.y + axes.origin.x,
+                       axes.x.y * point.x + axes.y.y * point.y + axes.origin.y};
+}
+
+static tdi_Segment line(tdi_Point from, tdi_Point to) {
+    return (tdi_Segment){{from, from, to, to}};
+}
+
+static tdi_Path placed(const Outliner *outliner, tdi_Segment *segments, int count, bool is_closed,
+                       td_Affine axes) {
+    for (int i = 0; i < count; i++)
+        for (tdi_Point *point = segments[i].points; point < segments[i].points + 4; point++)
+            *point = through(outliner->turn, through(axes, *point));
+    return (tdi_Path){segments, count, is_closed, outliner->origin};
+}
+
+static tdi_Path moved(const Outliner *outliner, tdi_Path path, tdi_Point by) {
+    by = through(outliner->turn, by);
+    path.offset = (tdi_Point){path.offset.x + by.x, path.offset.y + by.y};
+    return path;
+}
+
+static void draw_shadow(const Outliner *outliner, tdi_Path path, double width) {
+    tdi_raster_stroke(outliner->raster, moved(outliner, path, outliner->shadow), width, black);
+}
+
+static void draw_line(const Outliner *outliner, tdi_Path path, double width) {
+    tdi_raster_stroke(outliner->raster, moved(outliner, path, outliner->lift), width, outliner->colour);
+}
+
+static void draw_filled(const Outliner *outliner, tdi_Path path, float alpha) {
+    td_Colour colour = outliner->colour;
+    colour.a = alpha;
+    if (path.is_closed)
+        tdi_raster_fill(outliner->raster, moved(outliner, path, outliner->lift), colour);
+    draw_line(outliner, path, LINE_WIDTH);
+}
+
+static int box_segments(td_Vec2 size, tdi_Segment out[4]) {
+    const tdi_Point far = tdi_as_written(size), corners[] = {{0, 0}, {far.x, 0}, far, {0, far.y}};
+    for (int i = 0; i < 4; i++)
+        out[i] = line(corners[i], corners[(i + 1) % 4]);
+    return 4;
+}
+
+// An ellipse or a capsule: a quarter at each corner, and lines between them.
+static int round_segments(td_Vec2 size, bool is_capsule, tdi_Segment out[8]) {
+    tdi_Point half = {size.x / 2, size.y / 2}, radii = half;
+    if (is_capsule)
+        radii.x = radii.y = fmin(half.x, half.y);
+    tdi_Segment quarters[5];
+    tdi_arc_segments((tdi_Point){0, 0}, 1, 0, 2 * TD_PI, quarters);
+    for (int i = 0; i < 4; i++) {
+        tdi_Point centre = {i == 0 || i == 3 ? size.x - radii.x : radii.x,
+                            i < 2 ? size.y - radii.y : radii.y};
+        for (tdi_Point *point = quarters[i].points; point < quarters[i].points + 4; point++)
+            *point = (tdi_Point){centre.x + point->x * radii.x, centre.y + point->y * radii.y};
+    }
+    int count = 0;
+    for (int i = 0; i < 4; i++) {
+        out[count++] = quarters[i];
+        if ((i % 2 ? half.y - radii.y : half.x - radii.x) > 0)
+            out[count++] = line(quarters[i].points[3], quarters[(i + 1) % 4].points[0]);
+    }
+    return count;
+}
+
+static void draw_pin(Outliner outliner) {
+    outliner.shadow = (tdi_Point){1, 1}, outliner.lift = (tdi_Point){0, 0};
+    const tdi_Point centre = {0, -2 * PIN_RADIUS};
+    const double start = PIN_SWEEP / 2 - TD_PI / 2;
+    tdi_Segment pin[8], eye[5];
+    int count = 1 + tdi_arc_segments(centre, PIN_RADIUS, start, -PIN_SWEEP, pin + 1);
+    // It begins on the true circle, a little beside the curves, and the joins there show.
+    pin[0] = line((tdi_Point){PIN_RADIUS * cos(start), centre.y + PIN_RADIUS * sin(start)}, pin[1].points[0]);
+    pin[count] = line(pin[count - 1].points[3], (tdi_Point){0, 0});
+    pin[count + 1] = line((tdi_Point){0, 0}, pin[0].points[0]);
+    tdi_Path path = placed(&outliner, pin, count + 2, true, td_affine_identity());
+    draw_shadow(&outliner, path, LINE_WIDTH);
+    draw_filled(&outliner, path, FILLING_ALPHA);
+    count = tdi_arc_segments(centre, PIN_RADIUS / 3.0, 0, 2 * TD_PI, eye);
+    draw_filled(&outliner, placed(&outliner, eye, count, true, td_affine_identity()), outliner.colour.a);
+}
+
+static void draw_points(const Outliner *outliner, const td_Vec2 *points, int count, bool is_closed,
+                        td_Affine axes) {
+    tdi_Segment *segments = count ? malloc((size_t)count * sizeof *segments) : NULL;
+    outliner->raster->failed |= count && !segments;
+    if (!segments)
+        return;
+    for (int i = 0; i < count; i++)
+        segments[i] = line(tdi_as_written(points[i]), tdi_as_written(points[(i + 1) % count]));
+    tdi_Path path = placed(outliner, segments, count, is_closed, axes);
+    path.count -= !is_closed;
+    tdi_Point first = segments[0].points[0];
+    tdi_Segment speck = line(first, (tdi_Point){first.x + 1 / 63.0, first.y});
+    tdi_Path dot = {&speck, 1, false, path.offset};
+    draw_shadow(outliner, path, LINE_WIDTH);
+    draw_shadow(outliner, dot, DOT_WIDTH);
+    draw_filled(outliner, path, FILLING_ALPHA);
+    draw_line(outliner, dot, DOT_WIDTH);
+    free(segments);
+}
+
+// Tiled draws it in its box, with a projection of its own that agrees with the box's for tiles of 2 by 1.
+static void draw_isometric_round(const Outliner *outliner, const tdi_Map *map, const tdi_MapShape *shape,
+                                 td_Affine axes) {
+    float aspect = (float)map->tile_height / (float)map->tile_width;
+    td_Vec2 scale = aspect < 1 ? td_vec2(1, aspect) : td_vec2(1 / aspect, 1);
+    td_Affine own = {scale, {-scale.x, scale.y}};
+    own.origin = td_vec2_sub(td_affine_vector(own, shape->position), td_affine_vector(axes, shape->position));
+    tdi_Segment sides[4], curves[8];
+    tdi_Path box = placed(outliner, sides, box_segments(shape->size, sides), true, axes);
+    tdi_Path path = placed(outliner, curves,
+                           round_segments(shape->size, shape->kind == TDI_MAP_CAPSULE, curves), true, own);
+    draw_shadow(outliner, path, LINE_WIDTH);
+    draw_shadow(outliner, box, LINE_WIDTH);
+    draw_line(outliner, box, LINE_WIDTH);
+    draw_filled(outliner, path, FILLING_ALPHA);
+}
+
+static void draw_boxed(const Outliner *outliner, const tdi_MapShape *shape, td_Affine axes) {
+    td_Vec2 size = shape->size;
+    if (size.x == 0 && size.y == 0 && !outliner->is_isometric) {
+        size = td_vec2(STAND_IN_SIZE, STAND_IN_SIZE);
+        axes.origin = td_vec2_scale(size, -0.5f);
+    }
+    tdi_Segment segments[8];
+    int count = shape->kind == TDI_MAP_RECTANGLE || size.x == 0 || size.y == 0
+                    ? box_segments(size, segments)
+                    : round_segments(size, shape->kind == TDI_MAP_CAPSULE, segments);
+    tdi_Path path = placed(outliner, segments, count, true, axes);
+    draw_shadow(outliner, path, LINE_WIDTH);
+    draw_filled(outliner, path, FILLING_ALPHA);
+}
+
+void tdi_raster_shape(tdi_Raster *raster, const tdi_Map *map, const tdi_MapShape *shape, td_Colour colour) {
+    td_Affine space = tdi_map_object_space(map), axes = {space.x, space.y};
+    bool is_isometric = map->orientation == TDI_ISOMETRIC;
+    Outliner outliner = {raster,
+                         colour,
+                         tdi_map_turn(shape->degrees),
+                         tdi_object_place(map, shape),
+                         {!is_isometric, !is_isometric},
+                         {0, is_isometric ? -LINE_WIDTH : 0},
+                         is_isometric};
+    if (shape->kind == TDI_MAP_POINT)
+        draw_pin(outliner);
+    else if (shape->kind == TDI_MAP_POLYGON || shape->kind == TDI_MAP_POLYLINE)
+        draw_points(&outliner, TDI_SLICE_AT(td_Vec2, map, shape->points), (int)shape->points.count,
+                    shape->kind == TDI_MAP_POLYGON, axes);
+    else if (is_isometric && (shape->kind == TDI_MAP_ELLIPSE || shape->kind == TDI_MAP_CAPSULE))
+        draw_isometric_round(&outliner, map, shape, axes);
+    else if (shape->kind < TDI_MAP_POINT)
+        draw_boxed(&outliner, shape, axes);
+}
+
+void tdi_raster_missing(tdi_Raster *raster, td_Affine quad, tdi_Point from) {
+    td_Vec2 size = {td_vec2_length(quad.x), td_vec2_length(quad.y)};
+    if (!(size.x >= 1 && size.y >= 1))
+        return;
+    td_Affine axes = {td_vec2_scale(quad.x, 1 / size.x), td_vec2_scale(quad.y, 1 / size.y), quad.origin};
+    axes.origin = td_affine_point(axes, td_vec2(0.5f, 0.5f));
+    Outliner outliner = {raster, .turn = td_affine_identity(), .origin = from};
+    tdi_Segment sides[4];
+    tdi_Path box = placed(&outliner, sides, box_segments(td_vec2(size.x - 1, size.y - 1), sides), true, axes);
+    const td_Colour red = {1, 0, 0, 1};
+    tdi_raster_fill(raster, box, td_colour(0, 0, 0, 128 / 255.0f));
+    tdi_raster_stroke(raster, box, 1, red);
+    for (int i = 0; i < 2; i++) {
+        tdi_Segment diagonal = line(sides[i].points[0], sides[i + 2].points[0]);
+        tdi_raster_stroke(raster, (tdi_Path){&diagonal, 1, false, box.offset}, 1, red);
+    }
+}
