@@ -274,6 +274,10 @@ TEST(small_edits_give_small_packs_and_the_cache_stays_small) {
         assert_int_equal(words[1], tdi_mix64((((uint64_t)round + 1) << 32) + 1));
         assert_true(folder_size(game->cache) < 2 * big + 7 * small);
     }
+    int file = open(game->result->packs[0], O_WRONLY);
+    assert_true(pwrite(file, "damage", 6, (off_t)big / 2) == 6 && close(file) == 0);
+    assert_cooks(game, "big\nsmall\nother");
+    assert_int_equal(game_asset(game, "big", TD_ASSET_BYTES)->size, big);
     game_destroy(game);
 }
 

@@ -68,6 +68,18 @@ TEST(it_runs_again_when_any_input_changes) {
     game_destroy(game);
 }
 
+TEST(an_input_that_is_saved_during_the_run_is_not_missed) {
+    TestGame *game =
+        game_with(RULE(""), "cat found >\"$out\"; echo found >\"$3\"\n"
+                            "until [ found -nt \"$out\" ] || grep -q new \"$out\"; do echo new >found; done");
+    game_write(game, "found", "old\n");
+    assert_exports(game, 1);
+    assert_string_equal(toy_text(game, "a.src"), "old\n");
+    assert_exports(game, 1);
+    assert_string_equal(toy_text(game, "a.src"), "new\n");
+    game_destroy(game);
+}
+
 TEST(a_source_may_be_its_own_program) {
     TestGame *game = game_with("{\"rules\": [{\"match\": \"gen/*.sh\", \"output\": \".txt\", \"run\": "
                                "[\"{input}\", \"{output}\"]}]}",
@@ -123,6 +135,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(its_result_goes_through_the_rule_for_its_type),
         cmocka_unit_test(it_runs_again_when_any_input_changes),
+        cmocka_unit_test(an_input_that_is_saved_during_the_run_is_not_missed),
         cmocka_unit_test(a_source_may_be_its_own_program),
         cmocka_unit_test(a_failure_shows_what_it_printed),
         cmocka_unit_test(it_does_not_outlive_a_killed_cook),

@@ -42,7 +42,7 @@ bool list_unused(tdi_CookPlan *plan, const tdi_CookResult *result, td_Array *pat
     for (int i = 0; i < result->link_count; i++)
         if (!td_hash_map_put(&search.used, &(uint64_t){tdi_cook_hash_text(0, result->links[i].path)}, NULL))
             return false;
-    tdi_Sources *sources = tdi_sources_open(plan->options.folder, NULL, true);
+    tdi_Sources *sources = tdi_sources_open(plan->options.folder, NULL, false);
     bool ok = sources && tdi_cook_config_read(&search.config, &plan->options, &plan->arena) &&
               tdi_sources_match(sources, "**", consider, &search) && !search.failed;
     tdi_sources_close(sources);

@@ -13,7 +13,7 @@ enum {
 
 static const tdi_Profile built_in[] = {
     {"default", 1, 16384, 48000, 2, 9},
-    {"draft", 0.5f, 1024, 22050, 1, 1},
+    {"draft", 0.5f, 2048, 22050, 1, 1},
 };
 
 static bool read_whole(const tdi_Node *record, const char *key, int least, int most, int *out) {

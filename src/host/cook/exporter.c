@@ -18,6 +18,7 @@ typedef struct Export {
     char game[TDI_MAX_PATH], work[TDI_MAX_PATH]; // absolute
     char input[TDI_MAX_PATH], output[TDI_MAX_PATH], list[TDI_MAX_PATH];
     tdi_LimitedRun run;
+    tdi_FileInfo start; // of the folder, made just before the run
 } Export;
 
 static bool fail(const Export *export, const char *what) {
@@ -131,6 +132,23 @@ static const tdi_Input *read_written(const Export *export, const char *path, uin
                        : tdi_arena_copy(arena, &(tdi_Input){name.data, bytes, stamp.size}, sizeof(tdi_Input));
 }
 
+// These are hashed only after the run, which may have read an earlier version of one that was saved
+// meanwhile. Its answer is spoilt, so that the next cook runs the program again.
+static void distrust_fresh_inputs(const Export *export, int first) {
+    const td_Array *questions = &export->cooking->outcome.questions;
+    tdi_FileInfo end, info;
+    if (!tdi_file_remove(export->list) || !tdi_file_info(export->work, &end))
+        return;
+    for (int i = first; i < questions->count; i++) {
+        tdi_Question *question = td_array_at(questions, i);
+        char path[TDI_MAX_PATH];
+        if (tdi_sources_locate(export->cooking->cook->sources, question->mention.text, path) &&
+            tdi_file_info(path, &info) && info.modified_ns > export->start.modified_ns &&
+            info.modified_ns <= end.modified_ns)
+            question->answer++;
+    }
+}
+
 // Files outside the game, such as the program's own libraries, are passed over.
 static bool note_discovered_inputs(Export *export) {
     if (tdi_file_is_absent(export->list))
@@ -140,6 +158,7 @@ static bool note_discovered_inputs(Export *export) {
     if (!text)
         return fail(export, "wrote {inputs} that cannot be read; expected text with a path on each line");
     size_t prefix = strlen(export->game);
+    int first = export->cooking->outcome.questions.count;
     for (char *line = text, *next; *line; line = next) {
         next = line + strcspn(line, "\n");
         if (*next)
@@ -151,6 +170,7 @@ static bool note_discovered_inputs(Export *export) {
                                   : line);
     }
     free(text);
+    distrust_fresh_inputs(export, first);
     return true;
 }
 
@@ -160,7 +180,8 @@ const tdi_Input *tdi_cooking_export(tdi_Cooking *cooking, const tdi_Exporter *ex
         return NULL;
     export->cooking = cooking;
     export->exporter = exporter;
-    if (!note_declared_inputs(export) || !find_places(export) || !tdi_folder_make(export->work))
+    if (!note_declared_inputs(export) || !find_places(export) || !tdi_folder_make(export->work) ||
+        !tdi_file_info(export->work, &export->start))
         return NULL;
     bool has_run = run_program(export);
     char message[TD_MAX_ERROR];

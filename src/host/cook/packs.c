@@ -7,6 +7,7 @@
 #include "host/record/bytes.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     MOST_LAYERS = 4,
@@ -16,6 +17,7 @@ enum {
     ENTRY_COST = 256, // in bytes that take as long to write
 };
 
+#define QUICK_TO_HASH (UINT64_C(2) << 20)
 #define QUICK_TO_WRITE (UINT64_C(1) << 20)
 
 typedef struct Pack Pack;
@@ -41,12 +43,26 @@ static Pack *pack_at(const Shelf *shelf, int index) {
     return ((Pack **)shelf->packs.items)[index];
 }
 
-static bool mark_of(const Shelf *shelf, const Pack *pack, uint64_t *mark) {
+// A small pack is known by its hash, which spares a live edit the wait for the disk. A big one is sealed when
+// it is new, and known by its stamp.
+static bool mark_of(const Shelf *shelf, const Pack *pack, bool is_new, uint64_t *mark) {
     char path[TDI_MAX_PATH];
-    tdi_FileStamp stamp = {0};
-    bool ok = tdi_path_format(path, "%s/%s", shelf->folder, pack->name) && tdi_file_stamp(path, &stamp);
-    *mark = stamp.mark;
-    return ok;
+    tdi_FileStamp stamp;
+    if (!tdi_path_format(path, "%s/%s", shelf->folder, pack->name) || !tdi_file_stamp(path, &stamp) ||
+        !stamp.is_regular)
+        return false;
+    if (stamp.size > QUICK_TO_HASH) {
+        bool ok = !is_new || (tdi_file_seal(path) && tdi_file_stamp(path, &stamp));
+        *mark = stamp.mark;
+        return ok;
+    }
+    size_t size;
+    char *bytes = tdi_file_read(path, &size);
+    if (!bytes)
+        return false;
+    *mark = tdi_cook_hash(0, bytes, size);
+    free(bytes);
+    return true;
 }
 
 static Pack *add_pack(Shelf *shelf, uint64_t state) {
@@ -75,8 +91,8 @@ static void load_row(const tdi_DatabaseRow *row, void *user) {
     pack->mark = tdi_take_hash(&in);
     pack->listing = in;
     uint64_t mark;
-    pack->layers = tdi_cook_hash(0, copy.bytes, copy.size) == row->variant && mark_of(shelf, pack, &mark) &&
-                   mark == pack->mark;
+    pack->layers = tdi_cook_hash(0, copy.bytes, copy.size) == row->variant &&
+                   mark_of(shelf, pack, false, &mark) && mark == pack->mark;
 }
 
 static Pack *find_intact(const Shelf *shelf, uint64_t state) {
@@ -169,7 +185,7 @@ static Pack *write_pack(Shelf *shelf) {
     pack->parent = parent;
     pack->layers = parent ? parent->layers + 1 : 1;
     return tdi_folder_make(shelf->folder) && tdi_cook_write_pack(shelf->cook, path, &contents) &&
-                   tdi_file_seal(path) && mark_of(shelf, pack, &pack->mark) && describe(shelf, pack)
+                   mark_of(shelf, pack, true, &pack->mark) && describe(shelf, pack)
                ? pack
                : NULL;
 }
