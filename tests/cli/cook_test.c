@@ -66,10 +66,20 @@ TEST(with_errors_it_writes_nothing) {
     assert_contains(tandem(2, "cook", game, "--patch", pack), "--patch needs --out");
 }
 
+TEST(it_checks_scenes_against_the_types) {
+    put("sim.lua", "td.component('Health', { hp = 1 })\nlocal _ = 'assets/a.scene.json'");
+    put("assets/a.scene.json", "{\"version\": 1, \"entities\": {\"bat\": {\n\"Health\": {\"hq\": 2}}}}");
+    assert_contains(tandem(1, "cook", game, "--out", pack), "assets/a.scene.json:2");
+    assert_true(tdi_file_is_absent(pack));
+    put("sim.lua", "td.component('Health', { hq = 1 })\nlocal _ = 'assets/a.scene.json'");
+    assert_contains(tandem(0, "cook", game, "--out", pack), ": 0 compiled");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(it_writes_a_pack_and_a_patch, make_game, remove_game),
         cmocka_unit_test_setup_teardown(it_says_what_is_used_and_why, make_game, remove_game),
+        cmocka_unit_test_setup_teardown(it_checks_scenes_against_the_types, make_game, remove_game),
         cmocka_unit_test_setup_teardown(with_errors_it_writes_nothing, make_game, remove_game),
     };
     return cmocka_run_group_tests(tests, isolate, end_isolation);

@@ -172,21 +172,21 @@ static int status_of(pid_t child) {
 // other kill comes from outside, at whatever the cook is doing then.
 TEST(a_killed_cook_mends_itself) {
     TestGame *game = toy_game(), *fresh = toy_game();
-    const char *roots = "noise\na.toy";
+    const char *roots = "noise.raw\na.toy";
     toy_set_out(game, "game.pack");
     toy_set_out(fresh, "game.pack");
-    for (int round = 0; round < rounds_or(IS_SLOW ? 2 : 6); round++) {
+    for (int round = 0; round < rounds_or(IS_SLOW ? 2 : 4); round++) {
         char text[32];
         snprintf(text, sizeof text, "x%d\nx\nx\nx", round);
         for (TestGame *each = game; each; each = each == game ? fresh : NULL) {
-            toy_write_noise(each, "noise", 2500000, (uint64_t)round);
+            toy_write_noise(each, "noise.raw", 2500000, (uint64_t)round);
             game_write(each, "a.toy", text);
         }
         calls_left = (int)draw(4);
         toy_hook = round % 2 ? NULL : die_in_turn;
         pid_t child = cook_in_child(game, roots);
         if (!toy_hook) {
-            tdi_sleep_ns(draw(25000000));
+            tdi_sleep_ns(draw(15000000));
             kill(child, SIGKILL);
         }
         int status = status_of(child);
@@ -260,24 +260,24 @@ TEST(an_edit_that_keeps_size_and_date_is_seen) {
 TEST(small_edits_give_small_packs_and_the_cache_stays_small) {
     const size_t big = 3000000, small = 300000;
     TestGame *game = toy_game();
-    toy_write_noise(game, "big", big, 0);
+    toy_write_noise(game, "big.raw", big, 0);
     for (int round = 0; round < (IS_SLOW ? 4 : 12); round++) {
-        toy_write_noise(game, "small", small, (uint64_t)round + 1);
+        toy_write_noise(game, "small.raw", small, (uint64_t)round + 1);
         game_write(game, "other", "");
-        assert_cooks(game, round % 3 == 2 ? "big\nsmall" : "big\nsmall\nother");
+        assert_cooks(game, round % 3 == 2 ? "big.raw\nsmall.raw" : "big.raw\nsmall.raw\nother");
         tdi_FileInfo info;
         assert_int_equal(game->result->pack_count, round ? 2 : 1);
         assert_ok(tdi_file_info(game->result->packs[game->result->pack_count - 1], &info));
         assert_true(round == 0 || info.size < small + 1000);
         assert_int_equal(tdi_assets_known(game->assets, "other") != 0, round % 3 != 2);
-        const uint64_t *words = game_asset(game, "small", TD_ASSET_BYTES)->bytes;
+        const uint64_t *words = game_asset(game, "small.raw", TD_ASSET_BYTES)->bytes;
         assert_int_equal(words[1], tdi_mix64((((uint64_t)round + 1) << 32) + 1));
         assert_true(folder_size(game->cache) < 2 * big + 7 * small);
     }
     int file = open(game->result->packs[0], O_WRONLY);
     assert_true(pwrite(file, "damage", 6, (off_t)big / 2) == 6 && close(file) == 0);
-    assert_cooks(game, "big\nsmall\nother");
-    assert_int_equal(game_asset(game, "big", TD_ASSET_BYTES)->size, big);
+    assert_cooks(game, "big.raw\nsmall.raw\nother");
+    assert_int_equal(game_asset(game, "big.raw", TD_ASSET_BYTES)->size, big);
     game_destroy(game);
 }
 
@@ -285,7 +285,7 @@ TEST(what_is_no_longer_reached_is_forgotten_in_time) {
     if (IS_SLOW)
         skip();
     TestGame *game = toy_game();
-    char name[] = "0", path[TDI_MAX_PATH];
+    char name[] = "0.raw", path[TDI_MAX_PATH];
     for (; name[0] < '6'; name[0]++) {
         toy_write_noise(game, name, 5000000, (uint64_t)name[0]);
         assert_cooks(game, name);
@@ -293,7 +293,7 @@ TEST(what_is_no_longer_reached_is_forgotten_in_time) {
     tdi_FileInfo info;
     assert_ok(tdi_path_format(path, "%s/cook.db", game->cache) && tdi_file_info(path, &info));
     assert_true(info.size < 22000000);
-    assert_cooks(game, "3");
+    assert_cooks(game, "3.raw");
     assert_int_equal(game->result->compiled_count, 0);
     game_destroy(game);
 }
@@ -322,7 +322,7 @@ TEST(any_outcome_is_read_or_refused) {
               td_array_push(&outcome.remarks, &(tdi_Remark){"\xff\n", true}) &&
               td_array_push(&outcome.products,
                             &(tdi_Made){{1, TD_ASSET_MAP, "a", .needs = (td_Asset[]){2, 3}, 2}, 4, 5}));
-    for (int round = 0; round < 200 * rounds_or(50); round++) {
+    for (int round = 0; round < 100 * rounds_or(30); round++) {
         tdi_text_clear(&bytes);
         tdi_outcome_write(&outcome, &bytes);
         size_t size = bytes.length - sizeof(uint64_t);

@@ -104,8 +104,15 @@ tdi_Rule toy_rule = {
     "toy",  1, (const char *const[]){".toy", NULL}, NULL, (const char *const[]){"colour", "mood", NULL},
     compile};
 
+static bool copy_raw(tdi_Cooking *cooking, const tdi_Input *input) {
+    return tdi_cooking_emit(
+        cooking, &(tdi_Product){NULL, TD_ASSET_BYTES, input->bytes, input->size, .is_compressed = true});
+}
+
 TestGame *toy_game(void) {
-    static const tdi_Rule *const rules[] = {&toy_rule, NULL};
+    static const char *const raw_endings[] = {".raw", NULL};
+    static const tdi_Rule raw_rule = {"raw", 1, raw_endings, .compile = copy_raw};
+    static const tdi_Rule *const rules[] = {&toy_rule, &raw_rule, NULL};
     TestGame *game = game_create();
     game->options.rules = rules;
     return game;

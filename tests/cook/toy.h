@@ -4,7 +4,7 @@
 
 #include "cook/kit.h"
 
-// A game that has the rule.
+// A game that has the rule, and one for ".raw" files that spends no time on compressing them.
 TestGame *toy_game(void);
 
 // What the last toy_cook() compiled, sorted, each followed by a space.

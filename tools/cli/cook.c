@@ -4,6 +4,7 @@
 #include "base/platform/clock.h"
 #include "base/platform/terminal.h"
 #include "cli.h"
+#include "host/assets/verify.h"
 
 #include <stdio.h>
 
@@ -58,9 +59,21 @@ static void clear_progress(Session *session) {
     fflush(stdout);
 }
 
+static void check_scenes(Session *session, const tdi_CookResult *result) {
+    if (session->has_checked)
+        return;
+    session->has_checked = true;
+    clear_progress(session);
+    int mistakes =
+        result->has_scenes ? tdi_game_check_scenes(session->game, result->packs, result->pack_count) : 0;
+    if (mistakes < 0)
+        report(STATUS_FAILED);
+    session->mistakes += mistakes < 0 ? 1 : mistakes;
+}
+
 static bool approve(const tdi_CookResult *result, void *user) {
     Session *session = user;
-    (void)result;
+    check_scenes(session, result);
     return session->mistakes == 0;
 }
 
@@ -108,6 +121,7 @@ static bool tell(Session *session, const tdi_CookResult *result, const char *con
     for (int i = 0; i < result->problem_count; i++)
         td_log(result->problems[i].is_warning ? TD_LOG_WARNING : TD_LOG_ERROR, "%s",
                result->problems[i].message);
+    check_scenes(session, result);
     int errors = result->error_count + session->mistakes;
     bool is_query = values[UNUSED] || values[WHY];
     if (!is_query && !errors)
