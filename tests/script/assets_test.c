@@ -98,12 +98,35 @@ TEST(a_console_line_takes_a_path_and_is_recorded_with_the_id) {
     tdi_assets_destroy(assets);
 }
 
+TEST(a_migration_reads_old_assets_as_todays_paths) {
+    td_Assets *assets = test_assets(NULL, ASSETS, TD_COUNT(ASSETS));
+    Game old, game;
+    assert_ok(
+        game_open(&old, &(GameSetup){"td.singleton('Art', { a = td.asset('assets/a.png'), b = td.asset })",
+                                     .assets = assets}));
+    td_Snapshot *snapshot = td_snapshot_create(old.world);
+    mount_moved(assets);
+    const char *sim = "local Name = td.singleton('Name', { text = '' })\n"
+                      "td.migration(2, function(old)\n"
+                      "    Name.text = old.singleton('Art').a .. ' ' .. tostring(old.singleton('Art').b)\n"
+                      "end)\n"
+                      "td.system('s', function() print(Name.text) end)";
+    assert_ok(game_open(&game, &(GameSetup){sim, .assets = assets}) &&
+              td_world_restore(game.world, snapshot) && game_step(&game, 1));
+    assert_string_equal(game_printed(&game), "art/a.png nil\n");
+    td_snapshot_destroy(snapshot);
+    game_close(&old);
+    game_close(&game);
+    tdi_assets_destroy(assets);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(assets_are_paths_wherever_a_value_can_be),
         cmocka_unit_test(a_move_changes_what_a_field_reads_as_but_not_the_hash),
         cmocka_unit_test(a_default_that_is_not_included_is_refused),
         cmocka_unit_test(a_console_line_takes_a_path_and_is_recorded_with_the_id),
+        cmocka_unit_test(a_migration_reads_old_assets_as_todays_paths),
         cmocka_unit_test(the_text_form_has_paths_and_ids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,6 +7,8 @@
 #include "base/platform/file.h"
 #include "support/test.h"
 
+#include <stdio.h>
+
 typedef struct TestAsset {
     const char *path;
     td_AssetKind kind;
@@ -21,8 +23,8 @@ typedef struct TestAsset {
 // The id that a file, or with '#' a part of one, has if it has never moved.
 static inline td_Asset test_asset_id(const char *path) {
     const char *mark = strchr(path, '#');
-    char whole[TD_MAX_ASSET_PATH] = "";
-    memcpy(whole, path, mark ? (size_t)(mark - path) : strlen(path));
+    char whole[TD_MAX_ASSET_PATH];
+    snprintf(whole, sizeof whole, "%.*s", (int)strcspn(path, "#"), path);
     td_Asset id = tdi_asset_id_for(whole, 0);
     return mark ? tdi_asset_part(id, mark + 1) : id;
 }

@@ -52,7 +52,8 @@ end
 ---@param id any a number or a uint64_t
 ---@return string
 local function spell(id)
-    return "@" .. string.match(bit.tohex(ffi.cast("uint64_t", id), 16), "^0*(.*)")
+    local wide = ffi.cast("uint64_t", id) --[[@as any]]
+    return "@" .. string.match(bit.tohex(wide, 16), "^0*(.*)")
 end
 
 ---@param id number
