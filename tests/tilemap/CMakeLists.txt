@@ -3,6 +3,8 @@ if(NOT TANDEM_HOST)
 endif()
 
 tandem_tests(cook_test_shared)
+set(slow $<OR:$<BOOL:${TANDEM_SANITIZE}>,$<BOOL:${CMAKE_CROSSCOMPILING}>>)
+target_compile_definitions(tilemap_test_kit INTERFACE IS_SLOW=${slow})
 
 add_test(NAME tilemap_lua COMMAND tandem test ${CMAKE_CURRENT_SOURCE_DIR}/game)
 tandem_test_plays_games(tilemap_lua)

@@ -1,7 +1,7 @@
 // Reading and editing cells, and where they lie.
-#include "tilemap/kit.h"
-
 #include "base/assets/kinds/map_layout.h"
+
+#include "tilemap/kit.h"
 
 #define INFINITE "orientation='orthogonal' tilewidth='16' tileheight='16' infinite='1'"
 #define UNDER "<group name='far'><layer name='hills' class='Scenery' width='3' height='2' offsetx='8'>" \

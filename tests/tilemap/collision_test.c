@@ -1,5 +1,4 @@
 // Maps as colliders.
-#include "physics/rounds.h"
 #include "tilemap/kit.h"
 
 #include <math.h>
@@ -235,9 +234,7 @@ TEST(no_result_depends_on_caches_or_threads) {
     td_Random random = td_random_stream(2);
     start((Drawing){landscape(14, NULL, ".##r/\\o-_h", &random)});
     td_WorldOptions options = td_world_defaults();
-    td_JobsOptions pool = td_jobs_defaults();
-    pool.threads = 2;
-    options.jobs = td_jobs_create(&pool);
+    options.jobs = td_jobs_create(2);
     options.split_seed = 5;
     td_World *steady = make_quarry(NULL), *forgetful = NULL;
     for (int i = 0; i < 60; i++) {

@@ -62,23 +62,23 @@ void cook_drawing(Drawing drawing) {
     const int width = (int)strcspn(drawing.rows, "\n"), height = (int)strlen(drawing.rows) / (width + 1);
     const bool is_infinite = drawing.attributes && strstr(drawing.attributes, "infinite");
     tdi_TextBuilder text = {td_system_allocator()};
-    tdi_text_format(&text, "<map width='%d' height='%d' %s><properties><property name='music' value='calm'/></properties>",
+    tdi_text_printf(&text, "<map width='%d' height='%d' %s><properties><property name='music' value='calm'/></properties>",
                     width, height, drawing.attributes ? drawing.attributes : "orientation='orthogonal' tilewidth='16' tileheight='16'");
     if (drawing.earlier_tiles)
-        tdi_text_format(&text,
+        tdi_text_printf(&text,
                         "<tileset firstgid='1' name='early' tilewidth='%d' tileheight='32' tilecount='%d' columns='%d'>"
                         "<image source='tiles.png' width='128' height='32'/></tileset>",
                         128 / drawing.earlier_tiles, drawing.earlier_tiles, drawing.earlier_tiles);
-    tdi_text_format(&text, "<tileset firstgid='%d' source='terrain.tsx'/>%s", 1 + drawing.earlier_tiles,
+    tdi_text_printf(&text, "<tileset firstgid='%d' source='terrain.tsx'/>%s", 1 + drawing.earlier_tiles,
                     drawing.before ? drawing.before : "");
-    tdi_text_format(&text, "<layer name='ground' width='%d' height='%d'>%s<data encoding='csv'>", width, height,
+    tdi_text_printf(&text, "<layer name='ground' width='%d' height='%d'>%s<data encoding='csv'>", width, height,
                     drawing.inside ? drawing.inside : "");
     if (is_infinite)
-        tdi_text_format(&text, "<chunk x='0' y='0' width='%d' height='%d'>", width, height);
+        tdi_text_printf(&text, "<chunk x='0' y='0' width='%d' height='%d'>", width, height);
     for (const char *at = drawing.rows; *at; at++)
         if (*at != '\n')
-            tdi_text_format(&text, "%s%u", at == drawing.rows ? "" : ",", cell_of(*at, drawing.earlier_tiles));
-    tdi_text_format(&text, "%s</data></layer></map>", is_infinite ? "</chunk>" : "");
+            tdi_text_printf(&text, "%s%u", at == drawing.rows ? "" : ",", cell_of(*at, drawing.earlier_tiles));
+    tdi_text_printf(&text, "%s</data></layer></map>", is_infinite ? "</chunk>" : "");
     game_write(game, MAP, text.data);
     tdi_text_free(&text);
     assert_cooks(game, MAP);

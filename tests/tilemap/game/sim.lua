@@ -1,5 +1,5 @@
 -- Balls that collect the coins that they touch, over ground that crumbles.
-local Game = td.singleton("Game", { map = td.entity, score = 0 })
+local Game = td.singleton("Game", { map = td.entity(), score = 0 })
 local Ball = td.component("Ball", {})
 
 td.start(function()

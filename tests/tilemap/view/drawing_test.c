@@ -1,10 +1,10 @@
 // Maps on the screen.
-#include "physics/rounds.h"
 #include "support/reference.h"
-#include "tilemap/kit.h"
 #include "view/tilemap/draw.h"
 #include "view/tilemap/layer.h"
 #include "view/window.h"
+
+#include "tilemap/kit.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -179,7 +179,7 @@ TEST(the_corpus_looks_as_it_does_in_tiled) {
         {"tiled-examples/orthogonal-outside", ".noobjects"},
         {"rs-tiled/tiled_flipped", ""},
     };
-    if (!tdi_folder_exists(CORPUS)) {
+    if (!tdi_file_info(CORPUS, NULL)) {
         print_message("the corpus is absent\n");
         skip();
     }

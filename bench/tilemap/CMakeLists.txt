@@ -1,0 +1,3 @@
+if(TANDEM_VIEW AND TANDEM_HOST)
+  tandem_bench(tilemap SOURCES main.c LIBRARIES tandem_host)
+endif()
