@@ -139,7 +139,7 @@ TEST(systems_declare_their_access) {
     assert_refused(td_world_step(world), "TileMap");
     assert_int_equal(td_tilemap_get(world, map, 0, 1, 1), 0);
     start((Drawing){small});
-    assert_ok(td_system(world, &(td_SystemDef){"read", read_cell, &seen}));
+    assert_ok(td_system(world, &(td_SystemDef){"read", read_cell, &seen, .reads = {TD_TRANSFORM}}));
     assert_refused(td_world_step(world), "TileMap");
 }
 

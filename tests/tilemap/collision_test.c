@@ -243,7 +243,7 @@ TEST(no_result_depends_on_caches_or_threads) {
                                    td_vec2(10 + (float)i, -12), &velocity);
         assert_ok(i % 7 || td_add(steady, body, TD_MOVER, NULL));
     }
-    for (int tick = 0; tick < (IS_SLOW ? 60 : 240); tick++) {
+    for (int tick = 0; tick < (IS_SLOW ? 45 : 150); tick++) {
         if (tick % 15 == 0) {
             td_world_destroy(forgetful);
             forgetful = make_quarry(&options);

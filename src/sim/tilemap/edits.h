@@ -82,7 +82,7 @@ typedef struct tdi_ChunkWalk {
 tdi_ChunkWalk tdi_tilemap_walk(const tdi_Tilemap *tilemap, int layer, tdi_CellBox cells);
 bool tdi_chunk_walk_next(tdi_ChunkWalk *walk);
 
-// A hash of the edits in the chunks that those cells touch, of one layer or with -1 of all. 0 without any.
+// A hash of the edits of those cells, of one layer or with -1 of all. 0 without any.
 uint64_t tdi_tilemap_print(const tdi_Tilemap *tilemap, int layer, tdi_CellBox cells);
 
 // `tilemap` has these `edits`. The box is within the map's limits, and the cell's tile is one of its own.

@@ -171,18 +171,39 @@ uint64_t tdi_run_print(const tdi_TileRun *run) {
     return XXH3_64bits(run, sizeof *run);
 }
 
+// Of its part in the box, row by row.
+static uint64_t print_within(const tdi_TileRun *run, tdi_CellBox cells) {
+    const tdi_CellBox chunk = tdi_chunk_box(run->chunk_x, run->chunk_y), part = tdi_cell_box_meet(cells, chunk);
+    if (!memcmp(&part, &chunk, sizeof part))
+        return tdi_run_print(run);
+    const tdi_CellBox own = {chunk.left, chunk.top + run->first / TDI_CHUNK_SIDE, chunk.right,
+                             chunk.top + (run->first + run->count - 1) / TDI_CHUNK_SIDE + 1};
+    const tdi_CellBox rows = tdi_cell_box_meet(part, own);
+    uint64_t print = 0;
+    for (int y = rows.top; y < rows.bottom; y++) {
+        const int left = tdi_place_in_chunk(rows.left, y), right = left + rows.right - rows.left;
+        const int first = left > run->first ? left : run->first;
+        const int end = right < run->first + run->count ? right : run->first + run->count;
+        tdi_TileRun piece = *run;
+        piece.first = (uint16_t)first;
+        piece.count = (uint16_t)(end - first);
+        print += first < end ? tdi_run_print(&piece) : 0;
+    }
+    return print;
+}
+
 uint64_t tdi_tilemap_print(const tdi_Tilemap *tilemap, int layer, tdi_CellBox cells) {
     const td_List *list = &tilemap->edits->runs;
     const tdi_TileRun *runs = list->items;
-    cells = tdi_cell_box_meet(cells, tdi_cell_box_meet(tilemap->edits->reach, tdi_tilemap_reach(tilemap)));
-    if (!list->count || tdi_cell_box_is_empty(cells))
+    const tdi_CellBox box = tdi_cell_box_meet(cells, tdi_cell_box_meet(tilemap->edits->reach, tdi_tilemap_reach(tilemap)));
+    if (!list->count || tdi_cell_box_is_empty(box))
         return 0;
     const uint32_t key = layer < 0 ? 0 : tdi_layer_key(tilemap->map, layer);
-    const int last_x = tdi_chunk_of(cells.right - 1);
+    const int last_x = tdi_chunk_of(box.right - 1);
     uint64_t print = 0;
-    for (int y = tdi_chunk_of(cells.top); y <= tdi_chunk_of(cells.bottom - 1); y++)
-        for (int i = tdi_runs_find(list, tdi_chunk_of(cells.left), y, 0);
+    for (int y = tdi_chunk_of(box.top); y <= tdi_chunk_of(box.bottom - 1); y++)
+        for (int i = tdi_runs_find(list, tdi_chunk_of(box.left), y, 0);
              i < list->count && runs[i].chunk_y == y && runs[i].chunk_x <= last_x; i++)
-            print += !key || runs[i].layer == key ? tdi_run_print(&runs[i]) : 0;
+            print += !key || runs[i].layer == key ? print_within(&runs[i], cells) : 0;
     return print;
 }

@@ -12,6 +12,7 @@ static const char vertex_shader[] = GLSL(
     layout(location = 1) in vec4 source;
     out vec2 texel;
     flat out vec4 bounds;
+    flat out float white;
     flat out vec4 colour;
     flat out vec4 corners;
     void main() {
@@ -20,6 +21,7 @@ static const char vertex_shader[] = GLSL(
         gl_Position = vec4(pixel * values[0].xy - 1.0, 0.0, 1.0);
         texel = place.zw;
         bounds = source;
+        white = 0.0;
         colour = values[3];
         corners = values[4];
     }

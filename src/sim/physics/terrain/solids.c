@@ -283,8 +283,10 @@ bool tdi_solid_holds(const tdi_Solids *solids, const tdi_Solid *solid, tdi_Spot 
         return false;
     const tdi_Spot *points = (const tdi_Spot *)solids->points.items + solid->first;
     bool inside = false;
-    for (int i = 0, last = solid->count - 1; i < solid->count; last = i++)
-        inside ^= (points[last].y > point.y) != (points[i].y > point.y) &&
-                  (tdi_spot_turn(point, points[last], points[i]) > 0) == (points[i].y > point.y);
+    for (int i = 0, last = solid->count - 1; i < solid->count; last = i++) {
+        const bool rises = points[i].y > point.y;
+        const double turn = tdi_spot_turn(point, points[last], points[i]);
+        inside ^= (points[last].y > point.y) != rises && (rises ? turn > 0 : turn < 0);
+    }
     return inside;
 }

@@ -51,6 +51,7 @@ static inline bool tdi_solid_is_hard(const tdi_Solid *solid) {
     return !solid->is_line && !solid->is_one_way;
 }
 
+// A point on the seam between two solids is in one of them.
 bool tdi_solid_holds(const tdi_Solids *solids, const tdi_Solid *solid, tdi_Spot point);
 
 // Drafts links round the union of the solids, as far as it lies in the patch, which they must cover with a

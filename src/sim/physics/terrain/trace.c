@@ -21,7 +21,7 @@ enum {
 typedef struct Edge {
     tdi_Spot ends[2], direction;
     int neighbours[2]; // or -1
-    bool is_one_way, is_own;
+    bool is_one_way, is_line, is_own;
 } Edge;
 
 typedef struct Tracing {
@@ -116,6 +116,7 @@ static bool keep_bare_parts(Tracing *tracing, int owner, const Ray *ray, tdi_Spo
             ray->direction,
             {-1, -1},
             solid_at(tracing, owner)->is_one_way,
+ solid_at(tracing, owner)->is_line,
             is_in(tracing->patch, inside)};
         if (is_in(tracing->outer, middle) && is_bare(tracing, owner, along(middle, normal, PROBE), inside) &&
             !td_array_push(&tracing->edges, &edge))
@@ -238,13 +239,15 @@ static bool goes_on(const Edge *edges, int index, int end) {
 }
 
 // The point that a link takes the outline to go on to. As for TD_TILES, a platform's free end is bevelled,
-// and a wall under the end of one has no normal so steep that it would trip what crosses.
+// and a wall under the end of one, or of a line, has no normal so steep that it would trip what crosses.
 static tdi_Spot beyond(const Tracing *tracing, int index, int end) {
     const Edge *edges = tracing->edges.items, *edge = &edges[index];
     const Edge *other = edge->neighbours[end] < 0 ? NULL : &edges[edge->neighbours[end]];
     const tdi_Spot at = edge->ends[end], way = edge->direction;
     const double side = tracing->cell_side, onward = end ? side : -side;
-    if (!other)
+    const bool is_behind_line =
+        other && other->is_line && !edge->is_line && turn_between(end ? edge : other, end ? other : edge) < -0.5;
+    if (!other || is_behind_line)
         return along(along(at, way, onward), (tdi_Spot){-way.y, way.x}, side);
     if (edge->is_one_way && !is_ground(other))
         return along(at, way, onward);

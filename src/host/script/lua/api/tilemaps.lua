@@ -31,11 +31,11 @@ for bits = 0, 15 do
     FLIP_NAMES[bits], FLIP_BITS[name] = name, bits
 end
 
-local map_info, layer_info, tile_info = c.new("td_TileMapInfo"), c.new("td_MapLayerInfo"), c.new("td_MapTileInfo")
-local rectangle, search, point_out = c.new("td_CellRect"), c.new("td_CellSearch"), c.new("td_Vec2")
+local map_info, layer_info, tile_info = c.td_TileMapInfo(), c.td_MapLayerInfo(), c.td_MapTileInfo()
+local rectangle, search, point_out = c.td_CellRect(), c.td_CellSearch(), c.td_Vec2()
 ---@type any, any
 local cell_out, key_out = ffi.new("int[2]"), ffi.new("char[40]")
-c.declare("td_FoundCell")
+local found_cells = ffi.typeof("$[?]", c.td_FoundCell)
 
 ---@param done boolean
 local function check(done)
@@ -358,7 +358,7 @@ function td.tilemap_find(map, filter)
     end
     guards.spend(BULK_FUEL + count)
     ---@type any
-    local found, cells = ffi.new("td_FoundCell[?]", count), {}
+    local found, cells = found_cells(count), {}
     if count > 0 and put_search(map, filter, where) then
         native.td_tilemap_find(state.world, map, search, found, count)
     end
