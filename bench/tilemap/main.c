@@ -37,21 +37,26 @@ static int cell_at(const Size *size, int x, int y) {
 
 static void write_map(const char *folder, const Size *size) {
     tdi_TextBuilder text = {td_system_allocator()};
-    tdi_text_printf(&text,
-                    "<map orientation='orthogonal' width='%d' height='%d' tilewidth='16' tileheight='16'>"
-                    "<tileset firstgid='1' name='tiles' tilewidth='16' tileheight='16' tilecount='8' columns='8'>"
-                    "<image source='tiles.png' width='128' height='16'/>",
-                    size->width, size->height);
+    tdi_text_printf(
+        &text,
+        "<map orientation='orthogonal' width='%d' height='%d' tilewidth='16' tileheight='16'>"
+        "<tileset firstgid='1' name='tiles' tilewidth='16' tileheight='16' tilecount='8' columns='8'>"
+        "<image source='tiles.png' width='128' height='16'/>",
+        size->width, size->height);
     for (int id = 0; id < 4; id++)
-        tdi_text_printf(&text, "<tile id='%d'><properties><property name='solid' type='bool' value='true'/>"
-                               "</properties></tile>", id);
-    tdi_text_printf(&text, "</tileset><layer name='ground' width='%d' height='%d'><data encoding='csv'>", size->width,
-                    size->height);
+        tdi_text_printf(&text,
+                        "<tile id='%d'><properties><property name='solid' type='bool' value='true'/>"
+                        "</properties></tile>",
+                        id);
+    tdi_text_printf(&text, "</tileset><layer name='ground' width='%d' height='%d'><data encoding='csv'>",
+                    size->width, size->height);
     for (int i = 0; i < size->width * size->height; i++)
-        tdi_text_append_n(&text, (char[]){',', (char)('0' + cell_at(size, i % size->width, i / size->width))} + !i, 2 - !i);
+        tdi_text_append_n(
+            &text, (char[]){',', (char)('0' + cell_at(size, i % size->width, i / size->width))} + !i, 2 - !i);
     tdi_text_append(&text, "</data></layer></map>");
     char path[TDI_MAX_PATH];
-    REQUIRE(!text.failed && tdi_path_format(path, "%s/%s", folder, size->path) && tdi_file_write(path, text.data, text.length));
+    REQUIRE(!text.failed && tdi_path_format(path, "%s/%s", folder, size->path) &&
+            tdi_file_write(path, text.data, text.length));
     tdi_text_free(&text);
 }
 
@@ -60,14 +65,16 @@ static void cook(const char *folder) {
     char path[TDI_MAX_PATH];
     for (uint32_t i = 0; i < TD_COUNT(pixels); i++)
         pixels[i] = 0xff000000u | (i * 2654435761u >> 8 & 0x1f1f1f) | (i / TILE % 8 < 4 ? 0x4060a0 : 0);
-    REQUIRE(tdi_path_format(path, "%s/tiles.png", folder) && tdi_png_write(path, &(tdi_Pixels){8 * TILE, TILE, (uint8_t *)pixels}));
+    REQUIRE(tdi_path_format(path, "%s/tiles.png", folder) &&
+            tdi_png_write(path, &(tdi_Pixels){8 * TILE, TILE, (uint8_t *)pixels}));
     tdi_Root roots[TD_COUNT(sizes)];
     for (int i = 0; i < TD_COUNT(sizes); i++) {
         write_map(folder, &sizes[i]);
         roots[i] = (tdi_Root){{{"sim.lua", 1}, sizes[i].path}};
     }
     REQUIRE(tdi_path_format(path, "%s/.cache", folder));
-    tdi_CookResult *result = tdi_cook(&(tdi_CookOptions){folder, path, .roots = roots, .root_count = TD_COUNT(roots)});
+    tdi_CookResult *result =
+        tdi_cook(&(tdi_CookOptions){folder, path, .roots = roots, .root_count = TD_COUNT(roots)});
     REQUIRE(result);
     bench_require(!result->problem_count, "%s", result->problem_count ? result->problems[0].message : "");
     assets = tdi_assets_create(&(tdi_AssetOptions){.is_synchronous = true});
@@ -168,7 +175,8 @@ static double time_ticks(const Size *size, bool edits) {
         REQUIRE(!edits || td_tilemap_set(world, map, 0, size->width / 2 + x, size->height / 2, !is_dug));
         td_Found found;
         const td_ProbeFilter filter = {UINT64_MAX, TD_TILE_MAP};
-        REQUIRE(td_cast_ray(world, td_vec2((float)x + 0.5f, 2), td_vec2((float)x + 0.5f, -2), &filter, &found, 1) == 1);
+        REQUIRE(td_cast_ray(world, td_vec2((float)x + 0.5f, 2), td_vec2((float)x + 0.5f, -2), &filter, &found,
+                            1) == 1);
         bench_require(found.distance == (is_dug ? 3 : 2), "the ray missed the edit");
         REQUIRE(td_world_step(world));
     }

@@ -4,8 +4,9 @@
 #include "tilemap/kit.h"
 
 #define INFINITE "orientation='orthogonal' tilewidth='16' tileheight='16' infinite='1'"
-#define UNDER "<group name='far'><layer name='hills' class='Scenery' width='3' height='2' offsetx='8'>" \
-              "<data encoding='csv'>0,0,0,0,0,0</data></layer></group><objectgroup name='things'/>"
+#define UNDER                                                                                 \
+    "<group name='far'><layer name='hills' class='Scenery' width='3' height='2' offsetx='8'>" \
+    "<data encoding='csv'>0,0,0,0,0,0</data></layer></group><objectgroup name='things'/>"
 
 static const char small[] = "#c\\\n"
                             "c.#\n";
@@ -15,7 +16,8 @@ TEST(describes_a_map_and_its_layers_and_tiles) {
     td_TileMapInfo info;
     assert_ok(td_tilemap_info(world, map, &info));
     assert_string_equal(info.orientation, "orthogonal");
-    assert_true(info.cells.width == 3 && info.cells.height == 2 && info.layer_count == 3 && !info.is_infinite);
+    assert_true(info.cells.width == 3 && info.cells.height == 2 && info.layer_count == 3 &&
+                !info.is_infinite);
     assert_true(info.low.x == 0 && info.low.y == -2 && info.high.x == 3 && info.high.y == 0);
     assert_string_equal(td_data_text(td_data_member(info.properties, "music"), ""), "calm");
 
@@ -62,8 +64,10 @@ TEST(edits_agree_with_a_plain_grid) {
     for (int edit = 0; edit < 400; edit++) {
         const int most = edit % 8 ? 1 : 45, x = (int)td_random_int(&random, 0, SIDE - most);
         const td_CellRect cells = {x - SIDE / 2, (int)td_random_int(&random, 0, SIDE - most) - SIDE / 2,
-                                   (int)td_random_int(&random, 1, most), (int)td_random_int(&random, 1, most)};
-        const uint32_t cell = (uint32_t[]){0, WALL, COIN, COIN | TD_CELL_DIAGONAL}[td_random_int(&random, 0, 3)];
+                                   (int)td_random_int(&random, 1, most),
+                                   (int)td_random_int(&random, 1, most)};
+        const uint32_t cell =
+            (uint32_t[]){0, WALL, COIN, COIN | TD_CELL_DIAGONAL}[td_random_int(&random, 0, 3)];
         assert_ok(td_tilemap_fill(world, map, 0, cells, cell));
         for (int i = 0; i < cells.width * cells.height; i++)
             model[SIDE / 2 + cells.y + i / cells.width][x + i % cells.width] = cell;
@@ -75,11 +79,13 @@ TEST(edits_agree_with_a_plain_grid) {
             coins += (model[y][x] & TD_CELL_TILE) == COIN;
             some += model[y][x] && x >= 10 && x < 55 && y >= 60;
         }
-    assert_int_equal(td_tilemap_find(world, map, &(td_CellSearch){-1, .property = "worth"}, found, SIDE * SIDE), coins);
+    assert_int_equal(
+        td_tilemap_find(world, map, &(td_CellSearch){-1, .property = "worth"}, found, SIDE * SIDE), coins);
     for (int i = 0; i < coins; i++)
         assert_int_equal(found[i].cell, model[found[i].y + SIDE / 2][found[i].x + SIDE / 2]);
     assert_int_equal(td_tilemap_find(world, map, &(td_CellSearch){0, "Coin"}, found, 1), coins);
-    assert_int_equal(td_tilemap_find(world, map, &(td_CellSearch){.within = {-40, 10, 45, 999}}, NULL, 0), some);
+    assert_int_equal(td_tilemap_find(world, map, &(td_CellSearch){.within = {-40, 10, 45, 999}}, NULL, 0),
+                     some);
 }
 
 TEST(edits_cost_little_and_undoing_them_gives_it_back) {
@@ -99,7 +105,8 @@ TEST(edits_cost_little_and_undoing_them_gives_it_back) {
 TEST(edits_keep_their_meaning_in_saves_and_in_a_changed_map) {
     start((Drawing){small, .earlier_tiles = 2});
     td_Snapshot *before = td_snapshot_create(world);
-    assert_ok(td_tilemap_set(world, map, 0, 1, 1, (SLOPE + 2) | TD_CELL_FLIP_Y) && td_tilemap_set(world, map, 0, 0, 0, 2));
+    assert_ok(td_tilemap_set(world, map, 0, 1, 1, (SLOPE + 2) | TD_CELL_FLIP_Y) &&
+              td_tilemap_set(world, map, 0, 0, 0, 2));
     assert_ok(td_tilemap_set(world, map, 0, 3, 0, 1) && td_tilemap_show(world, map, 0, false));
     assert_int_equal(td_tilemap_get(world, map, 0, 3, 0), 0);
 
@@ -161,7 +168,8 @@ static void check_grid(const tdi_Map *grid) {
     const td_Vec2 middle = td_vec2_scale(tdi_map_cell_size(grid), 0.5f);
     td_Vec2 last = {-1e9f, -1e9f};
     int visited = 0, x, y;
-    for (tdi_CellWalk walk = tdi_map_walk(grid, (tdi_CellBox){-3, -2, 4, 3}); tdi_map_walk_next(&walk); visited++) {
+    for (tdi_CellWalk walk = tdi_map_walk(grid, (tdi_CellBox){-3, -2, 4, 3}); tdi_map_walk_next(&walk);
+         visited++) {
         const td_Vec2 corner = tdi_map_cell_corner(grid, walk.x, walk.y);
         assert_true(corner.y > last.y || (corner.y == last.y && corner.x > last.x));
         last = corner;
@@ -178,8 +186,13 @@ static void check_grid(const tdi_Map *grid) {
 
 TEST(every_grid_is_walked_in_reading_order_and_its_cells_hold_their_outlines) {
     for (int way = 0; way < 16; way++)
-        check_grid(&(tdi_Map){.orientation = (uint8_t)(way / 4), .staggers_x = way & 1, .staggers_even = way >> 1 & 1,
-                              .tile_width = 40, .tile_height = 24, .hex_side = 10, .height = 3});
+        check_grid(&(tdi_Map){.orientation = (uint8_t)(way / 4),
+                              .staggers_x = way & 1,
+                              .staggers_even = way >> 1 & 1,
+                              .tile_width = 40,
+                              .tile_height = 24,
+                              .hex_side = 10,
+                              .height = 3});
 }
 
 int main(void) {

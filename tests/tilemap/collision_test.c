@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#define assert_near(value, expected, tolerance)                                        \
-    do {                                                                               \
-        if (!(fabs((double)(value) - (expected)) <= (tolerance)))                      \
+#define assert_near(value, expected, tolerance)                                             \
+    do {                                                                                    \
+        if (!(fabs((double)(value) - (expected)) <= (tolerance)))                           \
             fail_msg("%s is %f; expected %f", #value, (double)(value), (double)(expected)); \
     } while (0)
 
@@ -19,9 +19,10 @@ static char rows[HIGH * (WIDE + 1) + 1];
 static const char *landscape(int top, const char *pattern, const char *letters, td_Random *random) {
     for (int y = 0; y < HIGH; y++) {
         for (int x = 0; x < WIDE; x++)
-            rows[y * (WIDE + 1) + x] = y < top  ? '.'
-                                       : pattern ? pattern[x % (int)strlen(pattern)]
-                                                 : letters[td_random_int(random, 0, (int)strlen(letters) - 1)];
+            rows[y * (WIDE + 1) + x] = y < top ? '.'
+                                       : pattern
+                                           ? pattern[x % (int)strlen(pattern)]
+                                           : letters[td_random_int(random, 0, (int)strlen(letters) - 1)];
         rows[y * (WIDE + 1) + WIDE] = '\n';
     }
     return rows;
@@ -61,12 +62,15 @@ TEST(a_layer_can_be_solid_or_open_and_so_can_any_grid) {
     const char *solid = "<properties><property name='solid' type='bool' value='true'/></properties>";
     start((Drawing){"c/\n", .inside = solid});
     assert_true(height_under(0.5f, 3) == 0 && height_under(1.5f, 3) == -0.5f);
-    start((Drawing){"#/\n", .inside = "<properties><property name='solid' type='bool' value='false'/></properties>"});
+    start((Drawing){"#/\n",
+                    .inside = "<properties><property name='solid' type='bool' value='false'/></properties>"});
     assert_true(height_under(0.5f, 3) == 1 && height_under(1.5f, 3) == 1);
     start((Drawing){"cc\ncc\n", "orientation='isometric' tilewidth='32' tileheight='16'", solid});
     assert_true(height_under(2.5f, 3) == -0.25f && height_under(0.5f, 3) == -0.75f);
-    start((Drawing){"cc\n", "orientation='hexagonal' tilewidth='16' tileheight='16' hexsidelength='8' "
-                            "staggeraxis='x' staggerindex='odd'", solid});
+    start((Drawing){"cc\n",
+                    "orientation='hexagonal' tilewidth='16' tileheight='16' hexsidelength='8' "
+                    "staggeraxis='x' staggerindex='odd'",
+                    solid});
     assert_true(height_under(0.5f, 3) == 0 && height_under(1.25f, 3) == -0.5f);
 }
 
@@ -92,7 +96,8 @@ TEST(queries_agree_with_a_collider_for_each_tile) {
         add_likeness(plain, rows[i / WIDE * (WIDE + 1) + i % WIDE], i % WIDE, i / WIDE);
     int buried = 0;
     for (int i = 0; i < (IS_SLOW ? 300 : 3000); i++) {
-        const td_Probe probe = {{td_random_range(&random, -5, WIDE + 5), td_random_range(&random, -HIGH - 5, 5)}};
+        const td_Probe probe = {
+            {td_random_range(&random, -5, WIDE + 5), td_random_range(&random, -HIGH - 5, 5)}};
         const td_Vec2 to = td_vec2_add(probe.position, td_vec2_scale(td_random_direction(&random), 50));
         td_Found ours, theirs;
         const int inside = td_overlap(plain, &probe, NULL, &theirs, 1);
@@ -100,7 +105,8 @@ TEST(queries_agree_with_a_collider_for_each_tile) {
         buried += inside;
         if (inside)
             continue;
-        assert_true(td_closest(world, &probe, 99, NULL, &ours, 1) == 1 && td_closest(plain, &probe, 99, NULL, &theirs, 1) == 1);
+        assert_true(td_closest(world, &probe, 99, NULL, &ours, 1) == 1 &&
+                    td_closest(plain, &probe, 99, NULL, &theirs, 1) == 1);
         assert_near(ours.distance, theirs.distance, 1e-3);
         const int hits = td_cast_ray(plain, probe.position, to, NULL, &theirs, 1);
         assert_int_equal(td_cast_ray(world, probe.position, to, NULL, &ours, 1), hits);
@@ -123,7 +129,8 @@ TEST(what_is_deep_in_rock_overlaps_it) {
 static void slide(const char *pattern, float top, td_Collider collider, float way) {
     start((Drawing){landscape(16, pattern, NULL, NULL)});
     collider.friction = 0;
-    const td_Entity body = add(world, collider, td_vec2(WIDE / 2 - way * 38, top + 0.4f), &(td_Vec2){way * 30, 0});
+    const td_Entity body =
+        add(world, collider, td_vec2(WIDE / 2 - way * 38, top + 0.4f), &(td_Vec2){way * 30, 0});
     for (int tick = 0; tick < 150; tick++) {
         step(world, 1);
         assert_near(position_of(body).y, top + 0.4, 0.01);
@@ -150,7 +157,8 @@ TEST(a_mover_walks_over_hills_and_jumps_through_a_platform) {
         ((td_Velocity *)td_get_mut(world, hero, TD_VELOCITY))->linear.x = 10;
         step(world, 1);
         highest = td_maxf(highest, position_of(hero).y);
-        assert_true(tick < 5 || (tick < 165 && ((const td_Footing *)td_get(world, hero, TD_FOOTING))->ground == map));
+        assert_true(tick < 5 ||
+                    (tick < 165 && ((const td_Footing *)td_get(world, hero, TD_FOOTING))->ground == map));
     }
     assert_near(highest, -0.6, 0.03);
     ((td_Velocity *)td_get_mut(world, hero, TD_VELOCITY))->linear = td_vec2(0, 7);
@@ -159,7 +167,8 @@ TEST(a_mover_walks_over_hills_and_jumps_through_a_platform) {
 }
 
 TEST(a_bullet_stops_at_a_wall_many_blocks_away) {
-    start((Drawing){landscape(0, "......................................................................_#", NULL, NULL)});
+    start((Drawing){landscape(0, "......................................................................_#",
+                              NULL, NULL)});
     const td_Entity bullet = add(world, td_collider_circle(0.1f), td_vec2(1, -20), &(td_Vec2){6000, 0});
     step(world, 3);
     assert_near(position_of(bullet).x, 70.9, 0.05);
@@ -191,7 +200,8 @@ TEST(a_map_follows_its_transform_and_must_be_static) {
     start((Drawing){"####\n"});
     const td_Entity box = add(world, td_collider_box(1, 1), td_vec2(2, 0.5f), &(td_Vec2){0, 0});
     step(world, 60);
-    *(td_Transform *)td_get_mut(world, map, TD_TRANSFORM) = (td_Transform){.position = {4, -2}, .angle = TD_PIF, .scale = {1, 1}};
+    *(td_Transform *)td_get_mut(world, map, TD_TRANSFORM) =
+        (td_Transform){.position = {4, -2}, .angle = TD_PIF, .scale = {1, 1}};
     step(world, 90);
     assert_near(position_of(box).y, -0.5, 0.01);
     assert_near(height_under(0.5f, 3), -1, 1e-4);
@@ -218,7 +228,8 @@ static void look(td_World *own, const td_Batch *batch) {
         td_ProbeFilter filter = td_probe_filter_defaults();
         td_Found found;
         filter.component = TD_TILE_MAP;
-        if (td_cast_ray(own, at, td_vec2_add(at, td_vec2(20, -9)), &filter, &found, 1) == 1 && found.distance > 3)
+        if (td_cast_ray(own, at, td_vec2_add(at, td_vec2(20, -9)), &filter, &found, 1) == 1 &&
+            found.distance > 3)
             velocities[i].angular += found.distance / 100;
     }
 }
@@ -226,7 +237,8 @@ static void look(td_World *own, const td_Batch *batch) {
 static td_World *make_quarry(const td_WorldOptions *options) {
     td_World *made = make_world(options, &map);
     assert_ok(td_system(made, &(td_SystemDef){"dig", dig, .writes = {TD_TILE_MAP}}));
-    assert_ok(td_system(made, &(td_SystemDef){"look", look, .each = {td_write(TD_VELOCITY)}, .reads = {TD_COLLIDER}}));
+    assert_ok(td_system(
+        made, &(td_SystemDef){"look", look, .each = {td_write(TD_VELOCITY)}, .reads = {TD_COLLIDER}}));
     return made;
 }
 

@@ -11,7 +11,8 @@ td_Entity map;
 static const char tileset[] =
     "<tileset name='terrain' tilewidth='16' tileheight='16' tilecount='16' columns='8'>"
     "<image source='tiles.png' width='128' height='32'/>"
-    "<tile id='0' type='Wall'><properties><property name='solid' type='bool' value='true'/></properties></tile>"
+    "<tile id='0' type='Wall'><properties><property name='solid' type='bool' "
+    "value='true'/></properties></tile>"
     "<tile id='1'><objectgroup><object id='1' x='0.2' y='0' width='15.9' height='16'/></objectgroup></tile>"
     "<tile id='2'><objectgroup><object id='1' x='0' y='16'><polygon points='0,0 16,-16 16,0'/></object>"
     "</objectgroup></tile>"
@@ -26,7 +27,8 @@ static const char tileset[] =
     "</tile></tileset>";
 
 uint32_t tile_colour(int tile, int quarter) {
-    return 0xff000000u | (uint32_t)(40 + 60 * quarter) << 16 | (uint32_t)(255 - 15 * tile) << 8 | (uint32_t)(15 * tile);
+    return 0xff000000u | (uint32_t)(40 + 60 * quarter) << 16 | (uint32_t)(255 - 15 * tile) << 8 |
+           (uint32_t)(15 * tile);
 }
 
 int open_game(void **state) {
@@ -62,22 +64,27 @@ void cook_drawing(Drawing drawing) {
     const int width = (int)strcspn(drawing.rows, "\n"), height = (int)strlen(drawing.rows) / (width + 1);
     const bool is_infinite = drawing.attributes && strstr(drawing.attributes, "infinite");
     tdi_TextBuilder text = {td_system_allocator()};
-    tdi_text_printf(&text, "<map width='%d' height='%d' %s><properties><property name='music' value='calm'/></properties>",
-                    width, height, drawing.attributes ? drawing.attributes : "orientation='orthogonal' tilewidth='16' tileheight='16'");
+    tdi_text_printf(
+        &text,
+        "<map width='%d' height='%d' %s><properties><property name='music' value='calm'/></properties>",
+        width, height,
+        drawing.attributes ? drawing.attributes : "orientation='orthogonal' tilewidth='16' tileheight='16'");
     if (drawing.earlier_tiles)
-        tdi_text_printf(&text,
-                        "<tileset firstgid='1' name='early' tilewidth='%d' tileheight='32' tilecount='%d' columns='%d'>"
-                        "<image source='tiles.png' width='128' height='32'/></tileset>",
-                        128 / drawing.earlier_tiles, drawing.earlier_tiles, drawing.earlier_tiles);
+        tdi_text_printf(
+            &text,
+            "<tileset firstgid='1' name='early' tilewidth='%d' tileheight='32' tilecount='%d' columns='%d'>"
+            "<image source='tiles.png' width='128' height='32'/></tileset>",
+            128 / drawing.earlier_tiles, drawing.earlier_tiles, drawing.earlier_tiles);
     tdi_text_printf(&text, "<tileset firstgid='%d' source='terrain.tsx'/>%s", 1 + drawing.earlier_tiles,
                     drawing.before ? drawing.before : "");
-    tdi_text_printf(&text, "<layer name='ground' width='%d' height='%d'>%s<data encoding='csv'>", width, height,
-                    drawing.inside ? drawing.inside : "");
+    tdi_text_printf(&text, "<layer name='ground' width='%d' height='%d'>%s<data encoding='csv'>", width,
+                    height, drawing.inside ? drawing.inside : "");
     if (is_infinite)
         tdi_text_printf(&text, "<chunk x='0' y='0' width='%d' height='%d'>", width, height);
     for (const char *at = drawing.rows; *at; at++)
         if (*at != '\n')
-            tdi_text_printf(&text, "%s%u", at == drawing.rows ? "" : ",", cell_of(*at, drawing.earlier_tiles));
+            tdi_text_printf(&text, "%s%u", at == drawing.rows ? "" : ",",
+                            cell_of(*at, drawing.earlier_tiles));
     tdi_text_printf(&text, "%s</data></layer></map>", is_infinite ? "</chunk>" : "");
     game_write(game, MAP, text.data);
     tdi_text_free(&text);

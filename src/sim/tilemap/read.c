@@ -173,7 +173,8 @@ uint64_t tdi_run_print(const tdi_TileRun *run) {
 
 // Of its part in the box, row by row.
 static uint64_t print_within(const tdi_TileRun *run, tdi_CellBox cells) {
-    const tdi_CellBox chunk = tdi_chunk_box(run->chunk_x, run->chunk_y), part = tdi_cell_box_meet(cells, chunk);
+    const tdi_CellBox chunk = tdi_chunk_box(run->chunk_x, run->chunk_y),
+                      part = tdi_cell_box_meet(cells, chunk);
     if (!memcmp(&part, &chunk, sizeof part))
         return tdi_run_print(run);
     const tdi_CellBox own = {chunk.left, chunk.top + run->first / TDI_CHUNK_SIDE, chunk.right,
@@ -195,7 +196,8 @@ static uint64_t print_within(const tdi_TileRun *run, tdi_CellBox cells) {
 uint64_t tdi_tilemap_print(const tdi_Tilemap *tilemap, int layer, tdi_CellBox cells) {
     const td_List *list = &tilemap->edits->runs;
     const tdi_TileRun *runs = list->items;
-    const tdi_CellBox box = tdi_cell_box_meet(cells, tdi_cell_box_meet(tilemap->edits->reach, tdi_tilemap_reach(tilemap)));
+    const tdi_CellBox box =
+        tdi_cell_box_meet(cells, tdi_cell_box_meet(tilemap->edits->reach, tdi_tilemap_reach(tilemap)));
     if (!list->count || tdi_cell_box_is_empty(box))
         return 0;
     const uint32_t key = layer < 0 ? 0 : tdi_layer_key(tilemap->map, layer);

@@ -20,7 +20,8 @@ bool tdi_tilemap_declare_state(Sim *sim) {
     static const td_Field showing[] = {
         TD_FIELD(tdi_LayerShowing, layer, TD_U32), TD_FIELD(tdi_LayerShowing, is_visible, TD_U32), {0}};
     const td_Type runs = list_of(sim, &(td_TypeDef){"td.tile_run", sizeof(tdi_TileRun), run});
-    const td_Type showings = list_of(sim, &(td_TypeDef){"td.layer_showing", sizeof(tdi_LayerShowing), showing});
+    const td_Type showings =
+        list_of(sim, &(td_TypeDef){"td.layer_showing", sizeof(tdi_LayerShowing), showing});
     const td_Type box = td_array_of(&sim->world, TD_I32, 4);
     const td_Field edits[] = {
         TD_FIELD(tdi_TileEdits, map, TD_ASSET),   TD_FIELD(tdi_TileEdits, print, TD_U64),

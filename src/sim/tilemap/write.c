@@ -57,8 +57,9 @@ static bool put_runs(Fill *fill, int chunk_x, int chunk_y, const uint64_t values
             end++;
         if (value == UNEDITED || (value == fill->value && restores(fill, own, first, end)))
             continue;
-        const tdi_TileRun run = {(int16_t)chunk_y,        (int16_t)chunk_x,        fill->key,      (uint16_t)first,
-                                 (uint16_t)(end - first), (uint32_t)(value >> 32), (uint32_t)value};
+        const tdi_TileRun run = {(int16_t)chunk_y, (int16_t)chunk_x,        fill->key,
+                                 (uint16_t)first,  (uint16_t)(end - first), (uint32_t)(value >> 32),
+                                 (uint32_t)value};
         if (!td_array_push(&fill->runs, &run))
             return false;
         fill->print += tdi_run_print(&run);
@@ -94,11 +95,16 @@ bool tdi_tilemap_fill(td_World *world, const tdi_Tilemap *tilemap, tdi_TileEdits
     const tdi_Map *map = tilemap->map;
     const uint32_t key = tdi_layer_key(map, layer);
     const int first = tdi_runs_find(&edits->runs, tdi_chunk_of(box.left), tdi_chunk_of(box.top), key);
-    Fill fill = {map,   tdi_map_layer(map, layer),
-                 &edits->runs, box,
-                 key,   cell,
-                 value_of(map, cell), first,
-                 td_array(world->foundation->general, sizeof(tdi_TileRun)), edits->print};
+    Fill fill = {map,
+                 tdi_map_layer(map, layer),
+                 &edits->runs,
+                 box,
+                 key,
+                 cell,
+                 value_of(map, cell),
+                 first,
+                 td_array(world->foundation->general, sizeof(tdi_TileRun)),
+                 edits->print};
     bool done = true;
     for (int y = tdi_chunk_of(box.top); done && y <= tdi_chunk_of(box.bottom - 1); y++)
         for (int x = tdi_chunk_of(box.left); done && x <= tdi_chunk_of(box.right - 1); x++)

@@ -49,7 +49,8 @@ static void begin(Drawing drawing) {
     start(drawing);
     tdi_canvas_set_assets(canvas, game->assets);
     past = td_past_create(world);
-    assert_ok(td_past_watch(past, TD_TILE_MAP) && td_past_watch(past, TD_SHAPE) && td_past_watch(past, TD_TRANSFORM));
+    assert_ok(td_past_watch(past, TD_TILE_MAP) && td_past_watch(past, TD_SHAPE) &&
+              td_past_watch(past, TD_TRANSFORM));
 }
 
 static void read_shot(void) {
@@ -105,14 +106,16 @@ TEST(draws_flips_edits_and_frames_and_remakes_only_what_changed) {
 }
 
 TEST(layers_lie_among_shapes_and_follow_the_entity) {
-    begin((Drawing){".#\n", .before = "<layer name='under' width='2' height='1' opacity='0.5' tintcolor='#00ffff'>"
-                                      "<data encoding='csv'>8,8</data></layer>"});
+    begin((Drawing){".#\n", .before =
+                                "<layer name='under' width='2' height='1' opacity='0.5' tintcolor='#00ffff'>"
+                                "<data encoding='csv'>8,8</data></layer>"});
     const td_Entity shape = td_spawn(world, 0);
     const td_Transform pose = td_transform_at(td_vec2(3, -1));
     assert_ok(td_add(world, shape, TD_TRANSFORM, &pose) && td_add(world, shape, TD_SHAPE, NULL));
     ((td_Shape *)td_get_mut(world, shape, TD_SHAPE))->layer = 5;
     ((td_TileMap *)td_get_mut(world, map, TD_TILE_MAP))->layer = 5;
-    *(td_Transform *)td_get_mut(world, map, TD_TRANSFORM) = (td_Transform){.position = {1, 0}, .scale = {2, 2}};
+    *(td_Transform *)td_get_mut(world, map, TD_TRANSFORM) =
+        (td_Transform){.position = {1, 0}, .scale = {2, 2}};
     draw_plainly();
     assert_int_equal(pixel_at(46, 16), 0xffffffffu);
     assert_int_equal(pixel_at(49, 16), tile_colour(WALL, 2));
@@ -161,18 +164,33 @@ static void draw_whole(TestGame *corpus, const char *path, tdi_MapViewing viewin
     viewing.map = game_id(corpus, path);
     tdi_canvas_set_assets(canvas, corpus->assets);
     assert_ok(tdi_canvas_begin(canvas, (int)size.x, (int)size.y, 1));
-    assert_ok(td_canvas_set_camera(canvas, (td_Camera){{middle.x * scale, -middle.y * scale}, td_vec2_scale(size, scale)}));
+    assert_ok(td_canvas_set_camera(
+        canvas, (td_Camera){{middle.x * scale, -middle.y * scale}, td_vec2_scale(size, scale)}));
     assert_ok(td_canvas_set_space(canvas, TD_SPACE_WORLD) && tdi_canvas_draw_map(canvas, &viewing));
     tdi_canvas_end(canvas);
     read_shot();
     tdi_canvas_set_assets(canvas, NULL);
 }
 
+TEST(a_map_without_a_world_shows_its_tile_objects) {
+    cook_drawing((Drawing){
+        "....\n....\n",
+        .before = "<objectgroup name='things'>"
+                  "<object id='1' gid='8' x='16' y='32' width='32' height='32'/>"
+                  "<object id='2' gid='1' x='8' y='0' width='16' height='16' rotation='90'/></objectgroup>"});
+    draw_whole(game, MAP, (tdi_MapViewing){0});
+    assert_int_equal(pixel_at(8, 0), tile_colour(WALL, 2));
+    assert_int_equal(pixel_at(20, 0), tile_colour(COIN, 0));
+    assert_int_equal(pixel_at(47, 31), tile_colour(COIN, 3));
+    draw_whole(game, MAP, (tdi_MapViewing){.hides_objects = true});
+    assert_int_equal(pixel_at(20, 0), BLACK);
+}
+
 TEST(the_corpus_looks_as_it_does_in_tiled) {
     static const char *const maps[][2] = {
         {"flame/oversized_tiles_orthogonal", ""},
         {"flame/dungeon_animation_isometric", ".t250"},
-        {"bevy_ecs_tiled/maps/hexagonal/finite_flat_top_even", ".noobjects"},
+        {"bevy_ecs_tiled/maps/hexagonal/infinite_flat_top_odd", ".noobjects"},
         {"tiled-examples/hexagonal-mini", ""},
         {"tiled-examples/isometric_grass_and_water", ""},
         {"tiled-examples/isometric_staggered_grass_and_water", ""},
@@ -191,7 +209,8 @@ TEST(the_corpus_looks_as_it_does_in_tiled) {
         snprintf(path, sizeof path, CORPUS "/%s%s.expected.png", maps[i][0], maps[i][1]);
         tdi_Pixels expected = read_picture(path);
         for (size_t at = 0; at < 4 * (size_t)expected.width * (size_t)expected.height; at++)
-            expected.rgba[at] = at % 4 == 3 ? 255 : (uint8_t)((expected.rgba[at] * expected.rgba[at | 3] + 127) / 255);
+            expected.rgba[at] =
+                at % 4 == 3 ? 255 : (uint8_t)((expected.rgba[at] * expected.rgba[at | 3] + 127) / 255);
         assert_like_pixels(&shot, &expected, path, 2);
         free(expected.rgba);
     }
@@ -204,6 +223,7 @@ int main(void) {
         cmocka_unit_test_teardown(layers_lie_among_shapes_and_follow_the_entity, end_past),
         cmocka_unit_test_teardown(an_image_repeats_and_lags_behind_the_camera, end_past),
         cmocka_unit_test_teardown(there_are_no_seams_at_any_zoom_and_far_out_the_work_is_bounded, end_past),
+        cmocka_unit_test(a_map_without_a_world_shows_its_tile_objects),
         cmocka_unit_test_teardown(the_corpus_looks_as_it_does_in_tiled, end_past),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

@@ -116,7 +116,7 @@ static bool keep_bare_parts(Tracing *tracing, int owner, const Ray *ray, tdi_Spo
             ray->direction,
             {-1, -1},
             solid_at(tracing, owner)->is_one_way,
- solid_at(tracing, owner)->is_line,
+            solid_at(tracing, owner)->is_line,
             is_in(tracing->patch, inside)};
         if (is_in(tracing->outer, middle) && is_bare(tracing, owner, along(middle, normal, PROBE), inside) &&
             !td_array_push(&tracing->edges, &edge))
@@ -245,8 +245,8 @@ static tdi_Spot beyond(const Tracing *tracing, int index, int end) {
     const Edge *other = edge->neighbours[end] < 0 ? NULL : &edges[edge->neighbours[end]];
     const tdi_Spot at = edge->ends[end], way = edge->direction;
     const double side = tracing->cell_side, onward = end ? side : -side;
-    const bool is_behind_line =
-        other && other->is_line && !edge->is_line && turn_between(end ? edge : other, end ? other : edge) < -0.5;
+    const bool is_behind_line = other && other->is_line && !edge->is_line &&
+                                turn_between(end ? edge : other, end ? other : edge) < -0.5;
     if (!other || is_behind_line)
         return along(along(at, way, onward), (tdi_Spot){-way.y, way.x}, side);
     if (edge->is_one_way && !is_ground(other))
