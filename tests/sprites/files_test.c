@@ -17,6 +17,11 @@ static const td_Data *find(const td_Data *data, const char *path) {
     return data;
 }
 
+static int frame_at(const tdi_Sheet *sheet, const tdi_SheetTag *tag, uint32_t milliseconds) {
+    const tdi_Timeline line = tdi_sheet_timeline(sheet, *tag);
+    return tdi_timeline_frame(&line, milliseconds);
+}
+
 static void put_property(Ase *ase, const char *name, int type) {
     ase_text(ase, name);
     ase_put(ase, "2", type);
@@ -137,7 +142,7 @@ TEST(a_picture_is_cut_as_its_settings_say) {
     assert_frame(sheet, 1, b, 0);
     assert_frame(sheet, 2, g, g);
     assert_int_equal(tdi_sheet_frame(sheet, 2)->start, 47);
-    assert_int_equal(tdi_sheet_frame_at(sheet, tdi_sheet_tag(sheet, TD_ID("up")), 7), 2);
+    assert_int_equal(frame_at(sheet, tdi_sheet_tag(sheet, TD_ID("up")), 7), 2);
 
     static const char *const wrong[][2] = {
         {"{\"sheet\": 3}", "settings:1: sheet is 3"},
@@ -244,8 +249,7 @@ TEST(damaged_files_are_cooked_or_refused) {
 static void read_all(const tdi_Sheet *sheet, td_Random *random) {
     const tdi_SheetTag *tags = TDI_SLICE_AT(tdi_SheetTag, sheet, sheet->tags);
     for (uint32_t i = 0; i < sheet->tags.count; i++)
-        assert_in_range(tdi_sheet_frame_at(sheet, &tags[i], td_random_u32(random) % 3000), tags[i].first,
-                        tags[i].last);
+        assert_in_range(frame_at(sheet, &tags[i], td_random_u32(random) % 3000), tags[i].first, tags[i].last);
     for (uint32_t i = 0; i < sheet->slices.count; i++)
         tdi_sheet_key(sheet, TDI_SLICE_AT(tdi_SheetSlice, sheet, sheet->slices) + i, INT32_MAX);
     assert_refused(tdi_sheet_refuse_tag(sheet, "x", 1) || tdi_sheet_refuse_slice(sheet, "x", 1),

@@ -24,6 +24,11 @@ const td_Data *td_sheet(const td_World *world, td_Asset sheet) {
                  : NULL;
 }
 
+static bool check_seconds(double seconds) {
+    return (seconds >= 0 && seconds <= MAX_SECONDS) ||
+           td_error_set("seconds is %s; expected 0 to 1e12", TDI_F64_TEXT(seconds));
+}
+
 int td_sheet_frame_at(const td_World *world, td_Asset sheet, td_StringId tag, double seconds) {
     const tdi_Asset *asset = TDI_GIVEN(world) ? find_sheet(world, __func__, sheet) : NULL;
     if (!asset)
@@ -32,12 +37,13 @@ int td_sheet_frame_at(const td_World *world, td_Asset sheet, td_StringId tag, do
     const tdi_SheetTag *played = tag ? tdi_sheet_tag(asset->bytes, tag) : &whole;
     if (!played)
         tdi_sheet_refuse_tag(asset->bytes, asset->entry->path, tag);
-    else if (!(seconds >= 0 && seconds <= MAX_SECONDS))
-        td_error_set("seconds is %s; expected 0 to 1e12", TDI_F64_TEXT(seconds));
-    else // A time such as 0.3 may lie just short of the millisecond that is meant.
-        return tdi_sheet_frame_at(asset->bytes, played, (uint64_t)(seconds * 1000 + 1e-4));
-    refuse(world, __func__);
-    return -1;
+    if (!played || !check_seconds(seconds)) {
+        refuse(world, __func__);
+        return -1;
+    }
+    const tdi_Timeline line = tdi_sheet_timeline(asset->bytes, *played);
+    // A time such as 0.3 may lie just short of the millisecond that is meant.
+    return tdi_timeline_frame(&line, (uint64_t)(seconds * 1000 + 1e-4));
 }
 
 static td_Vec2 middle_of(tdi_Area area) {

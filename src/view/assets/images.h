@@ -33,7 +33,8 @@ typedef struct tdi_PictureQuad {
     td_Vec2 half_x, half_y;      // from there to the middles of the source's right and bottom edges
     td_Vec2 source, source_size; // in the picture as it was drawn
     tdi_Paint paint;
-    bool is_silhouette; // the picture counts as white, and gives only its alpha
+    const tdi_PictureSource *known; // tdi_picture_source() of `source`, to save time; may be null
+    bool is_silhouette;             // the picture counts as white, and gives only its alpha
 } tdi_PictureQuad;
 
 // Culls, counts and batches it.

@@ -47,7 +47,8 @@ void tdi_picture_add(td_Canvas *canvas, const tdi_Picture *picture, const tdi_Pi
     td_Vec2 reach = {td_absf(x.x) + td_absf(y.x), td_absf(x.y) + td_absf(y.y)};
     if (!tdi_canvas_admit(canvas, quad->centre, reach))
         return;
-    tdi_PictureSource source = tdi_picture_source(picture, quad->source, quad->source_size);
+    tdi_PictureSource source =
+        quad->known ? *quad->known : tdi_picture_source(picture, quad->source, quad->source_size);
     td_Vec2 top = td_vec2_sub(quad->centre, y), bottom = td_vec2_add(quad->centre, y);
     td_Vec2 first = source.top_left, last = source.bottom_right, low = source.low, high = source.high;
     low.x -= quad->is_silhouette ? TDI_SILHOUETTE : 0;

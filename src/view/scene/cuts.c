@@ -21,6 +21,7 @@ typedef struct Cut {
     bool is_shown;
     tdi_Picture picture;
     td_Vec2 source, source_size;
+    tdi_PictureSource texels;
     td_Vec2 own_size;     // of the whole, in metres
     td_Vec2 centre, half; // of the source within the whole, from its top left corner, 0 to 1
 } Cut;
@@ -116,19 +117,26 @@ static Cut make_cut(td_Canvas *canvas, Key key) {
                                          : cut_tile(canvas, asset->bytes, (int)key.frame);
 }
 
-static const Cut *find_cut(td_Canvas *canvas, Key key) {
+static __attribute__((noinline)) const Cut *seek_cut(td_Canvas *canvas, Key key, int *place) {
     td_HashMap *found = &canvas->scene.cuts.found;
+    const Cut *cut = td_hash_map_get(found, &key);
+    if (!cut) {
+        Cut made = make_cut(canvas, key);
+        if (made.is_shown)
+            made.texels = tdi_picture_source(&made.picture, made.source, made.source_size);
+        cut = td_hash_map_put(found, &key, &made);
+    }
+    *place = cut ? (int)(cut - (const Cut *)found->values.items) : 0;
+    return cut;
+}
+
+static const Cut *find_cut(td_Canvas *canvas, Key key) {
+    const td_HashMap *found = &canvas->scene.cuts.found;
     int *guess = &canvas->scene.cuts.recent[(key.image + (uint64_t)key.frame) % TDI_RECENT_CUTS];
     const Key *keys = found->keys.items;
     if (*guess < found->keys.count && keys[*guess].image == key.image && keys[*guess].frame == key.frame)
         return (const Cut *)found->values.items + *guess;
-    const Cut *cut = td_hash_map_get(found, &key);
-    if (!cut) {
-        Cut made = make_cut(canvas, key);
-        cut = td_hash_map_put(found, &key, &made);
-    }
-    *guess = cut ? (int)(cut - (const Cut *)found->values.items) : 0;
-    return cut;
+    return seek_cut(canvas, key, guess);
 }
 
 // The look's tint takes its share from the picture's colours, and a silhouette in that tint is added.
@@ -163,9 +171,10 @@ void tdi_draw_sprite(td_Canvas *canvas, const td_Sprite *sprite, const td_Transf
         .half_y = td_vec2_scale(down, sprite->flip_y ? -half.y : half.y),
         .source = cut->source,
         .source_size = cut->source_size,
+        .known = &cut->texels,
     };
     td_Colour tint = sprite->tint;
-    float sum = quad.centre.x + quad.centre.y + half.x + half.y + tint.r + tint.g + tint.b + tint.a;
+    float sum = (size.x + size.y) + ((tint.r + tint.g) + (tint.b + tint.a));
     if (sum - sum == 0)
         paint(canvas, cut, &quad, tint, look);
 }

@@ -2,6 +2,7 @@
 #include "sprites/frames.h"
 #include "view/picture.h"
 
+#include "host/files/png_file.h"
 #include "host/run/view/game_view.h"
 #include "tandem/tandem.h"
 #include "view/assets/images.h"
@@ -157,6 +158,30 @@ TEST(lua_draws_a_frame_or_a_tag_at_a_time) {
     assert_at(0.5, 3.5, 0, 51, 0);
 }
 
+TEST(a_tile_of_a_map_is_a_sprite_and_plays_by_the_game_clock) {
+    char path[TDI_MAX_PATH];
+    uint32_t tiles[] = {RED_DOT, GREEN_DOT, BLUE_DOT};
+    assert_ok(tdi_path_format(path, "%s/tiles.png", game->folder) &&
+              tdi_png_write(path, &(tdi_Pixels){3, 1, (uint8_t *)tiles}));
+    game_write(game, "level.tmx",
+               "<map orientation='orthogonal' width='1' height='1' tilewidth='1' tileheight='1'>"
+               "<tileset firstgid='1' name='t' tilewidth='1' tileheight='1' tilecount='3' columns='3'>"
+               "<image source='tiles.png' width='3' height='1'/><tile id='0'><animation>"
+               "<frame tileid='0' duration='100'/><frame tileid='2' duration='100'/>"
+               "</animation></tile></tileset></map>");
+    assert_cooks(game, "level.tmx");
+    show("td.start(function() for i = 1, 2 do\n"
+         "    td.spawn { Transform = { position = td.vec2(i, 0) }, Sprite = { image = 'level.tmx', frame = i "
+         "} }\n"
+         "end end)\n");
+    assert_at(1, 0, 255, 0, 0);
+    assert_at(2, 0, 0, 255, 0);
+    assert_float_equal(ink(), 100, 0.01);
+    assert_ok(td_engine_advance(engine, 8) && td_engine_advance(engine, 0));
+    assert_at(1, 0, 0, 0, 255);
+    assert_at(2, 0, 0, 255, 0);
+}
+
 static bool is_seen(td_Assets *assets, td_Sprite sprite) {
     draw_one(sprite, (td_Transform){.scale = {1, 1}});
     tdi_assets_tidy(assets);
@@ -192,6 +217,7 @@ int main(void) {
         VIEW_TEST(entities_draw_themselves_by_layer_with_their_looks),
         VIEW_TEST(sprites_of_one_atlas_take_one_draw_call),
         VIEW_TEST(lua_draws_a_frame_or_a_tag_at_a_time),
+        VIEW_TEST(a_tile_of_a_map_is_a_sprite_and_plays_by_the_game_clock),
         VIEW_TEST(nothing_blinks_while_frames_load_or_are_swapped),
     };
     return cmocka_run_group_tests(tests, open_canvas, close_canvas);

@@ -77,14 +77,25 @@ static inline tdi_SheetTag tdi_sheet_whole(const tdi_Sheet *sheet) {
 bool tdi_sheet_refuse_tag(const tdi_Sheet *sheet, const char *path, td_StringId id);
 bool tdi_sheet_refuse_slice(const tdi_Sheet *sheet, const char *path, td_StringId id);
 
-// The milliseconds after which a tag starts again. A ping-pong shows the frame at each turn only once.
-uint32_t tdi_sheet_length(const tdi_Sheet *sheet, const tdi_SheetTag *tag);
+// In one loop.
+static inline uint16_t tdi_tag_passes(const tdi_SheetTag *tag) {
+    return tag->is_ping_pong && tag->first < tag->last ? 2 : 1;
+}
 
-// The milliseconds after which its repeats are over; UINT64_MAX if it has no end.
-uint64_t tdi_sheet_end(const tdi_Sheet *sheet, const tdi_SheetTag *tag);
+// A tag in milliseconds. A ping-pong shows the frame at each turn only once.
+typedef struct tdi_Timeline {
+    tdi_SheetTag tag;
+    const tdi_SheetFrame *frames; // the sheet's
+    uint32_t pass;                // once over its frames
+    uint32_t turn;                // the last frame of the first pass
+    uint32_t length;              // of one loop
+    uint64_t end;                 // of its repeats; UINT64_MAX for none
+} tdi_Timeline;
+
+tdi_Timeline tdi_sheet_timeline(const tdi_Sheet *sheet, tdi_SheetTag tag);
 
 // The frame that it shows after so long. When it is over it stays on the last.
-int tdi_sheet_frame_at(const tdi_Sheet *sheet, const tdi_SheetTag *tag, uint64_t milliseconds);
+int tdi_timeline_frame(const tdi_Timeline *line, uint64_t milliseconds);
 
 // Writes a whole frame, of the sheet's width and height, in the form of a loaded picture. It waits for the
 // frame's picture, which must have been cooked at full size.

@@ -34,7 +34,7 @@ static tdi_Node *describe_tag(const tdi_SheetDraft *draft, const tdi_Sheet *shee
               tdi_node_append(draft->arena, record, "direction",
                               tdi_node_text(draft->arena, draft->origin, direction)) &&
               set_integer(draft, record, "repeats", tag->repeats) &&
-              set_number(draft, record, "seconds", tdi_sheet_length(sheet, tag) / 1000.0);
+              set_number(draft, record, "seconds", tdi_sheet_timeline(sheet, *tag).length / 1000.0);
     return ok ? record : NULL;
 }
 
