@@ -34,7 +34,7 @@ static inline size_t fuzz_damage(td_Random *random, void *bytes, size_t size, si
             length = length > size - at || td_random_chance(random, 0.1f) ? size - at : length;
             memmove(data + at, data + at + length, size - at - length);
             size -= length;
-        } else if (size + strlen(word) <= capacity) {
+        } else if (capacity > size && strlen(word) <= capacity - size) {
             memmove(data + at + strlen(word), data + at, size - at);
             for (; *word; size++)
                 data[at++] = (uint8_t)*word++;

@@ -131,7 +131,7 @@ static void draw_bar(const Preview *preview) {
     const tdi_Subject *subject = preview->subject;
     td_Vec2 screen = td_canvas_size(preview->canvas);
     float top = screen.y - BAR_HEIGHT + 5;
-    char caption[512];
+    char caption[600];
     snprintf(caption, sizeof caption, "%.200s   %s%s", tdi_path_last_part(subject->path), preview->exhibit.caption,
              preview->page.caption);
     td_TextStyle style = {18, {0.9f, 0.92f, 0.95f, 1}}, faint = {18, {0.55f, 0.6f, 0.68f, 1}, TD_ALIGN_RIGHT};
