@@ -66,7 +66,8 @@ TEST(a_lower_rate_keeps_low_tones_and_folds_no_high_ones_back) {
 TEST(damaged_sounds_are_refused) {
     TestGame *game = game_with_wave();
     assert_refused(game_try(game, "a.WAV", "a.WAV", &wave, sizeof wave / 2), "a.WAV: the file ends too soon");
-    assert_refused(game_try(game, "a.WAV", "a.WAV", "no sound at all", 15), "a.WAV: it cannot be read as a sound");
+    assert_refused(game_try(game, "a.WAV", "a.WAV", "no sound at all", 15),
+                   "a.WAV: it cannot be read as a sound");
     td_Random random = td_random_stream(2);
     for (int round = fuzz_rounds(100); round > 0; round--) {
         struct Wave damaged = wave;
@@ -86,7 +87,9 @@ TEST(real_files_cook) {
     static const struct {
         const char *path;
         uint32_t rate, channels, frames;
-    } files[] = {{"flac/60 - mono audio.flac", 44100, 1, 227247}, {"kenney-platformer/coin.ogg", 44100, 2, 12643}, {"kenney-interface/click_002.wav", 44100, 1, 512}};
+    } files[] = {{"flac/60 - mono audio.flac", 44100, 1, 227247},
+                 {"kenney-platformer/coin.ogg", 44100, 2, 12643},
+                 {"kenney-interface/click_002.wav", 44100, 1, 512}};
     TestGame *game = game_open(CORPUS);
     for (int i = 0; i < TD_COUNT(files); i++) {
         assert_cooks(game, files[i].path);

@@ -31,7 +31,8 @@ typedef struct Command {
 
 #define MAX_FLAGS 32
 
-extern const Command check_command, cook_command, new_command, preview_command, replay_command, run_command, test_command;
+extern const Command check_command, cook_command, new_command, preview_command, replay_command, run_command,
+    test_command;
 
 // Such as "test GAME [FILTER]". It lasts until the next call.
 const char *synopsis(const Command *command);

@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&new_command,  &run_command,   &replay_command,
-                                          &test_command, &check_command, &preview_command, &cook_command};
+static const Command *const commands[] = {&new_command,   &run_command,     &replay_command, &test_command,
+                                          &check_command, &preview_command, &cook_command};
 
 static void print_help(FILE *stream) {
     fprintf(stream, "Usage: tandem COMMAND [FLAG...]\n\n");

@@ -27,8 +27,10 @@ static bool paint(const tdi_Subject *subject, td_Allocator *arena, tdi_Pixels *p
     if (subject->kind == TD_ASSET_SHEET)
         return paint_sheet(subject, asset->bytes, arena, pixels);
     if (subject->kind == TD_ASSET_MAP)
-        return tdi_map_paint(subject->assets, subject->id,
-                             (tdi_MapPainting){options->milliseconds, options->hides_objects}, arena, pixels);
+        return tdi_map_paint(
+            subject->assets, subject->id,
+            (tdi_MapPainting){options->milliseconds, options->hides_objects, options->is_complete}, arena,
+            pixels);
     const tdi_ImageNote *note = tdi_image_note(asset->entry);
     *pixels = (tdi_Pixels){note->stored_width, note->stored_height, (uint8_t *)asset->bytes};
     return true;
@@ -38,9 +40,10 @@ static bool show(tdi_Subject *subject) {
 #if TANDEM_HAS_VIEW
     return tdi_preview_show(subject);
 #else
-    return td_error_set("%s: this tandem was built without the view, so it previews only pictures, sheets and "
-                        "maps, with --screenshot",
-                        subject->path);
+    return td_error_set(
+        "%s: this tandem was built without the view, so it previews only pictures, sheets and "
+        "maps, with --screenshot",
+        subject->path);
 #endif
 }
 
@@ -49,7 +52,8 @@ static bool take_screenshot(tdi_Subject *subject) {
         return show(subject);
     tdi_Arena arena = tdi_arena(TDI_MAX_COOKING_MEMORY);
     tdi_Pixels pixels;
-    bool written = paint(subject, &arena.allocator, &pixels) && tdi_png_write(subject->options->screenshot, &pixels);
+    bool written =
+        paint(subject, &arena.allocator, &pixels) && tdi_png_write(subject->options->screenshot, &pixels);
     tdi_arena_free(&arena);
     return written;
 }

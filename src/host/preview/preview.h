@@ -9,6 +9,7 @@ typedef struct tdi_PreviewOptions {
     const char *profile;    // null for the file as it was made
     uint64_t milliseconds;  // that animations have played
     bool hides_objects;
+    bool is_complete; // see tdi_MapPainting
 } tdi_PreviewOptions;
 
 // Mistakes in the files are logged. A screenshot is still written if there is anything to show.

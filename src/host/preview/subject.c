@@ -67,7 +67,8 @@ static tdi_Node *read_settings(const tdi_Subject *subject, td_Allocator *arena) 
                               "\"sound_rate\": 192000, \"compression\": 0}}";
     char path[TDI_MAX_PATH];
     size_t size;
-    char *text = tdi_path_format(path, "%s/" TDI_MANIFEST_FILE, subject->folder) ? tdi_file_read(path, &size) : NULL;
+    char *text =
+        tdi_path_format(path, "%s/" TDI_MANIFEST_FILE, subject->folder) ? tdi_file_read(path, &size) : NULL;
     tdi_Node *manifest = tdi_node_parse(arena, TDI_MANIFEST_FILE, text ? text : "{}", text ? size : 2);
     free(text);
     tdi_Node *settings = tdi_node_get(manifest, "assets");
@@ -75,7 +76,8 @@ static tdi_Node *read_settings(const tdi_Subject *subject, td_Allocator *arena) 
         settings = tdi_node(arena, manifest->origin, TD_DATA_RECORD);
     if (!settings || subject->options->profile)
         return settings;
-    return tdi_node_set(arena, settings, "profiles", tdi_node_parse(arena, TDI_MANIFEST_FILE, own, strlen(own)))
+    return tdi_node_set(arena, settings, "profiles",
+                        tdi_node_parse(arena, TDI_MANIFEST_FILE, own, strlen(own)))
                ? settings
                : NULL;
 }
@@ -104,7 +106,8 @@ bool tdi_subject_cook(tdi_Subject *subject) {
     tdi_cook_result_free(subject->result);
     subject->result = result;
     for (int i = 0; i < result->problem_count; i++)
-        td_log(result->problems[i].is_warning ? TD_LOG_WARNING : TD_LOG_ERROR, "%s", result->problems[i].message);
+        td_log(result->problems[i].is_warning ? TD_LOG_WARNING : TD_LOG_ERROR, "%s",
+               result->problems[i].message);
     if (!tdi_assets_mount(subject->assets, result->packs, result->pack_count, NULL))
         return false;
     subject->id = tdi_assets_find(subject->assets, subject->path);

@@ -14,7 +14,7 @@ typedef struct tdi_Subject {
     td_Assets *assets;
     tdi_CookResult *result;
     int64_t cooked_ns; // as tdi_watch_date() gave it before the last cook
-    td_Asset id; // 0 until it has cooked
+    td_Asset id;       // 0 until it has cooked
     td_AssetKind kind;
 } tdi_Subject;
 

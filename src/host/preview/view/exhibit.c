@@ -21,6 +21,7 @@
 #define CHECK_SIZE 12 // screen units
 #define MAX_LABELS 500
 
+static const td_Query placed = {{{TD_TRANSFORM, TD_WITH}}};
 static const td_Colour mark_colour = {1, 0.85f, 0.3f, 0.9f};
 
 static void include_box(tdi_Exhibit *exhibit, const td_Transform *pose, td_Vec2 low, td_Vec2 high) {
@@ -54,16 +55,17 @@ static void include_entity(tdi_Exhibit *exhibit, td_Entity entity) {
     const td_Shape *shape = td_get(exhibit->world, entity, TD_SHAPE);
     const td_TileMap *tiles = td_get(exhibit->world, entity, TD_TILE_MAP);
     const tdi_Map *map = tiles ? load(exhibit, tiles->map, TD_ASSET_MAP) : NULL;
-    td_Vec2 half = !shape                          ? td_vec2(0, 0)
+    td_Vec2 half = !shape                        ? td_vec2(0, 0)
                    : shape->kind == TD_SHAPE_BOX ? td_vec2_scale(shape->size, 0.5f)
-                                                   : td_vec2(shape->radius, shape->radius);
+                                                 : td_vec2(shape->radius, shape->radius);
     include_box(exhibit, pose, td_vec2_scale(half, -1), half);
     if (sprite) {
         td_Vec2 size = size_of(exhibit, sprite), low = td_vec2_mul(size, td_vec2_scale(sprite->pivot, -1));
         include_box(exhibit, pose, low, td_vec2_add(low, size));
     }
     if (map) {
-        tdi_PixelBox box = tdi_map_picture_bounds(map);
+        tdi_PixelBox box =
+            map->is_infinite ? tdi_map_bounds(map, tdi_map_cells(map)) : tdi_map_picture_bounds(map);
         td_Vec2 scale = {1 / map->pixels_per_metre, -1 / map->pixels_per_metre};
         include_box(exhibit, pose, td_vec2_mul(box.low, scale), td_vec2_mul(box.high, scale));
     }
@@ -77,8 +79,9 @@ static void include_batch(td_World *world, const td_Batch *batch) {
 
 static td_Entity spawn(td_World *world, td_Type component, const void *value) {
     td_Entity entity = td_spawn(world, 0);
-    return entity && td_add(world, entity, TD_TRANSFORM, NULL) && td_add(world, entity, component, value) ? entity
-                                                                                                          : 0;
+    return entity && td_add(world, entity, TD_TRANSFORM, NULL) && td_add(world, entity, component, value)
+               ? entity
+               : 0;
 }
 
 static bool spawn_sheet(tdi_Exhibit *exhibit, const td_Sprite *sprite, int choice) {
@@ -88,12 +91,13 @@ static bool spawn_sheet(tdi_Exhibit *exhibit, const td_Sprite *sprite, int choic
         return false;
     int count = (int)sheet->tags.count + 1, index = (choice % count + count) % count;
     const char *tag =
-        index ? TDI_SLICE_AT(char, sheet, TDI_SLICE_AT(tdi_SheetTag, sheet, sheet->tags)[index - 1].name) : NULL;
+        index ? TDI_SLICE_AT(char, sheet, TDI_SLICE_AT(tdi_SheetTag, sheet, sheet->tags)[index - 1].name)
+              : NULL;
     td_Animation animation = td_animation_defaults();
     animation.tag = tag ? td_id(tag) : 0;
     animation.mode = TD_PLAY_LOOP;
-    snprintf(exhibit->caption, sizeof exhibit->caption, "%d by %d, %u frames, %d tags: playing %.100s", sheet->width,
-             sheet->height, sheet->frames.count, count - 1, tag ? tag : "all");
+    snprintf(exhibit->caption, sizeof exhibit->caption, "%d by %d, %u frames, %d tags: playing %.100s",
+             sheet->width, sheet->height, sheet->frames.count, count - 1, tag ? tag : "all");
     return td_add(exhibit->world, entity, TD_ANIMATION, &animation);
 }
 
@@ -133,15 +137,15 @@ bool tdi_exhibit_open(tdi_Exhibit *exhibit, const tdi_Subject *subject, int tag,
     td_WorldOptions options = td_world_defaults();
     options.assets = subject->assets;
     options.undo_interval = 0;
-    *exhibit = (tdi_Exhibit){td_world_create(&options), .low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY},
-                             .moves = subject->kind != TD_ASSET_IMAGE};
+    *exhibit = (tdi_Exhibit){td_world_create(&options), .low = {INFINITY, INFINITY},
+                             .high = {-INFINITY, -INFINITY}, .moves = subject->kind != TD_ASSET_IMAGE};
     exhibit->past = exhibit->world ? td_past_create(exhibit->world) : NULL;
     static const td_Type shown[] = {TD_TRANSFORM, TD_SHAPE, TD_SPRITE, TD_TILE_MAP, TD_MAP_OBJECT};
     bool ok = exhibit->past && td_animation_install(exhibit->world);
     for (int i = 0; i < TD_COUNT(shown); i++)
         ok = ok && td_past_watch(exhibit->past, shown[i]);
     if (!ok || !spawn_subject(exhibit, subject, tag, hides_objects) ||
-        !td_query_each(exhibit->world, (td_Term[]){td_with(TD_TRANSFORM), {0}}, include_batch, exhibit))
+        !td_query_each(exhibit->world, &placed, include_batch, exhibit))
         return false;
     if (!(exhibit->low.x < exhibit->high.x || exhibit->low.y < exhibit->high.y))
         include_box(exhibit, &(td_Transform){.scale = {1, 1}}, td_vec2(-1, -1), td_vec2(1, 1));
@@ -191,7 +195,8 @@ typedef struct Marker {
 static void draw_mark(Marker *marker, td_Vec2 centre, td_Vec2 size, float angle, const char *name) {
     float least = 6 * marker->pixel;
     size = td_vec2(td_maxf(td_absf(size.x), least), td_maxf(td_absf(size.y), least));
-    td_draw_boxes(marker->canvas, &(td_DrawBox){centre, size, mark_colour, angle, .outline = marker->pixel}, 1);
+    td_draw_boxes(marker->canvas, &(td_DrawBox){centre, size, mark_colour, angle, .outline = marker->pixel},
+                  1);
     if (name && *name && marker->labels++ < MAX_LABELS)
         td_draw_text(marker->canvas, name, td_vec2(centre.x, centre.y + size.y / 2 + 18 * marker->pixel),
                      (td_TextStyle){16 * marker->pixel, mark_colour, TD_ALIGN_CENTRE});
@@ -211,8 +216,10 @@ static void mark_batch(td_World *world, const td_Batch *batch) {
             td_Slice slice;
             if (td_sprite_slice(world, sprite, given->id, &slice) && slice.size.x > 0)
                 draw_mark(marker,
-                          td_affine_point(td_affine_from_pose(pose->position, pose->angle, pose->scale), slice.centre),
-                          td_vec2_mul(slice.size, pose->scale), pose->angle, TDI_SLICE_AT(char, sheet, given->name));
+                          td_affine_point(td_affine_from_pose(pose->position, pose->angle, pose->scale),
+                                          slice.centre),
+                          td_vec2_mul(slice.size, pose->scale), pose->angle,
+                          TDI_SLICE_AT(char, sheet, given->name));
         }
     }
 }
@@ -223,7 +230,7 @@ void tdi_exhibit_draw(const tdi_Exhibit *exhibit, td_Canvas *canvas, bool marks)
     Marker marker = {exhibit, canvas, 1 / td_camera_scale(td_canvas_camera(canvas), td_canvas_size(canvas))};
     if (marks) {
         td_draw_physics(canvas, TD_SHOW_COLLIDERS);
-        td_query_each(exhibit->world, (td_Term[]){td_with(TD_TRANSFORM), {0}}, mark_batch, &marker);
+        td_query_each(exhibit->world, &placed, mark_batch, &marker);
     }
     tdi_scene_end(canvas);
 }

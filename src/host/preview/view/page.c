@@ -12,7 +12,8 @@
 #define MARGIN 16.0f
 #define BYTES_A_ROW 16
 
-static const td_Colour ink = {0.88f, 0.9f, 0.94f, 1}, accent = {0.45f, 0.75f, 1, 1}, stripe = {1, 1, 1, 0.04f};
+static const td_Colour ink = {0.88f, 0.9f, 0.94f, 1}, accent = {0.45f, 0.75f, 1, 1},
+                       stripe = {1, 1, 1, 0.04f};
 
 static td_TextStyle style_of(bool is_heading) {
     return (td_TextStyle){TDI_PAGE_LINE - 2, is_heading ? accent : ink, .bold = is_heading};
@@ -139,15 +140,17 @@ static void place_columns(tdi_Page *page, const td_Canvas *canvas) {
 }
 
 bool tdi_page_open(tdi_Page *page, const tdi_Subject *subject, const td_Canvas *canvas) {
-    *page = (tdi_Page){tdi_arena(TDI_MAX_COOKING_MEMORY), td_array(td_system_allocator(), sizeof(tdi_PageCell))};
+    *page =
+        (tdi_Page){tdi_arena(TDI_MAX_COOKING_MEMORY), td_array(td_system_allocator(), sizeof(tdi_PageCell))};
     const tdi_Asset *asset = tdi_assets_need(subject->assets, subject->id, subject->kind);
     if (!asset)
         return false;
     if (subject->kind == TD_ASSET_SOUND) {
         const tdi_SoundNote *note = tdi_sound_note(asset->entry);
         uint64_t milliseconds = (uint64_t)note->frames * 1000 / note->rate;
-        snprintf(page->caption, sizeof page->caption, "%s s, %u Hz, %s", TDI_F64_TEXT((double)milliseconds / 1000),
-                 note->rate, note->channels == 1 ? "mono" : "stereo");
+        snprintf(page->caption, sizeof page->caption, "%s s, %u Hz, %s",
+                 TDI_F64_TEXT((double)milliseconds / 1000), note->rate,
+                 note->channels == 1 ? "mono" : "stereo");
         return true;
     }
     bool laid = subject->kind == TD_ASSET_TABLE ? lay_out_table(page, tdi_tree_root(asset->bytes))
@@ -201,8 +204,8 @@ void tdi_page_draw(const tdi_Page *page, const tdi_Subject *subject, td_Canvas *
         if (top < -TDI_PAGE_LINE || top > screen.y)
             continue;
         if (cell->column == 0 && cell->row % 2)
-            td_draw_box(canvas, td_vec2(screen.x / 2, top + TDI_PAGE_LINE / 2), td_vec2(screen.x, TDI_PAGE_LINE), 0,
-                        stripe);
+            td_draw_box(canvas, td_vec2(screen.x / 2, top + TDI_PAGE_LINE / 2),
+                        td_vec2(screen.x, TDI_PAGE_LINE), 0, stripe);
         td_draw_text(canvas, cell->text, td_vec2(page->starts[cell->column] - scroll->x, top),
                      style_of(cell->is_heading));
     }

@@ -79,10 +79,12 @@ static void move_camera(Preview *preview, td_Vec2 from, float zoom) {
 }
 
 static void press(Preview *preview, td_Key key) {
-    int across = (key == TD_KEY_RIGHT) - (key == TD_KEY_LEFT), down = (key == TD_KEY_DOWN) - (key == TD_KEY_UP);
+    int across = (key == TD_KEY_RIGHT) - (key == TD_KEY_LEFT),
+        down = (key == TD_KEY_DOWN) - (key == TD_KEY_UP);
     int pages = (key == TD_KEY_PAGE_DOWN) - (key == TD_KEY_PAGE_UP);
     preview->scroll.x += 4 * TDI_PAGE_LINE * (float)across;
-    preview->scroll.y += TDI_PAGE_LINE * (float)down + 0.8f * td_canvas_size(preview->canvas).y * (float)pages;
+    preview->scroll.y +=
+        TDI_PAGE_LINE * (float)down + 0.8f * td_canvas_size(preview->canvas).y * (float)pages;
     preview->quits |= key == TD_KEY_ESCAPE;
     preview->is_fitted |= key == TD_KEY_F;
     preview->is_paused ^= key == TD_KEY_SPACE;
@@ -132,15 +134,16 @@ static void draw_bar(const Preview *preview) {
     td_Vec2 screen = td_canvas_size(preview->canvas);
     float top = screen.y - BAR_HEIGHT + 5;
     char caption[600];
-    snprintf(caption, sizeof caption, "%.200s   %s%s", tdi_path_last_part(subject->path), preview->exhibit.caption,
-             preview->page.caption);
+    snprintf(caption, sizeof caption, "%.200s   %s%s", tdi_path_last_part(subject->path),
+             preview->exhibit.caption, preview->page.caption);
     td_TextStyle style = {18, {0.9f, 0.92f, 0.95f, 1}}, faint = {18, {0.55f, 0.6f, 0.68f, 1}, TD_ALIGN_RIGHT};
-    td_draw_box(preview->canvas, td_vec2(screen.x / 2, screen.y - BAR_HEIGHT / 2), td_vec2(screen.x, BAR_HEIGHT), 0,
-                td_colour(0.06f, 0.07f, 0.09f, 1));
+    td_draw_box(preview->canvas, td_vec2(screen.x / 2, screen.y - BAR_HEIGHT / 2),
+                td_vec2(screen.x, BAR_HEIGHT), 0, td_colour(0.06f, 0.07f, 0.09f, 1));
     td_draw_text(preview->canvas, caption, td_vec2(10, top), style);
     const char *hint = subject->options->screenshot ? NULL : hints[subject->kind];
-    if (hint && td_text_measure(preview->canvas, caption, style).x + td_text_measure(preview->canvas, hint, faint).x <
-                    screen.x - 40)
+    if (hint &&
+        td_text_measure(preview->canvas, caption, style).x + td_text_measure(preview->canvas, hint, faint).x <
+            screen.x - 40)
         td_draw_text(preview->canvas, hint, td_vec2(screen.x - 10, top), faint);
 }
 
