@@ -208,7 +208,7 @@ static bool gather(Planner *planner) {
     tdi_CookOptions *options = &planner->plan->options;
     options->folder = keep(planner, manifest->folder);
     options->cache = cache_in_home(planner);
-    planner->sources = tdi_sources_open(manifest->folder, options->cache, false);
+    planner->sources = tdi_sources_open_for_paths(manifest->folder, options->cache);
     if (!planner->sources)
         return false;
     digest(planner, manifest->file.text);

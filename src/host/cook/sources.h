@@ -13,6 +13,9 @@ typedef struct tdi_Sources tdi_Sources;
 // the list is only read. With `leaves_no_trace` there is no list, and paths may leave the folder.
 tdi_Sources *tdi_sources_open(const char *folder, const char *cache, bool leaves_no_trace);
 
+// The same, sooner, where ids do not matter: it does not see that files have exchanged their names.
+tdi_Sources *tdi_sources_open_for_paths(const char *folder, const char *cache);
+
 typedef struct tdi_Found {
     // From the game's folder, as it is now; after a failure, where it was sought, or "".
     char path[TD_MAX_ASSET_PATH];

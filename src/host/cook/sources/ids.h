@@ -21,6 +21,7 @@ typedef struct tdi_Ids {
     tdi_FileTree *tree;                   // which keeps the records and their text
     td_Array records;                     // of pointers
     td_HashMap by_id, by_path, by_former; // of pointers; paths go by their hashes
+    bool has_moves;                       // since it was read
 } tdi_Ids;
 
 tdi_Ids tdi_ids(tdi_FileTree *tree);

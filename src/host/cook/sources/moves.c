@@ -215,6 +215,7 @@ static void settle(Search *search) {
         seeker->record->is_listed = !file || !file->claimer || file->claimer == seeker;
         seeker->record->hash = file ? file->print.hash : seeker->record->hash;
     }
+    search->ids->has_moves = moves > 0;
     if (moves > MOST_LOGGED)
         td_log(TD_LOG_INFO, "%d more files have moved", moves - MOST_LOGGED);
 }

@@ -1,6 +1,8 @@
 #include "host/cook/sources.h"
 
 #include "base/assets/path.h"
+#include "base/platform/overwrite.h"
+#include "base/platform/process.h"
 #include "base/platform/thread.h"
 #include "host/assets/names.h"
 #include "host/cook/pattern.h"
@@ -22,24 +24,43 @@ struct tdi_Sources {
     const char *text;  // of the game's list as it was read, or null
 };
 
-static bool read_list(tdi_Sources *sources) {
+static bool read_own_list(tdi_Sources *sources) {
     char path[TDI_MAX_PATH];
-    bool is_in_game = tdi_file_tree_at(&sources->tree, TDI_ID_LIST);
-    if (!is_in_game && !sources->cache)
+    if (!tdi_file_tree_at(&sources->tree, TDI_ID_LIST))
         return true;
-    if (!tdi_path_format(path, "%s/" TDI_ID_LIST, is_in_game ? sources->tree.folder : sources->cache))
-        return false;
-    char *text = tdi_text_file_read(path);
-    if (!text)
-        return !is_in_game;
-    sources->text = is_in_game ? tdi_file_tree_keep(&sources->tree, text) : NULL;
-    bool ok = tdi_ids_parse(&sources->ids, is_in_game ? TDI_ID_LIST : path, text);
+    char *text =
+        tdi_path_format(path, "%s/" TDI_ID_LIST, sources->tree.folder) ? tdi_text_file_read(path) : NULL;
+    bool ok = text && (sources->text = tdi_file_tree_keep(&sources->tree, text)) &&
+              tdi_ids_parse(&sources->ids, TDI_ID_LIST, text);
     free(text);
-    return ok || !is_in_game;
+    return ok;
 }
 
-static bool follow_moves(tdi_Sources *sources) {
+// The cache keeps a copy, for when the game's own is lost.
+static bool read_list(tdi_Sources *sources) {
     char path[TDI_MAX_PATH];
+    if (!read_own_list(sources))
+        return false;
+    bool is_lost = sources->cache && sources->ids.records.count == 0;
+    char *text =
+        is_lost && tdi_path_format(path, "%s/" TDI_ID_LIST, sources->cache) ? tdi_text_file_read(path) : NULL;
+    if (text)
+        tdi_ids_parse(&sources->ids, path, text);
+    free(text);
+    return true;
+}
+
+static bool lacks_a_file(tdi_Sources *sources) {
+    for (int i = 0; i < sources->ids.records.count; i++)
+        if (!tdi_file_tree_at(&sources->tree, tdi_ids_at(&sources->ids, i)->path))
+            return true;
+    return false;
+}
+
+static bool follow_moves(tdi_Sources *sources, bool wants_ids) {
+    char path[TDI_MAX_PATH];
+    if (!wants_ids && !lacks_a_file(sources))
+        sources->cache = NULL;
     if (!sources->cache || sources->ids.records.count == 0)
         return true;
     sources->prints = tdi_prints_read(tdi_path_format(path, "%s/" PRINTS, sources->cache) ? path : NULL);
@@ -53,7 +74,7 @@ static void destroy(tdi_Sources *sources) {
     free(sources);
 }
 
-tdi_Sources *tdi_sources_open(const char *folder, const char *cache, bool leaves_no_trace) {
+static tdi_Sources *open_folder(const char *folder, const char *cache, bool leaves_no_trace, bool wants_ids) {
     tdi_Sources *sources = calloc(1, sizeof *sources);
     if (!sources) {
         td_error_set("%s: out of memory", folder);
@@ -64,11 +85,19 @@ tdi_Sources *tdi_sources_open(const char *folder, const char *cache, bool leaves
     bool ok = tdi_file_tree_open(&sources->tree, folder, leaves_no_trace);
     if (ok && !leaves_no_trace)
         ok = (!cache || (sources->cache = tdi_file_tree_keep(&sources->tree, cache))) && read_list(sources) &&
-             follow_moves(sources);
+             follow_moves(sources, wants_ids);
     if (ok)
         return sources;
     destroy(sources);
     return NULL;
+}
+
+tdi_Sources *tdi_sources_open(const char *folder, const char *cache, bool leaves_no_trace) {
+    return open_folder(folder, cache, leaves_no_trace, true);
+}
+
+tdi_Sources *tdi_sources_open_for_paths(const char *folder, const char *cache) {
+    return open_folder(folder, cache, false, false);
 }
 
 static const tdi_Place *file_at(tdi_Sources *sources, const char *path) {
@@ -250,16 +279,30 @@ void tdi_sources_note(tdi_Sources *sources, const char *path, uint64_t hash) {
     tdi_mutex_unlock(&sources->lock);
 }
 
-// The cache keeps a copy, for when the game's own is lost.
+// Only a move is worth waiting for the disk: all else can be found out again.
+static void replace_list(const tdi_Sources *sources, const char *folder, const tdi_TextBuilder *text) {
+    char path[TDI_MAX_PATH], draft[TDI_MAX_PATH];
+    if (!tdi_path_format(path, "%s/" TDI_ID_LIST, folder) ||
+        !tdi_path_format(draft, "%s/." TDI_ID_LIST "-%x", folder, (unsigned)tdi_process_id()))
+        return;
+    if (sources->ids.has_moves) {
+        tdi_file_write(path, text->data, text->length);
+        return;
+    }
+    FILE *file = tdi_file_overwrite(draft);
+    if (file && !(tdi_file_close(file, draft, fwrite(text->data, 1, text->length, file) == text->length) &&
+                  tdi_file_rename(draft, path)))
+        tdi_file_remove(draft);
+}
+
 static void write_list(tdi_Sources *sources, const tdi_TextBuilder *text) {
     char path[TDI_MAX_PATH];
     bool has_changed = !sources->text || strcmp(sources->text, text->data) != 0;
-    if (has_changed && tdi_path_format(path, "%s/" TDI_ID_LIST, sources->tree.folder))
-        tdi_file_write(path, text->data, text->length);
+    if (has_changed)
+        replace_list(sources, sources->tree.folder, text);
     if ((!has_changed && !sources->prints.has_news) || !tdi_folder_make(sources->cache))
         return;
-    if (tdi_path_format(path, "%s/" TDI_ID_LIST, sources->cache))
-        tdi_file_write(path, text->data, text->length);
+    replace_list(sources, sources->cache, text);
     if (tdi_path_format(path, "%s/" PRINTS, sources->cache))
         tdi_prints_write(&sources->prints, path);
 }
