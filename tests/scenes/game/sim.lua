@@ -2,7 +2,7 @@
 local Walker = td.component("Walker", { pace = 0.25, purse = 0, seen = 0 })
 local Coin = td.component("Coin", { worth = 1 })
 local Nest = td.component("Nest", { hatched = 0 })
-local Bat = td.component("Bat", { life = 1, cargo = td.entity(), nest = td.entity(), name = td.text() })
+local Bat = td.component("Bat", { life = 1, cargo = td.entity(), nest = td.entity(), name = "" })
 
 td.system("walk", function()
     for _, walker, at in td.query(Walker, td.Transform) do
