@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-enum { ENTITIES = 100000 };
+enum {
+    ENTITIES = 100000
+};
 
 void write_text(const char *folder, const char *name, const char *text) {
     char path[TDI_MAX_PATH];
@@ -29,8 +31,9 @@ td_Assets *cook_afresh(const char *folder, const char *root, size_t budget) {
 }
 
 static void write_big_scene(const char *folder) {
-    write_text(folder, "assets/crate.prefab.json",
-               "{\"Transform\": {}, \"Shape\": {\"kind\": \"box\", \"colour\": \"#ff8000\"}, \"Collider\": {}}");
+    write_text(
+        folder, "assets/crate.prefab.json",
+        "{\"Transform\": {}, \"Shape\": {\"kind\": \"box\", \"colour\": \"#ff8000\"}, \"Collider\": {}}");
     tdi_TextBuilder text = {td_system_allocator()};
     for (int i = 0; i < ENTITIES; i++)
         tdi_text_printf(&text,
@@ -85,7 +88,8 @@ static double time_spawns(void *user) {
     const Spawning *way = user;
     static td_Entity entities[ENTITIES];
     td_World *world = create_world(way->assets);
-    td_Prefab prefab = td_prefab(world, "Crate", (td_Value[]){{TD_TRANSFORM}, {TD_SHAPE}, {TD_COLLIDER}, {0}});
+    td_Prefab prefab =
+        td_prefab(world, "Crate", (td_Value[]){{TD_TRANSFORM}, {TD_SHAPE}, {TD_COLLIDER}, {0}});
     td_Asset file = way->assets ? td_asset_find(way->assets, "assets/crate.prefab.json") : 0;
     uint64_t start = 0;
     for (int round = 0; round < 2; round++) { // the first makes room
@@ -117,7 +121,8 @@ static void bench_big_scene(Bench *bench, const char *folder) {
     if (bench_workload(bench, "Spawn a prefab", "ns an entity")) {
         td_Assets *assets = cook_afresh(folder, "assets/crate.prefab.json", 0);
         Spawning ways[] = {{NULL, 1}, {assets, 1}, {NULL, 1000}, {assets, 1000}};
-        const char *names[] = {"Declared", "From a file", "Declared, 1,000 at once", "From a file, 1,000 at once"};
+        const char *names[] = {"Declared", "From a file", "Declared, 1,000 at once",
+                               "From a file, 1,000 at once"};
         for (int i = 0; i < TD_COUNT(ways); i++)
             bench_ours(bench, names[i], time_spawns, &ways[i]);
         bench_measure(bench);
@@ -127,8 +132,8 @@ static void bench_big_scene(Bench *bench, const char *folder) {
 
 int main(int argc, char **argv) {
     char folder[TDI_MAX_PATH], assets[TDI_MAX_PATH];
-    REQUIRE(tdi_folder_make_temporary("tandem-bench", folder) && tdi_path_format(assets, "%s/assets", folder) &&
-            tdi_folder_make(assets));
+    REQUIRE(tdi_folder_make_temporary("tandem-bench", folder) &&
+            tdi_path_format(assets, "%s/assets", folder) && tdi_folder_make(assets));
     Bench *bench = bench_begin("streaming", argc, argv);
     if (bench_workload(bench, "Walk", "ms a frame"))
         bench_walk(bench, folder);

@@ -20,7 +20,7 @@ enum {
     SIDE = 512,      // of its picture
     PROPS = 200,     // in each chunk: sprites, of which a quarter are solid
     BUDGET = 32 << 20,
-    STILL = 200, // frames before the walk
+    STILL = 200,                         // frames before the walk
     FRAMES = (COLUMNS - 1) * CHUNK_SIZE, // at a metre each
 };
 
@@ -42,7 +42,8 @@ static const char rules[] = "td.system('walk', function()\n"
 static void write_picture(const char *folder, int number, int side) {
     static uint32_t pixels[SIDE * SIDE];
     for (int i = 0; i < side * side; i++)
-        pixels[i] = 0xff000000 | (uint32_t)tdi_mix64((uint64_t)number << 32 | (i / side / 4 * side + i % side / 4));
+        pixels[i] =
+            0xff000000 | (uint32_t)tdi_mix64((uint64_t)number << 32 | (i / side / 4 * side + i % side / 4));
     char path[TDI_MAX_PATH];
     REQUIRE(tdi_path_format(path, "%s/assets/%d.png", folder, number) &&
             tdi_png_write(path, &(tdi_Pixels){side, side, (uint8_t *)pixels}));
@@ -61,8 +62,8 @@ static void write_world(const char *folder) {
             tdi_text_printf(&text,
                             ",\n\"%d-%d\": {\"Transform\": {\"position\": [%d, %d]}, "
                             "\"Sprite\": {\"image\": \"assets/%d.png\", \"layer\": %d}%s}",
-                            chunk, i, x + (i ? i % 16 * 2 : 16), y + (i ? i / 16 * 2 : 16), i ? -1 : chunk, i > 0,
-                            i % 4 == 1 ? ", \"Collider\": {}" : "");
+                            chunk, i, x + (i ? i % 16 * 2 : 16), y + (i ? i / 16 * 2 : 16), i ? -1 : chunk,
+                            i > 0, i % 4 == 1 ? ", \"Collider\": {}" : "");
     }
     write_picture(folder, -1, 16);
     tdi_text_append(&text, "}}");

@@ -7,6 +7,7 @@
 
 enum {
     STEADY_COMPRESSION = 6,      // for what does not depend on the profile
+    LARGE_PRODUCT = 4 << 20,     // bytes, from which that is the quickest level instead
     MOST_MEGABYTES_AT_WORK = 64, // of sources, unless there is only one
 };
 
@@ -92,9 +93,10 @@ static bool store_product(tdi_Cooking *cooking, const tdi_Product *product, tdi_
     if (!lane->packer && !(lane->packer = tdi_packer_create()))
         return false;
     bool follows_profile = cooking->knows_profile && !tdi_asset_kind_is_simulated(product->kind);
-    int level = product->is_compressed ? 0
-                : follows_profile      ? cooking->profile->compression
-                                       : STEADY_COMPRESSION;
+    int level = product->is_compressed           ? 0
+                : follows_profile                ? cooking->profile->compression
+                : product->size >= LARGE_PRODUCT ? 1
+                                                 : STEADY_COMPRESSION;
     tdi_TextBuilder stored = {td_system_allocator()};
     bool ok = tdi_packer_store(lane->packer, product->bytes, product->size, level, &made->entry, &stored);
     if (ok) {

@@ -57,7 +57,7 @@ void tdi_json_close(tdi_JsonFile *file) {
 
 // Jansson has accepted the text, so none of the scanning below can meet its end too soon.
 
-const char *tdi_json_skip_value(const char *at) {
+static const char *skip_value(const char *at) {
     if (!strchr("\"[{", *at))
         return at + strcspn(at, SPACE ",]}");
     int depth = 0;
@@ -75,7 +75,7 @@ const char *tdi_json_skip_value(const char *at) {
 static const char *nth_value(const char *container, int index) {
     const char *at = container + 1 + strspn(container + 1, SPACE);
     for (int i = 0; i < index; i++) {
-        at = tdi_json_skip_value(at);
+        at = skip_value(at);
         at += strspn(at, SPACE ",:");
     }
     return at;
@@ -149,7 +149,7 @@ bool tdi_json_expected(const tdi_Json *json, const char *format, ...) {
                         : json_is_object(json->value) ? "an object"
                         : json_is_array(json->value)  ? (tdi_json_count(json) ? "a list" : "an empty list")
                                                       : NULL;
-    size_t length = shown ? strlen(shown) : (size_t)(tdi_json_skip_value(json->start) - json->start);
+    size_t length = shown ? strlen(shown) : (size_t)(skip_value(json->start) - json->start);
     if (length > 80)
         length = tdi_utf8_valid_length(json->start, 80);
     return td_error_set("%s:%d: %s is %.*s; expected %s", json->file->name, line_of(json),

@@ -26,9 +26,6 @@ bool tdi_json_open_text(tdi_JsonFile *file, const char *name, const char *text);
 bool tdi_json_open_bytes(tdi_JsonFile *file, const char *name, const void *bytes, size_t size);
 void tdi_json_close(tdi_JsonFile *file);
 
-// What follows the value or key that starts at `at`, in the text of an open file.
-const char *tdi_json_skip_value(const char *at);
-
 tdi_Json tdi_json_root(const tdi_JsonFile *file);
 tdi_Json tdi_json_member(const tdi_Json *object, const char *key);
 

@@ -202,7 +202,8 @@ static bool spawn_copies(Store *store, const Bound *bound, int count, td_Entity 
     const Table *table = spawn_rows(store, bound->groups.items, count, roots);
     for (int place = 1; table && place <= table->column_count; place++) {
         const Column *column = &table->columns[place];
-        for (int i = 0; tdi_type_names_entities(column->type) && i < count; i++)
+        bool names_entities = tdi_type_names_entities(column->type);
+        for (int i = 0; names_entities && i < count; i++)
             if (!tdi_values_take_handles(store->collections, column->type,
                                          tdi_column_at(column, (size_t)table->count - count + i), 1,
                                          (Handles){roots + i, 1}))
