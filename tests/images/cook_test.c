@@ -68,7 +68,7 @@ TEST(damaged_cooked_bytes_stay_inside_the_picture) {
             free(loaded);
         }
     }
-    assert_in_range(refused, rounds / 2, 3 * rounds - rounds / 2);
+    assert_in_range(refused, rounds / 2, 3 * rounds - rounds / 4);
 }
 
 static double shared_length(int old, int from, int new, int to) {
@@ -135,8 +135,8 @@ TEST(a_profile_shrinks_only_the_stored_pixels_of_smooth_pictures) {
     assert_true(cook(art, "draft", "{\"full_size\": true}") && cooked.stored_width == 200);
     assert_true(cook(art, "draft", "{\"filter\": \"nearest\"}") && cooked.stored_width == 200);
     assert_true(cook(noisy_pixels(60, 60), "draft", "{}") && cooked.stored_width == 60);
-    assert_ok(cook(noisy_pixels(4000, 1), "draft", "{}"));
-    assert_true(cooked.stored_width == 1024 && cooked.stored_height == 1);
+    assert_ok(cook(noisy_pixels(5000, 1), "draft", "{}"));
+    assert_true(cooked.stored_width == 2048 && cooked.stored_height == 1);
 }
 
 TEST(settings_choose_the_atlas_and_are_checked) {

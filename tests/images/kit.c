@@ -30,22 +30,17 @@ int draw(int count) {
     return (int)(td_random_u32(&draws) % (uint32_t)count);
 }
 
-int fuzz_rounds(int usual) {
-    const char *times = getenv("TANDEM_FUZZ_ROUNDS");
-    return times ? usual * (int)strtol(times, NULL, 10) : usual;
-}
-
 uint8_t *mutate(const void *bytes, size_t *size) {
-    if (draw(8) == 0)
-        *size = 1 + (size_t)draw((int)*size);
     uint8_t *copy = malloc(*size);
     assert_ok(copy);
     memcpy(copy, bytes, *size);
-    for (int left = 1 + draw(3); left > 0; left--) {
-        uint8_t *byte = &copy[draw(*size > 64 && draw(2) ? 64 : (int)*size)];
-        *byte = (uint8_t)(int[]){0, 255, *byte + 1, *byte - 1, draw(256)}[draw(5)];
-    }
-    return copy;
+    if (draw(2))
+        copy[draw(16)] += draw(2) ? 1 : 255;
+    else
+        *size = fuzz_damage(&draws, copy, *size, *size, NULL);
+    uint8_t *exact = realloc(copy, *size ? *size : 1);
+    assert_ok(exact);
+    return exact;
 }
 
 void fill_pixels(const tdi_Pixels *pixels, int x, int y, int width, int height, uint32_t colour) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/core/text.h"
+#include "support/fuzz.h"
 #include "support/reference.h"
-#include "tandem/random.h"
 
 extern td_Allocator *arena;
 extern char folder[TDI_MAX_PATH];
@@ -18,9 +18,6 @@ const char *path_of(const char *name);
 
 // 0 up to but not including `count`.
 int draw(int count);
-
-// `usual`, or TANDEM_FUZZ_ROUNDS times as many.
-int fuzz_rounds(int usual);
 
 // A copy with a few bytes changed, and sometimes cut short, in a block of just its size. free() it.
 uint8_t *mutate(const void *bytes, size_t *size);

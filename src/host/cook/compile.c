@@ -8,6 +8,8 @@
 enum {
     STEADY_COMPRESSION = 6,      // for what does not depend on the profile
     LARGE_PRODUCT = 4 << 20,     // bytes, from which that is the quickest level instead
+    LARGE_PICTURE = 1 << 20,     // the same for a picture,
+    USUAL_COMPRESSION = 9,       // unless the profile asks for more than this
     MOST_MEGABYTES_AT_WORK = 64, // of sources, unless there is only one
 };
 
@@ -97,6 +99,10 @@ static bool store_product(tdi_Cooking *cooking, const tdi_Product *product, tdi_
                 : follows_profile                ? cooking->profile->compression
                 : product->size >= LARGE_PRODUCT ? 1
                                                  : STEADY_COMPRESSION;
+    // A picture that is still large is a photograph or the like, in which searching finds next to nothing.
+    if (product->kind == TD_ASSET_IMAGE && product->size >= LARGE_PICTURE && level > 1 &&
+        level <= USUAL_COMPRESSION)
+        level = 1;
     tdi_TextBuilder stored = {td_system_allocator()};
     bool ok = tdi_packer_store(lane->packer, product->bytes, product->size, level, &made->entry, &stored);
     if (ok) {

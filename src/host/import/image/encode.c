@@ -117,7 +117,7 @@ static void find_steps(Encoder *encoder) {
     for (size_t at = 1; at < encoder->total;) {
         Match match = find_match(encoder, at);
         if (!match.length) {
-            at++;
+            at += at - done < 256 ? 1 : 5; // hurry through noise: a match is extended backwards
             continue;
         }
         for (; at > done && at > match.distance &&
