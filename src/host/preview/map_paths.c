@@ -36,15 +36,20 @@ static double blocks_between(tdi_Point a, tdi_Point b) {
     return fabs(a.x - b.x) + fabs(a.y - b.y);
 }
 
-// A quarter circle from <1, 0> to <0, 1>, with each of its three steps taken at its own parameter. With those
-// equal it is a point of the curve, and with two values a control point of the part between them.
-static tdi_Point quarter_at(double a, double b, double c) {
-    tdi_Point p[4] = {{1, 0}, {1, KAPPA}, {KAPPA, 1}, {0, 1}};
+// Takes each of the three steps to a curve's point at its own parameter. With those equal it is that point,
+// and with two values a control point of the part between them.
+static tdi_Point curve_at(const tdi_Point points[4], double a, double b, double c) {
+    tdi_Point p[4] = {points[0], points[1], points[2], points[3]};
     const double steps[3] = {a, b, c};
     for (int step = 0; step < 3; step++)
         for (int i = 0; i < 3 - step; i++)
             p[i] = plus(plus((tdi_Point){0, 0}, p[i], 1 - steps[step]), p[i + 1], steps[step]);
     return p[0];
+}
+
+// Of a quarter circle from <1, 0> to <0, 1>.
+static tdi_Point quarter_at(double a, double b, double c) {
+    return curve_at((const tdi_Point[]){{1, 0}, {1, KAPPA}, {KAPPA, 1}, {0, 1}}, a, b, c);
 }
 
 // The parameter for a part of the quarter's angle: between those that give its cosine and its sine.
@@ -139,21 +144,32 @@ static tdi_Point normal_of(tdi_Point a, tdi_Point b) {
     return length > 0 ? (tdi_Point){(b.y - a.y) / length, (a.x - b.x) / length} : (tdi_Point){0, 0};
 }
 
+static bool runs_beside(const tdi_Point curve[4], const tdi_Point other[4], double radius) {
+    for (int i = 1; i < 4; i++) {
+        double t = i / 4.0;
+        tdi_Point gap = plus(curve_at(other, t, t, t), curve_at(curve, t, t, t), -1);
+        tdi_Point ahead = plus(curve_at(curve, t, t, 1), curve_at(curve, t, t, 0), -1);
+        if (fabs(dot(gap, gap) - radius * radius) > FLATNESS * radius * radius ||
+            fabs(dot(gap, ahead)) > FLATNESS * radius * (fabs(ahead.x) + fabs(ahead.y)))
+            return false;
+    }
+    return true;
+}
+
 // Moves the sides of a curve's control polygon outwards; one that turns too sharply for that is split.
 static void curve_beside(Pen *pen, const tdi_Point p[4], double radius, int splits_left) {
-    tdi_Point normals[3] = {normal_of(p[0], p[1]), normal_of(p[1], p[2]), normal_of(p[2], p[3])}, moved[4],
-              halves[7];
-    if (splits_left && fmin(dot(normals[0], normals[1]), dot(normals[1], normals[2])) < 0.25) {
-        split(p, halves);
-        curve_beside(pen, halves, radius, splits_left - 1);
-        curve_beside(pen, halves + 3, radius, splits_left - 1);
-        return;
-    }
-    moved[0] = plus(p[0], normals[0], radius), moved[3] = plus(p[3], normals[2], radius);
+    tdi_Point normals[3] = {normal_of(p[0], p[1]), normal_of(p[1], p[2]), normal_of(p[2], p[3])};
+    tdi_Point moved[4] = {plus(p[0], normals[0], radius), [3] = plus(p[3], normals[2], radius)}, halves[7];
     for (int i = 1; i < 3; i++)
         moved[i] = plus(p[i], plus(normals[i - 1], normals[i], 1),
-                        radius / fmax(1 + dot(normals[i - 1], normals[i]), 0.5));
-    curve_to(pen, moved, MOST_SPLITS);
+                        radius / fmax(1 + dot(normals[i - 1], normals[i]), 0.1));
+    if (!splits_left || runs_beside(p, moved, radius)) {
+        curve_to(pen, moved, MOST_SPLITS);
+        return;
+    }
+    split(p, halves);
+    curve_beside(pen, halves, radius, splits_left - 1);
+    curve_beside(pen, halves + 3, radius, splits_left - 1);
 }
 
 // Anticlockwise on the screen, from 0 to below a whole turn.

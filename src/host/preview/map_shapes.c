@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 #define LINE_WIDTH 2
-#define DOT_WIDTH 8      // at a polygon's first point
+#define DOT_WIDTH 8 // at a polygon's first point
+#define DOT_LENGTH (1 / 63.0)
 #define STAND_IN_SIZE 20 // of a shape that has none
 #define PIN_RADIUS 10
 #define PIN_SWEEP (235 * TD_PI / 180)
@@ -138,7 +139,8 @@ static void draw_points(const Outliner *outliner, const td_Vec2 *points, int cou
     tdi_Path path = placed(outliner, segments, count, is_closed, axes);
     path.count -= !is_closed;
     tdi_Point first = segments[0].points[0];
-    tdi_Segment speck = line(first, (tdi_Point){first.x + 1 / 63.0, first.y});
+    tdi_Segment speck = line(first, (tdi_Point){first.x + outliner->turn.x.x * DOT_LENGTH,
+                                                first.y + outliner->turn.x.y * DOT_LENGTH});
     tdi_Path dot = {&speck, 1, false, path.offset};
     draw_shadow(outliner, path, LINE_WIDTH);
     draw_shadow(outliner, dot, DOT_WIDTH);

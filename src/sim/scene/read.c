@@ -22,8 +22,22 @@ static bool read_asset(const td_Data *data, td_Asset *asset, void *user) {
     return true;
 }
 
+// In Tiled's JSON the members of a class have no types, so an object there is only a number.
+static bool read_object_id(const Binder *binder, int64_t id, td_Entity *entity) {
+    for (int i = 0; id && i < (int)binder->scene->entities.count; i++) {
+        const td_Data *object = td_data_member(tdi_scene_data(binder->scene, i), "MapObject");
+        if (td_data_integer(td_data_member(object, "id"), 0) == id) {
+            *entity = (td_Entity)i + 1;
+            return true;
+        }
+    }
+    return !id;
+}
+
 static bool read_entity(const td_Data *data, td_Entity *entity, void *user) {
     Binder *binder = user;
+    if (td_data_kind(data) == TD_DATA_INTEGER && read_object_id(binder, td_data_integer(data, 0), entity))
+        return true;
     const char *name = td_data_text(data, NULL);
     const tdi_SceneLink *link =
         name ? tdi_scene_link(binder->scene,

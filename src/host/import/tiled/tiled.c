@@ -1,5 +1,6 @@
 #include "host/import/tiled/tiled.h"
 
+#include "base/assets/kinds/scene.h"
 #include "host/import/image/pixels.h"
 #include "host/import/scene/scene.h"
 #include "host/import/tiled/import.h"
@@ -118,7 +119,7 @@ static void import(tdi_TiledImport *in, const tdi_Node *root) {
     if (in->error_count)
         return;
     const tdi_Node *scene = tdi_tiled_scene(in, (const tdi_Map *)in->blob.data, root->origin, properties);
-    if (!in->error_count && !tdi_scene_emit(in->cooking, "scene", scene))
+    if (!in->error_count && !tdi_scene_emit(in->cooking, TDI_MAP_SCENE_PART, scene))
         tdi_tiled_report(in);
     if (!in->error_count)
         tdi_tiled_emit_pictures(in);
