@@ -1,0 +1,10 @@
+if(NOT TANDEM_HOST)
+  return()
+endif()
+
+tandem_tests(scenes_test_shared)
+if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
+  target_compile_definitions(tiled_test_kit INTERFACE IS_SLOW=1)
+else()
+  target_compile_definitions(tiled_test_kit INTERFACE IS_SLOW=0)
+endif()
