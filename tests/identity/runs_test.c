@@ -192,6 +192,26 @@ TEST(each_save_of_a_picture_swaps_it_once_without_a_jump) {
     assert_true(jumps == 0 && live_world() == world);
 }
 
+TEST(a_file_moves_goes_and_comes_back_under_a_running_game) {
+    put_speed_game();
+    start_playing(NULL);
+    td_Asset id = td_asset_find(assets(), "art/hero.png");
+    assert_ok(tdi_file_rename(IN_SCRATCH("game/art"), IN_SCRATCH("game/people")));
+    redate("game");
+    expect_one_load();
+    assert_string_equal(td_asset_path(assets(), id), "people/hero.png");
+    save_picture("game/people/hero.png", 8, 60);
+    expect_one_load();
+    assert_int_equal(red_of("art/hero.png"), 60);
+    assert_ok(tdi_file_remove(IN_SCRATCH("game/people/hero.png")));
+    redate("game/people");
+    expect_one_load();
+    assert_true(td_asset_find(assets(), "art/hero.png") == id && !tdi_assets_entry(assets(), id));
+    save_picture("game/people/hero.png", 8, 70);
+    expect_one_load();
+    assert_int_equal(red_of("art/hero.png"), 70);
+}
+
 TEST(a_half_written_or_bad_file_keeps_the_last_good_version) {
     put_speed_game();
     start_playing(NULL);
@@ -339,6 +359,7 @@ int main(void) {
         RUN_TEST(all_errors_are_told_but_a_missing_picture_is_none),
         RUN_TEST(a_save_and_old_code_survive_a_move),
         RUN_TEST(each_save_of_a_picture_swaps_it_once_without_a_jump),
+        RUN_TEST(a_file_moves_goes_and_comes_back_under_a_running_game),
         RUN_TEST(a_half_written_or_bad_file_keeps_the_last_good_version),
         RUN_TEST(a_window_starts_once_its_assets_are_mended),
         RUN_TEST(new_literals_files_and_settings_are_taken_up),

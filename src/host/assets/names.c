@@ -25,10 +25,14 @@ bool tdi_name_is_c(const char *path) {
     return ENDS_WITH(path, ".c", ".h");
 }
 
+bool tdi_name_is_of_settings(const char *path) {
+    return ENDS_WITH(path, ".settings");
+}
+
 bool tdi_name_is_no_asset(const char *path) {
     return strcmp(path, TDI_MANIFEST_FILE) == 0 || strcmp(path, TDI_ID_LIST) == 0 || tdi_name_is_lua(path) ||
-           tdi_name_is_c(path) ||
-           ENDS_WITH(path, ".settings", "~", "#", ".tmp", ".bak", ".swp", ".orig", "thumbs.db", "desktop.ini",
+           tdi_name_is_c(path) || tdi_name_is_of_settings(path) ||
+           ENDS_WITH(path, "~", "#", ".tmp", ".bak", ".swp", ".orig", "thumbs.db", "desktop.ini",
                      ".tiled-project", ".tiled-session");
 }
 

@@ -5,6 +5,7 @@
 
 bool tdi_name_is_lua(const char *path);
 bool tdi_name_is_c(const char *path);
+bool tdi_name_is_of_settings(const char *path);
 
 // Code, game.json, the list of ids, files of settings, and what editors and systems leave behind.
 bool tdi_name_is_no_asset(const char *path);

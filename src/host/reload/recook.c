@@ -15,10 +15,25 @@ enum {
 
 #define ALERT_LOOK_NS 12000000
 
+// So that code, backups and the list of ids cause no cook as they are saved.
+static uint64_t digest_folder(const char *path) {
+    uint64_t digest = 0;
+    tdi_FolderList list;
+    tdi_folder_list(path, &list);
+    for (int i = 0; i < list.count; i++) {
+        const char *name = list.entries[i].name;
+        if (name[0] != '.' && (!tdi_name_is_no_asset(name) || tdi_name_is_of_settings(name)))
+            digest = tdi_cook_hash_text(digest, name);
+    }
+    tdi_folder_list_free(&list);
+    return digest | 1;
+}
+
 void tdi_recook_init(tdi_Recook *recook, const char *folder, const tdi_RunOptions *options) {
     *recook = (tdi_Recook){.options = *options,
                            .watch = tdi_watch(),
                            .told = td_hash_map(td_system_allocator(), sizeof(td_StringId), 0)};
+    recook->watch.digest_folder = digest_folder;
     snprintf(recook->folder, sizeof recook->folder, "%s", folder);
 }
 
@@ -147,9 +162,10 @@ static tdi_RecookNews finish(tdi_Recook *recook, uint64_t now_ns) {
         td_error_set("%s", recook->error);
         return fail(recook);
     }
-    bool was_waiting = recook->watch.is_waiting;
+    // What it read may have been half written.
+    bool is_outdated = recook->is_stale || recook->watch.is_waiting_for_file;
     watch_batch(recook, batch);
-    if (was_waiting || (recook->is_alert && tdi_watch_is_stirring(&recook->watch))) {
+    if (is_outdated || (recook->is_alert && tdi_watch_is_stirring(&recook->watch))) {
         tdi_batch_free(batch);
         recook->is_stale = true;
         recook->watch.next_look_ns = 0;
@@ -179,10 +195,10 @@ tdi_RecookNews tdi_recook_poll(tdi_Recook *recook, uint64_t now_ns, tdi_Saves *s
     *saves = look(recook, now_ns);
     if (recook->is_cooking)
         return atomic_load(&recook->is_done) ? finish(recook, now_ns) : TDI_RECOOK_BUSY;
-    if (recook->watch.is_waiting)
-        return TDI_RECOOK_BUSY;
     if (recook->is_stale)
-        return start(recook, NULL);
+        return recook->watch.is_waiting ? TDI_RECOOK_BUSY : start(recook, NULL);
+    if (recook->watch.is_waiting_for_file)
+        return TDI_RECOOK_BUSY;
     if (recook->doubtful)
         return now_ns < recook->doubt_ends_ns ? TDI_RECOOK_BUSY : refuse(recook, recook->doubtful);
     return TDI_RECOOK_QUIET;

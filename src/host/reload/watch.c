@@ -17,6 +17,7 @@ typedef struct File {
     unsigned kinds;
     tdi_FileInfo known, seen; // as last reported, and at the last look; zero while missing
     uint64_t seen_since_ns;
+    uint64_t digest; // of a folder, or 0
 } File;
 
 tdi_Watch tdi_watch(void) {
@@ -65,6 +66,8 @@ void tdi_watch_add(tdi_Watch *watch, const char *path, unsigned kinds, int64_t r
     File file = {strdup(path), kinds, look_at(path)};
     if (file.known.modified_ns > read_ns && file.known.modified_ns <= tdi_watch_date())
         file.known.modified_ns = read_ns;
+    else if (file.known.is_folder && watch->digest_folder)
+        file.digest = watch->digest_folder(path);
     file.seen = file.known;
     if (!file.path || !td_array_push(&watch->files, &file)) {
         free(file.path);
@@ -88,8 +91,8 @@ static bool is_whole(const File *file, uint64_t now_ns) {
            (steady_ns >= WRITER_PATIENCE_NS || !tdi_file_is_being_written(file->path));
 }
 
-static bool all_are_whole(const tdi_Watch *watch, uint64_t now_ns) {
-    bool whole = true;
+static void look_at_all(tdi_Watch *watch, uint64_t now_ns) {
+    watch->is_waiting = watch->is_waiting_for_file = false;
     File *files = watch->files.items;
     for (File *file = files; file && file < files + watch->files.count; file++) {
         tdi_FileInfo info = look_at(file->path);
@@ -97,9 +100,19 @@ static bool all_are_whole(const tdi_Watch *watch, uint64_t now_ns) {
             file->seen = info;
             file->seen_since_ns = now_ns;
         }
-        whole = whole && (same(info, file->known) || is_whole(file, now_ns));
+        if (!watch->is_waiting_for_file && !same(info, file->known) && !is_whole(file, now_ns)) {
+            watch->is_waiting = true;
+            watch->is_waiting_for_file = !info.is_folder;
+        }
     }
-    return whole;
+}
+
+static bool matters(const tdi_Watch *watch, File *file) {
+    uint64_t before = file->digest;
+    if (!file->seen.is_folder || !watch->digest_folder)
+        return true;
+    file->digest = watch->digest_folder(file->path);
+    return file->digest != before;
 }
 
 tdi_Saves tdi_watch_poll(tdi_Watch *watch, uint64_t now_ns) {
@@ -108,14 +121,14 @@ tdi_Saves tdi_watch_poll(tdi_Watch *watch, uint64_t now_ns) {
         return saves;
     uint64_t pause_ns = (uint64_t)watch->files.count * LOOK_NS_A_FILE;
     watch->next_look_ns = now_ns + (pause_ns > LOOK_NS ? pause_ns : LOOK_NS);
-    watch->is_waiting = !all_are_whole(watch, now_ns);
+    look_at_all(watch, now_ns);
     File *files = watch->files.items;
     for (int i = 0; !watch->is_waiting && i < watch->files.count; i++) {
         // What is gone or empty stays unreported, so that half of its successor still looks cut.
         if (same(files[i].seen, files[i].known) || !has_contents(files[i].seen))
             continue;
         files[i].known = files[i].seen;
-        saves.kinds |= files[i].kinds;
+        saves.kinds |= matters(watch, &files[i]) ? files[i].kinds : 0;
         if (!files[i].seen.is_folder && saves.count++ == 0)
             saves.first = files[i].path;
     }

@@ -18,7 +18,10 @@ typedef struct tdi_Watch {
     td_HashMap places; // in `files`, by the hash of a path
     int scouted;
     uint64_t next_look_ns;
-    bool is_waiting; // some file has changed, and is not yet whole
+    bool is_waiting;          // some file has changed, and is not yet whole
+    bool is_waiting_for_file; // and it is no folder
+    // Unless null, a folder counts as saved only if this gives another number for it, which is never 0.
+    uint64_t (*digest_folder)(const char *path);
 } tdi_Watch;
 
 typedef struct tdi_Saves {
