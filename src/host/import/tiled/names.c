@@ -1,4 +1,5 @@
 // The names of objects' entities: an object's own where that is unique and fit for a scene, else "#ID".
+#include "base/assets/kinds/scene.h"
 #include "host/import/tiled/import.h"
 
 typedef struct Namer {
@@ -22,7 +23,7 @@ static void count_name(Namer *namer, tdi_TiledObject *object) {
 
 static bool is_fit(const char *name) {
     return name[strspn(name, ".")] && *name != '#' && !strchr(name, '/') &&
-           strcmp(name, TDI_TILED_ROOT_NAME) != 0;
+           strlen(name) <= TDI_MAX_SCENE_NAME && strcmp(name, TDI_TILED_ROOT_NAME) != 0;
 }
 
 static void give_name(Namer *namer, tdi_TiledObject *object) {
