@@ -107,6 +107,7 @@ static void compare_with_libpng(void) {
         const tdi_Asset *asset = load(assets, i);
         bool same = asset->size == (size_t)expected.width * (size_t)expected.height * 4;
         for (size_t at = 3; same && at < asset->size; at += 4)
+            // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): libpng has filled it
             same = ((const uint8_t *)asset->bytes)[at] == expected.rgba[at];
         bench_require(same, "%s differs", asset->entry->path);
         free(expected.rgba);

@@ -2,6 +2,7 @@
 
 #include "support/test.h"
 
+#include <math.h>
 #include <zlib.h>
 
 #define MOST_BYTES (1 << 16)
@@ -141,8 +142,8 @@ tdi_Pixels png_pixels(const Png *png) {
         for (int channel = 0; is_key && channel < channels; channel++)
             is_key = samples[channel] == big_endian(&png->transparency[2 * (size_t)channel], 2);
         for (int part = 0; part < 3; part++)
-            out[part] = (uint8_t)(samples[channels > 2 ? part : 0] * 255.0 / most + 0.5);
-        out[3] = is_key ? 0 : channels % 2 ? 255 : (uint8_t)(samples[channels - 1] * 255.0 / most + 0.5);
+            out[part] = (uint8_t)lround(samples[channels > 2 ? part : 0] * 255.0 / most);
+        out[3] = is_key ? 0 : channels % 2 ? 255 : (uint8_t)lround(samples[channels - 1] * 255.0 / most);
     }
     return pixels;
 }

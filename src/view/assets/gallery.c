@@ -21,7 +21,7 @@ typedef struct Versions {
 } Versions;
 
 static bool is_version(const tdi_Copy *copy, const tdi_AssetEntry *entry) {
-    return copy->hash == entry->hash && memcmp(&copy->note, entry->note, sizeof copy->note) == 0;
+    return copy->hash == entry->hash && tdi_notes_match(&copy->note, entry->note);
 }
 
 static void forget(tdi_Gallery *gallery, tdi_Copy **place) {

@@ -43,6 +43,10 @@ struct tdi_Gallery {
     uint8_t strip[4 * TDI_STRIP_PIXELS];
 };
 
+static inline bool tdi_notes_match(const void *a, const void *b) {
+    return memcmp(a, b, TDI_ASSET_NOTE_SIZE) == 0;
+}
+
 // Gives it its place in a page, or else a texture. It may take the very place of `former`, which may be null.
 bool tdi_copy_house(tdi_Gallery *gallery, tdi_Copy *copy, const tdi_Copy *former);
 

@@ -58,7 +58,7 @@ static bool has_room(const tdi_Page *page, const tdi_ImageNote *note, const tdi_
     tdi_Copy *const *members = (tdi_Copy *const *)page->members.items;
     for (int i = 0; i < page->members.count; i++) {
         const tdi_ImageNote *other = &members[i]->note;
-        bool gives_way = members[i] == former && memcmp(other, note, sizeof *note) == 0;
+        bool gives_way = members[i] == former && tdi_notes_match(other, note);
         if (other->is_smooth != note->is_smooth || (overlap(other, note) && !gives_way))
             return false;
     }

@@ -54,7 +54,7 @@ static bool choose_size(tdi_Cooking *cooking, tdi_ImageNote *note) {
     if (!full || !full->flag) {
         const tdi_Profile *profile = tdi_cooking_profile(cooking);
         if (note->is_smooth && side > NEVER_SCALED) {
-            stored = (int)((float)side * profile->texture_scale + 0.5f);
+            stored = (int)((float)side * profile->texture_scale * 2 + 1) / 2;
             stored = stored < NEVER_SCALED ? NEVER_SCALED : stored;
         }
         if (profile->max_texture_size > 0 && stored > profile->max_texture_size)

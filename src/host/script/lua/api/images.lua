@@ -12,8 +12,8 @@ local size = require("ffi").new("float[2]")
 ---@param in_metres boolean
 ---@return td.Vec2
 local function size_of(path, where, in_metres)
-    if not native.tdi_lua_image_size(vm.handle, require("data.assets").argument(path, where, "path"), in_metres,
-        size) then
+    local id = require("data.assets").argument(path, where, "path")
+    if not native.tdi_lua_image_size(vm.handle, id, in_metres, size) then
         vm.raise()
     end
     return (vectors.vec2(size[0], size[1]))
