@@ -39,6 +39,8 @@ bool tdi_sprite_declare_types(td_World *world) {
         TD_FIELD(td_Sprite, size, TD_VEC2, .range = "0.."),
         TD_FIELD(td_Sprite, pivot, TD_VEC2, "<0.5, 0.5>"),
         TD_FIELD(td_Sprite, tint, TD_COLOUR, "<1, 1, 1, 1>"),
+        TD_FIELD(td_Sprite, y_sort_offset, TD_F32),
+        TD_FIELD(td_Sprite, y_sort, TD_BOOL),
         TD_FIELD(td_Sprite, flip_x, TD_BOOL),
         TD_FIELD(td_Sprite, flip_y, TD_BOOL),
         {0},

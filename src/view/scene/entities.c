@@ -65,7 +65,7 @@ static void draw_entity(td_Canvas *canvas, const tdi_Drawn *drawn, const td_Tran
         tdi_scene_flush_circles(canvas, &canvas->scene.circles);
     if (kind == TDI_DRAWN_MAP_LAYER)
         tdi_maps_draw_layer(canvas, drawn->entity, drawn->map_layer, pose, look);
-    if (kind == TDI_DRAWN_SPRITE)
+    else
         tdi_draw_sprite(canvas, drawn->sprite, pose, look);
 }
 

@@ -4,6 +4,8 @@
 #include "sim/world/world.h"
 #include "tandem/query.h"
 
+#include <string.h>
+
 #define DIGIT_BITS 8
 #define DIGITS (1 << DIGIT_BITS)
 
@@ -24,9 +26,11 @@ static void list_batch(const td_Batch *batch, td_Type type, tdi_Drawn *drawn) {
     for (int i = 0; shapes && i < batch->count; i++)
         drawn[i] = (tdi_Drawn){key_of(entities[i], shapes[i].layer, TDI_DRAWN_SHAPE), entities[i],
                                .shape = &shapes[i]};
-    for (int i = 0; sprites && i < batch->count; i++)
-        drawn[i] = (tdi_Drawn){key_of(entities[i], sprites[i].layer, TDI_DRAWN_SPRITE), entities[i],
-                               .sprite = &sprites[i]};
+    for (int i = 0; sprites && i < batch->count; i++) {
+        tdi_DrawnKind kind = sprites[i].y_sort ? TDI_DRAWN_SPRITE_BY_Y : TDI_DRAWN_SPRITE;
+        drawn[i] =
+            (tdi_Drawn){key_of(entities[i], sprites[i].layer, kind), entities[i], .sprite = &sprites[i]};
+    }
 }
 
 static bool gather_type(tdi_Scene *scene, td_Type type) {
@@ -66,9 +70,8 @@ static void sort_by_digit(const tdi_Drawn *from, tdi_Drawn *to, int count, int s
         to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
 }
 
-bool tdi_scene_order(tdi_Scene *scene) {
-    if (!gather(scene))
-        return false;
+// Equal keys keep their order.
+static bool sort(tdi_Scene *scene) {
     int count = scene->order.count;
     uint64_t bits = bits_to_sort(scene->order.items, count);
     if (bits && !td_array_resize(&scene->shuffle, count))
@@ -82,4 +85,33 @@ bool tdi_scene_order(tdi_Scene *scene) {
         scene->shuffle = unsorted;
     }
     return true;
+}
+
+// The higher, the less. It fits below a key's kind.
+static uint32_t rank_of_height(float y) {
+    uint32_t bits;
+    y += 0.0f; // never -0
+    memcpy(&bits, &y, sizeof bits);
+    return (bits >> 31 ? bits : bits ^ INT32_MAX) >> (32 - TDI_DRAWN_KIND_SHIFT);
+}
+
+// Heights take the place of slots, which then only settle ties.
+static bool sort_by_height(tdi_Scene *scene) {
+    tdi_Drawn *drawn = scene->order.items;
+    bool is_needed = false;
+    for (int i = 0; i < scene->order.count; i++) {
+        if (tdi_drawn_kind(&drawn[i]) != TDI_DRAWN_SPRITE_BY_Y)
+            continue;
+        td_Transform pose;
+        if (!td_past_blend(scene->past, &drawn[i].entity, 1, scene->alpha, &pose))
+            return false;
+        drawn[i].key = drawn[i].key >> TDI_DRAWN_KIND_SHIFT << TDI_DRAWN_KIND_SHIFT |
+                       rank_of_height(pose.position.y + drawn[i].sprite->y_sort_offset * pose.scale.y);
+        is_needed = true;
+    }
+    return !is_needed || sort(scene);
+}
+
+bool tdi_scene_order(tdi_Scene *scene) {
+    return gather(scene) && sort(scene) && sort_by_height(scene);
 }

@@ -10,6 +10,7 @@ typedef enum tdi_DrawnKind {
     TDI_DRAWN_MAP_LAYER,
     TDI_DRAWN_SHAPE,
     TDI_DRAWN_SPRITE,
+    TDI_DRAWN_SPRITE_BY_Y,
 } tdi_DrawnKind;
 
 #define TDI_DRAWN_KIND_SHIFT 30
@@ -33,4 +34,5 @@ bool tdi_scene_add_map_layer(tdi_Scene *scene, td_Entity entity, int32_t depth, 
 
 // Adds shapes and sprites to `scene->order`, and sorts it by layer, kind and then the entities' slots. Rows
 // would not do: they change places when another entity dies, and so what overlaps would flicker.
+// Sprites with `y_sort` go by their height first.
 bool tdi_scene_order(tdi_Scene *scene);

@@ -137,6 +137,27 @@ TEST(entities_draw_themselves_by_layer_with_their_looks) {
     assert_int_equal(td_canvas_counts(screen).culled, 1);
 }
 
+TEST(lower_sprites_cover_higher_ones_if_they_are_sorted_by_y) {
+    show("local function pair(x, y, red, black)\n"
+         "    red.image, black.image, black.tint = 'flag.aseprite', 'flag.aseprite', 'black'\n"
+         "    td.spawn { Transform = { position = td.vec2(x, y) }, Sprite = red }\n"
+         "    td.spawn { Transform = { position = td.vec2(x, 0.1) }, Sprite = black }\n"
+         "end\n"
+         "td.start(function()\n"
+         "    pair(-6, -0.1, {}, {})\n"
+         "    pair(-4, -0.1, { y_sort = true }, { y_sort = true })\n"
+         "    pair(-2, 0.05, { y_sort = true }, { y_sort = true })\n"
+         "    pair(0, 0.2, { y_sort = true }, { y_sort = true })\n"
+         "    pair(2, 0.2, { y_sort = true, y_sort_offset = -1 }, { y_sort = true, y_sort_offset = -0.5 })\n"
+         "    pair(4, -0.1, { y_sort = true }, { y_sort = true, layer = 1 })\n"
+         "    pair(6, 0.2, { y_sort = true }, {})\n"
+         "end)\n");
+    assert_ok(td_engine_advance(engine, 2) && td_engine_advance(engine, 0));
+    static const bool is_red[] = {false, true, true, false, true, false, true};
+    for (int i = 0; i < (int)TD_COUNT(is_red); i++)
+        assert_at(2.0f * (float)i - 6.5f, 0.5, is_red[i] ? 255 : 0, 0, 0);
+}
+
 TEST(sprites_of_one_atlas_take_one_draw_call) {
     show("td.start(function() for i = 1, 500 do\n"
          "    td.spawn { Transform = {}, Animation = { milliseconds = i * 7 },\n"
@@ -215,6 +236,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         VIEW_TEST(a_sprite_lies_as_its_fields_and_its_pose_say),
         VIEW_TEST(entities_draw_themselves_by_layer_with_their_looks),
+        VIEW_TEST(lower_sprites_cover_higher_ones_if_they_are_sorted_by_y),
         VIEW_TEST(sprites_of_one_atlas_take_one_draw_call),
         VIEW_TEST(lua_draws_a_frame_or_a_tag_at_a_time),
         VIEW_TEST(a_tile_of_a_map_is_a_sprite_and_plays_by_the_game_clock),

@@ -209,6 +209,9 @@ static void put_sprite(Record entity, const tdi_TiledLayer *layer, const tdi_Map
     put_integer(sprite, "frame", shape->cell & TDI_CELL_NUMBER);
     put_integer(sprite, "layer", layer->cooked.depth);
     put_pair(sprite, "size", td_vec2(fabsf(size.x), fabsf(size.y)));
+    put_flag(sprite, "y_sort", layer->cooked.is_sorted_by_y);
+    if (layer->cooked.is_sorted_by_y)
+        put(sprite, "y_sort_offset", number(entity, -fabsf(size.y) / 2));
     put_flag(sprite, "flip_x", size.x < 0);
     put_flag(sprite, "flip_y", size.y < 0);
     td_Colour tint = layer->cooked.tint;

@@ -314,7 +314,7 @@ local types = {
     td_Space = [[uint32_t]],
     td_Sprite = [[{
         td_Asset image; int32_t frame; int32_t layer; td_Vec2 size; td_Vec2 pivot; td_Colour tint;
-        bool flip_x; bool flip_y;
+        float y_sort_offset; bool y_sort; bool flip_x; bool flip_y;
     }]],
     td_Stage = [[uint32_t]],
     td_StartFunction = [[void]],

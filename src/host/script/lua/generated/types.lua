@@ -447,6 +447,8 @@
 ---@field size td.Vec2 # in metres; default <0, 0>, for the picture's own. With one 0 it keeps its shape
 ---@field pivot td.Vec2 # what lies on the entity: <0, 0> is the bottom left corner; default <0.5, 0.5>
 ---@field tint td.Colour|any # multiplies the picture; default white
+---@field y_sort_offset number # from the entity up to the line that it is sorted by, in metres
+---@field y_sort boolean # of such sprites in a layer, lower ones cover higher ones, as seen from above
 ---@field flip_x boolean
 ---@field flip_y boolean
 
