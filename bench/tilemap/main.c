@@ -4,13 +4,13 @@
 #include "host/cook/cook.h"
 #include "host/files/png_file.h"
 #include "tandem/tandem.h"
-#include "view/render/canvas.h"
+#include "view/assets/images.h"
 #include "view/window.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#define FRAMES 20
+#define FRAMES 10
 #define EDITS 400
 #define BODIES 50
 #define TILE 16
@@ -19,16 +19,18 @@
 typedef struct Size {
     const char *name, *path;
     int width, height;
+    int x, y; // the cell in the middle of the screen, alike within its chunk
 } Size;
 
-static Size sizes[] = {{"4,096 by 4,096", "huge.tmx", 4096, 4096}, {"A screenful", "small.tmx", 80, 45}};
+static Size sizes[] = {{"4,096 by 4,096", "huge.tmx", 4096, 4096, 2048 + 40, 2048 + 22},
+                       {"A screenful", "small.tmx", 80, 45, 40, 22}};
 static td_Assets *assets;
 static tdi_Window *window;
 
 // Rock, in tiles 1 to 4, has caves of the tiles up to 8. The middle of each map is alike.
 static int cell_at(const Size *size, int x, int y) {
-    x -= size->width / 2;
-    y -= size->height / 2;
+    x -= size->x;
+    y -= size->y;
     const int variety = (int)(((uint32_t)x * 2654435761u + (uint32_t)y * 40503u) >> 13 & 3);
     const bool is_hall = y < 0 && y > -12, is_floor = y >= 0 && y <= 2;
     const bool is_open = is_hall || (!is_floor && td_noise2(1, (float)x / 9, (float)y / 7) > 0.2f);
@@ -90,7 +92,7 @@ static td_World *make_world(const Size *size, int bodies, td_Entity *map) {
     REQUIRE(world && td_physics_install(world));
     const td_TileMap component = td_tilemap(tdi_assets_find(assets, size->path));
     const td_Collider solid = td_collider(TD_COLLIDER_MAP), box = td_collider_box(0.8f, 0.8f);
-    td_Transform pose = td_transform_at(td_vec2((float)(size->width / -2), (float)(size->height / 2)));
+    td_Transform pose = td_transform_at(td_vec2((float)-size->x, (float)size->y));
     *map = td_spawn(world, 0);
     REQUIRE(td_add(world, *map, TD_TRANSFORM, &pose) && td_add(world, *map, TD_TILE_MAP, &component) &&
             td_add(world, *map, TD_COLLIDER, &solid));
@@ -128,7 +130,7 @@ static double time_frames(const Size *size, float metres, bool is_seen) {
     REQUIRE(td_past_watch(past, TD_TILE_MAP) && td_past_watch(past, TD_TRANSFORM) && td_past_publish(past));
     draw_frame(past, metres, true);
     finish_drawing();
-    const int frames = is_seen ? FRAMES : 100 * FRAMES;
+    const int frames = is_seen ? FRAMES : 1000 * FRAMES;
     const uint64_t start = bench_ns();
     for (int i = 0; i < frames; i++)
         draw_frame(past, metres, is_seen);
@@ -172,7 +174,7 @@ static double time_ticks(const Size *size, bool edits) {
     for (int i = 0; i < EDITS; i++) {
         const int x = i / 2 % BODIES - BODIES / 2;
         const bool is_dug = edits && i % 2 == 0;
-        REQUIRE(!edits || td_tilemap_set(world, map, 0, size->width / 2 + x, size->height / 2, !is_dug));
+        REQUIRE(!edits || td_tilemap_set(world, map, 0, size->x + x, size->y, !is_dug));
         td_Found found;
         const td_ProbeFilter filter = {UINT64_MAX, TD_TILE_MAP};
         REQUIRE(td_cast_ray(world, td_vec2((float)x + 0.5f, 2), td_vec2((float)x + 0.5f, -2), &filter, &found,

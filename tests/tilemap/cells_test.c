@@ -121,6 +121,8 @@ TEST(edits_keep_their_meaning_in_saves_and_in_a_changed_map) {
     assert_true(td_tilemap_layer_info(later, map, 2, &layer) && !layer.is_visible);
     assert_ok(td_world_restore(later, before));
     assert_int_equal(td_tilemap_get(later, map, 2, 1, 1), COIN + 8);
+    assert_ok(td_snapshot_update(before, world) && td_world_restore(later, before)); // as a reload does
+    assert_int_equal(td_tilemap_get(later, map, 2, 1, 1), (SLOPE + 8) | TD_CELL_FLIP_Y);
     td_snapshot_destroy(before);
     td_world_destroy(later);
 }

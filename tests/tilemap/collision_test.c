@@ -174,6 +174,24 @@ TEST(a_bullet_stops_at_a_wall_many_blocks_away) {
     assert_near(position_of(bullet).x, 70.9, 0.05);
 }
 
+static void note_other(td_World *own, const td_Batch *batch) {
+    (void)own;
+    *(td_Entity *)batch->user = ((const td_ContactBegin *)batch->message)->other;
+}
+
+TEST(a_sensor_in_flight_is_told_of_the_map) {
+    start((Drawing){landscape(0, "........................................_#", NULL, NULL)});
+    const td_Entity shot = add(world, td_collider_circle(0.1f), td_vec2(1, -20), &(td_Vec2){300, 0});
+    td_Entity met = 0;
+    assert_ok(td_add(world, shot, TD_SENSOR, NULL) && td_add(world, shot, TD_KINEMATIC, NULL));
+    assert_ok(td_system(
+        world, &(td_SystemDef){"meet", note_other, &met, .stage = TD_POST_UPDATE, .on = TD_CONTACT_BEGIN}));
+    step(world, 7);
+    assert_int_equal(met, 0);
+    step(world, 2);
+    assert_int_equal(met, map);
+}
+
 TEST(an_edit_wakes_only_what_sleeps_near_it) {
     start((Drawing){landscape(3, "#", NULL, NULL)});
     const td_Entity over = add(world, td_collider_box(0.8f, 0.8f), td_vec2(16.5f, -2.6f), &(td_Vec2){0, 0});
@@ -280,6 +298,7 @@ int main(void) {
         cmocka_unit_test(nothing_snags_at_the_seams_of_tiles_blocks_or_chunks),
         cmocka_unit_test(a_mover_walks_over_hills_and_jumps_through_a_platform),
         cmocka_unit_test(a_bullet_stops_at_a_wall_many_blocks_away),
+        cmocka_unit_test(a_sensor_in_flight_is_told_of_the_map),
         cmocka_unit_test(an_edit_wakes_only_what_sleeps_near_it),
         cmocka_unit_test(a_map_follows_its_transform_and_must_be_static),
         cmocka_unit_test(no_result_depends_on_caches_or_threads),

@@ -156,6 +156,8 @@ static bool review_map(tdi_Step *step, const tdi_Columns *columns, int row) {
         return tdi_physics_blame(entity,
                                  "Collider.shape is \"map\", but it is %s; expected a static collider",
                                  columns->flags & TDI_PIECE_SENSOR ? "a Sensor" : "a body or part of one");
+    if (!id)
+        return true;
     const tdi_Asset *asset = tdi_assets_need(step->world->foundation->assets, id, TD_ASSET_MAP);
     if (!asset)
         return blame(entity, "TileMap.map");

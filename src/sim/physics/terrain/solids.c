@@ -4,8 +4,9 @@
 
 #define MAX_POINTS (1 << 16) // in one gathering
 #define ROUND_POINTS 16      // of an ellipse or a capsule
-#define GRAIN 8              // points are rounded to these parts of a pixel, so that near misses meet
-#define EDGE_SNAP 0.5f       // pixels: a point this near the edge of its tile was meant to be on it
+#define KNOWN_TILES 64
+#define GRAIN 8        // points are rounded to these parts of a pixel, so that near misses meet
+#define EDGE_SNAP 0.5f // pixels: a point this near the edge of its tile was meant to be on it
 
 // What a layer's or a tile's properties say.
 typedef struct Nature {
@@ -125,6 +126,19 @@ tdi_CellBox tdi_solids_cells(const tdi_Tilemap *tilemap, tdi_Patch patch, tdi_Pi
 
 // ---- Gathering
 
+typedef enum Filling {
+    FILLED_NOT,
+    FILLED_WHOLE,
+    FILLED_BY_SHAPES,
+} Filling;
+
+typedef struct Content {
+    uint32_t number;
+    const tdi_MapTile *tile;
+    Filling filling;
+    bool is_one_way;
+} Content;
+
 typedef struct Gathering {
     tdi_Solids *out;
     const tdi_Map *map;
@@ -132,6 +146,7 @@ typedef struct Gathering {
     Nature nature;
     tdi_Patch patch;
     int first; // of the points of the solid that is being made
+    Content known[KNOWN_TILES];
 } Gathering;
 
 static bool add_point(Gathering *gathering, td_Vec2 corner, td_Vec2 point) {
@@ -194,18 +209,6 @@ static bool add_whole_cells(Gathering *gathering, td_Vec2 corner, int length, bo
     return end_solid(gathering, false, is_one_way);
 }
 
-typedef enum Filling {
-    FILLED_NOT,
-    FILLED_WHOLE,
-    FILLED_BY_SHAPES,
-} Filling;
-
-typedef struct Content {
-    const tdi_MapTile *tile;
-    Filling filling;
-    bool is_one_way;
-} Content;
-
 static bool is_whole_square(const tdi_Map *map, const tdi_MapTile *tile) {
     const tdi_MapShape *shape = TDI_SLICE_AT(tdi_MapShape, map, tile->shapes);
     const td_Vec2 offset = TDI_SLICE_AT(tdi_Tileset, map, map->tilesets)[tile->tileset].offset;
@@ -216,14 +219,22 @@ static bool is_whole_square(const tdi_Map *map, const tdi_MapTile *tile) {
            shape->size.x == tile->width && shape->size.y == tile->height;
 }
 
-static Content content_of(const Gathering *gathering, uint32_t cell) {
-    const tdi_MapTile *tile = cell ? tdi_map_tile(gathering->map, cell) : NULL;
+static Content look_up(const Gathering *gathering, uint32_t number) {
+    const tdi_MapTile *tile = tdi_map_tile(gathering->map, number);
     const Nature own = tile ? nature_of(gathering->map, tile->properties) : (Nature){.is_open = true};
     if (!tile || own.is_open || !(tile->shapes.count || own.is_solid || gathering->nature.is_solid))
-        return (Content){0};
+        return (Content){number};
     const bool is_whole = !tile->shapes.count || is_whole_square(gathering->map, tile);
-    return (Content){tile, is_whole ? FILLED_WHOLE : FILLED_BY_SHAPES,
+    return (Content){number, tile, is_whole ? FILLED_WHOLE : FILLED_BY_SHAPES,
                      own.is_one_way || gathering->nature.is_one_way};
+}
+
+static Content content_of(Gathering *gathering, uint32_t cell) {
+    const uint32_t number = cell & TDI_CELL_NUMBER;
+    Content *known = &gathering->known[number % KNOWN_TILES];
+    if (known->number != number)
+        *known = look_up(gathering, number);
+    return *known;
 }
 
 static bool add_row(Gathering *gathering, const uint32_t *cells, int left, int right, int y) {
@@ -233,8 +244,7 @@ static bool add_row(Gathering *gathering, const uint32_t *cells, int left, int r
         const bool joins =
             content.filling != FILLED_BY_SHAPES && gathering->map->orientation == TDI_ORTHOGONAL;
         for (end = x + 1; joins && end < right; end++) {
-            const uint32_t other = cells[tdi_place_in_chunk(end, y)];
-            const Content next = other == cell ? content : content_of(gathering, other);
+            const Content next = content_of(gathering, cells[tdi_place_in_chunk(end, y)]);
             if (next.filling != content.filling || next.is_one_way != content.is_one_way)
                 break;
         }
