@@ -3,8 +3,11 @@ if(NOT TANDEM_HOST)
 endif()
 
 tandem_tests(cook_test_shared)
-set(slow $<OR:$<BOOL:${TANDEM_SANITIZE}>,$<BOOL:${CMAKE_CROSSCOMPILING}>>)
-target_compile_definitions(tilemap_test_kit INTERFACE IS_SLOW=${slow})
+if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
+  target_compile_definitions(tilemap_test_kit INTERFACE IS_SLOW=1)
+else()
+  target_compile_definitions(tilemap_test_kit INTERFACE IS_SLOW=0)
+endif()
 
 add_test(NAME tilemap_lua COMMAND tandem test ${CMAKE_CURRENT_SOURCE_DIR}/game)
 tandem_test_plays_games(tilemap_lua)
