@@ -6,6 +6,7 @@
 #include "host/assets/batch.h"
 #include "host/assets/verify.h"
 #include "host/files/png_file.h"
+#include "host/reload/excerpt.h"
 #include "host/replay/replay.h"
 #include "tandem/tandem.h"
 
@@ -239,6 +240,7 @@ TEST(a_window_starts_once_its_assets_are_mended) {
     save_by_rename("game/data/tuning.json", "{\n\"speed\" 1}");
     open_window(NULL);
     expect_failure("data/tuning.json:2");
+    assert_string_equal(tdi_excerpt_find(td_engine_failure(live.engine), game).lines[1], "\"speed\" 1}");
     save_by_rename("game/data/tuning.json", "{\"speed\": 3}");
     expect_one_load();
     assert_string_equal(next_frame(), "3");

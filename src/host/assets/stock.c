@@ -124,7 +124,8 @@ td_Assets *tdi_stock_assets(const tdi_Stock *stock) {
 }
 
 bool tdi_stock_mount(tdi_Stock *stock, tdi_Batch *batch, td_Array *changed) {
-    bool ok = tdi_assets_mount(stock->assets, batch->packs.items, batch->packs.count, changed);
+    bool stays_empty = batch->packs.count == 0 && tdi_assets_generation(stock->assets) == 0;
+    bool ok = stays_empty || tdi_assets_mount(stock->assets, batch->packs.items, batch->packs.count, changed);
     if (!ok) {
         tdi_batch_free(batch);
         return false;

@@ -40,7 +40,7 @@ static bool run_tick(td_Engine *engine, int ticks_to_come) {
     times->seconds[times->count++ % TD_TICK_TIMES] = (float)(tdi_clock_ns() - began) / TDI_SECOND_NS;
     engine->played++;
     // Without a view a frame is many ticks, and nothing else uses the assets meanwhile.
-    if (!engine->past && ticks_to_come > 0)
+    if (!engine->past && ticks_to_come > 0 && tdi_assets_generation(tdi_engine_assets(engine)) > 0)
         tdi_assets_tidy(tdi_engine_assets(engine));
     return tdi_attachments_call(engine, TDI_MOMENT_AFTER_TICK) &&
            (!engine->past || note_tick(engine, ticks_to_come)) && call(engine, engine->options.after_tick);
