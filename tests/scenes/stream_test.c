@@ -99,6 +99,42 @@ TEST(a_chunk_returns_without_its_dead_and_with_what_is_remembered) {
     stage_close(&stage);
 }
 
+#define CAVE                                                                                          \
+    "<map orientation='orthogonal' width='2' height='1' tilewidth='160' tileheight='160'>"            \
+    "<properties><property name='Remembered' type='bool' value='true'/></properties>"                 \
+    "<tileset firstgid='1' name='t' tilewidth='160' tileheight='160'><tile id='0'/></tileset>"        \
+    "<layer name='rock' width='2' height='1'><data encoding='csv'>1,1</data></layer><objectgroup>"    \
+    "<object id='1' name='bat' class='Bat' x='32' y='16'><properties><property name='hp' type='int' " \
+    "value='7'/>"                                                                                     \
+    "<property name='Watches.target' type='object' value='2'/></properties></object>"                 \
+    "<object id='2' name='gem' x='0' y='0'/></objectgroup></map>"
+
+TEST(a_map_is_a_chunk_with_its_objects_and_may_keep_its_edits) {
+    Stage stage =
+        STAGE("cave.tmx", CAVE, "world.scene.json",
+              "{'entities': {'home': {'scene': 'assets/cave.tmx', 'Transform': {'position': [-50, 0]}}},"
+              " 'streaming': {'chunks': {'cave': {'scene': 'assets/cave.tmx', 'position': [0, 10],"
+              "                                   'size': [20, 10]}}}}");
+    td_World *world = stage.world;
+    td_Entity scene = stage_load(&stage, "world.scene.json"), focus = add_focus(world, 5, 5, 2);
+    assert_at(world, named(world, scene, "home/bat"), -48, -1);
+    step(world, 1);
+    td_Entity bat = named(world, scene, "cave/bat");
+    assert_at(world, bat, 2, 9);
+    assert_true(HP(world, bat) == 7 &&
+                GET(Watches, world, bat, WATCHES)->target == named(world, scene, "cave/gem"));
+    assert_ok(td_tilemap_set(world, named(world, scene, "cave/map"), 0, 1, 0, 0) && td_despawn(world, bat));
+    go(world, focus, 100, 1);
+    assert_false(td_scene_find(world, scene, "cave"));
+    go(world, focus, 5, 1);
+    td_Entity map = named(world, scene, "cave/map");
+    assert_int_not_equal(td_tilemap_get(world, named(world, scene, "home/map"), 0, 1, 0), 0);
+    assert_int_not_equal(td_tilemap_get(world, map, 0, 0, 0), 0);
+    assert_int_equal(td_tilemap_get(world, map, 0, 1, 0), 0);
+    assert_false(td_scene_find(world, scene, "cave/bat"));
+    stage_close(&stage);
+}
+
 TEST(an_entity_that_follows_the_focus_keeps_its_chunk) {
     Stage stage = fields();
     td_World *world = stage.world;
@@ -244,6 +280,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chunks_come_after_their_delay_and_go_beyond_the_margin),
         cmocka_unit_test(a_chunk_returns_without_its_dead_and_with_what_is_remembered),
+        cmocka_unit_test(a_map_is_a_chunk_with_its_objects_and_may_keep_its_edits),
         cmocka_unit_test(an_entity_that_follows_the_focus_keeps_its_chunk),
         cmocka_unit_test(the_cook_cuts_a_scene_and_keeps_together_what_refers_to_each_other),
         cmocka_unit_test(a_walk_across_ten_times_the_budget_stays_within_it_however_slow_the_loads),

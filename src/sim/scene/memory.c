@@ -49,8 +49,10 @@ static bool visit_chunk(Store *store, td_Entity chunk, Visitor *visit, bool need
     return done;
 }
 
-static bool is_kept(const TypeInfo *type) {
-    return type->role == ROLE_COMPONENT && !type->hidden && !type->managed;
+// Of the engine's hidden state, only the edits of a map are the game's own.
+static bool is_kept(const Store *store, const TypeInfo *type) {
+    return type == store->schema->types[TD_TILE_MAP]->companion ||
+           (type->role == ROLE_COMPONENT && !type->hidden && !type->managed);
 }
 
 static void write_entity(const Store *store, td_Entity entity, tdi_TextBuilder *text) {
@@ -58,7 +60,7 @@ static void write_entity(const Store *store, td_Entity entity, tdi_TextBuilder *
     for (int place = 1; place <= table->column_count; place++) {
         const TypeInfo *type = table->columns[place].type;
         const char *value = tdi_store_get(store, entity, type->id);
-        if (!is_kept(type))
+        if (!is_kept(store, type))
             continue;
         tdi_text_printf(text, "%s\n", type->name);
         for (int i = 0; i < type->count; i++) {
@@ -120,7 +122,7 @@ static void remove_others(Store *store, td_Entity entity, const td_BitSet *liste
     const Table *table = tdi_store_table_of(store, tdi_store_slot(store, entity));
     for (int place = 1; *done && place <= table->column_count; place++) {
         const TypeInfo *type = table->columns[place].type;
-        if (is_kept(type) && !td_bit_set_has(listed, (int)type->id))
+        if (is_kept(store, type) && !td_bit_set_has(listed, (int)type->id))
             *done = tdi_store_remove(store, tdi_handle_index(entity), type);
     }
 }
@@ -137,7 +139,7 @@ static bool read_entity(Store *store, td_Entity entity, char *lines) {
             continue;
         }
         type = tdi_schema_find(store->schema, line);
-        type = type && is_kept(type) ? type : NULL;
+        type = type && is_kept(store, type) ? type : NULL;
         done = !type || (td_bit_set_add(&listed, (int)type->id) &&
                          (tdi_store_get(store, entity, type->id) || tdi_type_names_entities(type) ||
                           tdi_entity_add(store, entity, type, NULL)));
