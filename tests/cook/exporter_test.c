@@ -86,7 +86,7 @@ TEST(a_source_may_be_its_own_program) {
                                "");
     char path[TDI_MAX_PATH];
     game_write(game, "gen/a.sh", "#!/bin/sh\necho made >\"$1\"");
-    assert_cook_fails(game, "gen/a.sh", "cannot be run: Permission denied");
+    assert_cook_fails(game, "gen/a.sh", "the exporter at game.json:1");
     assert_ok(tdi_path_format(path, "%s/gen/a.sh", game->folder) && chmod(path, 0700) == 0);
     assert_cooks(game, "gen/a.sh\ntools/x.sh");
     assert_string_equal(toy_text(game, "gen/a.sh"), "made\n");

@@ -37,7 +37,9 @@ static pid_t spawn(const char *const *arguments, const char *folder, int input, 
     int error = posix_spawnp(&child, arguments[0], &actions, &attributes, (char *const *)arguments, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    errno = error;
+    if (!error)
+setpgid(child, group ? group : child); // under an emulator the child may not have come so far
+errno = error;
     return error ? 0 : child;
 }
 
