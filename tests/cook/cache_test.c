@@ -317,12 +317,11 @@ TEST(the_caches_of_games_that_are_gone_are_removed) {
 TEST(any_outcome_is_read_or_refused) {
     tdi_Arena arena = tdi_arena(UINT64_MAX);
     tdi_Outcome outcome = tdi_outcome(&arena);
-const td_Asset needs[] = {2, 3};
+    const td_Asset needs[] = {2, 3};
     tdi_TextBuilder bytes = {td_system_allocator()}, again = bytes;
     assert_ok(td_array_push(&outcome.questions, &(tdi_Question){TDI_ASK_READ, {{"a", 3}, "b", true}, 7}) &&
               td_array_push(&outcome.remarks, &(tdi_Remark){"\xff\n", true}) &&
-              td_array_push(&outcome.products,
-                            &(tdi_Made){{1, TD_ASSET_MAP, "a", .needs = needs, 2}, 4, 5}));
+              td_array_push(&outcome.products, &(tdi_Made){{1, TD_ASSET_MAP, "a", .needs = needs, 2}, 4, 5}));
     for (int round = 0; round < 100 * rounds_or(30); round++) {
         tdi_text_clear(&bytes);
         tdi_outcome_write(&outcome, &bytes);

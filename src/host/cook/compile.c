@@ -90,19 +90,23 @@ void tdi_cooking_run(tdi_Cooking *cooking) {
         pin_settings(cooking);
 }
 
+// A change here changes packs, so it needs another version of the database.
+static int choose_level(const tdi_Cooking *cooking, const tdi_Product *product) {
+    if (product->is_compressed)
+        return 0;
+    int level = product->size >= LARGE_PRODUCT ? 1 : STEADY_COMPRESSION;
+    if (cooking->knows_profile && !tdi_asset_kind_is_simulated(product->kind))
+        level = cooking->profile->compression;
+    // A picture that is still large is a photograph or the like, in which searching finds next to nothing.
+    bool is_hopeless = product->kind == TD_ASSET_IMAGE && product->size >= LARGE_PICTURE;
+    return is_hopeless && level > 1 && level <= USUAL_COMPRESSION ? 1 : level;
+}
+
 static bool store_product(tdi_Cooking *cooking, const tdi_Product *product, tdi_Made *made) {
     tdi_Lane *lane = cooking->user;
     if (!lane->packer && !(lane->packer = tdi_packer_create()))
         return false;
-    bool follows_profile = cooking->knows_profile && !tdi_asset_kind_is_simulated(product->kind);
-    int level = product->is_compressed           ? 0
-                : follows_profile                ? cooking->profile->compression
-                : product->size >= LARGE_PRODUCT ? 1
-                                                 : STEADY_COMPRESSION;
-    // A picture that is still large is a photograph or the like, in which searching finds next to nothing.
-    if (product->kind == TD_ASSET_IMAGE && product->size >= LARGE_PICTURE && level > 1 &&
-        level <= USUAL_COMPRESSION)
-        level = 1;
+    int level = choose_level(cooking, product);
     tdi_TextBuilder stored = {td_system_allocator()};
     bool ok = tdi_packer_store(lane->packer, product->bytes, product->size, level, &made->entry, &stored);
     if (ok) {

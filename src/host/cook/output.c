@@ -16,8 +16,8 @@ static bool may_replace(const tdi_CookOptions *options) {
     char out[TDI_MAX_PATH], other[TDI_MAX_PATH];
     tdi_FileStamp stamp;
     if (!tdi_path_last_part(options->out)[0])
-return td_error_set("%s is a folder; expected a place for a pack", options->out);
-if (!tdi_file_stamp(options->out, &stamp) || !tdi_path_absolute(options->out, out))
+        return td_error_set("%s is a folder; expected a place for a pack", options->out);
+    if (!tdi_file_stamp(options->out, &stamp) || !tdi_path_absolute(options->out, out))
         return true;
     if (!stamp.is_regular)
         return td_error_set("%s is a folder, a pipe or a device; expected a place for a pack", options->out);

@@ -38,8 +38,8 @@ static pid_t spawn(const char *const *arguments, const char *folder, int input, 
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (!error)
-setpgid(child, group ? group : child); // under an emulator the child may not have come so far
-errno = error;
+        setpgid(child, group ? group : child); // under an emulator the child may not have come so far
+    errno = error;
     return error ? 0 : child;
 }
 
