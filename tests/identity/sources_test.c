@@ -314,7 +314,8 @@ TEST(literals_are_read_as_each_language_does) {
 }
 
 static char *mutate(const char *text, td_Random *random) {
-    static const char *const words[] = {"\\", "\"", "\t", "\n", "../", "**", "\\u{", "\u0301", "[[", "/*", NULL};
+    static const char *const words[] = {"\\",   "\"",     "\t", "\n", "../", "**",
+                                        "\\u{", "\u0301", "[[", "/*", NULL};
     char copy[1024];
     size_t length = strlen(text);
     copy[fuzz_damage(random, memcpy(copy, text, length + 1), length, sizeof copy - 1, words)] = 0;

@@ -77,5 +77,6 @@ bool tdi_pattern_check(const char *pattern) {
 
 bool tdi_pattern_matches(const char *pattern, const char *path) {
     char tidy[TD_MAX_ASSET_PATH];
+    tidy[0] = 0;
     return tdi_pattern_tidy(pattern, tidy) && tdi_tidy_pattern_matches(tidy, path);
 }

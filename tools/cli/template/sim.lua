@@ -10,8 +10,8 @@ local Coin = td.component("Coin", {})
 local Ghost = td.component("Ghost", { haste = 1 })
 local Burst = td.event("Burst", { at = td.vec2(), colour = td.colour("gold") }) -- news for view.lua
 
--- An entity with a Transform and a Shape draws itself. So does one with a picture or an Aseprite file from this
--- folder, as in Sprite = { image = "assets/hero.png" }. Save that file, and it changes on the screen.
+-- An entity with a Transform and a Shape draws itself. So does one with a picture or an Aseprite file from
+-- this folder, as in Sprite = { image = "assets/hero.png" }. Save that file, and it changes on the screen.
 local function spawn(tag, position, radius, colour)
     local e = td.spawn {
         Transform = { position = position },
