@@ -3,10 +3,11 @@ local S = require "state"
 local Quest = S.Quest
 local hud = {}
 
+local ICONS = "assets/sprites/hud.aseprite"
 local INK, PAPER, GOLD = "#2a2140", "#fffaea", "#ffd85a"
 
 local function icon(tag, x, y, zoom)
-    td.frame("assets/sprites/hud.aseprite", td.vec2(x, y) * zoom, { tag = tag, size = td.vec2(16, 16) * zoom })
+    td.frame(ICONS, td.vec2(x, y) * zoom, { tag = tag, size = td.vec2(16, 16) * zoom })
 end
 
 -- A line of text in the middle of the screen's width, on a plate.
@@ -42,10 +43,11 @@ function hud.draw(zoom)
         return
     end
     local won = Quest.phase == "won"
-    local score = ("%d of %d beacons and %d coins in %d:%02d. Enter plays again."):format(
+    local score = ("Beacons: %d of %d.  Coins: %d.  Time: %d:%02d.  Enter plays again."):format(
         Quest.lit, Quest.beacons, Quest.coins, math.floor(Quest.seconds / 60), math.floor(Quest.seconds % 60))
     if not won then td.box(screen / 2, screen, INK .. "80") end
-    plate(won and "The isles are alight!" or "The isles stay dark", screen.y * 0.22, 22, won and GOLD or PAPER, zoom)
+    local title = won and "The isles are alight!" or "The isles stay dark"
+    plate(title, screen.y * 0.22, 22, won and GOLD or PAPER, zoom)
     plate(score, screen.y * 0.78, 9, PAPER, zoom)
 end
 

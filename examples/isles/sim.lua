@@ -80,7 +80,8 @@ td.system("recover", { each = { td.write(Fighter) } }, function(_, fighter)
 end)
 
 td.system("suffer", {
-    on = S.Blow, alone = true, each = { td.write(Fighter), td.Transform, td.write(td.Velocity), td.optional(Creature) },
+    on = S.Blow, alone = true,
+    each = { td.write(Fighter), td.Transform, td.write(td.Velocity), td.optional(Creature) },
 }, function(e, blow, fighter, transform, velocity, creature)
     if fighter.reeling > 0 then return end
     local at, figures = transform.position, creature and CREATURES[creature.kind]

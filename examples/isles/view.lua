@@ -18,11 +18,13 @@ local BURSTS = {
 
 local particles, shake, camera = {}, 0, nil
 
+local function any_direction() return td.vec2_from_angle(math.random() * 2 * math.pi) end
+
 local function burst(at, kind)
     shake = math.max(shake, kind.shake or 0)
     for _ = 1, kind.count do
-        local velocity = td.vec2_from_angle(math.random() * 2 * math.pi) * kind.speed * (0.3 + 0.7 * math.random())
-        table.insert(particles, { at = at, velocity = velocity, rise = kind.rise or 0, tag = kind.tag, time = 0 })
+        local velocity = any_direction() * kind.speed * (0.3 + 0.7 * math.random())
+        table.insert(particles, { at = at, velocity = velocity, kind = kind, time = 0 })
     end
 end
 
@@ -39,8 +41,9 @@ local function follow(hero, zoom, dt)
     local size = td.screen_size() / scale
     camera = camera and camera:lerp(hero, 1 - math.exp(-8 * dt)) or hero
     shake = math.max(0, shake - 1.2 * dt)
-    local at = camera + td.vec2_from_angle(math.random() * 2 * math.pi) * shake
-    local x, y = td.clamp(at.x, size.x / 2, WORLD.x - size.x / 2), td.clamp(-at.y, size.y / 2, WORLD.y - size.y / 2)
+    local at = camera + any_direction() * shake
+    local x = td.clamp(at.x, size.x / 2, WORLD.x - size.x / 2)
+    local y = td.clamp(-at.y, size.y / 2, WORLD.y - size.y / 2)
     td.set_camera(td.vec2(math.floor(x * scale), -math.floor(y * scale)) / scale, size)
 end
 
@@ -70,10 +73,10 @@ local function draw_particles(dt)
     local tags = td.sheet(PARTICLES).tags
     for i = #particles, 1, -1 do
         local p = particles[i]
-        p.time, p.velocity = p.time + dt, p.velocity:lerp(td.vec2(0, p.rise), 1 - math.exp(-5 * dt))
-        p.at = p.at + p.velocity * dt
-        td.frame(PARTICLES, p.at, { tag = p.tag, time = p.time })
-        if p.time > tags[p.tag].seconds then table.remove(particles, i) end
+        p.velocity = p.velocity:lerp(td.vec2(0, p.kind.rise or 0), 1 - math.exp(-5 * dt))
+        p.at, p.time = p.at + p.velocity * dt, p.time + dt
+        td.frame(PARTICLES, p.at, { tag = p.kind.tag, time = p.time })
+        if p.time > tags[p.kind.tag].seconds then table.remove(particles, i) end
     end
 end
 

@@ -74,7 +74,8 @@ end)
 td.test("a beacon does not catch while a creature is near", function(t)
     visit(t, "home", 19, 7.3)
     banish_creatures()
-    local slime = td.spawn("assets/prefabs/slime.prefab.json", { Transform = { position = place() + td.vec2(3.5, 0) } })
+    local beside = place() + td.vec2(3.5, 0)
+    local slime = td.spawn("assets/prefabs/slime.prefab.json", { Transform = { position = beside } })
     swing(t)
     t.equal(Quest.lit, 0)
     td.despawn(slime)
@@ -92,19 +93,21 @@ end)
 
 -- In tiles from the top left corner of the world. A name is a thing to strike there.
 local ROUTE = {
-    { 19, 36 }, "home/beacon", { 19, 37 }, { 42, 37 }, { 51, 39 }, { 54, 34 }, "woods/beacon", { 54, 34 },
-    { 52, 39 }, { 71, 39 }, { 79, 41 }, "sands/beacon", { 86.5, 39 }, { 86.5, 32.5 }, { 80, 31.5 }, { 80, 15 },
-    { 74, 14 }, "ruins/switch", { 74, 14 }, { 85, 14.5 }, "ruins/beacon", { 85, 10 }, { 85, 14.5 }, { 70, 14 },
-    { 54, 14 }, { 49, 13 }, "grove/beacon", { 49, 13 }, { 41, 12 }, { 24, 12 }, { 23, 16.3 }, "crown/switch",
-    { 14, 16 }, { 14, 12 }, "crown/beacon",
+    { 19, 36 }, "home/beacon", { 19, 37 },
+    { 42, 37 }, { 51, 39 }, { 54, 34 }, "woods/beacon", { 54, 34 }, { 52, 39 },
+    { 71, 39 }, { 79, 41 }, "sands/beacon", { 86.5, 39 }, { 86.5, 32.5 }, { 80, 31.5 },
+    { 80, 15 }, { 74, 14 }, "ruins/switch", { 74, 14 }, { 85, 14.5 }, "ruins/beacon", { 85, 14.5 },
+    { 70, 14 }, { 54, 14 }, { 49, 13 }, "grove/beacon", { 49, 13 }, { 41, 12 },
+    { 24, 12 }, { 23, 16.3 }, "crown/switch", { 14, 16 }, { 14, 12 }, "crown/beacon",
 }
 
 -- Turns on any creature that is close, and swings at whatever is in the way.
 local function head_for(t, goal, wariness)
     local foe = td.nearest(place(), wariness, S.Creature)
     local way = (foe and place(foe) or goal) - place()
-    t.hold("move", way:normalized() * (foe and way:length() < 2 and 0.2 or 1))
-    if foe and way:length() < 2 or td.get(Quest.hero, td.Velocity).linear:length() < 1 then t.press("swing") end
+    local is_in_reach = foe and way:length() < 2
+    t.hold("move", way:normalized() * (is_in_reach and 0.2 or 1))
+    if is_in_reach or td.get(Quest.hero, td.Velocity).linear:length() < 1 then t.press("swing") end
     if Quest.phase == "lost" then error("the hero has fallen at " .. tostring(place())) end
 end
 
