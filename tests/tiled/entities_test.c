@@ -107,6 +107,7 @@ TEST(tile_objects_are_sprites) {
     const td_Sprite *a = OF(td_Sprite, "a", TD_SPRITE), *c = OF(td_Sprite, "c", TD_SPRITE);
     assert_true(a->image == game_id(level.game, "m.tmx") && a->frame == 2 && a->layer == 1 && a->flip_x &&
                 !a->flip_y);
+    assert_true(a->y_sort && a->y_sort_offset == -0.5f);
     assert_memory_equal(&a->tint, (&(td_Colour){1, 0, 0, 0.5f}), sizeof a->tint);
     assert_pair(a->size, 2, 1);
     assert_at(level.world, ENTITY("a"), 2, -1.5);
