@@ -138,20 +138,20 @@ TEST(properties_come_from_layer_tile_template_and_object) {
             "Health.most", "int",
             "9")) "<object id='1' name='a' template='kinds/bat.tj'/>"
                   "<object id='2' name='b' template='kinds/bat.tj' width='16' height='16'>" WITH(
-                      PROPERTY("Health.hp", "int", "7") PROPERTY(
-                          "Watches.target", "object",
-                          "3")) "</object>"
-                                "<object id='3' gid='1'>" WITH(
-                                    PROPERTY("prefab", "file", "kinds/lamp.prefab.json")
-                                        PROPERTY("Sprite", "bool", "false") "<property name='Health' "
-                                                                            "type='class'>" WITH(PROPERTY(
-                                                                                "hp", "int",
-                                                                                "1")) "</property>") "</"
-                                                                                                     "object>"
-                                                                                                     "</"
-                                                                                                     "objectg"
-                                                                                                     "roup></"
-                                                                                                     "map>");
+                      PROPERTY("Health.hp", "int", "7")
+                          PROPERTY("Watches.target", "object",
+                                   "3")) "</object>"
+                                         "<object id='3' gid='1'>" WITH(
+                                             PROPERTY("prefab", "file", "kinds/lamp.prefab.json") PROPERTY(
+                                                 "Sprite", "bool",
+                                                 "false") "<property name='Health' "
+                                                          "type='class'>" WITH(PROPERTY(
+                                                              "hp", "int", "1")) "</property>") "</"
+                                                                                                "object>"
+                                                                                                "</"
+                                                                                                "objectg"
+                                                                                                "roup></"
+                                                                                                "map>");
     assert_memory_equal(OF(Health, "a", HEALTH), (&(Health){6, 50}), sizeof(Health));
     assert_memory_equal(OF(Health, "b", HEALTH), (&(Health){7, 50}), sizeof(Health));
     assert_memory_equal(OF(Health, "#3", HEALTH), (&(Health){1, 9}), sizeof(Health));

@@ -109,6 +109,11 @@ TEST(bombs_and_absurd_sizes_are_refused) {
     free(zeros);
 
     tdi_text_clear(&text);
+    for (int i = 0; i < 3000; i++)
+        tdi_text_printf(&text, "%s'%d':0%s", i ? "," : "{", i, i == 2999 ? "}" : "");
+    assert_is_refused(game, "m.tmx", text.data, "an object has 3000 members");
+
+    tdi_text_clear(&text);
     tdi_text_append(&text, "<template><object><polygon points='");
     for (int i = 0; i < 2000; i++)
         tdi_text_append(&text, "1,2 ");

@@ -135,7 +135,7 @@ bool tdi_cell_decoder_start(tdi_CellDecoder *decoder, const tdi_Node *data, tdi_
 
 static bool too_few(const tdi_CellDecoder *decoder, int64_t more) {
     td_error_set("the data has %lld cells; expected %lld, the width times the height",
-                 (long long)(decoder->done + more), (long long)decoder->count);
+                 (long long)decoder->done + more, (long long)decoder->count);
     return tdi_origin_blame(decoder->text.node->origin);
 }
 

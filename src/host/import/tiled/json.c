@@ -4,6 +4,7 @@
 #include "tandem/containers.h"
 
 #define SPACE " \t\r\n"
+#define MOST_MEMBERS 2048
 
 bool tdi_tiled_is_json(const tdi_Input *input) {
     const char *text = (const char *)input->bytes;
@@ -115,6 +116,19 @@ static void restore_data(tdi_Node *node, const td_Array *lifted) {
         restore_data(node->items[i], lifted);
 }
 
+// Members are looked for one by one, except in the objects in which old tilesets list their tiles.
+static bool has_few_members(const tdi_Node *node) {
+    if (node->kind == TD_DATA_RECORD && node->count > MOST_MEMBERS &&
+        !(node->key && (strcmp(node->key, "tiles") == 0 || strncmp(node->key, "tilepropert", 11) == 0))) {
+        td_error_set("an object has %d members; expected at most %d", node->count, MOST_MEMBERS);
+        return tdi_origin_blame(node->origin);
+    }
+    for (int i = 0; i < node->count; i++)
+        if (!has_few_members(node->items[i]))
+            return false;
+    return true;
+}
+
 tdi_Node *tdi_tiled_parse_json(td_Allocator *arena, const tdi_Input *input) {
     tdi_TextBuilder rest = {td_system_allocator()};
     td_Array lifted = td_array(arena, sizeof(char *));
@@ -124,7 +138,8 @@ tdi_Node *tdi_tiled_parse_json(td_Allocator *arena, const tdi_Input *input) {
     else
         tdi_origin_blame((tdi_Origin){input->path});
     tdi_text_free(&rest);
-    if (root)
-        restore_data(root, &lifted);
+    if (!root || !has_few_members(root))
+        return NULL;
+    restore_data(root, &lifted);
     return root;
 }
