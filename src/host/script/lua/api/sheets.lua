@@ -60,9 +60,10 @@ end
 ---@param path string
 ---@return td.Sheet
 function td.sheet(path)
-    local data = native.tdi_lua_sheet(state.world, assets.argument(path, "td.sheet", "path", c.TD_ASSET_SHEET), hash)
+    local id = assets.argument(path, "td.sheet", "path", c.TD_ASSET_SHEET)
+    local data = native.tdi_lua_sheet(state.world, id, hash)
     if data == nil then vm.raise() end
-    return (trees.read(data, hash[0] .. " sheet " .. hash[1]))
+    return (trees.read(data --[[@as ffi.cdata*]], hash[0] .. " sheet " .. hash[1]))
 end
 
 --- The frame, from 0, that a tag shows after it has played for so long.
@@ -72,8 +73,9 @@ end
 ---@return integer
 function td.sheet_frame_at(path, tag, seconds)
     local where = "td.sheet_frame_at"
-    local frame = native.tdi_lua_sheet_frame_at(state.world, assets.argument(path, where, "path", c.TD_ASSET_SHEET),
-        name_of(tag or "", where, "tag"), arguments.number(seconds, where, "seconds"))
+    local id = assets.argument(path, where, "path", c.TD_ASSET_SHEET)
+    local frame = native.tdi_lua_sheet_frame_at(state.world, id, name_of(tag or "", where, "tag"),
+        arguments.number(seconds, where, "seconds"))
     if frame < 0 then vm.raise() end
     return frame
 end
@@ -100,7 +102,8 @@ function td.sprite_slice(sprite, name)
     local done = native.tdi_lua_sprite_slice(state.world, address, id, slice)
     if not is_component then values.give_back(SPRITE, address) end
     if not done then vm.raise() end
+    if not slice.present then return nil end
     local get = marshal.get_vec2
-    return slice.present and { present = true, centre = get(slice.centre), size = get(slice.size),
-        pivot = get(slice.pivot), inner_centre = get(slice.inner_centre), inner_size = get(slice.inner_size) } or nil
+    return { present = true, centre = get(slice.centre), size = get(slice.size), pivot = get(slice.pivot),
+        inner_centre = get(slice.inner_centre), inner_size = get(slice.inner_size) }
 end
