@@ -1,5 +1,5 @@
 // Reading and editing cells, and where they lie.
-#include "base/assets/kinds/map_layout.h"
+#include "sim/tilemap/edits.h"
 
 #include "tilemap/kit.h"
 
@@ -127,6 +127,31 @@ TEST(edits_keep_their_meaning_in_saves_and_in_a_changed_map) {
     td_world_destroy(later);
 }
 
+static void damage(td_Random *random) {
+    tdi_TileEdits *edits = tdi_store_get_mut(world->store, map, tdi_tile_edits_type(world));
+    uint8_t *parts[] = {edits->runs.items, (uint8_t *)&edits->reach};
+    const int sizes[] = {edits->runs.count * (int)sizeof(tdi_TileRun), 2 * sizeof(tdi_CellBox)};
+    for (int i = 0; i < 8; i++)
+        parts[!i][td_random_int(random, 0, sizes[!i] - 1)] = (uint8_t)td_random_u32(random);
+    edits->print++;
+}
+
+TEST(damaged_edits_do_no_harm) {
+    const char *rounds = getenv("TANDEM_FUZZ_ROUNDS");
+    td_Random random = td_random_stream(5);
+    start((Drawing){small, INFINITE});
+    for (long round = rounds ? strtol(rounds, NULL, 10) : 100; round > 0; round--) {
+        assert_ok(td_tilemap_reset(world, map) &&
+                  td_tilemap_fill(world, map, 0, (td_CellRect){-3, -3, 9, 7}, WALL));
+        damage(&random);
+        td_Found found;
+        assert_true(td_tilemap_find(world, map, &(td_CellSearch){0}, NULL, 0) >= 0);
+        assert_ok(td_cast_ray(world, td_vec2(-9, 9), td_vec2(9, -9), NULL, &found, 1) >= 0);
+        assert_ok(td_tilemap_fill(world, map, 0, (td_CellRect){-1, -1, 2, 2}, COIN) && td_world_step(world));
+        assert_in_range(td_tilemap_get(world, map, 0, 0, 0) & TD_CELL_TILE, 0, 16);
+    }
+}
+
 static void read_cell(td_World *own, const td_Batch *batch) {
     *(uint32_t *)batch->user = td_tilemap_get(own, map, 0, 1, 1);
 }
@@ -204,6 +229,7 @@ int main(void) {
         cmocka_unit_test(edits_agree_with_a_plain_grid),
         cmocka_unit_test(edits_cost_little_and_undoing_them_gives_it_back),
         cmocka_unit_test(edits_keep_their_meaning_in_saves_and_in_a_changed_map),
+        cmocka_unit_test(damaged_edits_do_no_harm),
         cmocka_unit_test(systems_declare_their_access),
         cmocka_unit_test(finds_cells_under_a_transform),
         cmocka_unit_test(every_grid_is_walked_in_reading_order_and_its_cells_hold_their_outlines),
