@@ -98,7 +98,7 @@ static td_World *make_world(const Size *size, int bodies, td_Entity *map) {
             td_add(world, *map, TD_COLLIDER, &solid));
     for (int i = 0; i < bodies; i++) {
         const td_Entity body = td_spawn(world, 0);
-        pose.position = td_vec2((float)(i - bodies / 2), 0.4f);
+        pose.position = td_vec2((float)i - (float)bodies / 2, 0.4f);
         REQUIRE(td_add(world, body, TD_TRANSFORM, &pose) && td_add(world, body, TD_COLLIDER, &box) &&
                 td_add(world, body, TD_VELOCITY, NULL) &&
                 td_add(world, body, TD_BODY, &(td_Body){.gravity_scale = 1, .never_sleep = true}));

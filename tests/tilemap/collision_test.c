@@ -130,12 +130,12 @@ static void slide(const char *pattern, float top, td_Collider collider, float wa
     start((Drawing){landscape(16, pattern, NULL, NULL)});
     collider.friction = 0;
     const td_Entity body =
-        add(world, collider, td_vec2(WIDE / 2 - way * 38, top + 0.4f), &(td_Vec2){way * 30, 0});
+        add(world, collider, td_vec2(WIDE / 2.0f - way * 38, top + 0.4f), &(td_Vec2){way * 30, 0});
     for (int tick = 0; tick < 150; tick++) {
         step(world, 1);
         assert_near(position_of(body).y, top + 0.4, 0.01);
     }
-    assert_near(position_of(body).x, WIDE / 2 + way * 37, 0.01);
+    assert_near(position_of(body).x, WIDE / 2.0f + way * 37, 0.01);
 }
 
 TEST(nothing_snags_at_the_seams_of_tiles_blocks_or_chunks) {

@@ -61,9 +61,9 @@ static int choose_meshes(const tdi_LayerView *view, tdi_PixelBox overhang, tdi_C
         return 0;
     // By sizes alone, so that the level does not flicker as the camera moves.
     const double wide =
-        fmin(2 * view->reach.x, bounds.high.x - bounds.low.x + overhang.high.x - overhang.low.x) / size.x;
+        td_minf(2 * view->reach.x, bounds.high.x - bounds.low.x + overhang.high.x - overhang.low.x) / size.x;
     const double high =
-        fmin(2 * view->reach.y, bounds.high.y - bounds.low.y + overhang.high.y - overhang.low.y) / size.y;
+        td_minf(2 * view->reach.y, bounds.high.y - bounds.low.y + overhang.high.y - overhang.low.y) / size.y;
     const int budget = mesh_budget(map);
     int level = 0;
     while (level < MAX_LEVEL && (ldexp(wide, -level) + 1) * (ldexp(high, -level) + 1) > budget)

@@ -1121,7 +1121,7 @@ function td.tilemap_tile(map, name, id) end
 ---@param x integer
 ---@param y integer
 ---@return integer? tile Nil for an empty cell, and outside the map.
----@return string flips Those of "x", "y", "d" (diagonal) and "t" (a hexagon's turn) that it has, in that order.
+---@return string flips Those of "x", "y", "d" (diagonal) and "t" (a hexagon's turn) that it has.
 function td.tilemap_get(map, layer, x, y) end
 
 ---Changes a cell. One outside the map is left out.

@@ -145,7 +145,7 @@ void tdi_map_search(const tdi_Entry *entry, const tdi_Region *region, tdi_LinkVi
 }
 
 float tdi_map_burial(const tdi_Entry *entry, td_Vec2 point) {
-    Search search;
+    Search search = {0};
     if (!open_map(entry, &search))
         return 0;
     const td_Vec2 local = tdi_unturned(entry->convex.axis, td_vec2_sub(point, search.origin));

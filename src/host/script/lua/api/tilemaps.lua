@@ -1,5 +1,5 @@
--- Reading and editing tile maps. Each call takes an entity with a `td.TileMap`, which a system that declares its
--- access needs in `reads`, or to edit in `writes`.
+-- Reading and editing tile maps. Each call takes an entity with a `td.TileMap`, which a system that declares
+-- its access needs in `reads`, or to edit in `writes`.
 local arguments = require "arguments"
 local c = require "generated.c"
 local ffi = require "ffi"
@@ -50,7 +50,7 @@ end
 local function map_of(map, where, access)
     if observe.enabled then observe.note(access or "read", TILE_MAP) end
     map = arguments.entity(map, where, "map")
-    if not td.alive(map) then vm.fail("%s: the map is nil or dead; expected an entity with a TileMap", where) end
+    if not td.alive(map) then vm.fail("%s: the map is nil or dead; expected one with a TileMap", where) end
     return map
 end
 
@@ -139,7 +139,8 @@ end
 ---@return integer?
 function td.tilemap_layer(map, name)
     local where = "td.tilemap_layer"
-    local index = native.td_tilemap_layer(state.world, map_of(map, where), arguments.c_text(name, where, "name"))
+    map, name = map_of(map, where), arguments.c_text(name, where, "name")
+    local index = native.td_tilemap_layer(state.world, map, name)
     vm.check()
     return index >= 0 and index + 1 or nil
 end
@@ -219,7 +220,7 @@ end
 ---@param x integer
 ---@param y integer
 ---@return integer? tile Nil for an empty cell, and outside the map.
----@return string flips Those of "x", "y", "d" (diagonal) and "t" (a hexagon's turn) that it has, in that order.
+---@return string flips Those of "x", "y", "d" (diagonal) and "t" (a hexagon's turn) that it has.
 function td.tilemap_get(map, layer, x, y)
     local where = "td.tilemap_get"
     map = map_of(map, where)
@@ -351,7 +352,8 @@ end
 function td.tilemap_find(map, filter)
     local where = "td.tilemap_find"
     map, filter = map_of(map, where), type(filter) == "string" and { kind = filter } or filter
-    local count = put_search(map, filter, where) and native.td_tilemap_find(state.world, map, search, nil, 0) or 0
+    if not put_search(map, filter, where) then return {} end
+    local count = native.td_tilemap_find(state.world, map, search, nil, 0)
     check(count >= 0)
     if count > MOST_FOUND then
         vm.fail("%s: %d cells fit; expected at most %d, so search a rectangle", where, count, MOST_FOUND)
@@ -359,9 +361,8 @@ function td.tilemap_find(map, filter)
     guards.spend(BULK_FUEL + count)
     ---@type any
     local found, cells = found_cells(count), {}
-    if count > 0 and put_search(map, filter, where) then
-        native.td_tilemap_find(state.world, map, search, found, count)
-    end
+    put_search(map, filter, where) -- again, which keeps the filter's text alive until here
+    if count > 0 then native.td_tilemap_find(state.world, map, search, found, count) end
     for i = 0, count - 1 do
         local one = found[i]
         cells[i + 1] = { layer = one.layer + 1, x = one.x, y = one.y, tile = one.cell % TILES }
