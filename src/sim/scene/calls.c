@@ -63,7 +63,7 @@ static bool spawn_file(td_World *world, const char *function, FileSpawn spawn, i
 }
 
 td_Entity td_spawn_file(td_World *world, td_Asset file, const td_Value *components) {
-    td_Entity root;
+    td_Entity root = 0;
     return tdi_check_active(world, __func__) &&
                    spawn_file(world, __func__, (FileSpawn){file, .values = components}, 1, &root)
                ? root
@@ -89,7 +89,7 @@ td_Entity td_scene_load(td_World *world, td_Asset file, td_Transform at, int del
         return tdi_refuse(world, "%s: %s", __func__, td_error());
     if (((const tdi_SceneNote *)entry->note)->is_prefab)
         return tdi_refuse(world, "%s: %s is a prefab; spawn it", __func__, entry->path);
-    td_Entity scene;
+    td_Entity scene = 0;
     FileSpawn spawn = {file, delay, .values = (const td_Value[]){{TD_TRANSFORM, &at}, {0}}};
     return spawn_file(world, __func__, spawn, 1, &scene) ? scene : 0;
 }

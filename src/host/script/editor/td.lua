@@ -850,7 +850,7 @@ function td.scene_load(path, options) end
 ---@return boolean done False if the scene is dead.
 function td.scene_unload(scene, delay) end
 
----The living entity with a name such as "guard/sword", below a scene, a spawned prefab or any of their members.
+---The living entity with a name such as "guard/sword", below a scene, a spawned prefab or a member.
 ---@param scene td.Entity?
 ---@param name string
 ---@return td.Entity?

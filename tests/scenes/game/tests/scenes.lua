@@ -1,7 +1,8 @@
 local sim = require "sim"
 
-td.test("a file spawns with the fields that are given, and its own for the rest", { start = false }, function(t)
-    local bat = td.spawn("assets/bat.prefab.json", { Transform = { position = td.vec2(5, 5) }, Bat = { life = 3 } })
+td.test("a file spawns with the given fields, and its own for the rest", { start = false }, function(t)
+    local bat = td.spawn("assets/bat.prefab.json",
+        { Transform = { position = td.vec2(5, 5) }, Bat = { life = 3 } })
     local stone = td.scene_find(bat, "stone")
     t.equal(td.copy(td.get(bat, sim.Bat)), { life = 3, cargo = stone, name = "Vlad" })
     t.equal(td.get(stone, td.Transform).position, td.vec2(5, 4))

@@ -74,7 +74,7 @@ local spawners = {}
 local function spawn_with(prefab, components)
     local list, key, given = prefabs.list(components, "td.spawn"), { string.format("%.0f", prefab) }, {}
     for i, entry in ipairs(list) do
-        key[i + 1], given[i] = entry.info.id, entry.value
+        key[i + 1], given[i] = tostring(entry.info.id), entry.value
     end
     local text = table.concat(key, " ")
     spawners[text] = spawners[text] or calls.spawner(prefab, list)
@@ -98,7 +98,7 @@ function td.spawn(...)
     elseif components == nil then
         return (spawn_prefab(prefab))
     end
-    return (spawn_with(prefabs.number(prefab, "td.spawn"), components))
+    return (spawn_with(prefabs.number(prefab, "td.spawn"), components --[[@as table]]))
 end
 
 --- Makes many entities from a prefab.

@@ -41,14 +41,17 @@ end
 function td.scene_load(path, options)
     local where, at = "td.scene_load", c.new("td_Transform")
     local file = assets.argument(path, where, "path")
-    options = options == nil and {} or options
-    check_options(options, where)
-    local position = arguments.vec2(options.position or td.vec2(0, 0), where, "position")
-    local scale = arguments.vec2(options.scale or td.vec2(1, 1), where, "scale")
-    local pose = at[0]
-    pose.position.x, pose.position.y, pose.scale.x, pose.scale.y = position.x, position.y, scale.x, scale.y
-    pose.angle = arguments.float(options.angle or 0, where, "angle")
-    local delay = arguments.integer(options.delay or 0, where, "delay", 0, MAX_DELAY)
+    local given, pose = options == nil and {} or options --[[@as td.SceneOptions]], at[0]
+    check_options(given, where)
+    pose.scale.x, pose.scale.y = 1, 1
+    for _, name in ipairs { "position", "scale" } do
+        if given[name] ~= nil then
+            local vector = arguments.vec2(given[name], where, name)
+            pose[name].x, pose[name].y = vector.x, vector.y
+        end
+    end
+    pose.angle = arguments.float(given.angle or 0, where, "angle")
+    local delay = arguments.integer(given.delay or 0, where, "delay", 0, MAX_DELAY)
     local scene = native.tdi_lua_scene_load(handle, file, at, delay)
     vm.check()
     if observe.enabled then
@@ -72,7 +75,7 @@ function td.scene_unload(scene, delay)
     return done
 end
 
---- The living entity with a name such as "guard/sword", below a scene, a spawned prefab or any of their members.
+--- The living entity with a name such as "guard/sword", below a scene, a spawned prefab or a member.
 ---@param scene td.Entity?
 ---@param name string
 ---@return td.Entity?
@@ -94,8 +97,8 @@ end
 ---@return td.Description?
 function td.scene_describe(entity)
     local room = c.new("td_Description")
-    local found = native.tdi_lua_scene_describe(handle, arguments.entity(entity, "td.scene_describe", "entity"),
-        room)
+    entity = arguments.entity(entity, "td.scene_describe", "entity")
+    local found = native.tdi_lua_scene_describe(handle, entity, room)
     vm.check()
     if not found then
         return nil
