@@ -4,12 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void *tdi_cook_got(tdi_Cook *cook, void *pointer) {
-    if (!pointer)
-        atomic_store(&cook->is_out_of_memory, true);
-    return pointer;
-}
-
 static void free_packers(tdi_Cook *cook) {
     for (int i = 0; i < TD_MAX_THREADS; i++) {
         if (cook->lanes[i].packer)

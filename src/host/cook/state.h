@@ -68,7 +68,12 @@ typedef struct tdi_Cook {
 } tdi_Cook;
 
 // Passes a pointer on, and notes if it is null. The cook then goes on as far as it can, and fails.
-void *tdi_cook_got(tdi_Cook *cook, void *pointer);
+static inline void *tdi_cook_got(tdi_Cook *cook, void *pointer) {
+    if (!pointer)
+        atomic_store(&cook->is_out_of_memory, true);
+    return pointer;
+}
+
 bool tdi_cook_has_memory(tdi_Cook *cook);
 
 // cook.c. Without the cache.
