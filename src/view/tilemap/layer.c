@@ -74,7 +74,20 @@ static int choose_meshes(const tdi_LayerView *view, tdi_PixelBox overhang, tdi_C
     return level;
 }
 
-static void draw_mesh(const tdi_LayerView *view, const tdi_TileMesh *mesh, tdi_MapDraw draw) {
+// The quads of a mesh that may be on the screen. `down` counts its heights from its top.
+static tdi_MeshBand quads_within(const tdi_TileMesh *mesh, Span down) {
+    tdi_MeshBand seen = {mesh->quad_count, 0};
+    for (int i = (int)fmax(down.low * TDI_MESH_BANDS, 0);
+         i < TDI_MESH_BANDS && i < down.high * TDI_MESH_BANDS; i++) {
+        const tdi_MeshBand band = mesh->bands[i];
+        seen.first = band.end && band.first < seen.first ? band.first : seen.first;
+        seen.end = band.end > seen.end ? band.end : seen.end;
+    }
+    return seen;
+}
+
+static void draw_mesh(const tdi_LayerView *view, const tdi_TileMesh *mesh, tdi_MeshBand seen,
+                      tdi_MapDraw draw) {
     const float pixel =
         draw.scale * td_minf(td_vec2_length(view->to_screen.x), td_vec2_length(view->to_screen.y));
     const tdi_MeshRun *runs = mesh->runs.items;
@@ -85,9 +98,11 @@ static void draw_mesh(const tdi_LayerView *view, const tdi_TileMesh *mesh, tdi_M
         const bool is_small = picture->is_smooth && pixel < SMALL_TEXEL * picture->scale.x;
         draw.pipeline = is_small ? TDI_PIPELINE_SMALL_TILES : TDI_PIPELINE_TILES;
         draw.texture = picture->texture;
-        draw.first = runs[i].first;
-        draw.count = runs[i].count;
-        tdi_map_draw(view, &draw);
+        const int end = runs[i].first + runs[i].count;
+        draw.first = runs[i].first > seen.first ? runs[i].first : seen.first;
+        draw.count = (end < seen.end ? end : seen.end) - draw.first;
+        if (draw.count > 0)
+            tdi_map_draw(view, &draw);
     }
 }
 
@@ -109,7 +124,9 @@ void tdi_layer_draw_tiles(const tdi_LayerView *view) {
             if (!mesh)
                 return;
             draw.shift = td_vec2_mul(size, td_vec2((float)(x - box.left), (float)(y - box.top)));
-            draw_mesh(view, mesh, draw);
+            const Span down = {seen_down(view).low / scale / size.y - y,
+                               seen_down(view).high / scale / size.y - y};
+            draw_mesh(view, mesh, quads_within(mesh, down), draw);
         }
 }
 

@@ -60,10 +60,18 @@ typedef struct tdi_MeshRun {
     int picture, first, count;
 } tdi_MeshRun;
 
+#define TDI_MESH_BANDS 32
+
+// Holds the quads that show in one of a mesh's equal strips, from the top. Empty if `end` is 0.
+typedef struct tdi_MeshBand {
+    int first, end;
+} tdi_MeshBand;
+
 typedef struct tdi_TileMesh {
     tdi_GpuBuffer vertices; // null until it has had any
     int quad_count;
     td_Array runs;
+    tdi_MeshBand bands[TDI_MESH_BANDS];
     // What it was made from.
     td_Array pictures, frames;
     uint64_t print, edits_print; // of the edits in it, and of all when those were last looked at

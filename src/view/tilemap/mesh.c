@@ -98,6 +98,14 @@ static bool add_polygon(Making *making, int picture, const tdi_TileVertex *corne
     return true;
 }
 
+static void note_bands(const Making *making, int first, float top, float bottom) {
+    const float scale = TDI_MESH_BANDS / making->size.y;
+    for (int i = (int)td_maxf(top * scale, 0); i < TDI_MESH_BANDS && (float)i < bottom * scale; i++) {
+        tdi_MeshBand *band = &making->mesh->bands[i];
+        *band = (tdi_MeshBand){band->end ? band->first : first, making->vertices->count};
+    }
+}
+
 static bool add_cell(Making *making, uint32_t cell, td_Vec2 corner) {
     const tdi_Map *map = making->view->tilemap.map;
     const tdi_MapTile *tile = tdi_map_tile(map, cell);
@@ -131,7 +139,11 @@ static bool add_cell(Making *making, uint32_t cell, td_Vec2 corner) {
         count = clip(corners, clip(corners, count, true, 0, 1), true, size.x, -1);
     if (low.y < 0 || high.y > size.y)
         count = clip(corners, clip(corners, count, false, 0, 1), false, size.y, -1);
-    return add_polygon(making, index, corners, count);
+    const int before = making->vertices->count;
+    if (!add_polygon(making, index, corners, count))
+        return false;
+    note_bands(making, before, low.y, high.y);
+    return true;
 }
 
 static bool add_cells(Making *making, tdi_PixelBox overhang, const tdi_MeshPlace *place) {
@@ -160,6 +172,7 @@ bool tdi_mesh_make(const tdi_LayerView *view, tdi_PixelBox overhang, const tdi_M
     td_Array *quads = &view->canvas->maps->vertices;
     Making making = {view, mesh, quads, tdi_mesh_size(view->tilemap.map)};
     quads->count = mesh->runs.count = mesh->pictures.count = mesh->frames.count = 0;
+    memset(mesh->bands, 0, sizeof mesh->bands);
     if (!add_cells(&making, overhang, place))
         return false;
     mesh->quad_count = quads->count;
