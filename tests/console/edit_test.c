@@ -1,5 +1,6 @@
 #include "console/shop.h"
 #include "host/console/edit.h"
+#include "support/fuzz.h"
 #include "support/test.h"
 #include "tandem/tandem.h"
 
@@ -159,10 +160,9 @@ TEST(random_lines_hold_to_the_contract) {
         ".Health", ".hp",   "Health", "Frozen", "Hero",    "[0]",    "[1, 1]",   "[\"a\"]",
         "[Hero]",  " 1",    " 1",     " {}",    " nil",    " #1",    " to Hero", " ",
         "{",       "}",     "[",      "\"",     "\\",      "\xff",   "4",        "."};
-    const char *rounds = getenv("TANDEM_FUZZ_ROUNDS");
     uint64_t random = 1;
     int accepted = 0;
-    for (long left = rounds ? strtol(rounds, NULL, 10) : 4000; left > 0; left--) {
+    for (long left = fuzz_rounds(4000); left > 0; left--) {
         char line[128];
         random = random * 6364136223846793005U + 1442695040888963407U;
         int length = snprintf(line, sizeof line, "%s", starts[(random >> 56) % TD_COUNT(starts)]);

@@ -1,5 +1,6 @@
 // Packs: their bytes, how they override each other, and damage. TANDEM_FUZZ_ROUNDS lengthens the random part.
 #include "support/assets.h"
+#include "support/fuzz.h"
 
 #include "base/assets/pack_format.h"
 #include "base/platform/system.h"
@@ -241,8 +242,7 @@ static int load_all(td_Assets *assets) {
 
 // With the index's checksum mended, so that the damage gets past it.
 TEST(random_damage_is_refused_or_harmless) {
-    const char *given = getenv("TANDEM_FUZZ_ROUNDS");
-    long rounds = given ? strtol(given, NULL, 10) : 1500, refused = 0, loaded = 0;
+    long rounds = fuzz_rounds(1500), refused = 0, loaded = 0;
     td_Random random = td_random_stream(6);
     size_t size;
     char *whole = base_bytes(&size), bytes[1000];

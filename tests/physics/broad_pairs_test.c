@@ -1,5 +1,5 @@
 // The pair search against a test of every two pieces. TANDEM_FUZZ_ROUNDS lengthens the random part.
-#include "rounds.h"
+#include "support/fuzz.h"
 #include "support/test.h"
 
 #include "sim/physics/broad/pairs.h"
@@ -328,7 +328,7 @@ static void tremble(void) {
 }
 
 TEST(random_scenes_through_random_edits) {
-    const int rounds = rounds_or(IS_SLOW ? 4 : 12);
+    const int rounds = fuzz_rounds(IS_SLOW ? 4 : 12);
     for (int round = 0; round < rounds; round++) {
         begin(100 + round);
         const int awake = round % 6 ? 20 + below(100) : 500 + below(300),

@@ -1,5 +1,5 @@
 // The tree against a test of every leaf, in doubles. TANDEM_FUZZ_ROUNDS lengthens the random part.
-#include "rounds.h"
+#include "support/fuzz.h"
 #include "support/test.h"
 
 #include "sim/physics/broad/tree_nodes.h"
@@ -147,7 +147,7 @@ static void change(int range, float reach) {
 }
 
 TEST(searches_follow_random_changes) {
-    const int rounds = rounds_or(12);
+    const int rounds = fuzz_rounds(12);
     for (int round = 0; round < rounds; round++) {
         begin(round);
         const int range = (int[]){3, 14, 90, 700}[round % 4];

@@ -326,7 +326,7 @@ static void run_with_rewinds(Round *round) {
 TEST(edits_rollbacks_and_loads_agree) {
     static const float edit_chances[] = {0.04f, 0.15f, 0.02f};
     const char *asked = getenv("TANDEM_FUZZ_SEED");
-    const long first = asked ? strtol(asked, NULL, 10) : 1, rounds = rounds_or(IS_SLOW ? 1 : USUAL_ROUNDS);
+    const long first = asked ? strtol(asked, NULL, 10) : 1, rounds = fuzz_rounds(IS_SLOW ? 1 : USUAL_ROUNDS);
     td_Jobs *jobs = td_jobs_create(2);
     assert_ok(jobs);
     int edits_of_sleepers = 0;

@@ -142,7 +142,7 @@ static void meddle(td_World *world, td_Random *random, td_Entity *bodies, td_Ent
 // One world keeps its caches, and is also taken back; the other is loaded afresh before each tick that
 // follows a change.
 TEST(nothing_that_is_remembered_of_joints_changes_a_result) {
-    const long rounds = rounds_or(1);
+    const long rounds = fuzz_rounds(1);
     for (long round = 0; round < rounds; round++) {
         td_World *warm = physics_world(NULL), *cold = physics_world(NULL);
         settings_in(warm)->gravity = td_vec2(0, -0.05f); // so that most things sleep

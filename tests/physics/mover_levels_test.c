@@ -107,7 +107,7 @@ static void assert_all_come_to_rest(const Level *level, int seed) {
 }
 
 static uint64_t seed_count(void) {
-    return (uint64_t)rounds_or(IS_SLOW ? 1 : 2);
+    return (uint64_t)fuzz_rounds(IS_SLOW ? 1 : 2);
 }
 
 TEST(none_ever_enters_a_rock_a_wall_or_another) {

@@ -112,7 +112,7 @@ TEST(edits_ticks_restores_and_loads_leave_it_as_good_as_new) {
     td_Entity then[TD_COUNT(editor.entities)];
     td_Past *past = td_past_create(world);
     assert_ok(snapshot && past && td_past_watch(past, TD_COLLIDER));
-    for (int round = 0, rounds = rounds_or(60); round < rounds; round++) {
+    for (int round = 0, rounds = fuzz_rounds(60); round < rounds; round++) {
         edit_and_compare(world, &editor);
         run_ticks(world, 1);
         if (round % 7 == 0) {

@@ -383,7 +383,7 @@ static void check_scene(uint64_t seed, td_Vec2 centre, Tally tallies[4]) {
 }
 
 TEST(queries_agree_with_brute_force) {
-    int rounds = rounds_or(6);
+    int rounds = fuzz_rounds(6);
     Tally tallies[4] = {0};
     for (int round = 0; round < rounds; round++)
         check_scene((uint64_t)round, round % 3 == 2 ? td_vec2(9000, -4000) : td_vec2(0, 0), tallies);

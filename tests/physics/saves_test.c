@@ -139,7 +139,7 @@ static void damage_is_no_crash(void **state) {
     uint8_t *copy = malloc(yard->size);
     td_Random random = td_random_stream(1);
     int ran = 0;
-    for (int round = rounds_or(400); round > 0; round--) {
+    for (int round = fuzz_rounds(400); round > 0; round--) {
         memcpy(copy, yard->save, yard->size);
         for (int flips = td_random_int(&random, 1, 2); flips > 0; flips--) {
             const int place = td_random_int(&random, sizeof(SaveHeader), (int)yard->size - 9);

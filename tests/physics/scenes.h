@@ -1,7 +1,7 @@
 // Worlds and bodies for the physics tests.
 #pragma once
 
-#include "rounds.h"
+#include "support/fuzz.h"
 #include "support/test.h"
 #include "tandem/physics.h"
 #include "tandem/system.h"

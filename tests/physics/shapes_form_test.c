@@ -92,7 +92,7 @@ static int assert_split(td_Random *random, const td_Vec2 *points, int count) {
 
 TEST(stars_are_covered_exactly_once) {
     td_Random random = td_random_stream(1);
-    for (int round = 0, rounds = rounds_or(200); round < rounds; round++) {
+    for (int round = 0, rounds = fuzz_rounds(200); round < rounds; round++) {
         td_Vec2 points[60];
         const int count = td_random_int(&random, 4, TD_COUNT(points));
         const float least = round % 3 == 0 ? 5 : round % 3 == 1 ? 4.8f : 1, way = round % 2 ? 2 : -2;
@@ -108,7 +108,7 @@ TEST(stars_are_covered_exactly_once) {
 // These are full of repeated points and of corners in line with others.
 TEST(skylines_on_a_lattice_are_covered_exactly_once) {
     td_Random random = td_random_stream(2);
-    for (int round = 0, rounds = rounds_or(200); round < rounds; round++) {
+    for (int round = 0, rounds = fuzz_rounds(200); round < rounds; round++) {
         td_Vec2 points[48];
         const int columns = td_random_int(&random, 1, 12), count = 4 * columns;
         const td_Vec2 axis = round % 2 ? td_random_direction(&random) : td_vec2(1, 0);
@@ -207,7 +207,7 @@ static bool tile_holds(td_Tile tile, double x, double y) {
 
 TEST(the_links_of_tiles_wind_once_round_all_that_is_solid) {
     td_Random random = td_random_stream(5);
-    for (int round = 0, rounds = rounds_or(100); round < rounds; round++) {
+    for (int round = 0, rounds = fuzz_rounds(100); round < rounds; round++) {
         uint8_t cells[6 * 5] = {TD_TILE_SOLID};
         for (int i = 1; i < TD_COUNT(cells); i++)
             cells[i] = (uint8_t)td_random_int(&random, 0, round % 2 ? TD_TILE_TOP_RIGHT : TD_TILE_SOLID);

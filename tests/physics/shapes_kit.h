@@ -1,8 +1,8 @@
 // Forms and convex shapes for tests, and geometry in doubles that shares nothing with the engine's.
 #pragma once
 
-#include "rounds.h"
 #include "sim/physics/geometry/form.h"
+#include "support/fuzz.h"
 #include "tandem/random.h"
 
 // Null, with a message, if it is refused.

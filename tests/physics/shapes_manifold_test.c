@@ -70,7 +70,7 @@ static bool is_on(const Figure *figure, td_Vec2 origin, const tdi_Manifold *mani
 
 TEST(every_pair_of_kinds_agrees_with_the_reference) {
     td_Random random = td_random_stream(1);
-    const int rounds = rounds_or(20000);
+    const int rounds = fuzz_rounds(20000);
     int touching = 0;
     for (int round = 0; round < rounds; round++) {
         Pair pair;
@@ -101,7 +101,7 @@ TEST(every_pair_of_kinds_agrees_with_the_reference) {
 // Only a meeting of corners may go without: one that a small move to either side makes a miss.
 TEST(a_face_that_is_approached_has_a_point_at_the_true_distance) {
     td_Random random = td_random_stream(2);
-    const int rounds = rounds_or(20000);
+    const int rounds = fuzz_rounds(20000);
     int seen = 0;
     for (int round = 0; round < rounds; round++) {
         Pair pair;
@@ -274,7 +274,7 @@ static void bring_near(td_Random *random, const Figure *solid, tdi_Convex *shape
 
 TEST(a_loop_is_as_solid_as_its_polygon_and_has_no_other_normals) {
     td_Random random = td_random_stream(6);
-    for (int round = 0, rounds = rounds_or(1500); round < rounds; round++) {
+    for (int round = 0, rounds = fuzz_rounds(1500); round < rounds; round++) {
         tdi_Hull hulls[2];
         const tdi_Convex polygon = random_convex(&random, TDI_POLYGON, &hulls[0]);
         if (hulls[0].inner < 0.05f)
@@ -316,7 +316,7 @@ TEST(a_nearly_level_chain_gives_only_level_normals_and_has_no_cracks) {
     tdi_Form *chain = outline_form(TD_COLLIDER_CHAIN, points, TD_COUNT(points));
     const Figure ground = {{{0, 0}}, 1, 0};
     assert_true(chain->count > 20);
-    for (int round = 0, rounds = rounds_or(2000); round < rounds; round++) {
+    for (int round = 0, rounds = fuzz_rounds(2000); round < rounds; round++) {
         tdi_Hull hull;
         tdi_Convex shape = random_convex(&random, td_random_int(&random, TDI_CIRCLE, TDI_POLYGON), &hull);
         const double depth = td_random_range(&random, 0, 0.9f) * td_minf(tdi_convex_inner(&shape), 0.05f);

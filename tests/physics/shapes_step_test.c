@@ -145,7 +145,7 @@ TEST(a_ball_rests_in_a_cup_that_rests_on_its_feet) {
 
 TEST(a_pile_of_polygons_settles_in_a_bowl) {
     td_Random random = td_random_stream(1);
-    for (int round = 0, rounds = rounds_or(1); round < rounds; round++) {
+    for (int round = 0, rounds = fuzz_rounds(1); round < rounds; round++) {
         td_World *world = physics_world(NULL);
         td_Vec2 points[24];
         for (int i = 0; i < TD_COUNT(points); i++)

@@ -148,7 +148,7 @@ static uint64_t play(int seed, const td_WorldOptions *options, bool restoring) {
 }
 
 TEST(fast_bodies_never_leave_a_closed_box_with_a_paddle) {
-    for (int seed = 0; seed < rounds_or(IS_SLOW ? 12 : 40); seed++)
+    for (int seed = 0; seed < fuzz_rounds(IS_SLOW ? 12 : 40); seed++)
         play(seed, NULL, false);
 }
 
@@ -162,7 +162,7 @@ TEST(threads_and_restores_change_nothing) {
 }
 
 TEST(a_box_that_travels_and_turns_keeps_its_fast_bodies) {
-    for (int seed = 0; seed < rounds_or(IS_SLOW ? 10 : 30); seed++) {
+    for (int seed = 0; seed < fuzz_rounds(IS_SLOW ? 10 : 30); seed++) {
         td_Random random = td_random_stream(seed);
         td_World *world = hearing_world(&heard, NULL);
         td_Vec2 corners[5];
@@ -189,7 +189,7 @@ TEST(a_box_that_travels_and_turns_keeps_its_fast_bodies) {
 }
 
 TEST(a_heavy_pile_presses_nothing_through_the_floor) {
-    for (int seed = 0; seed < rounds_or(50) / 10; seed++) {
+    for (int seed = 0; seed < fuzz_rounds(50) / 10; seed++) {
         td_Random random = td_random_stream(seed);
         td_World *world = hearing_world(&heard, NULL);
         const int walls = seed % WALL_KINDS;

@@ -206,7 +206,7 @@ static int play(int seed, td_Jobs *jobs) {
 
 TEST(each_begin_gets_one_end_and_the_open_contacts_are_those_that_touch) {
     td_Jobs *jobs = td_jobs_create(2);
-    for (int seed = 0; seed < rounds_or(IS_SLOW ? 2 : 5); seed++)
+    for (int seed = 0; seed < fuzz_rounds(IS_SLOW ? 2 : 5); seed++)
         assert_true(play(seed, jobs) > 100);
     td_jobs_destroy(jobs);
 }

@@ -1,5 +1,6 @@
 // What is recorded comes back, and what is damaged is told apart.
 #include "studio.h"
+#include "support/fuzz.h"
 
 #include "sim/types/encode.h"
 
@@ -188,10 +189,9 @@ TEST(damage_with_a_right_checksum_does_no_harm) {
     assert_true(size < sizeof changed);
     tdi_RunOptions options = studio_options(NULL);
     tdi_Run *run = open_studio(&options);
-    const char *wanted = getenv("TANDEM_FUZZ_ROUNDS");
     td_Random random = td_random_stream(1);
     int endings[4] = {0};
-    for (long round = wanted ? strtol(wanted, NULL, 10) : 500; round > 0; round--) {
+    for (long round = fuzz_rounds(500); round > 0; round--) {
         memcpy(changed, stream, size);
         for (int i = td_random_int(&random, 1, 3); i > 0; i--) {
             int at = td_random_int(&random, 0, (int)size - 10);

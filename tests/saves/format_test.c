@@ -1,5 +1,6 @@
 // Files that are not what they should be. TANDEM_FUZZ_ROUNDS lengthens the random part.
 #include "kit.h"
+#include "support/fuzz.h"
 
 #include "host/files/packed.h"
 #include "host/saves/format.h"
@@ -140,8 +141,7 @@ TEST(sizes_are_checked_before_memory_is_taken) {
 
 // With the checksums mended, so that the damage gets past them.
 TEST(random_damage_loads_or_changes_nothing) {
-    const char *given = getenv("TANDEM_FUZZ_ROUNDS");
-    long rounds = given ? strtol(given, NULL, 10) : 300, refused = 0;
+    long rounds = fuzz_rounds(300), refused = 0;
     td_Random random = td_random_stream(4);
     open_with_a_save();
     for (long round = 0; round < rounds; round++) {

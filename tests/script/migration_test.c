@@ -1,5 +1,6 @@
 // A Lua game and its changed successor, in migration/. `tandem test` plays the successor's own tests.
 #include "script/kit.h"
+#include "support/fuzz.h"
 
 #include "sim/store/saved.h"
 #include "sim/world/persistent.h"
@@ -168,8 +169,7 @@ static bool try_save(Game *game, const uint8_t *bytes, size_t size) {
 }
 
 TEST(changed_saves_with_mended_checksums_are_refused_or_run) {
-    const char *wanted = getenv("TANDEM_FUZZ_ROUNDS");
-    int rounds = wanted ? (int)strtol(wanted, NULL, 10) : IS_EMULATED ? 40 : 400, loaded = 0;
+    int rounds = fuzz_rounds(IS_EMULATED ? 40 : 400), loaded = 0;
     Game games[2];
     open_game(&games[0], GAMES "/before", 28); // its timers, tweens and scripts are about to end
     open_game(&games[1], GAMES "/after", 0);

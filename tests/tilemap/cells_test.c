@@ -1,5 +1,6 @@
 // Reading and editing cells, and where they lie.
 #include "sim/tilemap/edits.h"
+#include "support/fuzz.h"
 
 #include "tilemap/kit.h"
 
@@ -137,10 +138,9 @@ static void damage(td_Random *random) {
 }
 
 TEST(damaged_edits_do_no_harm) {
-    const char *rounds = getenv("TANDEM_FUZZ_ROUNDS");
     td_Random random = td_random_stream(5);
     start((Drawing){small, INFINITE});
-    for (long round = rounds ? strtol(rounds, NULL, 10) : 100; round > 0; round--) {
+    for (long round = fuzz_rounds(100); round > 0; round--) {
         assert_ok(td_tilemap_reset(world, map) &&
                   td_tilemap_fill(world, map, 0, (td_CellRect){-3, -3, 9, 7}, WALL));
         damage(&random);

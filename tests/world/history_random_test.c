@@ -1,4 +1,5 @@
 // Random play, edits, loads, reloads and seeks, against a plain list of the hash at each position.
+#include "support/fuzz.h"
 #include "world/kit.h"
 
 #include "sim/history/history.h"
@@ -222,8 +223,7 @@ static void run_trial(Trial *trial, bool jumps) {
 }
 
 TEST(every_seek_gives_the_state_that_was_there) {
-    const char *asked = getenv("TANDEM_FUZZ_ROUNDS");
-    int rounds = asked ? (int)strtol(asked, NULL, 10) : 12, exact = 0, lossy = 0;
+    int rounds = fuzz_rounds(12), exact = 0, lossy = 0;
     td_Jobs *jobs = td_jobs_create(2);
     td_log_redirect(TD_LOG_ERROR, NULL, NULL);
     for (int round = 0; round < rounds; round++) {

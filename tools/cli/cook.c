@@ -31,50 +31,50 @@ static const Flag flags[] = {
 #define REDRAW_NS UINT64_C(50000000)
 #define UNUSED_IN_SUMMARY 5
 
-typedef struct Session {
+typedef struct Progress {
     const char *game;
     tdi_CookPlan *plan;
     bool is_terminal, has_drawn, has_checked;
     uint64_t drawn_ns;
     int mistakes; // beside the errors of the result
-} Session;
+} Progress;
 
 static void show_progress(int done, int known, const char *path, void *user) {
-    Session *session = user;
+    Progress *progress = user;
     if (!known)
         td_log(TD_LOG_INFO, "waiting for another cook of this game");
-    if (!known || !session->is_terminal || tdi_clock_ns() - session->drawn_ns < REDRAW_NS)
+    if (!known || !progress->is_terminal || tdi_clock_ns() - progress->drawn_ns < REDRAW_NS)
         return;
-    session->drawn_ns = tdi_clock_ns();
-    session->has_drawn = true;
+    progress->drawn_ns = tdi_clock_ns();
+    progress->has_drawn = true;
     // With wrapping off, so that a long path keeps to the line.
     printf("\r\x1b[K\x1b[?7l[%d/%d] %s\x1b[?7h", done, known, path);
     fflush(stdout);
 }
 
-static void clear_progress(Session *session) {
-    if (session->has_drawn)
+static void clear_progress(Progress *progress) {
+    if (progress->has_drawn)
         fputs("\r\x1b[K", stdout);
-    session->has_drawn = false;
+    progress->has_drawn = false;
     fflush(stdout);
 }
 
-static void check_scenes(Session *session, const tdi_CookResult *result) {
-    if (session->has_checked)
+static void check_scenes(Progress *progress, const tdi_CookResult *result) {
+    if (progress->has_checked)
         return;
-    session->has_checked = true;
-    clear_progress(session);
+    progress->has_checked = true;
+    clear_progress(progress);
     int mistakes =
-        result->has_scenes ? tdi_game_check_scenes(session->game, result->packs, result->pack_count) : 0;
+        result->has_scenes ? tdi_game_check_scenes(progress->game, result->packs, result->pack_count) : 0;
     if (mistakes < 0)
         report(STATUS_FAILED);
-    session->mistakes += mistakes < 0 ? 1 : mistakes;
+    progress->mistakes += mistakes < 0 ? 1 : mistakes;
 }
 
 static bool approve(const tdi_CookResult *result, void *user) {
-    Session *session = user;
-    check_scenes(session, result);
-    return session->mistakes == 0;
+    Progress *progress = user;
+    check_scenes(progress, result);
+    return progress->mistakes == 0;
 }
 
 static const char *plural(int count) {
@@ -100,9 +100,9 @@ static void print_summary(const tdi_CookOptions *options, const tdi_CookResult *
     putchar('\n');
 }
 
-static bool print_unused(Session *session, const tdi_CookResult *result, bool in_full) {
+static bool print_unused(Progress *progress, const tdi_CookResult *result, bool in_full) {
     td_Array list;
-    if (!list_unused(session->plan, result, &list))
+    if (!list_unused(progress->plan, result, &list))
         return false;
     const char *const *paths = list.items;
     for (int i = 0; in_full && i < list.count; i++)
@@ -116,18 +116,18 @@ static bool print_unused(Session *session, const tdi_CookResult *result, bool in
     return true;
 }
 
-static bool tell(Session *session, const tdi_CookResult *result, const char *const *values, uint64_t ns) {
-    clear_progress(session);
+static bool tell(Progress *progress, const tdi_CookResult *result, const char *const *values, uint64_t ns) {
+    clear_progress(progress);
     for (int i = 0; i < result->problem_count; i++)
         td_log(result->problems[i].is_warning ? TD_LOG_WARNING : TD_LOG_ERROR, "%s",
                result->problems[i].message);
-    check_scenes(session, result);
-    int errors = result->error_count + session->mistakes;
+    check_scenes(progress, result);
+    int errors = result->error_count + progress->mistakes;
     bool is_query = values[UNUSED] || values[WHY];
     if (!is_query && !errors)
-        print_summary(&session->plan->options, result, ns);
-    if (((values[UNUSED] || (!is_query && !errors)) && !print_unused(session, result, values[UNUSED])) ||
-        (values[WHY] && !explain_inclusion(session->plan, result, values[WHY])))
+        print_summary(&progress->plan->options, result, ns);
+    if (((values[UNUSED] || (!is_query && !errors)) && !print_unused(progress, result, values[UNUSED])) ||
+        (values[WHY] && !explain_inclusion(progress->plan, result, values[WHY])))
         return false;
     return !errors || td_error_set("the assets have %d error%s%s", errors, plural(errors),
                                    values[OUT]      ? ", so no pack was written"
@@ -135,20 +135,20 @@ static bool tell(Session *session, const tdi_CookResult *result, const char *con
                                                     : "");
 }
 
-static bool cook_plan(Session *session, const char *const *values, int threads, uint64_t start_ns) {
-    tdi_CookOptions *options = &session->plan->options;
-    session->mistakes = tdi_cook_plan_log(session->plan);
+static bool cook_plan(Progress *progress, const char *const *values, int threads, uint64_t start_ns) {
+    tdi_CookOptions *options = &progress->plan->options;
+    progress->mistakes = tdi_cook_plan_log(progress->plan);
     options->progress = show_progress;
     options->approve = approve;
-    options->user = session;
+    options->user = progress;
     options->out = values[OUT];
     options->base = values[PATCH];
     if (!(options->jobs = td_jobs_create(threads)))
         return false;
     tdi_CookResult *result = tdi_cook(options);
     td_jobs_destroy(options->jobs);
-    clear_progress(session);
-    bool ok = result && tell(session, result, values, tdi_clock_ns() - start_ns);
+    clear_progress(progress);
+    bool ok = result && tell(progress, result, values, tdi_clock_ns() - start_ns);
     if (!ok)
         report(STATUS_FAILED);
     tdi_cook_result_free(result);
@@ -167,14 +167,14 @@ static Status cook_game(const char *game, const char *const *values) {
     uint64_t threads = 0, start_ns = tdi_clock_ns();
     if (!check_flags(values, &threads))
         return report(STATUS_USAGE);
-    Session session = {game, .is_terminal = tdi_output_is_terminal(), .drawn_ns = start_ns};
+    Progress progress = {game, .is_terminal = tdi_output_is_terminal(), .drawn_ns = start_ns};
     tdi_Manifest *manifest = tdi_manifest_read(game);
-    session.plan =
+    progress.plan =
         manifest ? tdi_cook_plan(manifest, values[values[PROFILE] ? PROFILE : ASSET_PROFILE]) : NULL;
-    Status status = !session.plan                                         ? report(STATUS_FAILED)
-                    : cook_plan(&session, values, (int)threads, start_ns) ? STATUS_OK
-                                                                          : STATUS_FAILED;
-    tdi_cook_plan_free(session.plan);
+    Status status = !progress.plan                                         ? report(STATUS_FAILED)
+                    : cook_plan(&progress, values, (int)threads, start_ns) ? STATUS_OK
+                                                                           : STATUS_FAILED;
+    tdi_cook_plan_free(progress.plan);
     tdi_manifest_free(manifest);
     return status;
 }
