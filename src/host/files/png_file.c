@@ -5,12 +5,15 @@
 #include <png.h>
 #include <stdlib.h>
 
+#define LARGE_PICTURE (1 << 20) // pixels; beyond it, time matters more than the size of the file
+
 bool tdi_png_write(const char *path, const tdi_Pixels *pixels) {
     png_image png = {
         .version = PNG_IMAGE_VERSION,
         .width = (unsigned)pixels->width,
         .height = (unsigned)pixels->height,
         .format = PNG_FORMAT_RGBA,
+        .flags = (int64_t)pixels->width * pixels->height > LARGE_PICTURE ? PNG_IMAGE_FLAG_FAST : 0,
     };
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
     void *bytes = malloc(size);

@@ -84,7 +84,7 @@ static tdi_Node *read_settings(const tdi_Subject *subject, td_Allocator *arena) 
 
 static tdi_CookResult *cook(const tdi_Subject *subject) {
     tdi_Arena arena = tdi_arena(TDI_MAX_COOKING_MEMORY);
-    tdi_Root root = {{{"the command line"}, subject->path}};
+    tdi_Root root = {{.text = subject->path}};
     tdi_CookOptions options = {.folder = subject->folder,
                                .cache = subject->cache,
                                .profile = subject->options->profile ? subject->options->profile : OWN_PROFILE,
