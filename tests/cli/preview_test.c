@@ -47,6 +47,42 @@ TEST(a_map_is_painted_at_a_time_and_without_its_objects) {
     free(later.rgba);
 }
 
+static void write_map(const char *name, const char *picture) {
+    char text[300];
+    snprintf(text, sizeof text,
+             "<map width='2' height='1' tilewidth='1' tileheight='1'>"
+             "<imagelayer><image source='%s'/></imagelayer></map>",
+             picture);
+    write_text(name, text);
+}
+
+TEST(a_map_is_known_among_other_xml_and_reaches_out_of_its_folder) {
+    assert_ok(tdi_folder_make(path_of("lone")));
+    write_map("lone/a.xml", "../é a.PNG");
+    tandem(0, "preview", path_of("lone/a.xml"), "--screenshot", path_of("out.png"));
+    tdi_Pixels shot = read_picture(path_of("out.png"));
+    assert_true(shot.width == 2 && shot.height == 1);
+    assert_memory_equal(shot.rgba, tiles, 4);
+    free(shot.rgba);
+}
+
+TEST(a_file_in_a_game_is_read_as_the_game_reads_it) {
+    assert_ok(tdi_folder_make(path_of("game")));
+    write_text("game/sim.lua", "return 'a.tmx'");
+    write_map("game/a.tmx", "../é a.PNG");
+    const char *said = tandem(1, "preview", path_of("game/a.tmx"), "--screenshot", path_of("out.png"));
+    assert_contains(said, "leaves the game's folder");
+    assert_null(strstr(said, "(from"));
+
+    write_map("game/a.tmx", "old.png");
+    assert_ok(tdi_png_write(path_of("game/old.png"), &(tdi_Pixels){2, 1, tiles}));
+    tandem(0, "cook", path_of("game"));
+    assert_ok(tdi_file_rename(path_of("game/old.png"), path_of("game/new.png")));
+    tandem(0, "cook", path_of("game"));
+    assert_contains(tandem(0, "preview", path_of("game/a.tmx"), "--screenshot", path_of("out.png")),
+                    "\"old.png\" is now \"new.png\"");
+}
+
 TEST(mistakes_are_told) {
     write_text("bad.csv", "a,b\n1,\"2\n");
     assert_contains(tandem(1, "preview", path_of("bad.csv"), "--screenshot", path_of("none.png")),
@@ -84,6 +120,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_picture_is_written_exactly_and_never_over_its_source),
         cmocka_unit_test(a_map_is_painted_at_a_time_and_without_its_objects),
+        cmocka_unit_test(a_map_is_known_among_other_xml_and_reaches_out_of_its_folder),
+        cmocka_unit_test(a_file_in_a_game_is_read_as_the_game_reads_it),
         cmocka_unit_test(mistakes_are_told),
 #if TANDEM_HAS_VIEW
         cmocka_unit_test(a_scene_is_drawn_without_the_games_own_types),

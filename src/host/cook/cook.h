@@ -20,7 +20,8 @@ typedef struct tdi_CookOptions {
     const tdi_Node *settings; // "assets" of game.json, or null
     const tdi_Root *roots;
     int root_count;
-    bool leaves_no_trace;  // for a lone file: nothing is written to `folder`, and references may leave it
+    bool leaves_no_trace;  // nothing is written to `folder`, and references may leave it
+    bool is_in_game;       // with that: they may not, and the game's list of ids is read
     bool forgives_missing; // an absent picture or sound is only a warning
     td_Jobs *jobs;         // may be null
     // On any thread, one at a time; may be null. With `known` 0 it is waiting for another process.

@@ -10,7 +10,7 @@
 
 // Rules may share an ending, if all but one of them have `claims`.
 static const tdi_Rule *const engine_rules[] = {
-    &tdi_aseprite_rule, &tdi_image_rule,     &tdi_tiled_rule,      &tdi_tiled_json_rule,
+    &tdi_aseprite_rule, &tdi_image_rule,     &tdi_tiled_rule,      &tdi_tiled_json_rule, &tdi_tiled_xml_rule,
     &tdi_sound_rule,    &tdi_csv_table_rule, &tdi_json_table_rule, &tdi_scene_rule,
 };
 

@@ -30,6 +30,7 @@ static bool locate(tdi_Subject *subject, const char *file) {
     strcpy(subject->folder, own);
     for (int depth = 0; depth < MAX_GAME_DEPTH && strchr(subject->folder, '/'); depth++) {
         if (holds(subject->folder, TDI_MANIFEST_FILE) || holds(subject->folder, TDI_RULES_FILE)) {
+            subject->is_in_game = true;
             const char *below = own + strlen(subject->folder);
             return tdi_path_format(subject->path, "%s%s%s", below + (*below == '/'), *below ? "/" : "", name);
         }
@@ -92,6 +93,7 @@ static tdi_CookResult *cook(const tdi_Subject *subject) {
                                .roots = &root,
                                .root_count = 1,
                                .leaves_no_trace = true,
+                               .is_in_game = subject->is_in_game,
                                .jobs = subject->jobs};
     tdi_CookResult *result = options.settings ? tdi_cook(&options) : NULL;
     tdi_arena_free(&arena);

@@ -10,6 +10,7 @@ typedef struct tdi_Subject {
     char folder[TDI_MAX_PATH]; // of the game that holds the file, or else the file's own
     char path[TDI_MAX_PATH];   // from there
     char cache[TDI_MAX_PATH];
+    bool is_in_game;
     td_Jobs *jobs;
     td_Assets *assets;
     tdi_CookResult *result;

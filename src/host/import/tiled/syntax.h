@@ -11,5 +11,6 @@ bool tdi_tiled_is_json(const tdi_Input *input);
 tdi_Node *tdi_tiled_parse_xml(td_Allocator *arena, const tdi_Input *input);
 tdi_Node *tdi_tiled_parse_json(td_Allocator *arena, const tdi_Input *input);
 
-// By the keys of its root, without parsing it.
+// By the name and the keys of its root, without parsing the rest.
+bool tdi_tiled_xml_is_map_or_tileset(const tdi_Input *input);
 bool tdi_tiled_json_is_map_or_tileset(const tdi_Input *input);

@@ -171,3 +171,7 @@ const tdi_Rule tdi_tiled_rule = {
 const tdi_Rule tdi_tiled_json_rule = {
     "tiled-json", VERSION, (const char *const[]){".json", NULL}, tdi_tiled_json_is_map_or_tileset,
     settings,     compile};
+
+const tdi_Rule tdi_tiled_xml_rule = {
+    "tiled-xml", VERSION, (const char *const[]){".xml", NULL}, tdi_tiled_xml_is_map_or_tileset,
+    settings,    compile};

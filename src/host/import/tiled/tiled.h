@@ -6,3 +6,5 @@
 extern const tdi_Rule tdi_tiled_rule;
 // For those whose name ends in ".json".
 extern const tdi_Rule tdi_tiled_json_rule;
+// And in ".xml", which Tiled also offers.
+extern const tdi_Rule tdi_tiled_xml_rule;

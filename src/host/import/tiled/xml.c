@@ -5,6 +5,7 @@
 
 #define PIECE_SIZE (8 << 20) // Expat copies what it is given
 #define MAX_ATTRIBUTES 256
+#define ROOM_FOR_ROOT 16384 // bytes, in which a file must show that it is Tiled's
 
 typedef enum Role {
     ITEM,   // of the list `key` of its parent
@@ -301,4 +302,28 @@ tdi_Node *tdi_tiled_parse_xml(td_Allocator *arena, const tdi_Input *input) {
     bool parsed = parse(&reader, input);
     XML_ParserFree(reader.parser);
     return parsed ? reader.root : NULL;
+}
+
+typedef struct Verdict {
+    XML_Parser parser;
+    bool is_tiled;
+} Verdict;
+
+static void XMLCALL judge_root(void *user, const char *name, const char **attributes) {
+    Verdict *verdict = user;
+    verdict->is_tiled = (strcmp(name, "map") == 0 || strcmp(name, "tileset") == 0) &&
+                        attribute(attributes, "tilewidth", NULL);
+    XML_StopParser(verdict->parser, XML_FALSE);
+}
+
+bool tdi_tiled_xml_is_map_or_tileset(const tdi_Input *input) {
+    Verdict verdict = {XML_ParserCreate(NULL)};
+    if (!verdict.parser)
+        return false;
+    XML_SetUserData(verdict.parser, &verdict);
+    XML_SetStartElementHandler(verdict.parser, judge_root);
+    XML_Parse(verdict.parser, (const char *)input->bytes,
+              (int)(input->size < ROOM_FOR_ROOT ? input->size : ROOM_FOR_ROOT), false);
+    XML_ParserFree(verdict.parser);
+    return verdict.is_tiled;
 }
