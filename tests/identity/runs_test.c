@@ -177,6 +177,31 @@ TEST(a_save_and_old_code_survive_a_move) {
     assert_int_equal(td_asset_find(assets(), "герой 1.png"), id);
 }
 
+static uint64_t hash_after_a_tick(void) {
+    assert_ok(open_headless() && td_world_step(live_world()));
+    return td_world_hash(live_world());
+}
+
+TEST(moving_a_solid_map_leaves_the_hash_alone) {
+    const char *format = "<map orientation='orthogonal' width='2' height='1' tilewidth='8' tileheight='1'>"
+                         "<tileset firstgid='1' name='t' tilewidth='8' tileheight='1'><image source='a.png'/>"
+                         "</tileset><layer name='ground' width='2' height='1'><properties><property "
+                         "name='solid' type='bool' value='true'/></properties><data encoding='csv'>1,%d"
+                         "</data></layer></map>";
+    char map[512];
+    save_picture("game/art/a.png", 8, 1);
+    snprintf(map, sizeof map, format, 0);
+    put_text("game/art/m.tmx", map);
+    put_text("game/sim.lua", "td.start(function() td.spawn { Transform = {}, TileMap = { map = "
+                             "'art/m.tmx' }, Collider = { shape = 'map' } } end)");
+    uint64_t hash = hash_after_a_tick();
+    assert_ok(tdi_file_rename(IN_SCRATCH("game/art"), IN_SCRATCH("game/a much longer name")));
+    assert_int_equal(hash_after_a_tick(), hash);
+    snprintf(map, sizeof map, format, 1);
+    put_text("game/a much longer name/m.tmx", map);
+    assert_int_not_equal(hash_after_a_tick(), hash);
+}
+
 TEST(each_save_of_a_picture_swaps_it_once_without_a_jump) {
     put_speed_game();
     start_playing(NULL);
@@ -360,6 +385,7 @@ int main(void) {
         RUN_TEST(a_game_without_assets_leaves_no_file),
         RUN_TEST(all_errors_are_told_but_a_missing_picture_is_none),
         RUN_TEST(a_save_and_old_code_survive_a_move),
+        RUN_TEST(moving_a_solid_map_leaves_the_hash_alone),
         RUN_TEST(each_save_of_a_picture_swaps_it_once_without_a_jump),
         RUN_TEST(a_file_moves_goes_and_comes_back_under_a_running_game),
         RUN_TEST(a_half_written_or_bad_file_keeps_the_last_good_version),

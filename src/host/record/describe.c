@@ -117,7 +117,9 @@ static void add_assets(Facts *facts, const td_Assets *assets) {
     int index = 0;
     for (const tdi_AssetEntry *entry; (entry = tdi_assets_next(assets, &index));) {
         bool is_picture = entry->kind == TD_ASSET_IMAGE;
-        if (!is_picture && !tdi_asset_kind_is_simulated(entry->kind))
+        const char *part = strrchr(entry->path, '#');
+        // The size of a frame is in its sheet too, and a line for each would crowd out the causes.
+        if (is_picture ? part && !strchr(part, '.') : !tdi_asset_kind_is_simulated(entry->kind))
             continue;
         tdi_text_printf(&facts->value, "%016" PRIx64,
                         is_picture ? tdi_image_simulated_hash(entry) : entry->hash);

@@ -30,7 +30,7 @@ typedef struct tdi_TileEdits {
     tdi_CellBox reach; // holds all the runs
     // For physics, which wakes what sleeps there.
     tdi_CellBox disturbed; // since its last step
-    uint64_t settled;      // the hash of the asset that its last step met
+    uint64_t settled;      // the hash of the ground that its last step met
 } tdi_TileEdits;
 
 // A map with its edits. It lasts as long as its asset, and until the entity's table changes.

@@ -133,6 +133,17 @@ typedef struct tdi_Map {
     tdi_Slice properties; // a tree, or empty
 } tdi_Map;
 
+// The note of a map's entry.
+typedef struct tdi_MapNote {
+    // Of all that bodies can meet. The world holds it, so it stays the same when files move.
+    uint64_t ground_hash;
+    uint8_t spare[TDI_ASSET_NOTE_SIZE - sizeof(uint64_t)];
+} tdi_MapNote;
+
+static inline const tdi_MapNote *tdi_map_note(const tdi_AssetEntry *entry) {
+    return (const tdi_MapNote *)entry->note;
+}
+
 // Null if the map has no such tile. Flags are ignored.
 const tdi_MapTile *tdi_map_tile(const tdi_Map *map, uint32_t cell);
 const tdi_MapTile *tdi_map_tile_among(const tdi_MapTile *tiles, uint32_t count, uint32_t cell);

@@ -191,6 +191,9 @@ void tdi_tiled_read_layers(tdi_TiledImport *in, const tdi_Node *map);
 tdi_TiledLayer tdi_tiled_plain_layer(void);
 tdi_Slice tdi_tiled_write_layers(tdi_TiledImport *in);
 
+// ground.c
+uint64_t tdi_tiled_ground_hash(const tdi_Map *map);
+
 // names.c
 
 #define TDI_TILED_ROOT_NAME "map"

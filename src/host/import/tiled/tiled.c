@@ -88,10 +88,12 @@ static void emit_map(tdi_TiledImport *in, const tdi_Node *properties) {
     if (!tdi_tiled_made(in, !in->blob.failed) || in->error_count)
         return;
     memcpy(in->blob.data, map, sizeof *map);
+    tdi_MapNote note = {tdi_tiled_ground_hash((const tdi_Map *)in->blob.data)};
     tdi_Product product = {NULL,
                            TD_ASSET_MAP,
                            in->blob.data,
                            in->blob.length,
+                           &note,
                            .needs = in->parts.items,
                            .need_count = in->parts.count};
     if (!tdi_map_loader.check(NULL, product.bytes, product.size))

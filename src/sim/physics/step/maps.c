@@ -178,7 +178,7 @@ static bool review_map(tdi_Step *step, const tdi_Columns *columns, int row) {
     tdi_piece_fill(&site->common, columns, row, entity, columns->flags, TDI_STILL_BODY);
     if (!tdi_terrain_grid(site->terrain, &site->tilemap, &site->grid))
         return blame(entity, site->path);
-    wake_for_changes(step, site, record, identity);
+    wake_for_changes(step, site, record, (tdi_map_note(asset->entry)->ground_hash + id) | 1);
     return true;
 }
 
