@@ -43,7 +43,7 @@ set_property(SOURCE compile/compile.c compile/includes.c record/describe.c PROPE
 
 string(REPLACE "," "_" sanitizers "${TANDEM_SANITIZE}") # a comma would split the expression
 set_property(SOURCE check/builds.c PROPERTY COMPILE_DEFINITIONS TANDEM_SANITIZED=$<BOOL:${sanitizers}>)
-set_property(SOURCE cook/ask.c saves/format.c PROPERTY COMPILE_DEFINITIONS TANDEM_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE saves/format.c PROPERTY COMPILE_DEFINITIONS TANDEM_VERSION="${PROJECT_VERSION}")
 
 # Links all of the engine into a program and exports its public API, for the games that the program loads.
 function(tandem_load_games target)

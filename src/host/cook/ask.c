@@ -1,4 +1,3 @@
-#include "base/assets/pack_format.h"
 #include "host/cook/hash.h"
 #include "host/cook/rules.h"
 #include "host/cook/state.h"
@@ -183,7 +182,7 @@ uint64_t tdi_cook_source_answer(const tdi_Cook *cook, const tdi_Unit *unit, uint
     const tdi_Exporter *exporter = tdi_cook_config_exporter(&cook->config, unit->path);
     tdi_Candidates rules = tdi_rules_for(cook->options.rules, exporter ? exporter->output : unit->path);
     hash = tdi_cook_hash_number(tdi_cook_hash_text(hash, unit->path), unit->id);
-    hash = tdi_cook_hash_number(tdi_cook_hash_text(hash + TDI_PACK_VERSION, TANDEM_VERSION), settings);
+    hash = tdi_cook_hash_number(tdi_cook_hash_number(hash, cook->engine), settings);
     for (int i = 0; i < rules.count; i++)
         hash = tdi_cook_hash_number(tdi_cook_hash_text(hash, rules.rules[i]->name),
                                     (uint64_t)rules.rules[i]->version);

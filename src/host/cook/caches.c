@@ -1,6 +1,7 @@
 #include "host/cook/caches.h"
 
 #include "base/platform/file.h"
+#include "base/platform/process.h"
 
 #include <string.h>
 
@@ -32,12 +33,19 @@ static void prune_beside(const char *cache) {
     tdi_folder_list_free(&list);
 }
 
+// It also dates the cache, which is thus kept while it is in use.
+static bool can_write(const char *cache) {
+    char probe[TDI_MAX_PATH];
+    return tdi_path_format(probe, "%s/probe-%x", cache, (unsigned)tdi_process_id()) && tdi_folder_make(probe) &&
+           tdi_folder_remove(probe);
+}
+
 bool tdi_cook_cache_make(const char *cache, const char *game) {
     char path[TDI_MAX_PATH];
     if (!tdi_path_format(path, "%s/" OWNER, cache))
         return false;
     if (!tdi_file_is_absent(path))
-        return true;
+        return can_write(cache);
     if (!tdi_folder_make(cache) || !tdi_file_write(path, game, strlen(game)))
         return false;
     prune_beside(cache);

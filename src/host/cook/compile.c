@@ -90,7 +90,6 @@ void tdi_cooking_run(tdi_Cooking *cooking) {
         pin_settings(cooking);
 }
 
-// A change here changes packs, so it needs another version of the database.
 static int choose_level(const tdi_Cooking *cooking, const tdi_Product *product) {
     if (product->is_compressed)
         return 0;

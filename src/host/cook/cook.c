@@ -1,3 +1,4 @@
+#include "base/platform/clock.h"
 #include "base/platform/stamp.h"
 #include "host/cook/state.h"
 
@@ -25,12 +26,24 @@ void tdi_cook_result_free(tdi_CookResult *result) {
     td_release(td_system_allocator(), cook, sizeof *cook, _Alignof(tdi_Cook));
 }
 
+// Nobody has to remember to raise a version when a rule changes. It is taken once, since a build may replace
+// the program under a running game.
+static uint64_t engine_mark(void) {
+    static _Atomic uint64_t known;
+    char path[TDI_MAX_PATH];
+    tdi_FileStamp stamp;
+    if (!known)
+        known = (tdi_path_executable(path) && tdi_file_stamp(path, &stamp) ? stamp.mark : tdi_clock_ns()) | 1;
+    return known;
+}
+
 tdi_Cook *tdi_cook_begin(const tdi_CookOptions *options) {
     tdi_Cook *cook = td_allocate(td_system_allocator(), sizeof *cook, _Alignof(tdi_Cook));
     if (!cook)
         return NULL;
     td_Allocator *arena = &cook->arena.allocator;
     *cook = (tdi_Cook){.options = *options,
+                       .engine = engine_mark(),
                        .root_edges = td_array(arena, sizeof(tdi_Edge)),
                        .units = td_array(arena, sizeof(tdi_Unit)),
                        .links = td_array(arena, sizeof(tdi_CookLink)),

@@ -43,6 +43,7 @@ typedef struct tdi_Cook {
     tdi_CookResult result;
     tdi_CookOptions options;
     tdi_CookConfig config;
+    uint64_t engine; // differs for each build of the program
     tdi_Sources *sources;
     tdi_Database *database; // null in a trial
     tdi_Arena arena;        // for the calling thread, between parallel steps
