@@ -66,6 +66,16 @@ TEST(with_errors_it_writes_nothing) {
     assert_contains(tandem(2, "cook", game, "--patch", pack), "--patch needs --out");
 }
 
+TEST(a_missing_file_fails_a_cook_but_not_a_run) {
+    put("sim.lua", "local G = td.state { p = td.asset 'assets/no.png' }\nlocal _ = 'assets/no.txt'\n"
+                   "td.start(function() print('wrote a.csv', G.p == 'assets/no' .. '.png') end)");
+    assert_contains(tandem(0, "run", game, "--headless", "--ticks", "1"), "wrote a.csv\ttrue");
+    const char *said = tandem(1, "cook", game, "--out", pack);
+    assert_contains(said, "error: sim.lua:1: cannot find \"assets/no.png\"");
+    assert_contains(said, "error: sim.lua:2: cannot find \"assets/no.txt\"");
+    assert_contains(said, "2 errors, so no pack was written");
+}
+
 TEST(it_checks_scenes_against_the_types) {
     put("sim.lua", "td.component('Health', { hp = 1 })\nlocal _ = 'assets/a.scene.json'");
     put("assets/a.scene.json", "{\"version\": 1, \"entities\": {\"bat\": {\n\"Health\": {\"hq\": 2}}}}");
@@ -80,6 +90,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(it_writes_a_pack_and_a_patch, make_game, remove_game),
         cmocka_unit_test_setup_teardown(it_says_what_is_used_and_why, make_game, remove_game),
         cmocka_unit_test_setup_teardown(it_checks_scenes_against_the_types, make_game, remove_game),
+        cmocka_unit_test_setup_teardown(a_missing_file_fails_a_cook_but_not_a_run, make_game, remove_game),
         cmocka_unit_test_setup_teardown(with_errors_it_writes_nothing, make_game, remove_game),
     };
     return cmocka_run_group_tests(tests, isolate, end_isolation);

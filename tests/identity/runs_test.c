@@ -226,6 +226,7 @@ TEST(a_file_moves_goes_and_comes_back_under_a_running_game) {
     redate("game");
     expect_one_load();
     assert_string_equal(td_asset_path(assets(), id), "people/hero.png");
+    assert_int_equal(jumps, 1); // rules read the new path
     save_picture("game/people/hero.png", 8, 60);
     expect_one_load();
     assert_int_equal(red_of("art/hero.png"), 60);

@@ -9,6 +9,9 @@
 #define TDI_ASSET_NOTE_SIZE 48
 #define TDI_MAX_ASSET_SIZE (UINT64_C(1) << 30) // bytes, once loaded
 
+// Begins the note of an entry of no kind that is there only to give the path of a missing picture or sound.
+#define TDI_NOTE_IS_MISSING 1
+
 typedef struct tdi_AssetEntry {
     td_Asset id;
     td_AssetKind kind;

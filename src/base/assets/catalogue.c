@@ -34,6 +34,12 @@ tdi_Slot *tdi_catalogue_find(const tdi_Catalogue *catalogue, const char *path) {
     return number ? &catalogue->slots[number - 1] : NULL;
 }
 
+const char *tdi_catalogue_missing_path(const tdi_Catalogue *catalogue, td_Asset id) {
+    uint32_t number = catalogue ? *tdi_catalogue_id_place(catalogue, id) : 0;
+    const char *path = number ? catalogue->slots[number - 1].missing_path : NULL;
+    return path && !tdi_catalogue_find(catalogue, path) ? path : NULL;
+}
+
 static void add_items(tdi_Catalogue *catalogue, tdi_Pack *pack) {
     for (tdi_PackItem *item = pack->items; item < pack->items + pack->count; item++) {
         uint32_t *place = tdi_catalogue_id_place(catalogue, item->entry.id);
@@ -43,6 +49,8 @@ static void add_items(tdi_Catalogue *catalogue, tdi_Pack *pack) {
         slot->id = item->entry.id;
         slot->item = item->entry.kind == TD_ASSET_NONE ? NULL : item;
         slot->pack = pack;
+        slot->missing_path =
+            !slot->item && item->entry.note[0] == TDI_NOTE_IS_MISSING ? item->entry.path : NULL;
     }
 }
 
@@ -91,6 +99,10 @@ static uint64_t simulated_hash(const tdi_Catalogue *catalogue) {
     uint64_t sum = 0;
     for (int i = 0; i < catalogue->slot_count; i++) {
         const tdi_PackItem *item = catalogue->slots[i].item;
+        const char *path = item ? item->entry.path : catalogue->slots[i].missing_path;
+        // Of any asset, rules can read the path and whether it is there.
+        if (path)
+            sum += tdi_pack_hash(path, strlen(path), catalogue->slots[i].id + !item);
         if (item && item->entry.kind == TD_ASSET_IMAGE)
             sum += tdi_image_simulated_hash(&item->entry);
         if (!item || !tdi_asset_kind_is_simulated(item->entry.kind))

@@ -5,12 +5,13 @@
 
 typedef struct tdi_Loaded tdi_Loaded;
 
-// The first four never change. The manager's lock guards the rest, but see tdi_slot_touch().
+// The first five never change. The manager's lock guards the rest, but see tdi_slot_touch().
 typedef struct tdi_Slot {
     td_Asset id;
     tdi_PackItem *item; // null if it is hidden, or stands for another
     tdi_Pack *pack;
-    uint32_t stands_for; // a slot's number from 1: this id came with a later file for that one's path
+    const char *missing_path; // or null: see TDI_NOTE_IS_MISSING
+    uint32_t stands_for;      // a slot's number from 1: this id came with a later file for that one's path
 
     uint32_t walk;         // the last walk of needs that came here
     _Atomic uint64_t used; // the frame in which it was last asked for; 0 while it is not loaded
@@ -66,6 +67,9 @@ static inline tdi_Slot *tdi_catalogue_slot(const tdi_Catalogue *catalogue, td_As
 }
 
 tdi_Slot *tdi_catalogue_find(const tdi_Catalogue *catalogue, const char *path);
+
+// The path of a picture or a sound that the game names and lacks.
+const char *tdi_catalogue_missing_path(const tdi_Catalogue *catalogue, td_Asset id);
 
 // Whether both, of which the second may be null, give the same bytes.
 bool tdi_slot_loads_as(const tdi_Slot *slot, const tdi_Slot *other);

@@ -130,5 +130,7 @@ td_Asset tdi_assets_find_n(const td_Assets *assets, const char *path, size_t len
 
 const char *tdi_assets_exact_path(const td_Assets *assets, td_Asset id) {
     const tdi_AssetEntry *entry = tdi_assets_entry(assets, id);
-    return entry && entry->id == id && entry->path[0] ? entry->path : NULL;
+    if (!entry)
+        return tdi_catalogue_missing_path(tdi_assets_catalogue(assets), id);
+    return entry->id == id && entry->path[0] ? entry->path : NULL;
 }

@@ -14,6 +14,7 @@
 #include <string.h>
 
 #define MAX_CODE_SIZE (16 << 20)
+#define ASSETS "assets/"
 #define TESTS "tests/"
 
 typedef struct Planner {
@@ -48,6 +49,12 @@ static void add_root(Planner *planner, const char *text, const char *reason) {
     digest(planner, text);
 }
 
+static void add_missing_root(Planner *planner, const char *text) {
+    add_root(planner, text, NULL);
+    if (!planner->failed)
+        ((tdi_Root *)planner->plan->roots.items)[planner->plan->roots.count - 1].may_be_absent = true;
+}
+
 static void add_problem(Planner *planner, bool is_warning) {
     tdi_CookProblem problem = {keep(planner, td_error()), .is_warning = is_warning};
     planner->failed |= !td_array_push(&planner->plan->problems, &problem);
@@ -61,11 +68,23 @@ static bool looks_like_path(const char *text) {
     while (name > text && !strchr("/\\", name[-1]))
         name--;
     return name[0] != '.' && !strpbrk(text, "%*?\n") && !strstr(text, "://") && !strstr(text, ": ") &&
-           tdi_name_is_of_asset(text);
+           (tdi_name_is_of_asset(text) || (strncmp(text, ASSETS, strlen(ASSETS)) == 0 && strchr(name, '.')));
 }
 
 static bool find(Planner *planner, const char *text, tdi_Found *found) {
     return tdi_sources_find(planner->sources, (tdi_Mention){planner->origin, text}, found);
+}
+
+// Any other may be a sentence, a file that C writes, or an asset of one of the game's packs.
+static bool must_be_asset(Planner *planner, const char *path) {
+    char first[TD_MAX_ASSET_PATH], full[TDI_MAX_PATH];
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(path, "/"), path);
+    if (planner->manifest->pack_count > 0)
+        return false;
+    if (tdi_name_is_lua(planner->origin.file) && !strchr(first, ' '))
+        return true;
+    return strchr(path, '/') && tdi_sources_locate(planner->sources, first, full) &&
+           !tdi_file_is_absent(full);
 }
 
 static void take_literal(const tdi_Literal *literal, void *user) {
@@ -88,7 +107,11 @@ static void take_literal(const tdi_Literal *literal, void *user) {
         add_root(planner, file, NULL);
     } else if (!literal->is_piece && looks_like_path(file)) {
         // A bare name may be joined to its folder elsewhere.
-        if (!found.is_absent || strpbrk(file, "/\\") || !planner->manifest->include_count)
+        if (found.is_absent && !strpbrk(file, "/\\") && planner->manifest->include_count)
+            return;
+        if (found.is_absent && must_be_asset(planner, found.path))
+            add_missing_root(planner, file);
+        else
             add_problem(planner, found.is_absent || !found.path[0]);
     }
 }

@@ -71,9 +71,11 @@ tdi_Edge tdi_cook_edge(tdi_Cook *cook, tdi_Mention mention, td_Allocator *arena,
     tdi_Target target;
     bool is_found = tdi_cook_resolve(cook, mention, &target);
     *id = target.id;
-    return is_found ? edge_to(cook, mention.origin, &target, arena)
-                    : (tdi_Edge){mention.origin, .problem = keep(cook, arena, td_error()),
-                                 .is_warning = is_forgiven(cook, &target.found)};
+    if (is_found)
+        return edge_to(cook, mention.origin, &target, arena);
+    return (tdi_Edge){mention.origin, .id = target.found.id, .problem = keep(cook, arena, td_error()),
+                      .is_warning = is_forgiven(cook, &target.found),
+                      .absent = target.found.is_absent ? keep(cook, arena, target.found.path) : NULL};
 }
 
 static void add_edge(tdi_Cook *cook, td_Array *edges, tdi_Edge edge) {

@@ -36,8 +36,8 @@ static void prune_beside(const char *cache) {
 // It also dates the cache, which is thus kept while it is in use.
 static bool can_write(const char *cache) {
     char probe[TDI_MAX_PATH];
-    return tdi_path_format(probe, "%s/probe-%x", cache, (unsigned)tdi_process_id()) && tdi_folder_make(probe) &&
-           tdi_folder_remove(probe);
+    return tdi_path_format(probe, "%s/probe-%x", cache, (unsigned)tdi_process_id()) &&
+           tdi_folder_make(probe) && tdi_folder_remove(probe);
 }
 
 bool tdi_cook_cache_make(const char *cache, const char *game) {

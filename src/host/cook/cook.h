@@ -9,6 +9,7 @@
 typedef struct tdi_Root {
     tdi_Mention mention;
     const char *reason; // such as `the pattern "assets/ui/*"`; null for a literal path
+    bool may_be_absent; // with `forgives_missing`, whatever its type
 } tdi_Root;
 
 typedef struct tdi_CookResult tdi_CookResult;

@@ -64,9 +64,25 @@ static bool has_own_id(const tdi_Unit *unit) {
     return false;
 }
 
+// So that a field that holds a missing picture still reads as its path.
+static void add_absentees(tdi_Cook *cook, td_HashMap *seen, const td_Array *edges) {
+    const tdi_Edge *all = edges->items;
+    for (int i = 0; i < edges->count; i++) {
+        if (!all[i].absent || !tdi_rules_for(NULL, all[i].absent).rules[0]->has_placeholder ||
+            td_hash_map_get(seen, &all[i].id) || !tdi_cook_got(cook, td_hash_map_put(seen, &all[i].id, NULL)))
+            continue;
+        tdi_Made absentee = {{all[i].id, TD_ASSET_NONE, all[i].absent, .note = {TDI_NOTE_IS_MISSING}}};
+        tdi_Made *made = tdi_arena_copy(&cook->arena, &absentee, sizeof absentee);
+        tdi_cook_got(cook, made ? td_array_push(&cook->entries, &made) : NULL);
+    }
+}
+
 void tdi_cook_link(tdi_Cook *cook) {
+    td_HashMap absentees = td_hash_map(&cook->arena.allocator, sizeof(td_Asset), 0);
+    add_absentees(cook, &absentees, &cook->root_edges);
     for (int i = 0; i < cook->units.count; i++) {
         const tdi_Unit *unit = td_array_at(&cook->units, i);
+        add_absentees(cook, &absentees, &unit->edges);
         int count = unit->good && has_own_id(unit) ? unit->good->products.count : 0;
         for (int k = 0; k < count; k++) {
             tdi_Made *made = td_array_at(&unit->good->products, k);

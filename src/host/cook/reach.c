@@ -38,6 +38,8 @@ static void find_root(Wave *wave, int index, tdi_Lane *lane) {
     tdi_Edge *edge = td_array_at(&cook->root_edges, index);
     td_Asset id;
     *edge = tdi_cook_edge(cook, cook->options.roots[index].mention, &lane->arena.allocator, &id);
+    edge->is_warning |=
+        edge->absent && cook->options.forgives_missing && cook->options.roots[index].may_be_absent;
 }
 
 // Asks the outcome's questions again, and says whether all the answers are as they were. With `to_the_end` it

@@ -15,7 +15,7 @@ typedef struct tdi_Input {
 
 typedef struct tdi_Rule {
     const char *name;
-    int version;                            // raise it when the same input gives other products
+    int version;                            // another one compiles all again, as does each new build
     const char *const *endings;             // in lower case, such as ".png"; the longest wins; ends with null
     bool (*claims)(const tdi_Input *input); // where rules share an ending; null for the last resort
     const char *const *settings;            // the keys that it takes; ends with null

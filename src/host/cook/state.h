@@ -20,6 +20,7 @@ typedef struct tdi_Edge {
     td_Asset id;         // of the file
     const char *problem; // or null
     bool is_warning, is_read;
+    const char *absent; // the path, if nothing is there
 } tdi_Edge;
 
 // A file to cook.
