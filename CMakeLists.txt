@@ -7,6 +7,8 @@ option(TANDEM_DEVELOPMENT "Keep assertions and development checks" ON)
 option(TANDEM_TESTS "Build the tests (needs cmocka)" ${PROJECT_IS_TOP_LEVEL})
 option(TANDEM_BENCH "Build the benchmarks" OFF)
 option(TANDEM_WERROR "Treat warnings as errors" OFF)
+option(TANDEM_THOROUGH "Leave no test out under ThreadSanitizer or qemu" OFF)
+set(TANDEM_REFERENCE "" CACHE FILEPATH "Another build's tandem, whose cooked bytes the tests expect of this one")
 set(TANDEM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -1,5 +1,5 @@
 find_program(LUAJIT_PROGRAM luajit)
-if(CMAKE_CROSSCOMPILING OR TANDEM_SANITIZE)
+if(IS_SLOW)
   return()
 elseif(NOT LUAJIT_PROGRAM)
   message(WARNING "There is no luajit program, so tools/apigen is not tested")

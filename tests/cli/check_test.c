@@ -9,7 +9,6 @@
 #include <stdio.h>
 
 #define FAULTS (TANDEM_SOURCE_DIR "/tests/cli/faults")
-#define IS_SLOW (TANDEM_SANITIZE[0] || TANDEM_EMULATOR[0])
 
 #define check(status, fault, only, ...) \
     (plant(fault), tandem(status, "check", FAULTS, "--only", only, "--ticks", "10", ##__VA_ARGS__))

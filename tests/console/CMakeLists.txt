@@ -10,8 +10,4 @@ foreach(test console_script_test console_terminal_test)
   tandem_test_plays_games(${test})
 endforeach()
 
-if(TANDEM_VIEW)
-  add_test(NAME console_window COMMAND xvfb-run --server-num=420 --auto-servernum "--server-args=-screen 0 320x240x24 -noreset"
-    ${CMAKE_CURRENT_SOURCE_DIR}/window.sh $<TARGET_FILE:tandem>)
-  tandem_test_plays_games(console_window)
-endif()
+tandem_window_test(console_window window.sh 320x240)

@@ -4,8 +4,4 @@ endif()
 
 tandem_tests(tandem_host)
 
-if(TANDEM_VIEW)
-  add_test(NAME identity_window COMMAND xvfb-run --server-num=430 --auto-servernum
-    "--server-args=-screen 0 640x480x24 -noreset" ${CMAKE_CURRENT_SOURCE_DIR}/window.sh $<TARGET_FILE:tandem>)
-  tandem_test_plays_games(identity_window)
-endif()
+tandem_window_test(identity_window window.sh 640x480)

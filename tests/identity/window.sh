@@ -18,8 +18,11 @@ echo 'td.start(function()
     print "started"
     td.spawn { Transform = {}, Sprite = { image = "my art/фон.png", size = td.vec2(40, 40) } }
 end)' >"$folder/game/sim.lua"
-echo 'td.draw(function()
-    if td.asset_state("my art/фон.png") == "ready" and td.key_down("q") then td.quit() end
+# A load may end between the drawing of the sprite and this function, so only the next frame is sure to show it.
+echo 'local was_ready
+td.draw(function()
+    if was_ready then td.quit() end
+    was_ready = td.key_down("q") and td.asset_state("my art/фон.png") == "ready"
 end)' >"$folder/game/view.lua"
 "$tandem" run "$folder/game" --screenshot "$folder/last.png" >>"$log" 2>&1 &
 game=$!

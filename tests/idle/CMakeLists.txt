@@ -1,5 +1,5 @@
 # Sanitizers bring their own malloc(), and under an emulator this would take minutes.
-if(NOT TANDEM_HOST OR TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
+if(NOT TANDEM_HOST OR IS_SLOW)
   return()
 endif()
 

@@ -1,5 +1,5 @@
 tandem_tests(tandem_sim)
-if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
+if(IS_SLOW)
   target_compile_definitions(model_world_test PRIVATE DEFAULT_SEEDS=12)
 else()
   target_compile_definitions(model_world_test PRIVATE DEFAULT_SEEDS=40)

@@ -1,6 +1,1 @@
 tandem_tests(tandem_sim)
-if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
-  target_compile_definitions(physics_test_kit INTERFACE IS_SLOW=1)
-else()
-  target_compile_definitions(physics_test_kit INTERFACE IS_SLOW=0)
-endif()

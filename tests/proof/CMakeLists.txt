@@ -4,7 +4,7 @@ endif()
 
 # Sanitizers and emulators are slow, so they take a sample. ThreadSanitizer misses races on vectors wider than
 # four lanes. An example that is not named here is checked for `ticks`.
-if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
+if(IS_SLOW)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(extent sse2)
   else()
@@ -63,3 +63,9 @@ if(TANDEM_VIEW)
   add_test(NAME proof_manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh $<TARGET_FILE:tandem>)
   tandem_test_plays_games(proof_manual)
 endif()
+
+add_test(NAME proof_cook COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cook.sh "${TANDEM_REFERENCE}"
+  ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:tandem>)
+tandem_test_plays_games(proof_cook)
+
+tandem_leave_out_tests()

@@ -3,8 +3,3 @@ if(NOT TANDEM_HOST)
 endif()
 
 tandem_tests(scenes_test_shared)
-if(TANDEM_SANITIZE OR CMAKE_CROSSCOMPILING)
-  target_compile_definitions(tiled_test_kit INTERFACE IS_SLOW=1)
-else()
-  target_compile_definitions(tiled_test_kit INTERFACE IS_SLOW=0)
-endif()

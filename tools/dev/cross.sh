@@ -37,6 +37,12 @@ fetch_arm64_libraries() {
     for package in build/apt/downloads/*.deb; do
         dpkg-deb --extract "$package" build/apt/root
     done
+    # Some packages keep their library in /lib, and link to it by an absolute path, which would leave this root.
+    local link libraries=build/apt/root/usr/lib/aarch64-linux-gnu
+    [[ ! -d build/apt/root/lib/aarch64-linux-gnu ]] || mv build/apt/root/lib/aarch64-linux-gnu/* "$libraries"
+    find "$libraries" -lname '/*' | while read -r link; do
+        ln -sf "$(basename "$(readlink "$link")")" "$link"
+    done
     mkdir -p build/libraries
     rm -rf build/libraries/arm64
     mv build/apt/root build/libraries/arm64
@@ -65,9 +71,10 @@ build_windows_libraries() {
 
 dev_arm64() {
     need "${engine_packages[@]}" "${arm64_packages[@]}" locales
-    [[ -d build/libraries/arm64/usr/share/doc/zlib1g-dev ]] || fetch_arm64_libraries
+    [[ -f build/libraries/arm64/usr/lib/aarch64-linux-gnu/libz.so.1 ]] || fetch_arm64_libraries
+    dev_build
     configure arm64 --toolchain cmake/arm64.cmake -DCMAKE_FIND_ROOT_PATH="$PWD/build/libraries/arm64" \
-        -DTANDEM_VIEW=OFF
+        -DTANDEM_VIEW=OFF -DTANDEM_REFERENCE="$PWD/build/release/bin/tandem"
     run_tests arm64 "$@"
 }
 

@@ -24,7 +24,11 @@ tidy_file() {
     else
         how=(-- "${flags[@]}")
     fi
-    if ! output=$(clang-tidy --quiet "$file" "${how[@]}" 2>&1); then
+    # The analyser spends nearly all its time in the few functions whose paths it cannot exhaust.
+    local nodes=22500
+    [[ ${TANDEM_THOROUGH:-OFF} == OFF ]] || nodes=225000
+    local bound=(--extra-arg={-Xclang,-analyzer-config,-Xclang,"max-nodes=$nodes"})
+    if ! output=$(clang-tidy --quiet "${bound[@]}" "$file" "${how[@]}" 2>&1); then
         grep -v ' generated\.$' <<<"$output"
         return 1
     fi

@@ -8,7 +8,7 @@ grep -qsx VERSION_CODENAME=bookworm /etc/os-release && luajit=luajit2
 engine_packages=(gcc libc6-dev binutils cmake ninja-build pkg-config libjansson-dev libxxhash-dev libzstd-dev
     "lib$luajit-5.1-dev" libexpat1-dev libpng-dev libsndfile1-dev libsqlite3-dev libturbojpeg0-dev zlib1g-dev)
 view_packages=(libsdl2-dev libepoxy-dev libgl1 libegl1 libgl1-mesa-dri)
-test_packages=(libcmocka-dev libmpfr-dev "$luajit" locales xvfb xauth xdotool)
+test_packages=(libcmocka-dev libmpfr-dev "$luajit" locales xvfb xauth xdotool mold)
 all_test_packages=("${engine_packages[@]}" "${view_packages[@]}" "${test_packages[@]}")
 lua_lint_packages=(lua-check "$luajit")
 bench_packages=(g++ libtbb-dev libchipmunk-dev)
