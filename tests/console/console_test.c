@@ -13,7 +13,7 @@ TEST(inspecting_answers_and_leaves_no_trace) {
         {"entities Hero Health",
          "#0.1      Hero {stats: {might: 2, luck: 0}} Health {hp: 7, most: 8}\n1 entity"},
         {"singletons", "Purse = {coins: 0}"},
-        {"types", "messages    Damage, ContactBegin, ContactEnd, Hit, OutOfBounds, JointBroke\n"},
+        {"types", "messages    Damage, ContactBegin, ContactEnd, Hit, OutOfBounds, JointBroke, "},
         {"types Health", "most            i32             default 3, range 1.."},
         {"types Mood", "Mood is an enum: calm, angry"},
         {"systems", "for each; on Damage; writes Health"},

@@ -67,7 +67,7 @@ local function reserve(names, advice)
 end
 
 -- The modules of view/api/ replace these.
-reserve("clear circle ring arc glow line box capsule polygon draw_physics text sprite",
+reserve("clear circle ring arc glow line box capsule polygon draw_physics text sprite frame",
     "; to see what a rule does, use td.debug_circle, td.debug_line, td.debug_box or td.debug_text")
 reserve("key_down key_presses key_pressed pointer wheel", "; rules read actions, as in td.input.confirm")
 reserve("set_paused paused single_step set_speed speed", "; rules pause and slow down by td.clock_set_scale")
