@@ -125,10 +125,11 @@ static void upload(tdi_Gallery *gallery, Versions *versions, const tdi_Asset *as
     while (!asset->copy && has_time(gallery)) {
         TDI_ZONE("upload a picture");
         uint64_t start = tdi_clock_ns();
-        if (!versions->coming && !(versions->coming = begin_copy(gallery, asset->entry, versions->shown)))
-            return;
-        if (versions->coming->rows < versions->coming->note.stored_height)
+        // Making a texture is a step of its own, since a driver may clear it.
+        if (versions->coming)
             upload_strip(gallery, versions->coming, asset->bytes);
+        else if (!(versions->coming = begin_copy(gallery, asset->entry, versions->shown)))
+            return;
         if (versions->coming->rows == versions->coming->note.stored_height)
             finish_copy(gallery, versions, asset);
         gallery->spent_ns += tdi_clock_ns() - start;
