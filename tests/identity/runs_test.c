@@ -8,6 +8,8 @@
 #include "host/files/png_file.h"
 #include "host/reload/excerpt.h"
 #include "host/replay/replay.h"
+#include "host/rewind/rewind.h"
+#include "sim/history/ring.h"
 #include "tandem/tandem.h"
 
 #define SPEED_RULES                                          \
@@ -314,6 +316,53 @@ TEST(the_first_scene_follows_its_file_unless_that_has_a_mistake) {
     assert_string_equal(next_frame(), "6 2");
 }
 
+// A column of four cells, which is solid from this row down.
+static void save_map(int first_row) {
+    char text[600];
+    snprintf(text, sizeof text,
+             "<map orientation='orthogonal' width='1' height='4' tilewidth='16' tileheight='16'>"
+             "<tileset firstgid='1' name='rock' tilewidth='16' tileheight='1' tilecount='1' columns='1'>"
+             "<image source='art/rock.png' width='16' height='1'/></tileset>"
+             "<layer name='ground' width='1' height='4'><properties>"
+             "<property name='solid' type='bool' value='true'/></properties>"
+             "<data encoding='csv'>0,%d,%d,1</data></layer></map>",
+             first_row <= 1, first_row <= 2);
+    save_by_rename("game/cave.tmx", text);
+}
+
+static const char *play_from_ticks_ago(int ticks) {
+    assert_ok(td_engine_rewind_ticks(live.engine, ticks));
+    next_frame();
+    return next_frame();
+}
+
+TEST(a_map_changes_under_the_running_code_and_old_ticks_are_not_run_with_it) {
+    put_text("game/game.json", "{\"scene\": \"cave.tmx\"}");
+    put_text("game/sim.lua", "local G = td.state { sum = 0, ticks = 0 }\n"
+                             "td.system('plumb', function()\n"
+                             "    local _, _, point = td.cast_ray(td.vec2(0.5, 0), td.vec2(0.5, -9))\n"
+                             "    G.sum, G.ticks = G.sum + math.floor(0.5 - point.y), G.ticks + 1\n"
+                             "    print(G.ticks .. ' ' .. G.sum)\n"
+                             "end)\n");
+    save_picture("game/art/rock.png", 16, 1);
+    save_map(3);
+    start_playing(NULL);
+    td_World *world = live_world();
+    td_History *history = live.engine->rewind->history;
+    history->interval = history->options.interval = 100; // so that no tick gets a snapshot of its own
+    for (int i = 0; i < 5; i++)
+        next_frame();
+    assert_string_equal(next_frame(), "6 18");
+    save_map(1);
+    expect_one_load();
+    assert_true(jumps == 1 && live_world() == world);
+    assert_string_equal(next_frame(), "7 19");
+    char *rest;
+    long ticks = strtol(play_from_ticks_ago(4), &rest, 10), sum = strtol(rest, NULL, 10);
+    assert_true(ticks < 7);
+    assert_int_equal(sum, 3 * (ticks - 1) + 1);
+}
+
 TEST(scenes_that_no_run_loads_can_be_checked) {
     put_text("game/game.json", "{\"include\": \"*.scene.json\"}");
     put_text("game/sim.lua", HEALTH_RULES);
@@ -393,6 +442,7 @@ int main(void) {
         RUN_TEST(a_window_starts_once_its_assets_are_mended),
         RUN_TEST(new_literals_files_and_settings_are_taken_up),
         RUN_TEST(the_first_scene_follows_its_file_unless_that_has_a_mistake),
+        RUN_TEST(a_map_changes_under_the_running_code_and_old_ticks_are_not_run_with_it),
         RUN_TEST(scenes_that_no_run_loads_can_be_checked),
         RUN_TEST(a_recording_holds_a_swap_and_names_what_has_changed_since),
         RUN_TEST(later_packs_override_earlier_ones),

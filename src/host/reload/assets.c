@@ -8,6 +8,7 @@
 #include "sim/world/sim.h"
 
 #include <stdio.h>
+#include <string.h>
 
 bool tdi_reloader_mount(tdi_Reloader *reloader) {
     td_Assets *assets = reloader->run->options.assets;
@@ -37,10 +38,36 @@ bool tdi_reloader_follow_assets(const tdi_Reloader *reloader, td_World *world) {
     return ok;
 }
 
+static void ignore_mistake(const char *message, void *user) {
+    (void)message, (void)user;
+}
+
+// Of what a map or a scene holds: it has not come, gone or moved.
+static bool is_good_edit(td_World *world, td_Asset id) {
+    td_Assets *assets = world->foundation->assets;
+    const tdi_AssetEntry *now = tdi_assets_entry(assets, id);
+    bool is_level = now && (now->kind == TD_ASSET_MAP || now->kind == TD_ASSET_SCENE);
+    const tdi_Asset *former = is_level ? tdi_assets_former(assets, id, now->kind) : NULL;
+    return former && former->entry->hash != now->hash && strcmp(former->entry->path, now->path) == 0 &&
+           (now->kind == TD_ASSET_MAP || tdi_scene_check(world, id, ignore_mistake, NULL) == 0);
+}
+
+// Lua reaches maps and scenes only by way of entities, so it has read none as it loaded. C may keep anything.
+// A mistake is left to a new game, which can be given up.
+bool tdi_reloader_can_keep_game(const tdi_Reloader *reloader) {
+    const tdi_Run *run = reloader->run;
+    const td_Asset *changed = reloader->changed.items;
+    bool can = reloader->has_loaded && !run->options.replay && run->game->manifest->source_count == 0;
+    for (int i = 0; can && i < reloader->changed.count; i++)
+        can = is_good_edit(run->game->world, changed[i]);
+    return can;
+}
+
 // Neither undo nor the history may play earlier ticks again as if nothing had happened.
-static void jump_in_place(tdi_Reloader *reloader) {
+void tdi_reloader_jump_in_place(tdi_Reloader *reloader) {
     td_World *world = reloader->run->game->world;
-    tdi_reloader_follow_assets(reloader, world);
+    if (!tdi_reloader_follow_assets(reloader, world))
+        td_log(TD_LOG_ERROR, "%s", td_error());
     world->sim->journal.edited = true;
     world->sim->restores++;
     if (!tdi_engine_jumped(reloader->engine, (tdi_Jump){TDI_JUMP_RELOAD, reloader->saved}))
@@ -55,6 +82,6 @@ void tdi_reloader_unmount(tdi_Reloader *reloader) {
     reloader->recook.ready = tdi_stock_take_back(reloader->run->stock);
     // The old packs may have left the cache, or have been written over.
     if (tdi_reloader_has_changed_rules(reloader))
-        jump_in_place(reloader);
+        tdi_reloader_jump_in_place(reloader);
     td_error_set("%s", error);
 }

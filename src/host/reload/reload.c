@@ -193,8 +193,9 @@ static tdi_ReloadResult conclude(tdi_Reloader *reloader, bool ok) {
 
 // Pictures and sounds change under the running game. One that has failed may have done so for lack of them.
 static bool needs_new_game(const tdi_Reloader *reloader) {
-    bool has_own_failure = td_engine_failure(reloader->engine) && !reloader->blames_assets;
-    return tdi_reloader_has_changed_rules(reloader) || (has_own_failure && reloader->changed.count > 0);
+    if (td_engine_failure(reloader->engine) && !reloader->blames_assets && reloader->changed.count > 0)
+        return true;
+    return tdi_reloader_has_changed_rules(reloader) && !tdi_reloader_can_keep_game(reloader);
 }
 
 static tdi_ReloadResult conclude_without_code(tdi_Reloader *reloader) {
@@ -235,6 +236,8 @@ static tdi_ReloadResult swap(tdi_Reloader *reloader, tdi_Manifest *manifest) {
         reloader->stale |= RULES;
         return conclude(reloader, swap_game(reloader, manifest ? manifest : tdi_manifest_read(old->folder)));
     }
+    if (tdi_reloader_has_changed_rules(reloader))
+        tdi_reloader_jump_in_place(reloader);
     return reloader->stale ? conclude(reloader, tdi_reloader_swap_view(reloader))
                            : conclude_without_code(reloader);
 }

@@ -42,6 +42,10 @@ bool tdi_reloader_mount(tdi_Reloader *reloader);
 bool tdi_reloader_has_changed_rules(const tdi_Reloader *reloader);
 // Has a world's loaded scenes follow the files that that changed.
 bool tdi_reloader_follow_assets(const tdi_Reloader *reloader, td_World *world);
+// Whether the running code can go on after those changes, with a jump in place.
+bool tdi_reloader_can_keep_game(const tdi_Reloader *reloader);
+// Has the running world follow them, which counts as a reload.
+void tdi_reloader_jump_in_place(tdi_Reloader *reloader);
 // For when no new game has loaded after a mount: gives the old one its assets back. The message stays.
 void tdi_reloader_unmount(tdi_Reloader *reloader);
 

@@ -136,6 +136,8 @@ static bool jumped(tdi_Attachment *self, td_World *world, const tdi_Jump *jump) 
         return false;
     if (!rewind->history)
         return true;
+    if (jump->kind == TDI_JUMP_RELOAD)
+        tdi_history_expect_other_rules(rewind->history);
     if (is_keeping(rewind) && !tdi_history_notice(rewind->history, world))
         rest(rewind);
     refresh(rewind);

@@ -142,6 +142,10 @@ static bool add_newest(td_History *history, Sim *sim, bool is_jump) {
     return true;
 }
 
+void tdi_history_expect_other_rules(td_History *history) {
+    history->system_count = -1;
+}
+
 bool tdi_history_notice(td_History *history, td_World *world) {
     Sim *sim = world->sim;
     bool is_new = !history->eras || history->eras->foundation != world->foundation ||

@@ -11,6 +11,9 @@ bool tdi_history_after_step(td_History *history, td_World *world, bool stepped);
 // Takes in an edit, a load or another world now, instead of at the next step or seek.
 bool tdi_history_notice(td_History *history, td_World *world);
 
+// The ticks so far would no longer run as they did, even if the world stays the same one.
+void tdi_history_expect_other_rules(td_History *history);
+
 // Where td_history_seek() would land, and the snapshot or present state from which it would run ticks.
 typedef struct tdi_HistoryRoute {
     uint64_t from, to;
