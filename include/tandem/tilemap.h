@@ -20,12 +20,15 @@ static inline td_TileMap td_tilemap(td_Asset map) {
     return (td_TileMap){map, 0, 1, {1, 1, 1, 1}};
 }
 
-/// The component TD_MAP_OBJECT: what an entity was in its map.
+/// The component TD_MAP_OBJECT: what an entity was in its map. Its sprite or shape is drawn accordingly.
 typedef struct td_MapObject {
     td_Text name;
     td_StringId kind; ///< its class, or type
     td_Vec2 size;     ///< in metres
-    uint64_t id;      ///< as Tiled shows it
+    uint32_t id;      ///< as Tiled shows it
+    uint32_t order;   ///< in its layer, from 0: of two at one depth, the later covers the earlier
+    td_Entity map;    ///< the one with the TD_TILE_MAP
+    td_Vec2 parallax; ///< of its layer; default <1, 1>, for none
 } td_MapObject;
 
 // The calls below take an entity with a TD_TILE_MAP. A system needs that in `reads`; to edit, it must run

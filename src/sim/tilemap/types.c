@@ -14,7 +14,10 @@ bool tdi_tilemap_declare_types(td_World *world) {
         TD_FIELD(td_MapObject, name, TD_TEXT),
         TD_FIELD(td_MapObject, kind, TD_STRING_ID),
         TD_FIELD(td_MapObject, size, TD_VEC2),
-        TD_FIELD(td_MapObject, id, TD_U64),
+        TD_FIELD(td_MapObject, id, TD_U32),
+        TD_FIELD(td_MapObject, order, TD_U32),
+        TD_FIELD(td_MapObject, map, TD_ENTITY),
+        TD_FIELD(td_MapObject, parallax, TD_VEC2, "<1, 1>"),
         {0},
     };
     return td_component(world, &(td_TypeDef){"TileMap", sizeof(td_TileMap), map}) == TD_TILE_MAP &&

@@ -80,6 +80,8 @@ static void draw_some(td_Canvas *canvas, const tdi_Drawn *drawn, int count) {
     td_Look plain = td_look_defaults();
     for (int i = 0; i < count; i++) {
         const td_Look *look = scene->looks.keys.count ? td_hash_map_get(&scene->looks, &entities[i]) : NULL;
+        if (scene->has_parallax && tdi_drawn_kind(&drawn[i]) != TDI_DRAWN_MAP_LAYER)
+            poses[i].position = td_vec2_add(poses[i].position, tdi_map_object_lag(canvas, entities[i]));
         if (!look || !look->hidden)
             draw_entity(canvas, &drawn[i], &poses[i], look ? look : &plain);
     }

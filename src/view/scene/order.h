@@ -34,5 +34,5 @@ bool tdi_scene_add_map_layer(tdi_Scene *scene, td_Entity entity, int32_t depth, 
 
 // Adds shapes and sprites to `scene->order`, and sorts it by layer, kind and then the entities' slots. Rows
 // would not do: they change places when another entity dies, and so what overlaps would flicker.
-// Sprites with `y_sort` go by their height first.
+// The objects of maps come before the rest, in Tiled's order. Sprites with `y_sort` go by their height first.
 bool tdi_scene_order(tdi_Scene *scene);

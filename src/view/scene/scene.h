@@ -16,6 +16,7 @@ typedef struct tdi_Scene {
     uint64_t restores; // of the past, in the last frame
     bool is_due;       // the entities have yet to be drawn on what is there
     bool in_background;
+    bool has_parallax;       // among the objects of maps
     td_HashMap looks;        // td_Look by entity
     td_Array order, shuffle; // of the entities that are drawn, and room to sort them in
     td_Array circles;        // td_DrawCircle: a run that one call will draw

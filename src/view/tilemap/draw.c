@@ -152,6 +152,26 @@ void tdi_maps_draw_layer(td_Canvas *canvas, td_Entity entity, int layer, const t
         draw_layer(&view, &posed, component->parallax);
 }
 
+td_Vec2 tdi_map_object_lag(const td_Canvas *canvas, td_Entity entity) {
+    const td_World *world = td_past_latest(canvas->scene.past);
+    const td_MapObject *object = td_get(world, entity, TD_MAP_OBJECT);
+    const bool lags = object && (object->parallax.x != 1 || object->parallax.y != 1);
+    const td_TileMap *component =
+        lags && world->access[TD_TILE_MAP] ? td_get(world, object->map, TD_TILE_MAP) : NULL;
+    tdi_Tilemap tilemap;
+    td_Transform pose;
+    if (!component || !td_has(world, object->map, TD_TRANSFORM) ||
+        !peek_map(canvas, component->map, NULL, &tilemap) ||
+        !td_past_blend(canvas->scene.past, &object->map, 1, canvas->scene.alpha, &pose))
+        return td_vec2(0, 0);
+    const float metre = tilemap.map->pixels_per_metre;
+    const td_Vec2 origin =
+        td_vec2_mul(tilemap.map->parallax_origin, td_vec2(pose.scale.x / metre, -pose.scale.y / metre));
+    const td_Vec2 camera = td_vec2_rotate(td_vec2_sub(canvas->camera.centre, pose.position), -pose.angle);
+    const td_Vec2 lag = td_vec2_scale(td_vec2_sub(td_vec2(1, 1), object->parallax), component->parallax);
+    return td_vec2_rotate(td_vec2_mul(lag, td_vec2_sub(camera, origin)), pose.angle);
+}
+
 bool tdi_canvas_draw_map(td_Canvas *canvas, const tdi_MapViewing *viewing) {
     tdi_Tilemap tilemap;
     if (!tdi_canvas_prepare(canvas, __func__))

@@ -10,6 +10,9 @@ bool tdi_maps_list_layers(td_Canvas *canvas);
 void tdi_maps_draw_layer(td_Canvas *canvas, td_Entity entity, int layer, const td_Transform *pose,
                          const td_Look *look);
 
+// How far from its place parallax shows an entity, in the world. The past watches TD_MAP_OBJECT.
+td_Vec2 tdi_map_object_lag(const td_Canvas *canvas, td_Entity entity);
+
 typedef struct tdi_MapViewing {
     td_Asset map;
     uint64_t milliseconds;

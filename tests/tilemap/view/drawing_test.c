@@ -50,6 +50,7 @@ static void begin(Drawing drawing) {
     tdi_canvas_set_assets(canvas, game->assets);
     past = td_past_create(world);
     assert_ok(td_past_watch(past, TD_TILE_MAP) && td_past_watch(past, TD_SHAPE) &&
+              td_past_watch(past, TD_SPRITE) && td_past_watch(past, TD_MAP_OBJECT) &&
               td_past_watch(past, TD_TRANSFORM));
 }
 
@@ -138,6 +139,38 @@ TEST(an_image_repeats_and_lags_behind_the_camera) {
     }
 }
 
+static td_Entity load_map(float x) {
+    const td_Entity scene = td_scene_load(world, game_id(game, MAP), td_transform_at(td_vec2(x, 0)), 0);
+    assert_ok(scene);
+    return scene;
+}
+
+// The collider puts the middle one in another table, and each load gets other slots.
+TEST(objects_keep_their_order_in_every_load) {
+    begin((Drawing){".\n", .before = "<objectgroup draworder='index'><object id='9' gid='1' y='16'/>"
+                                     "<object id='5' gid='2' x='4' y='16' type='Collider'/>"
+                                     "<object id='7' gid='8' x='8' y='16'/></objectgroup>"});
+    for (int i = 0; i < 3; i++) {
+        const td_Entity scene = load_map(0);
+        draw_plainly();
+        assert_int_equal(pixel_at(5, 0), tile_colour(RECTANGLE, 0));
+        assert_int_equal(pixel_at(9, 0), tile_colour(COIN, 0));
+        assert_ok(td_despawn(world, scene));
+    }
+}
+
+TEST(objects_lag_behind_the_camera_with_their_layer) {
+    begin((Drawing){".\n", "orientation='orthogonal' tilewidth='16' tileheight='16' parallaxoriginx='32'",
+                    .before = "<objectgroup parallaxx='0.25'><object id='1' gid='8' y='16'/></objectgroup>"});
+    load_map(2);
+    for (int camera = 0; camera < 200; camera += 44) {
+        draw(td_vec2((float)camera / 16, -HEIGHT / 32.0f), 16, 0);
+        const int left = 32 + (camera - 32 - 32) * 3 / 4 - (camera - WIDTH / 2);
+        assert_int_equal(pixel_at(left - 1, 0), BLACK);
+        assert_int_equal(pixel_at(left, 0), tile_colour(COIN, 0));
+    }
+}
+
 // A crack shows black, an overlap is brighter, and other tiles have another red.
 TEST(there_are_no_seams_at_any_zoom_and_far_out_the_work_is_bounded) {
     game_write(game, "assets/tiles.png.settings", "{\"filter\": \"smooth\"}");
@@ -222,6 +255,8 @@ int main(void) {
         cmocka_unit_test_teardown(draws_flips_edits_and_frames_and_remakes_only_what_changed, end_past),
         cmocka_unit_test_teardown(layers_lie_among_shapes_and_follow_the_entity, end_past),
         cmocka_unit_test_teardown(an_image_repeats_and_lags_behind_the_camera, end_past),
+        cmocka_unit_test_teardown(objects_keep_their_order_in_every_load, end_past),
+        cmocka_unit_test_teardown(objects_lag_behind_the_camera_with_their_layer, end_past),
         cmocka_unit_test_teardown(there_are_no_seams_at_any_zoom_and_far_out_the_work_is_bounded, end_past),
         cmocka_unit_test(a_map_without_a_world_shows_its_tile_objects),
         cmocka_unit_test_teardown(the_corpus_looks_as_it_does_in_tiled, end_past),

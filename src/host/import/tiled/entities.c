@@ -265,7 +265,7 @@ static void place_shape(Record entity, const tdi_Map *map, const tdi_TiledLayer 
 }
 
 static void fill_entity(Record entity, const tdi_Map *map, const tdi_TiledLayer *layer,
-                        const tdi_TiledObject *object) {
+                        const tdi_TiledObject *object, int order) {
     const tdi_Node *prefab = tdi_node_get(object->properties, "prefab");
     if (prefab && prefab->kind == TD_DATA_TEXT && *prefab->text)
         put(entity, "prefab", tdi_node_copy(entity.in->arena, prefab));
@@ -275,6 +275,10 @@ static void fill_entity(Record entity, const tdi_Map *map, const tdi_TiledLayer 
     put_text(about, "kind", object->kind);
     put_integer(about, "id", object->shape.id);
     put_pair(about, "size", in_metres(map, object->shape.size));
+    put_integer(about, "order", order);
+    put_text(about, "map", TDI_TILED_ROOT_NAME);
+    if (layer->cooked.parallax.x != 1 || layer->cooked.parallax.y != 1)
+        put_pair(about, "parallax", layer->cooked.parallax);
     if (*object->kind)
         put_text(entity, "class", object->kind);
     // Refusing the tile's sprite must not take away a prefab's.
@@ -305,7 +309,7 @@ static void put_objects(Record entities, const tdi_Map *map, const tdi_TiledLaye
             return;
         object.properties = tdi_tiled_merge(in, shared, with_text(entities, &object));
         entities.origin = object.origin;
-        fill_entity(put_record(entities, object.entity_name), map, layer, &object);
+        fill_entity(put_record(entities, object.entity_name), map, layer, &object, i);
     }
 }
 

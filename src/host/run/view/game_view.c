@@ -69,8 +69,8 @@ bool tdi_game_view_open(tdi_Game *game, td_Engine *engine, td_Canvas *canvas, td
     if (start == TDI_VIEW_RESTART)
         td_canvas_set_camera(canvas, td_camera_defaults());
     if (td_engine_watch(engine, TD_SHAPE) && td_engine_watch(engine, TD_SPRITE) &&
-        td_engine_watch(engine, TD_TILE_MAP) && open_c(game, engine, canvas) &&
-        (!game->lua || open_lua(game, engine, canvas, start)))
+        td_engine_watch(engine, TD_TILE_MAP) && td_engine_watch(engine, TD_MAP_OBJECT) &&
+        open_c(game, engine, canvas) && (!game->lua || open_lua(game, engine, canvas, start)))
         return true;
     tdi_game_view_close(game, canvas);
     return false;

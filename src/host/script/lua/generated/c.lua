@@ -189,7 +189,8 @@ local types = {
         bool is_visible;
     }]],
     td_MapObject = [[{
-        td_Text name; td_StringId kind; td_Vec2 size; uint64_t id;
+        td_Text name; td_StringId kind; td_Vec2 size; uint32_t id; uint32_t order; td_Entity map;
+        td_Vec2 parallax;
     }]],
     td_MapTileInfo = [[{
         const char *tileset; const char *kind; const td_Data *properties; int32_t id;

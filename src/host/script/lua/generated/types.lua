@@ -333,12 +333,15 @@
 ---@field force td.Vec2 # newtons on `b` at its anchor, as the last step ended; `a` bears the opposite
 ---@field torque number # newton metres on `b`, besides those of `force`
 
----The component `td.MapObject`: what an entity was in its map.
+---The component `td.MapObject`: what an entity was in its map. Its sprite or shape is drawn accordingly.
 ---@class td.MapObject
 ---@field name string
 ---@field kind string # its class, or type
 ---@field size td.Vec2 # in metres
 ---@field id integer # as Tiled shows it
+---@field order integer # in its layer, from 0: of two at one depth, the later covers the earlier
+---@field map td.Entity # the one with the `td.TileMap`
+---@field parallax td.Vec2 # of its layer; default <1, 1>, for none
 
 ---@class td.Mass
 ---@field mass number # kilograms
