@@ -99,6 +99,36 @@ TEST(a_chunk_returns_without_its_dead_and_with_what_is_remembered) {
     stage_close(&stage);
 }
 
+#define CAMP                                                                                             \
+    "{'entities': {'slime': {'Respawns': {}, 'children': {'eye': {'children': {'pupil': {}}}}},"         \
+    " 'troll': {'Respawns': {}, 'children': {'tooth': {}}},"                                             \
+    " 'guard': {'Transform': {'position': [3, 3]}, 'children': {'key': {'Transform': {}, 'Remembered': " \
+    "{}}}},"                                                                                             \
+    " 'altar': {'Transform': {'position': [8, 8]}}, 'gem': {'Transform': {}, 'Remembered': {}}}}"
+
+TEST(what_respawns_is_whole_and_what_is_remembered_keeps_its_parent) {
+    Stage stage = STAGE("world.scene.json", LISTED, "field.scene.json", CAMP);
+    td_World *world = stage.world;
+    td_Entity scene = stage_load(&stage, "world.scene.json"), focus = add_focus(world, 5, 5, 20);
+    step(world, 1);
+    td_Entity west = named(world, scene, "west"), key = named(world, west, "guard/key"),
+              gem = named(world, west, "gem");
+    assert_ok(td_set_parent(world, key, 0) && td_set_parent(world, gem, named(world, west, "altar")));
+    put(world, key, 4, 6);
+    put(world, gem, 0, 1);
+    assert_ok(td_despawn(world, named(world, west, "slime")) &&
+              td_despawn(world, named(world, west, "guard")) &&
+              td_despawn(world, named(world, west, "troll/tooth")));
+    go(world, focus, 105, 1);
+    go(world, focus, 5, 1);
+    west = named(world, scene, "west");
+    assert_true(td_scene_find(world, west, "slime/eye/pupil"));
+    assert_false(td_scene_find(world, west, "guard") || td_scene_find(world, west, "troll/tooth"));
+    assert_at(world, named(world, west, "guard/key"), 4, 6);
+    assert_at(world, named(world, west, "gem"), 8, 9);
+    stage_close(&stage);
+}
+
 #define CAVE                                                                                          \
     "<map orientation='orthogonal' width='2' height='1' tilewidth='160' tileheight='160'>"            \
     "<properties><property name='Remembered' type='bool' value='true'/></properties>"                 \
@@ -146,6 +176,19 @@ TEST(an_entity_that_follows_the_focus_keeps_its_chunk) {
     assert_true(td_alive(world, dog));
     go(world, focus, 75, 20);
     assert_false(td_alive(world, dog));
+    stage_close(&stage);
+}
+
+TEST(a_ring_of_chunks_fails_the_tick) {
+    Stage stage =
+        STAGE("world.scene.json", LISTED, "field.scene.json",
+              "{'streaming': {'chunks': {'back': {'scene': 'assets/world.scene.json', 'size': [9, 9]}}}}");
+    stage_load(&stage, "world.scene.json");
+    add_focus(stage.world, 5, 5, 20);
+    step(stage.world, 1);
+    assert_false(td_world_step(stage.world));
+    assert_non_null(
+        strstr(td_error(), "world.scene.json is a chunk of itself, by way of assets/field.scene.json"));
     stage_close(&stage);
 }
 
@@ -280,8 +323,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chunks_come_after_their_delay_and_go_beyond_the_margin),
         cmocka_unit_test(a_chunk_returns_without_its_dead_and_with_what_is_remembered),
+        cmocka_unit_test(what_respawns_is_whole_and_what_is_remembered_keeps_its_parent),
         cmocka_unit_test(a_map_is_a_chunk_with_its_objects_and_may_keep_its_edits),
         cmocka_unit_test(an_entity_that_follows_the_focus_keeps_its_chunk),
+        cmocka_unit_test(a_ring_of_chunks_fails_the_tick),
         cmocka_unit_test(the_cook_cuts_a_scene_and_keeps_together_what_refers_to_each_other),
         cmocka_unit_test(a_walk_across_ten_times_the_budget_stays_within_it_however_slow_the_loads),
     };

@@ -141,15 +141,20 @@ td_Entity td_scene_find(const td_World *world, td_Entity scene, const char *name
         !TDI_GIVEN(name))
         return 0;
     const Store *store = world->store;
-    td_Entity at = scene;
+    td_Entity at = scene, owner = 0;
+    uint64_t prefix = 0; // the key of `at` in `owner`, which still leads on where `at` has died
     while (at && *name) {
         const td_SceneMember *member = tdi_store_get(store, at, TD_SCENE_MEMBER);
+        if (member && member->key) {
+            owner = member->scene;
+            prefix = member->key;
+        }
         const char *rest = name;
         uint64_t key = tdi_scene_key_step(0, &name);
         td_Entity found = find_in(store, at, key);
-        at = found || !member || !member->key
-                 ? found
-                 : find_in(store, member->scene, tdi_scene_key_step(member->key, &rest));
+        owner = found ? at : owner;
+        prefix = found ? key : tdi_scene_key_step(prefix, &rest);
+        at = found || !owner ? found : find_in(store, owner, prefix);
     }
     return tdi_store_alive(store, at) ? at : 0;
 }

@@ -1,9 +1,12 @@
 // What a streamed scene remembers of the entities in chunks that have gone. A memory is empty for one that
 // died or left. For one that is Remembered it has a line for each component, and below that one for each
-// field: ".hp 3". So it outlives changes to the game's types as a save does.
+// field: ".hp 3". So it outlives changes to the game's types as a save does. Before those, "^KEY" names its
+// parent in the same scene, or with 0 none.
 #include "sim/scene/stream.h"
 #include "sim/types/text_form.h"
 #include "sim/world/hierarchy.h"
+
+#include <stdlib.h>
 
 typedef struct Mind {
     Store *store;
@@ -55,8 +58,21 @@ static bool is_kept(const Store *store, const TypeInfo *type) {
            (type->role == ROLE_COMPONENT && !type->hidden && !type->managed);
 }
 
-static void write_entity(const Store *store, td_Entity entity, tdi_TextBuilder *text) {
+static td_Entity parent_of(const Store *store, td_Entity entity) {
+    const td_Parent *parent = tdi_store_get(store, entity, TD_PARENT);
+    return parent ? parent->entity : 0;
+}
+
+static uint64_t own_key(const Store *store, td_Entity entity) {
+    const td_SceneMember *member = tdi_store_get(store, entity, TD_SCENE_MEMBER);
+    return member ? member->key : 0;
+}
+
+static void write_entity(const Store *store, td_Entity scene, td_Entity entity, tdi_TextBuilder *text) {
     const Table *table = tdi_store_table_of(store, tdi_store_slot(store, entity));
+    td_Entity parent = parent_of(store, entity);
+    if (!parent || tdi_is_member(store, scene, parent))
+        tdi_text_printf(text, "^%llx\n", (unsigned long long)own_key(store, parent));
     for (int place = 1; place <= table->column_count; place++) {
         const TypeInfo *type = table->columns[place].type;
         const char *value = tdi_store_get(store, entity, type->id);
@@ -92,7 +108,7 @@ static bool remember(Mind *mind, td_Entity scene, td_Entity entity, uint64_t key
     }
     tdi_text_clear(&mind->text);
     if (goes)
-        write_entity(store, entity, &mind->text);
+        write_entity(store, scene, entity, &mind->text);
     td_Text text = {tdi_text_string(&mind->text), (int32_t)mind->text.length};
     const td_Text *known = memory_of(mind, key);
     return !mind->text.failed &&
@@ -127,13 +143,26 @@ static void remove_others(Store *store, td_Entity entity, const td_BitSet *liste
     }
 }
 
+// It keeps the file's parent where the other has gone from the file, or is now below it.
+static bool read_parent(Store *store, td_Entity scene, td_Entity entity, const char *line) {
+    uint64_t key = strtoull(line, NULL, 16);
+    td_Entity parent = key ? tdi_member_by_key(store, scene, key) : 0, above = parent;
+    while (above && above != entity)
+        above = parent_of(store, above);
+    return above || (key && !tdi_store_alive(store, parent)) || tdi_entity_set_parent(store, entity, parent);
+}
+
 // A component that play had added is not added again if it names entities, as they may all have gone.
-static bool read_entity(Store *store, td_Entity entity, char *lines) {
+static bool read_entity(Store *store, td_Entity scene, td_Entity entity, char *lines) {
     td_BitSet listed = td_bit_set(store->allocator);
     const TypeInfo *type = NULL;
     bool done = true;
     for (char *line = lines, *end; done && (end = strchr(line, '\n')); line = end + 1) {
         *end = '\0';
+        if (*line == '^') {
+            done = read_parent(store, scene, entity, line + 1);
+            continue;
+        }
         if (*line == '.') {
             done = !type || read_field(store, entity, type, line + 1);
             continue;
@@ -152,18 +181,33 @@ static bool read_entity(Store *store, td_Entity entity, char *lines) {
 
 static bool recall(Mind *mind, td_Entity scene, td_Entity entity, uint64_t key) {
     const td_Text *memory = memory_of(mind, key);
-    if (!memory || !tdi_is_member(mind->store, scene, entity))
+    if (!memory || !memory->length || !tdi_is_member(mind->store, scene, entity))
         return true;
-    if (!memory->length) {
-        if (!tdi_store_get(mind->store, entity, TD_RESPAWNS))
-            tdi_entity_despawn(mind->store, entity);
-        return true;
-    }
     tdi_text_clear(&mind->text);
     tdi_text_append(&mind->text, td_text(memory));
-    return !mind->text.failed && (!mind->text.length || read_entity(mind->store, entity, mind->text.data));
+    return !mind->text.failed &&
+           (!mind->text.length || read_entity(mind->store, scene, entity, mind->text.data));
 }
 
+static bool has_gone(const Mind *mind, uint64_t key) {
+    const td_Text *memory = memory_of(mind, key & TDI_ASSET_ID_MASK);
+    return memory && !memory->length;
+}
+
+// What respawns comes back whole, with the children that died with it.
+static bool bury(Mind *mind, td_Entity scene, td_Entity entity, uint64_t key) {
+    Store *store = mind->store;
+    if (!has_gone(mind, key) || !tdi_is_member(store, scene, entity))
+        return true;
+    uint64_t prefix = key - own_key(store, entity);
+    for (td_Entity at = entity; at; at = parent_of(store, at))
+        if (tdi_store_get(store, at, TD_RESPAWNS) && has_gone(mind, prefix + own_key(store, at)))
+            return true;
+    tdi_entity_despawn(store, entity);
+    return true;
+}
+
+// The dead go last, so that they do not take along what they had dropped.
 bool tdi_chunk_recall(Store *store, td_Entity chunk) {
-    return visit_chunk(store, chunk, recall, true);
+    return visit_chunk(store, chunk, recall, true) && visit_chunk(store, chunk, bury, true);
 }

@@ -42,6 +42,23 @@ static bool search(Streamer *streamer, const Focus *focus, const tdi_SceneChunk 
            search(streamer, focus, middle + 1, count - count / 2 - 1);
 }
 
+// Chunks may stream in turn, and a ring of those would grow in every tick.
+static bool check_ring(const Streamer *streamer, const tdi_SceneChunk *listed) {
+    const td_World *world = &streamer->sim->world;
+    td_Entity at = streamer->scene;
+    for (int depth = 0; at && depth <= MAX_SCENE_NESTING; depth++) {
+        const td_Scene *state = tdi_store_get(streamer->store, at, TD_SCENE);
+        const td_SceneMember *member = tdi_store_get(streamer->store, at, TD_SCENE_MEMBER);
+        const tdi_AssetEntry *entry =
+            state && state->file == listed->file ? tdi_scene_entry(world, state->file) : NULL;
+        if (entry)
+            return td_error_set("%s is a chunk of itself, by way of %s", entry->path,
+                                tdi_scene_entry(world, streamer->bound->file)->path);
+        at = member && member->scene != at ? member->scene : 0;
+    }
+    return true;
+}
+
 static bool request(const Streamer *streamer, const tdi_SceneChunk *listed, uint64_t lands) {
     Store *store = streamer->store;
     const TypeInfo *const *types = store->schema->types;
@@ -76,7 +93,7 @@ static bool gather(Streamer *streamer, const Focus *focus) {
         const td_Scene *state = state_of(streamer, near[i]);
         if (!state) {
             uint64_t delay = has_jumped ? 0 : (uint64_t)(bound->delay + asked++ % bound->delay);
-            if (!request(streamer, near[i], streamer->tick + delay))
+            if (!check_ring(streamer, near[i]) || !request(streamer, near[i], streamer->tick + delay))
                 return false;
         } else if (state->lands &&
                    (has_jumped || is_within(streamer, focus, near[i]->bounds, focus->range.urgent))) {

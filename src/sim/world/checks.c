@@ -112,7 +112,10 @@ static void explain_access(const td_World *world, const TypeInfo *type, bool wri
     const char *name = type->name;
     if (writing && type->managed)
         td_error_set("%s is kept by the engine; %s", name,
-                     type->id == TD_FOOTING ? "it comes and goes with td.Mover" : "use td_set_parent()");
+                     type->id == TD_FOOTING ? "it comes and goes with td.Mover"
+                     : type->id >= TD_SCENE && type->id <= TD_STREAM_CHUNK
+                         ? "it comes and goes with its scene"
+                         : "use td_set_parent()");
     else if (world->mode == MODE_PAST)
         td_error_set(writing ? "the past is read-only, so %s cannot be written"
                              : "the past does not hold %s; watch it, and it comes with the next publication",
