@@ -166,6 +166,19 @@ TEST(a_mover_walks_over_hills_and_jumps_through_a_platform) {
     assert_near(position_of(hero).y, 0.4, 0.03);
 }
 
+TEST(a_mover_comes_out_of_the_rock) {
+    start((Drawing){".......\n.......\n#######\n#######\n#######\n"});
+    const td_Entity hero =
+        add(world, td_collider_capsule(0.3f, 0.8f), td_vec2(3.5f, -2.2f), &(td_Vec2){0, 0});
+    assert_ok(td_add(world, hero, TD_MOVER, NULL));
+    step(world, 10);
+    assert_near(position_of(hero).y, -1.6, 0.01);
+    assert_ok(td_tilemap_fill(world, map, 0, (td_CellRect){2, 1, 3, 1}, WALL));
+    step(world, 10);
+    assert_near(position_of(hero).x, 3.5, 0.01);
+    assert_near(position_of(hero).y, -0.6, 0.01);
+}
+
 TEST(a_bullet_stops_at_a_wall_many_blocks_away) {
     start((Drawing){landscape(0, "......................................................................_#",
                               NULL, NULL)});
@@ -297,6 +310,7 @@ int main(void) {
         cmocka_unit_test(what_is_deep_in_rock_overlaps_it),
         cmocka_unit_test(nothing_snags_at_the_seams_of_tiles_blocks_or_chunks),
         cmocka_unit_test(a_mover_walks_over_hills_and_jumps_through_a_platform),
+        cmocka_unit_test(a_mover_comes_out_of_the_rock),
         cmocka_unit_test(a_bullet_stops_at_a_wall_many_blocks_away),
         cmocka_unit_test(a_sensor_in_flight_is_told_of_the_map),
         cmocka_unit_test(an_edit_wakes_only_what_sleeps_near_it),

@@ -187,6 +187,8 @@ void tdi_move_run(tdi_Move *move) {
         footing->ground = 0;
     if (footing->ground)
         tdi_move_ride(move);
+    if (!footing->ground && move->all->has_maps)
+        tdi_move_unbury(move);
     tdi_move_get_clear(move);
     if (footing->ground)
         move_on_ground(move);

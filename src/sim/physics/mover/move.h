@@ -48,6 +48,7 @@ struct tdi_Movers {
     int *first_of_table; // each table's first move, or -1
     td_Vec2 *shifts;     // how far from where the index has it each is to be seen
     float widest_shift;  // along either axis
+    bool has_maps;
 };
 
 // The place of an entity's move, or -1.
@@ -99,6 +100,11 @@ void tdi_move_shove(tdi_Move *move, td_Vec2 path, td_Entity ignored);
 
 // Gets out of what it is in or too near to, as far as there is room. Sets `inner` and `footing.crushed`.
 void tdi_move_get_clear(tdi_Move *move);
+
+// ---- buried.c
+
+// Puts its middle just outside a tile map that holds it, by the shortest way.
+void tdi_move_unbury(tdi_Move *move);
 
 // ---- ground.c
 

@@ -275,8 +275,11 @@ static bool move_all(td_World *world, Work *work) {
 void tdi_movers_run(td_World *world, const td_Batch *batch) {
     const Store *store = world->store;
     Work work = {{.world = world, .dt = batch->dt}};
-    for (int i = 1; i < store->table_count; i++)
-        work.all.count += has_movers(store->tables[i]) ? store->tables[i]->count : 0;
+    for (int i = 1; i < store->table_count; i++) {
+        const Table *table = store->tables[i];
+        work.all.count += has_movers(table) ? table->count : 0;
+        work.all.has_maps |= table->count && tdi_table_place(table, TD_TILE_MAP);
+    }
     if (work.all.count && !move_all(world, &work))
         td_fail(world, "%s", td_error());
 }
