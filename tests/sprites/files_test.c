@@ -1,4 +1,5 @@
 // What sheets keep besides pixels, grids of frames, and files that are wrong.
+#include "base/assets/kinds/image.h"
 #include "host/files/png_file.h"
 #include "sprites/frames.h"
 #include "support/fuzz.h"
@@ -278,11 +279,43 @@ TEST(a_damaged_sheet_is_refused_or_safe_to_read) {
     assert_in_range(refused, rounds / 10, rounds);
 }
 
+TEST(a_map_takes_its_tiles_from_the_first_frame_and_from_no_other_sheet) {
+    Ase ase = ase_begin(3, 5, 32, HAS_OPACITY, 0);
+    ase_frame(&ase, 100);
+    ase_layer(&ase, (AseLayer){"only", VISIBLE});
+    ase_cel(&ase, (AseCel){0, 2, 3, 1, 1, &(uint32_t){RED_DOT}});
+    ase_frame(&ase, 100);
+    ase_cel(&ase, (AseCel){0, 0, 0, 1, 1, &(uint32_t){BLUE_DOT}});
+    ase_save(&ase, game, "tiles.aseprite");
+    game_write(game, "a.tsx",
+               "<tileset tilewidth='1' tileheight='1'><image source='tiles.aseprite'/></tileset>");
+    assert_cooks(game, "a.tsx");
+    const tdi_Asset *picture = game_asset(game, "a.tsx#picture-1", TD_ASSET_IMAGE);
+    const uint32_t expected[15] = {[3 * 3 + 2] = RED_DOT};
+    assert_int_equal(tdi_image_note(picture->entry)->width, 3);
+    assert_memory_equal(picture->bytes, expected, sizeof expected);
+
+    char path[TDI_MAX_PATH];
+    assert_ok(tdi_path_format(path, "%s/strip.jfif", game->folder) &&
+              tdi_png_write(path, &(tdi_Pixels){1, 1, (uint8_t[4]){0}}));
+    game_write(game, "strip.jfif.settings", "{\"sheet\": {}}");
+    game_write(game, "old.bmp", "BM");
+    game_write(game, "b.tsx",
+               "<tileset tilewidth='1' tileheight='1'>\n<tile id='0'><image "
+               "source='strip.jfif'/></tile>\n<tile id='1'><image source='old.bmp'/></tile></tileset>");
+    assert_cook_fails(game, "b.tsx", "b.tsx:2: strip.jfif is no picture; expected one without the setting");
+    assert_contains(game_problems(game), "b.tsx:3: old.bmp is no picture; expected a .png");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        GAME_TEST(user_data_goes_to_what_it_follows),          GAME_TEST(two_tags_of_one_name_draw_a_warning),
-        GAME_TEST(a_picture_is_cut_as_its_settings_say),       GAME_TEST(wrong_files_and_bombs_are_refused),
-        GAME_TEST(a_file_that_is_cut_short_is_refused),        GAME_TEST(damaged_files_are_cooked_or_refused),
+        GAME_TEST(a_map_takes_its_tiles_from_the_first_frame_and_from_no_other_sheet),
+        GAME_TEST(user_data_goes_to_what_it_follows),
+        GAME_TEST(two_tags_of_one_name_draw_a_warning),
+        GAME_TEST(a_picture_is_cut_as_its_settings_say),
+        GAME_TEST(wrong_files_and_bombs_are_refused),
+        GAME_TEST(a_file_that_is_cut_short_is_refused),
+        GAME_TEST(damaged_files_are_cooked_or_refused),
         GAME_TEST(a_damaged_sheet_is_refused_or_safe_to_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,7 +45,7 @@ bool tdi_name_has_placeholder(const char *path) {
 }
 
 bool tdi_name_is_opaque(const char *path) {
-    return ENDS_WITH(path, ".png", ".jpg", ".jpeg", ".wav", ".ogg", ".flac", ".mp3");
+    return ENDS_WITH(path, ".png", ".jpg", ".jpeg", ".jfif", ".wav", ".ogg", ".flac", ".mp3");
 }
 
 bool tdi_name_shows_cuts(const char *path) {

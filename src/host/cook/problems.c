@@ -73,6 +73,31 @@ static bool check_part(const tdi_Cook *cook, const tdi_Edge *edge) {
     return tdi_origin_blame(edge->origin);
 }
 
+// Null if it failed.
+static const tdi_AssetEntry *main_entry(const tdi_Unit *unit) {
+    const tdi_Outcome *outcome = unit ? unit->outcome : NULL;
+    for (int i = 0; outcome && !outcome->has_failed && i < outcome->products.count; i++) {
+        const tdi_Made *made = td_array_at(&outcome->products, i);
+        if (made->entry.id == unit->id)
+            return &made->entry;
+    }
+    return NULL;
+}
+
+// All that a map needs is pictures, but only a file's own rule and settings decide what it becomes.
+static bool check_picture(const tdi_Cook *cook, const tdi_Unit *unit, const tdi_Edge *edge) {
+    const tdi_AssetEntry *map = edge->path && !edge->is_read ? main_entry(unit) : NULL;
+    int index = map && map->kind == TD_ASSET_MAP ? tdi_cook_index(&cook->unit_by_path, edge->path) : -1;
+    const tdi_AssetEntry *entry = index < 0 ? NULL : main_entry((const tdi_Unit *)cook->units.items + index);
+    for (int i = 0; entry && entry->kind != TD_ASSET_IMAGE && i < map->need_count; i++)
+        if (map->needs[i] == entry->id)
+            return td_error_set("%s is no picture; expected %s", edge->path,
+                                entry->kind == TD_ASSET_SHEET ? "one without the setting \"sheet\""
+                                                              : "a .png, .jpg or .aseprite file") ||
+                   tdi_origin_blame(edge->origin);
+    return true;
+}
+
 // The link of the file that a message starts with, if the unit read it; else the unit's own.
 static int link_for(const tdi_Cook *cook, const tdi_Unit *unit, const char *message) {
     if (!unit)
@@ -89,6 +114,9 @@ static void report_edge(tdi_Cook *cook, const tdi_Unit *unit, const tdi_Edge *ed
                              link_for(cook, unit, edge->problem));
     if (!check_part(cook, edge))
         tdi_cook_add_problem(cook, (tdi_CookProblem){td_error()}, link_for(cook, unit, td_error()));
+    if (!check_picture(cook, unit, edge))
+        tdi_cook_add_problem(cook, (tdi_CookProblem){td_error(), NULL, cook->options.forgives_missing},
+                             link_for(cook, unit, td_error()));
 }
 
 static void report_unit(tdi_Cook *cook, const tdi_Unit *unit) {

@@ -151,9 +151,12 @@ bool tdi_map_paint(td_Assets *assets, td_Asset map, tdi_MapPainting painting, td
         return false;
     tdi_PixelBox box = tdi_map_picture_bounds(asset->bytes);
     double width = (double)box.high.x - box.low.x, height = (double)box.high.y - box.low.y;
-    if (width < 1 || height < 1 || width * height > TDI_MAX_PAINTED_PIXELS)
-        return td_error_set("%s: its picture would be %lld by %lld pixels; expected 1 to %d in all",
-                            asset->entry->path, (long long)width, (long long)height, TDI_MAX_PAINTED_PIXELS);
+    if (fmin(width, height) < 1 || fmax(width, height) > TDI_MAX_PAINTED_SIDE ||
+        width * height > TDI_MAX_PAINTED_PIXELS)
+        return td_error_set(
+            "%s: its picture would be %lld by %lld pixels; expected 1 to %d each way, and at most %d in all",
+            asset->entry->path, (long long)width, (long long)height, TDI_MAX_PAINTED_SIDE,
+            TDI_MAX_PAINTED_PIXELS);
     size_t size = (size_t)width * (size_t)height * 4;
     tdi_Pixels pixels = {(int)width, (int)height, td_allocate(allocator, size, 16)};
     if (!pixels.rgba)

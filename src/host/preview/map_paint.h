@@ -4,6 +4,7 @@
 #include "base/assets/kinds/image.h"
 
 #define TDI_MAX_PAINTED_PIXELS (1 << 28)
+#define TDI_MAX_PAINTED_SIDE 1000000 // libpng writes no more
 
 typedef struct tdi_MapPainting {
     uint64_t milliseconds; // of its animations

@@ -74,6 +74,9 @@ static bool preview(tdi_Subject *subject) {
     if (would_overwrite(subject))
         return td_error_set("--screenshot %s would overwrite a file that is shown; choose another name",
                             options->screenshot);
+    if (subject->kind == TD_ASSET_BYTES)
+        td_log(TD_LOG_WARNING, "%s: no importer reads such a file, so it is shown as its bytes",
+               subject->path);
     if (!(options->screenshot ? !subject->id || take_screenshot(subject) : show(subject)))
         return false;
     int errors = subject->result->error_count;

@@ -140,6 +140,28 @@ static bool compile(tdi_Cooking *cooking, const tdi_Input *input) {
     return tdi_sheet_emit(cooking, &document.sheet);
 }
 
+bool tdi_aseprite_recognises(const tdi_Input *input) {
+    return input->size >= 6 && memcmp(input->bytes + 4, "\xe0\xa5", 2) == 0;
+}
+
+bool tdi_aseprite_first_frame(td_Allocator *arena, const tdi_Input *input, tdi_Pixels *pixels) {
+    tdi_AseDocument document;
+    if (!tdi_ase_read(arena, input, &document) || !td_array_resize(&document.frames, 1) ||
+        !tdi_ase_compose(&document))
+        return tdi_origin_blame(document.sheet.origin);
+    const tdi_DraftFrame *frame = document.sheet.frames.items;
+    size_t stride = 4 * (size_t)document.sheet.width, size = stride * (size_t)document.sheet.height;
+    *pixels = (tdi_Pixels){document.sheet.width, document.sheet.height, td_allocate(arena, size, 16)};
+    if (!pixels->rgba)
+        return false;
+    memset(pixels->rgba, 0, size);
+    size_t row = 4 * (size_t)frame->area.width;
+    for (int y = 0; frame->rgba && y < frame->area.height; y++)
+        memcpy(pixels->rgba + (size_t)(frame->area.y + y) * stride + 4 * (size_t)frame->area.x,
+               frame->rgba + (size_t)y * row, row);
+    return true;
+}
+
 const tdi_Rule tdi_aseprite_rule = {
     .name = "aseprite",
     .version = 1,

@@ -1,5 +1,5 @@
 // The pictures that tilesets and image layers name or hold.
-#include "host/import/image/pixels.h"
+#include "host/import/aseprite/aseprite.h"
 #include "host/import/tiled/import.h"
 
 #include <stdio.h>
@@ -35,8 +35,9 @@ static tdi_TiledPicture make_part(tdi_TiledImport *in, const tdi_Input *input, u
     tdi_Pixels pixels;
     td_Asset id =
         tdi_asset_part(tdi_cooking_id(in->cooking), name_part(in->parts.count, (char[PART_SIZE]){0}));
-    if (tdi_pixels_decode(in->arena, input, &pixels) && td_array_push(&in->parts, &id) &&
-        td_array_push(&in->part_pixels, &pixels)) {
+    if ((tdi_aseprite_recognises(input) ? tdi_aseprite_first_frame : tdi_pixels_decode)(in->arena, input,
+                                                                                        &pixels) &&
+        td_array_push(&in->parts, &id) && td_array_push(&in->part_pixels, &pixels)) {
         uint8_t *end = pixels.rgba + (size_t)pixels.width * (size_t)pixels.height * 4;
         for (uint8_t *pixel = pixels.rgba; key != NO_KEY && pixel < end; pixel += 4)
             if (memcmp(pixel, &key, sizeof key) == 0)
@@ -57,14 +58,14 @@ static tdi_TiledPicture read_embedded(tdi_TiledImport *in, const tdi_Node *holde
     return (tdi_TiledPicture){0};
 }
 
-// The cook reports a file that is missing or damaged; the map goes on with the size that it states.
+// The cook reports a file that is missing or no picture; the map goes on with the size that it states.
 static tdi_TiledPicture read_named(tdi_TiledImport *in, const tdi_Node *holder, tdi_Mention mention,
                                    uint32_t key) {
     const tdi_Input *input = tdi_cooking_read(in->cooking, mention);
+    if (input && tdi_aseprite_recognises(input))
+        return make_part(in, input, key, mention.origin);
     tdi_Pixels size;
     if (!input || !tdi_pixels_measure(input, &size)) {
-        if (input)
-            tdi_cooking_warn(in->cooking, mention.origin, "%s; a placeholder stands in for it", td_error());
         size.width = (int)tdi_tiled_integer(in, holder, "imagewidth", -1, TDI_MAX_IMAGE_SIDE, 0);
         size.height = (int)tdi_tiled_integer(in, holder, "imageheight", -1, TDI_MAX_IMAGE_SIDE, 0);
     } else if (key != NO_KEY) {
