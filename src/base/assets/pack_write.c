@@ -3,10 +3,13 @@
 #include "base/assets/pack_format.h"
 #include "base/platform/clock.h"
 #include "base/platform/process.h"
+#include "base/platform/stamp.h"
 #include "base/platform/system.h"
 #include "tandem/containers.h"
 
 #include <string.h>
+
+#define HASTEN_EVERY (2 << 20) // bytes
 
 typedef struct Content {
     uint64_t hash, stored_hash;
@@ -14,7 +17,7 @@ typedef struct Content {
 
 struct tdi_PackWriter {
     FILE *file;
-    uint64_t offset;
+    uint64_t offset, hastened;
     tdi_TextBuilder records, needs, text;
     td_HashMap ids;     // a set
     td_HashMap offsets; // by Content, so that equal files are stored once
@@ -23,6 +26,10 @@ struct tdi_PackWriter {
 };
 
 static bool put(tdi_PackWriter *writer, const void *bytes, size_t size) {
+    if (writer->offset - writer->hastened > HASTEN_EVERY) {
+        writer->hastened = writer->offset;
+        tdi_file_hasten(writer->file);
+    }
     writer->offset += size;
     if (size == 0 || fwrite(bytes, 1, size, writer->file) == size)
         return true;

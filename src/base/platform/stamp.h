@@ -3,6 +3,8 @@
 
 #include "base/platform/child.h"
 
+#include <stdio.h>
+
 typedef struct tdi_FileStamp {
     bool is_regular; // no folder, pipe or device
     // Its last change is so long ago that the next must give another mark. Until then the mark proves
@@ -18,6 +20,9 @@ bool tdi_file_stamp(const char *path, tdi_FileStamp *stamp);
 // Makes a file's mark vouch for its contents from now on: sends it to the disk, against a loss of power, and
 // dates it an hour back, so that the next write changes the mark however soon that comes.
 bool tdi_file_seal(const char *path);
+
+// A hint: starts sending to the disk what has been written so far, so that sealing has less to wait for.
+void tdi_file_hasten(FILE *file);
 
 // Makes the file if need be, and waits until no other caller has it locked; `waiting` is called first if one
 // has. The lock ends with the process.

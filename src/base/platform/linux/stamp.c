@@ -34,6 +34,10 @@ bool tdi_file_seal(const char *path) {
     return ok;
 }
 
+void tdi_file_hasten(FILE *file) {
+    sync_file_range(fileno(file), 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
 bool tdi_file_lock(const char *path, tdi_SystemObject *lock, void (*waiting)(void *user), void *user) {
     lock->number = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
     if (lock->number < 0)

@@ -56,6 +56,11 @@ bool tdi_file_seal(const char *path) {
     return ok;
 }
 
+// Windows has no call for it that does not wait.
+void tdi_file_hasten(FILE *file) {
+    (void)file;
+}
+
 bool tdi_file_lock(const char *path, tdi_SystemObject *lock, void (*waiting)(void *user), void *user) {
     if (!(lock->handle = open_shared(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS, "lock")))
         return false;
