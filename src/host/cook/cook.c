@@ -55,8 +55,9 @@ tdi_Cook *tdi_cook_begin(const tdi_CookOptions *options) {
     for (int i = 0; i < TD_MAX_THREADS; i++)
         cook->lanes[i].arena = tdi_arena(UINT64_MAX);
     if (tdi_cook_config_read(&cook->config, options, &cook->arena) &&
-        (cook->sources = tdi_sources_open(options->folder, options->leaves_no_trace ? NULL : options->cache,
-                                          options->leaves_no_trace && !options->is_in_game)))
+        (cook->sources = tdi_sources_open_on(options->jobs, options->folder,
+                                             options->leaves_no_trace ? NULL : options->cache,
+                                             options->leaves_no_trace && !options->is_in_game)))
         return cook;
     tdi_cook_result_free(&cook->result);
     return NULL;

@@ -4,6 +4,7 @@
 
 #include "base/platform/file.h"
 #include "host/cook/rule.h"
+#include "tandem/jobs.h"
 
 #define TDI_ID_LIST "assets.ids"
 
@@ -12,6 +13,9 @@ typedef struct tdi_Sources tdi_Sources;
 // Reads the game's list of ids, and follows the files that have moved. `cache` is a folder; with null
 // the list is only read. With `leaves_no_trace` there is no list, and paths may leave the folder.
 tdi_Sources *tdi_sources_open(const char *folder, const char *cache, bool leaves_no_trace);
+
+// The same, with threads to look at the files.
+tdi_Sources *tdi_sources_open_on(td_Jobs *jobs, const char *folder, const char *cache, bool leaves_no_trace);
 
 // The same, sooner, where ids do not matter: it does not see that files have exchanged their names.
 tdi_Sources *tdi_sources_open_for_paths(const char *folder, const char *cache);

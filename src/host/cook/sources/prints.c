@@ -11,12 +11,27 @@
 #include <string.h>
 
 #define FORMAT 1 // the seed of the checksum that ends the file
+#define FILES_A_JOB 32
+#define MOST_READ_EARLY (4 << 20) // bytes, so that many threads need little memory
 #define MOST_SKETCHED (1 << 18)
 
 typedef struct Row {
     uint64_t key;
     tdi_Print print;
 } Row;
+
+typedef struct Look {
+    const tdi_Place *file;
+    tdi_Print print;
+    bool is_early; // it may leave a big file unread
+    bool is_taken, is_same;
+} Look;
+
+typedef struct Survey {
+    const tdi_Prints *prints;
+    const tdi_FileTree *tree;
+    td_Array looks;
+} Survey;
 
 tdi_Prints tdi_prints_read(const char *file) {
     td_HashMap map = td_hash_map(td_system_allocator(), sizeof(uint64_t), sizeof(tdi_Print));
@@ -93,29 +108,56 @@ static uint64_t key_of(const char *path) {
     return tdi_cook_hash(0, path, strlen(path));
 }
 
-bool tdi_prints_take(tdi_Prints *prints, const tdi_FileTree *tree, const tdi_Place *file,
-                     const uint64_t *hash, tdi_Print *print) {
-    uint64_t key = key_of(file->path);
-    const tdi_Print *known = td_hash_map_get(&prints->now, &key);
-    if (known) {
-        *print = *known;
-        return true;
-    }
+// It changes nothing, so threads may do it side by side.
+static void look(const tdi_Prints *prints, const tdi_FileTree *tree, const uint64_t *hash, Look *at) {
     char full[TDI_MAX_PATH];
     tdi_FileInfo info;
-    if (!tdi_file_tree_locate(tree, file, full) || !tdi_file_info(full, &info))
-        return false;
-    *print = (tdi_Print){info.size, (uint64_t)info.modified_ns, info.serial};
-    known = td_hash_map_get(&prints->before, &key);
-    bool is_same = known && memcmp(known, print, offsetof(tdi_Print, hash)) == 0;
-    if (is_same)
-        *print = *known;
+    if (!tdi_file_tree_locate(tree, at->file, full) || !tdi_file_info(full, &info))
+        return;
+    at->print = (tdi_Print){info.size, (uint64_t)info.modified_ns, info.serial};
+    const tdi_Print *known = tdi_prints_earlier(prints, at->file->path);
+    at->is_same = known && memcmp(known, &at->print, offsetof(tdi_Print, hash)) == 0;
+    at->is_taken = true;
+    if (at->is_same)
+        at->print = *known;
     else if (hash && tdi_name_is_opaque(full))
-        print->hash = *hash;
-    else if (!read_print(full, print))
-        return false;
-    prints->has_news |= !is_same;
-    return td_hash_map_put(&prints->now, &key, print);
+        at->print.hash = *hash;
+    else
+        at->is_taken = !(at->is_early && info.size > MOST_READ_EARLY) && read_print(full, &at->print);
+}
+
+static bool keep(tdi_Prints *prints, const Look *at) {
+    prints->has_news |= at->is_taken && !at->is_same;
+    return at->is_taken && td_hash_map_put(&prints->now, &(uint64_t){key_of(at->file->path)}, &at->print);
+}
+
+bool tdi_prints_take(tdi_Prints *prints, const tdi_FileTree *tree, const tdi_Place *file,
+                     const uint64_t *hash, tdi_Print *print) {
+    const tdi_Print *known = td_hash_map_get(&prints->now, &(uint64_t){key_of(file->path)});
+    Look at = {file};
+    if (!known)
+        look(prints, tree, hash, &at);
+    *print = known ? *known : at.print;
+    return known || keep(prints, &at);
+}
+
+static void look_at_some(int begin, int end, void *user) {
+    const Survey *survey = user;
+    for (int i = begin; i < end; i++)
+        look(survey->prints, survey->tree, NULL, td_array_at(&survey->looks, i));
+}
+
+void tdi_prints_take_ahead(tdi_Prints *prints, tdi_Ids *ids, td_Jobs *jobs) {
+    Survey survey = {prints, ids->tree, td_array(td_system_allocator(), sizeof(Look))};
+    for (int i = 0; i < ids->records.count; i++) {
+        Look at = {tdi_file_tree_at(ids->tree, tdi_ids_at(ids, i)->path), .is_early = true};
+        if (at.file && !at.file->is_folder)
+            td_array_push(&survey.looks, &at);
+    }
+    td_parallel_for(jobs, survey.looks.count, FILES_A_JOB, look_at_some, &survey);
+    for (int i = 0; i < survey.looks.count; i++)
+        keep(prints, td_array_at(&survey.looks, i));
+    td_array_free(&survey.looks);
 }
 
 const tdi_Print *tdi_prints_earlier(const tdi_Prints *prints, const char *path) {

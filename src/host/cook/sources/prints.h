@@ -1,7 +1,8 @@
 // What files hold, in brief, and a cache of that so that a file is read only when it has changed.
 #pragma once
 
-#include "host/cook/sources/tree.h"
+#include "host/cook/sources/ids.h"
+#include "tandem/jobs.h"
 
 #define TDI_SKETCH_SIZE 16
 
@@ -26,6 +27,9 @@ void tdi_prints_free(tdi_Prints *prints);
 // False if the file cannot be read. `hash`, unless null, is that of its bytes, which may save reading them.
 bool tdi_prints_take(tdi_Prints *prints, const tdi_FileTree *tree, const tdi_Place *file,
                      const uint64_t *hash, tdi_Print *print);
+
+// Takes those of the listed files in parallel, so that they are known when they are asked for.
+void tdi_prints_take_ahead(tdi_Prints *prints, tdi_Ids *ids, td_Jobs *jobs);
 
 // What was at a path when the cache was written, or null.
 const tdi_Print *tdi_prints_earlier(const tdi_Prints *prints, const char *path);

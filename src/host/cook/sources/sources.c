@@ -20,6 +20,7 @@ struct tdi_Sources {
     tdi_FileTree tree;
     tdi_Ids ids;
     tdi_Prints prints;
+    td_Jobs *jobs;     // may be null
     const char *cache; // null where nothing is written
     const char *text;  // of the game's list as it was read, or null
 };
@@ -64,6 +65,7 @@ static bool follow_moves(tdi_Sources *sources, bool wants_ids) {
     if (!sources->cache || sources->ids.records.count == 0)
         return true;
     sources->prints = tdi_prints_read(tdi_path_format(path, "%s/" PRINTS, sources->cache) ? path : NULL);
+    tdi_prints_take_ahead(&sources->prints, &sources->ids, sources->jobs);
     return tdi_ids_follow_moves(&sources->ids, &sources->prints);
 }
 
@@ -74,12 +76,14 @@ static void destroy(tdi_Sources *sources) {
     free(sources);
 }
 
-static tdi_Sources *open_folder(const char *folder, const char *cache, bool leaves_no_trace, bool wants_ids) {
+static tdi_Sources *open_folder(const char *folder, const char *cache, bool leaves_no_trace, bool wants_ids,
+                                td_Jobs *jobs) {
     tdi_Sources *sources = calloc(1, sizeof *sources);
     if (!sources) {
         td_error_set("%s: out of memory", folder);
         return NULL;
     }
+    sources->jobs = jobs;
     sources->ids = tdi_ids(&sources->tree);
     sources->prints = tdi_prints_read(NULL);
     bool ok = tdi_file_tree_open(&sources->tree, folder, leaves_no_trace);
@@ -93,11 +97,15 @@ static tdi_Sources *open_folder(const char *folder, const char *cache, bool leav
 }
 
 tdi_Sources *tdi_sources_open(const char *folder, const char *cache, bool leaves_no_trace) {
-    return open_folder(folder, cache, leaves_no_trace, true);
+    return open_folder(folder, cache, leaves_no_trace, true, NULL);
+}
+
+tdi_Sources *tdi_sources_open_on(td_Jobs *jobs, const char *folder, const char *cache, bool leaves_no_trace) {
+    return open_folder(folder, cache, leaves_no_trace, true, jobs);
 }
 
 tdi_Sources *tdi_sources_open_for_paths(const char *folder, const char *cache) {
-    return open_folder(folder, cache, false, false);
+    return open_folder(folder, cache, false, false, NULL);
 }
 
 static const tdi_Place *file_at(tdi_Sources *sources, const char *path) {
