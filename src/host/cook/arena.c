@@ -2,18 +2,24 @@
 
 #include "base/core/allocator.h"
 #include "base/core/bits.h"
+#include "base/platform/virtual_memory.h"
 
 #include <stdlib.h>
 
 enum {
     LEAST_BLOCK = 16 << 10,
     MOST_SHARED_BLOCK = 1 << 20,
+    HUGE_PAGE = 2 << 20,
     ALIGNMENT = 16,
 };
 
 struct tdi_ArenaBlock {
     _Alignas(ALIGNMENT) tdi_ArenaBlock *next;
 };
+
+static size_t padding(const char *at, size_t alignment) {
+    return tdi_round_up((uintptr_t)at, alignment) - (uintptr_t)at;
+}
 
 static char *add_block(tdi_Arena *arena, size_t size) {
     if (size > arena->limit - arena->taken) {
@@ -26,15 +32,15 @@ static char *add_block(tdi_Arena *arena, size_t size) {
         td_error_set("out of memory: cannot get %zu bytes", size);
         return NULL;
     }
+    // Faults on small pages took a third of the time to cook a big picture.
+    size_t skipped = padding((char *)block, HUGE_PAGE);
+    if (size >= skipped + HUGE_PAGE)
+        tdi_virtual_prefer_huge_pages((char *)block + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE);
     block->next = arena->blocks;
     arena->blocks = block;
     arena->taken += size;
     TDI_POISON(block + 1, size);
     return (char *)(block + 1);
-}
-
-static size_t padding(const char *at, size_t alignment) {
-    return tdi_round_up((uintptr_t)at, alignment) - (uintptr_t)at;
 }
 
 static void *allocate(td_Allocator *self, size_t size, size_t alignment) {
