@@ -6,7 +6,7 @@
 #include "host/cook/caches.h"
 #include "host/cook/hash.h"
 #include "host/cook/outcome.h"
-#include "physics/rounds.h"
+#include "support/fuzz.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -90,7 +90,7 @@ TEST(no_order_of_edits_or_count_of_threads_shows) {
     TestGame *game = toy_game();
     Model model = random_model();
     assert_ok(game->options.jobs = td_jobs_create(3));
-    for (int round = rounds_or(IS_SLOW ? 8 : 25); round > 0; round--) {
+    for (int round = fuzz_rounds(IS_SLOW ? 8 : 25); round > 0; round--) {
         edit(&model, round % 4 == 0);
         edit(&model, false);
         assert_as_from_nothing(game, &model);
@@ -136,7 +136,7 @@ TEST(a_damaged_cache_mends_itself) {
     TestGame *game = toy_game();
     Model model = random_model();
     assert_ok(cook_model(game, &model));
-    for (int round = rounds_or(IS_SLOW ? 8 : 30); round > 0; round--) {
+    for (int round = fuzz_rounds(IS_SLOW ? 8 : 30); round > 0; round--) {
         damage(game);
         game_remove(game, "../game.pack");
         if (draw(2))
@@ -175,7 +175,7 @@ TEST(a_killed_cook_mends_itself) {
     const char *roots = "noise.raw\na.toy";
     toy_set_out(game, "game.pack");
     toy_set_out(fresh, "game.pack");
-    for (int round = 0; round < rounds_or(IS_SLOW ? 2 : 4); round++) {
+    for (int round = 0; round < fuzz_rounds(IS_SLOW ? 2 : 4); round++) {
         char text[32];
         snprintf(text, sizeof text, "x%d\nx\nx\nx", round);
         for (TestGame *each = game; each; each = each == game ? fresh : NULL) {
@@ -322,7 +322,7 @@ TEST(any_outcome_is_read_or_refused) {
     assert_ok(td_array_push(&outcome.questions, &(tdi_Question){TDI_ASK_READ, {{"a", 3}, "b", true}, 7}) &&
               td_array_push(&outcome.remarks, &(tdi_Remark){"\xff\n", true}) &&
               td_array_push(&outcome.products, &(tdi_Made){{1, TD_ASSET_MAP, "a", .needs = needs, 2}, 4, 5}));
-    for (int round = 0; round < 100 * rounds_or(30); round++) {
+    for (int round = 0; round < 100 * fuzz_rounds(30); round++) {
         tdi_text_clear(&bytes);
         tdi_outcome_write(&outcome, &bytes);
         size_t size = bytes.length - sizeof(uint64_t);
