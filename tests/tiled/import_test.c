@@ -115,6 +115,27 @@ TEST(paths_are_relative_to_the_file_that_holds_them) {
     game_destroy(game);
 }
 
+TEST(a_file_property_follows_its_holder_and_its_file) {
+    TestGame *game = tiled_game();
+    put(game, "notes/a.txt", "a");
+    cook_map(
+        game, "maps/m.tmx",
+        MAP(1, 1) "<properties><property name='f' type='file' value='../notes/a.txt'/></properties></map>");
+    game_move(game, "maps/m.tmx", "world/north/m.tmx");
+    const char *const places[] = {"notes/a.txt", "b.txt", "c.txt"};
+    for (int i = 0; i < TD_COUNT(places); i++) {
+        if (i > 0)
+            game_move(game, places[i - 1], places[i]);
+        assert_true(game_cook(game, "world/north/m.tmx"));
+        assert_contains(game_problems(game), "\"../notes/a.txt\" is now \"../../");
+        const tdi_Map *map = game_asset(game, "world/north/m.tmx", TD_ASSET_MAP)->bytes;
+        assert_string_equal(td_data_text(td_data_member(properties_of(map, map->properties), "f"), ""),
+                            places[i]);
+        game_asset(game, places[i], TD_ASSET_BYTES);
+    }
+    game_destroy(game);
+}
+
 TEST(groups_are_folded_into_their_layers) {
     TestGame *game = tiled_game();
     const tdi_Map *map = cook_map(
@@ -258,6 +279,7 @@ int main(void) {
         cmocka_unit_test(other_json_is_no_map),
         cmocka_unit_test(equal_chunks_are_stored_once_and_empty_ones_never),
         cmocka_unit_test(paths_are_relative_to_the_file_that_holds_them),
+        cmocka_unit_test(a_file_property_follows_its_holder_and_its_file),
         cmocka_unit_test(groups_are_folded_into_their_layers),
         cmocka_unit_test(properties_of_every_type),
         cmocka_unit_test(json_from_before_tiled_1_2),

@@ -133,6 +133,17 @@ static uint64_t answer_if_path(tdi_Cook *cook, tdi_Mention mention, td_Array *ed
     return 0;
 }
 
+static uint64_t answer_moved(tdi_Cook *cook, tdi_Mention mention, td_Array *edges) {
+    tdi_Target target;
+    if (!resolve(cook, mention, &target) || !target.found.has_moved)
+        return 0;
+    if (edges)
+        add_edge(cook, edges,
+                 (tdi_Edge){mention.origin, .problem = keep(cook, edges->allocator, td_error()),
+                            .is_warning = true});
+    return tdi_cook_hash_text(0, target.found.path) | 1;
+}
+
 static uint64_t answer_read(tdi_Cook *cook, tdi_Mention mention, td_Array *edges) {
     tdi_Target target = {.part = NULL};
     uint64_t hash;
@@ -213,6 +224,8 @@ uint64_t tdi_cook_answer(tdi_Cook *cook, const tdi_Unit *unit, const tdi_Questio
         return answer_refer(cook, mention, edges);
     case TDI_ASK_IF_PATH:
         return answer_if_path(cook, mention, edges);
+    case TDI_ASK_MOVED:
+        return answer_moved(cook, mention, edges);
     case TDI_ASK_SETTING:
     case TDI_ASK_SETTING_PLACE:
         return tdi_cook_hash_node(0, tdi_cook_config_setting(&cook->config, unit->path, mention.text),

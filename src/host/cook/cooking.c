@@ -173,6 +173,19 @@ td_Asset tdi_cooking_refer_if_path(tdi_Cooking *cooking, tdi_Origin origin, cons
     return tdi_cook_may_be_path(text) ? refer(cooking, TDI_ASK_IF_PATH, (tdi_Mention){origin, text}) : 0;
 }
 
+const char *tdi_cooking_follow_move(tdi_Cooking *cooking, tdi_Mention mention) {
+    tdi_Target target;
+    if (!tdi_cook_may_be_path(mention.text) || !tdi_cooking_ask(cooking, TDI_ASK_MOVED, mention) ||
+        !tdi_cook_resolve(cooking->cook, mention, &target))
+        return NULL;
+    tdi_TextBuilder path = {&cooking->arena.allocator};
+    tdi_text_printf(&path, "%s%s%s", target.found.path, target.part ? "#" : "",
+                    target.part ? target.part : "");
+    if (path.failed)
+        tdi_cooking_report(cooking);
+    return path.failed ? NULL : path.data;
+}
+
 static bool check_product(const tdi_Cooking *cooking, const tdi_Product *product, td_Asset id) {
     if (product->kind <= TD_ASSET_NONE || product->kind >= TDI_ASSET_KINDS)
         return td_error_set("its rule made an asset of the unknown kind %d", product->kind);

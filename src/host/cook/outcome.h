@@ -12,6 +12,7 @@ typedef enum tdi_Topic {
     TDI_ASK_READ,          // another file's path and contents, or why it cannot be read
     TDI_ASK_REFER,         // an id
     TDI_ASK_IF_PATH,       // an id, or 0
+    TDI_ASK_MOVED,         // today's path, if only a move leads there, or 0
     TDI_ASK_SETTING,       // a value
     TDI_ASK_SETTING_PLACE, // and its line, which a warning may give
     TDI_ASK_PROFILE,

@@ -75,6 +75,10 @@ td_Asset tdi_cooking_refer(tdi_Cooking *cooking, tdi_Mention mention, tdi_Bond b
 // included, and its id given. If it only looks like an asset's path, there is a warning. Otherwise 0.
 td_Asset tdi_cooking_refer_if_path(tdi_Cooking *cooking, tdi_Origin origin, const char *text);
 
+// For a path that goes into a product as text. If it or its holder has moved, there is a warning, and this
+// gives where it leads now, from the game's folder. Otherwise null. It includes nothing.
+const char *tdi_cooking_follow_move(tdi_Cooking *cooking, tdi_Mention mention);
+
 typedef struct tdi_Product {
     const char *part; // null for the main product, which every cooking emits once
     td_AssetKind kind;

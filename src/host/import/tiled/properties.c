@@ -48,6 +48,9 @@ static bool join_path(const char *holder, const char *text, char path[TDI_MAX_PA
 
 static tdi_Node *path_value(tdi_TiledImport *in, tdi_Origin origin, const char *text) {
     char path[TDI_MAX_PATH];
+    const char *moved = tdi_cooking_follow_move(in->cooking, (tdi_Mention){origin, text, true});
+    if (moved)
+        return tdi_node_text(in->arena, origin, moved);
     return tdi_node_text(in->arena, origin, *text && join_path(origin.file, text, path) ? path : text);
 }
 
