@@ -156,6 +156,12 @@ TEST(all_errors_are_told_but_a_missing_picture_is_none) {
     assert_ok(open_headless());
     assert_int_equal(td_asset_find(assets(), "art/none.png"), tdi_asset_id_for("art/none.png", 0));
     assert_string_equal(live.log, "view.lua:3: cannot find \"art/none.png\"\n");
+    const tdi_Asset *asset;
+    td_Asset none = td_asset_find(assets(), "art/none.png");
+    td_error_clear();
+    assert_int_equal(tdi_assets_peek(assets(), none, TD_ASSET_IMAGE, &asset), TDI_ASSET_FAILED);
+    assert_string_equal(td_asset_path(assets(), none), "art/none.png");
+    assert_string_equal(td_error(), "");
 }
 
 TEST(a_save_and_old_code_survive_a_move) {

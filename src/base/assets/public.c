@@ -8,9 +8,10 @@ td_Asset td_asset_find(const td_Assets *assets, const char *path) {
 
 const char *td_asset_path(const td_Assets *assets, td_Asset asset) {
     const tdi_AssetEntry *entry = tdi_assets_entry(assets, asset);
-    if (!entry)
+    const char *path = entry ? entry->path : tdi_assets_exact_path(assets, asset);
+    if (!path)
         td_error_set("%s: no pack has the asset @%llx", __func__, (unsigned long long)asset);
-    return entry ? entry->path : NULL;
+    return path;
 }
 
 td_AssetKind td_asset_kind(const td_Assets *assets, td_Asset asset) {

@@ -153,10 +153,21 @@ static tdi_AssetState ask_for(td_Assets *assets, tdi_Slot *slot) {
     return slot->loaded ? TDI_ASSET_READY : slot->failure ? TDI_ASSET_FAILED : TDI_ASSET_LOADING;
 }
 
+// Whether an id that no pack has was warned of, here or by the cook.
+static bool was_missed(td_Assets *assets, td_Asset id) {
+    tdi_mutex_lock(&assets->lock);
+    bool was = td_hash_map_get(&assets->reported, &id) || tdi_catalogue_missing_path(assets->catalogue, id);
+    tdi_mutex_unlock(&assets->lock);
+    return was;
+}
+
 tdi_AssetState tdi_assets_peek(td_Assets *assets, td_Asset id, td_AssetKind kind, const tdi_Asset **asset) {
     tdi_Slot *slot = tdi_catalogue_slot(tdi_assets_catalogue(assets), id);
-    bool is_right = tdi_slot_is(slot, id, kind);
     *asset = NULL;
+    // Drawing a placeholder is no refused call, so it leaves no message.
+    if (!slot && assets && !tdi_asset_kind_is_simulated(kind) && was_missed(assets, id))
+        return TDI_ASSET_FAILED;
+    bool is_right = tdi_slot_is(slot, id, kind);
     if (is_right && atomic_load_explicit(&slot->are_needs_wanted, memory_order_relaxed) &&
         tdi_slot_touch(slot, tdi_assets_frame(assets))) {
         *asset = &slot->loaded->asset;
