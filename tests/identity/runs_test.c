@@ -117,6 +117,7 @@ TEST(literals_and_patterns_decide_what_a_run_has) {
         put_text(name, files[i]);
     }
     put_text("game/items/a.txt~", "backup");
+    put_text("game/items/out.pack", "a pack");
     put_text("game/game.json", "{\"include\": [\"items\",\n\"nothing/*\"]}");
     put_text("game/sim.lua", "local a, b = '.\\\\named.txt', 'view.lua' -- 'commented.txt'");
     put_text("game/view.lua", "local a = [[in_view.txt]]");

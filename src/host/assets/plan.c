@@ -5,6 +5,7 @@
 #include "host/assets/names.h"
 #include "host/compile/cache.h"
 #include "host/cook/caches.h"
+#include "host/cook/rules.h"
 #include "host/cook/sources.h"
 #include "host/files/text_file.h"
 
@@ -151,8 +152,11 @@ static void read_distant_sources(Planner *planner) {
     }
 }
 
+// Or each pack that is written into an included folder would hold the one before.
 static bool is_pack(const tdi_Manifest *manifest, const char *path) {
     char tidy[TD_MAX_ASSET_PATH];
+    if (tdi_path_ends_with(path, ".pack"))
+        return true;
     for (int i = 0; i < manifest->pack_count; i++)
         if (tdi_asset_path_tidy(NULL, manifest->packs[i].text, tidy) && strcmp(tidy, path) == 0)
             return true;
