@@ -74,6 +74,11 @@ TEST(a_missing_file_fails_a_cook_but_not_a_run) {
     assert_contains(said, "error: sim.lua:1: cannot find \"assets/no.png\"");
     assert_contains(said, "error: sim.lua:2: cannot find \"assets/no.txt\"");
     assert_contains(said, "2 errors, so no pack was written");
+    put("sim.lua", "local _, icon = 'assets/items.json', 'icons/key.png'");
+    put("assets/items.json", "[\"icons/key.png\",\n\"assets/no.png\"]");
+    said = tandem(1, "cook", game);
+    assert_contains(said, "error: assets/items.json:2: cannot find \"assets/no.png\"");
+    assert_contains(said, "have 1 error");
 }
 
 TEST(it_checks_scenes_against_the_types) {

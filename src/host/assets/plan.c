@@ -76,16 +76,11 @@ static bool find(Planner *planner, const char *text, tdi_Found *found) {
     return tdi_sources_find(planner->sources, (tdi_Mention){planner->origin, text}, found);
 }
 
-// Any other may be a sentence, a file that C writes, or an asset of one of the game's packs.
+// Any other may be a sentence, the end of a path, a file that C writes, or in one of the game's packs.
 static bool must_be_asset(Planner *planner, const char *path) {
-    char first[TD_MAX_ASSET_PATH], full[TDI_MAX_PATH];
-    snprintf(first, sizeof first, "%.*s", (int)strcspn(path, "/"), path);
-    if (planner->manifest->pack_count > 0)
-        return false;
-    if (tdi_name_is_lua(planner->origin.file) && !strchr(first, ' '))
-        return true;
-    return strchr(path, '/') && tdi_sources_locate(planner->sources, first, full) &&
-           !tdi_file_is_absent(full);
+    const tdi_Manifest *manifest = planner->manifest;
+    bool is_whole = tdi_name_is_lua(planner->origin.file) && !manifest->include_count && !strchr(path, ' ');
+    return manifest->pack_count == 0 && (is_whole || tdi_sources_has_start_of(planner->sources, path));
 }
 
 static void take_literal(const tdi_Literal *literal, void *user) {

@@ -67,15 +67,19 @@ static bool is_forgiven(const tdi_Cook *cook, const tdi_Found *found) {
         ->has_placeholder;
 }
 
+static tdi_Edge edge_to_nothing(tdi_Cook *cook, tdi_Origin origin, const tdi_Target *target,
+                                td_Allocator *arena) {
+    const tdi_Found *found = &target->found;
+    return (tdi_Edge){origin, .id = found->id, .problem = keep(cook, arena, td_error()),
+                      .is_warning = is_forgiven(cook, found),
+                      .absent = found->is_absent ? keep(cook, arena, found->path) : NULL};
+}
+
 tdi_Edge tdi_cook_edge(tdi_Cook *cook, tdi_Mention mention, td_Allocator *arena, td_Asset *id) {
     tdi_Target target;
     bool is_found = tdi_cook_resolve(cook, mention, &target);
     *id = target.id;
-    if (is_found)
-        return edge_to(cook, mention.origin, &target, arena);
-    return (tdi_Edge){mention.origin, .id = target.found.id, .problem = keep(cook, arena, td_error()),
-                      .is_warning = is_forgiven(cook, &target.found),
-                      .absent = target.found.is_absent ? keep(cook, arena, target.found.path) : NULL};
+    return (is_found ? edge_to : edge_to_nothing)(cook, mention.origin, &target, arena);
 }
 
 static void add_edge(tdi_Cook *cook, td_Array *edges, tdi_Edge edge) {
@@ -126,10 +130,12 @@ static uint64_t answer_if_path(tdi_Cook *cook, tdi_Mention mention, td_Array *ed
     if (!edges || !has_ending(mention.text, file))
         return 0;
     watch(cook, &target.found);
-    if (looks_like_asset(cook, file))
-        add_edge(cook, edges,
-                 (tdi_Edge){mention.origin, .problem = keep(cook, edges->allocator, td_error()),
-                            .is_warning = true});
+    if (!looks_like_asset(cook, file))
+        return 0;
+    tdi_Edge edge = edge_to_nothing(cook, mention.origin, &target, edges->allocator);
+    edge.is_warning = cook->options.forgives_missing || cook->options.leaves_no_trace ||
+                      !tdi_sources_has_start_of(cook->sources, target.found.path);
+    add_edge(cook, edges, edge);
     return 0;
 }
 

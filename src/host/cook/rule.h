@@ -72,7 +72,7 @@ typedef enum tdi_Bond {
 td_Asset tdi_cooking_refer(tdi_Cooking *cooking, tdi_Mention mention, tdi_Bond bond);
 
 // For text that may or may not be a path from the game's folder, as in a table. If it names a file, that is
-// included, and its id given. If it only looks like an asset's path, there is a warning. Otherwise 0.
+// included, and its id given. If it only looks like an asset's path, the cook reports that. Otherwise 0.
 td_Asset tdi_cooking_refer_if_path(tdi_Cooking *cooking, tdi_Origin origin, const char *text);
 
 // For a path that goes into a product as text. If it or its holder has moved, there is a warning, and this

@@ -228,6 +228,13 @@ bool tdi_sources_has(tdi_Sources *sources, const char *path) {
     return place && !place->is_folder;
 }
 
+bool tdi_sources_has_start_of(tdi_Sources *sources, const char *path) {
+    char first[TD_MAX_ASSET_PATH];
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(path, "/"), path);
+    const tdi_Place *place = strchr(path, '/') ? place_at(sources, first) : NULL;
+    return place && place->is_folder;
+}
+
 bool tdi_sources_locate(tdi_Sources *sources, const char *path, char full[TDI_MAX_PATH]) {
     const tdi_Place *place = place_at(sources, path);
     return tdi_path_format(full, "%s/%s", sources->tree.folder, place ? place->on_disk : path);
