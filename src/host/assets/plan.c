@@ -80,7 +80,7 @@ static bool find(Planner *planner, const char *text, tdi_Found *found) {
 static bool must_be_asset(Planner *planner, const char *path) {
     const tdi_Manifest *manifest = planner->manifest;
     bool is_whole = tdi_name_is_lua(planner->origin.file) && !manifest->include_count && !strchr(path, ' ');
-    return manifest->pack_count == 0 && (is_whole || tdi_sources_has_start_of(planner->sources, path));
+    return manifest->pack_count == 0 && (is_whole || tdi_sources_recognise(planner->sources, path));
 }
 
 static void take_literal(const tdi_Literal *literal, void *user) {

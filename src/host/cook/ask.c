@@ -134,7 +134,7 @@ static uint64_t answer_if_path(tdi_Cook *cook, tdi_Mention mention, td_Array *ed
         return 0;
     tdi_Edge edge = edge_to_nothing(cook, mention.origin, &target, edges->allocator);
     edge.is_warning = cook->options.forgives_missing || cook->options.leaves_no_trace ||
-                      !tdi_sources_has_start_of(cook->sources, target.found.path);
+                      !tdi_sources_recognise(cook->sources, target.found.path);
     add_edge(cook, edges, edge);
     return 0;
 }

@@ -35,8 +35,8 @@ bool tdi_sources_find(tdi_Sources *sources, tdi_Mention mention, tdi_Found *foun
 // Whether a file is at a tidy path, such as that of a file of settings. It leaves no message.
 bool tdi_sources_has(tdi_Sources *sources, const char *path);
 
-// Whether a tidy path starts with one of the game's folders, and so is hardly the end of a longer one.
-bool tdi_sources_has_start_of(tdi_Sources *sources, const char *path);
+// Whether a tidy path was a file's or starts with one of the game's folders: it is then hardly a mere piece.
+bool tdi_sources_recognise(tdi_Sources *sources, const char *path);
 
 // What to open for a tidy path, since a name's accents may be stored apart. It need not exist.
 bool tdi_sources_locate(tdi_Sources *sources, const char *path, char full[TDI_MAX_PATH]);

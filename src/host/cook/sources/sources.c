@@ -228,11 +228,15 @@ bool tdi_sources_has(tdi_Sources *sources, const char *path) {
     return place && !place->is_folder;
 }
 
-bool tdi_sources_has_start_of(tdi_Sources *sources, const char *path) {
+bool tdi_sources_recognise(tdi_Sources *sources, const char *path) {
     char first[TD_MAX_ASSET_PATH];
     snprintf(first, sizeof first, "%.*s", (int)strcspn(path, "/"), path);
-    const tdi_Place *place = strchr(path, '/') ? place_at(sources, first) : NULL;
-    return place && place->is_folder;
+    tdi_mutex_lock(&sources->lock);
+    const tdi_Place *place = strchr(path, '/') ? tdi_file_tree_at(&sources->tree, first) : NULL;
+    bool is_known = (place && place->is_folder) || tdi_ids_with_path(&sources->ids, path) ||
+                    tdi_ids_with_former(&sources->ids, path);
+    tdi_mutex_unlock(&sources->lock);
+    return is_known;
 }
 
 bool tdi_sources_locate(tdi_Sources *sources, const char *path, char full[TDI_MAX_PATH]) {
