@@ -59,7 +59,7 @@ function trees.of_table(id)
     if tables.by_id[id] == nil then
         local data = native.tdi_lua_data(vm.handle, id)
         if data == nil then vm.raise() end
-        tables.by_id[id] = convert(data)
+        tables.by_id[id] = convert(data --[[@as ffi.cdata*]])
     end
     return tables.by_id[id]
 end
