@@ -204,7 +204,6 @@ TEST(cycles_and_explosions_are_refused) {
 
 TEST(assets_are_included_and_a_missing_picture_gets_an_id) {
     Stage stage = STAGE("a.scene.json", "{'entities': {'a': {'Sprite': {'image': 'assets/gone.png'}}}}");
-    game->options.forgives_missing = true;
     assert_contains(game_problems(stage.game), "warning: assets/a.scene.json:1:");
     td_Entity a = named(stage.world, stage_load(&stage, "a.scene.json"), "a");
     assert_int_equal(GET(td_Sprite, stage.world, a, TD_SPRITE)->image,

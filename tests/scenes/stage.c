@@ -37,6 +37,7 @@ void stage_write(TestGame *game, const char *name, const char *text) {
 
 Stage stage_open(const char *const *files) {
     Stage stage = {game_create(), .roots = {td_system_allocator()}, .mistakes = {td_system_allocator()}};
+    stage.game->options.forgives_missing = true; // as in a run
     for (; *files; files += 2) {
         stage_write(stage.game, files[0], files[1]);
         tdi_text_printf(&stage.roots, "%sassets/%s", stage.roots.length ? "\n" : "", files[0]);
