@@ -9,6 +9,7 @@
 #define FRAME_NS 400000
 #define FRAME_PIXELS (1 << 19)
 
+#define LARGE_PIXELS (512 * 512)
 #define PATIENCE 8 // frames for which what is unfinished outlasts the last request for it
 #define PLACEHOLDER_SIDE 4
 
@@ -114,18 +115,19 @@ static void finish_copy(tdi_Gallery *gallery, Versions *versions, const tdi_Asse
     tdi_assets_attach(gallery->assets, asset, copy, tdi_copy_cost(gallery, copy));
 }
 
-static bool has_time(const tdi_Gallery *gallery) {
-    return (gallery->spent_ns < FRAME_NS && gallery->spent_pixels < FRAME_PIXELS) ||
+// A driver may clear a new texture, so a large one is made only as a frame's first step.
+static bool has_time(const tdi_Gallery *gallery, const Versions *versions, const tdi_ImageNote *note) {
+    bool must_be_first = !versions->coming && note->stored_width * note->stored_height >= LARGE_PIXELS;
+    return (gallery->spent_ns < (must_be_first ? 1 : FRAME_NS) && gallery->spent_pixels < FRAME_PIXELS) ||
            tdi_assets_options(gallery->assets)->is_synchronous;
 }
 
 static void upload(tdi_Gallery *gallery, Versions *versions, const tdi_Asset *asset) {
     if (versions->coming && !is_version(versions->coming, asset->entry))
         forget(gallery, &versions->coming);
-    while (!asset->copy && has_time(gallery)) {
+    while (!asset->copy && has_time(gallery, versions, tdi_image_note(asset->entry))) {
         TDI_ZONE("upload a picture");
         uint64_t start = tdi_clock_ns();
-        // Making a texture is a step of its own, since a driver may clear it.
         if (versions->coming)
             upload_strip(gallery, versions->coming, asset->bytes);
         else if (!(versions->coming = begin_copy(gallery, asset->entry, versions->shown)))
