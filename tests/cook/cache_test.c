@@ -170,6 +170,26 @@ static int status_of(pid_t child) {
 
 // The noise is more than SQLite keeps in memory, so its file has been changed when the kill comes. Every
 // other kill comes from outside, at whatever the cook is doing then.
+// SQLite itself cannot see this. The text is too short to be compressed.
+TEST(a_changed_byte_of_a_stored_product_is_noticed) {
+    TestGame *game = toy_game();
+    game_write(game, "a.txt", "precious");
+    assert_cooks(game, "a.txt");
+    char path[TDI_MAX_PATH];
+    size_t size;
+    char *bytes = tdi_path_format(path, "%s/cook.db", game->cache) ? tdi_file_read(path, &size) : NULL;
+    assert_ok(bytes);
+    for (size_t at = 0; at + 8 <= size; at++)
+        if (memcmp(bytes + at, "precious", 8) == 0)
+            bytes[at] = 'P';
+    assert_ok(tdi_file_write(path, bytes, size) && tdi_file_remove(game->result->packs[0]));
+    free(bytes);
+    assert_cooks(game, "a.txt");
+    assert_int_equal(game->result->compiled_count, 1);
+    assert_string_equal(toy_text(game, "a.txt"), "precious");
+    game_destroy(game);
+}
+
 TEST(a_killed_cook_mends_itself) {
     TestGame *game = toy_game(), *fresh = toy_game();
     const char *roots = "noise.raw\na.toy";
@@ -348,6 +368,7 @@ TEST(any_outcome_is_read_or_refused) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_changed_byte_of_a_stored_product_is_noticed),
         cmocka_unit_test(a_killed_cook_mends_itself),
         cmocka_unit_test(processes_take_turns),
         cmocka_unit_test(no_order_of_edits_or_count_of_threads_shows),
