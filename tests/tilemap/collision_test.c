@@ -179,6 +179,37 @@ TEST(a_mover_comes_out_of_the_rock) {
     assert_near(position_of(hero).y, -0.6, 0.01);
 }
 
+TEST(a_ball_rolls_from_one_map_to_the_next_without_a_bump) {
+    start((Drawing){"#####\n"});
+    for (int i = 1; i < 5; i++)
+        assert_ok(td_scene_load(world, game_id(game, MAP), td_transform_at(td_vec2(5.0f * (float)i, 0)), 0));
+    const td_Entity ball = add(world, td_collider_circle(0.5f), td_vec2(1, 0.5f), &(td_Vec2){0, 0});
+    for (int tick = 0; tick < 320; tick++) {
+        ((td_Velocity *)td_get_mut(world, ball, TD_VELOCITY))->linear.x = tick < 160 ? 8 : -8;
+        step(world, 1);
+        assert_near(position_of(ball).y, 0.5, 0.006);
+    }
+}
+
+TEST(freehand_shapes_of_large_tiles_reach_their_edges) {
+    game_write(game, MAP,
+               "<map orientation='orthogonal' width='1' height='2' tilewidth='128' tileheight='16'>"
+               "<tileset firstgid='1' name='t' tilewidth='128' tileheight='16'><image source='tiles.png'/>"
+               "<tile id='0'><objectgroup><object x='1.9' width='9' height='16'/></objectgroup></tile>"
+               "<tile id='1'><objectgroup><object x='2' width='9' height='16'/></objectgroup></tile>"
+               "</tileset><layer width='1' height='2'><data encoding='csv'>1,2</data></layer></map>");
+    assert_true(game_cook(game, MAP));
+    td_Entity entity;
+    td_World *own = make_world(NULL, &entity);
+    for (int row = 0; row < 2; row++) {
+        td_Found found;
+        const float y = -0.5f - (float)row;
+        assert_int_equal(td_cast_ray(own, td_vec2(-1, y), td_vec2(1, y), NULL, &found, 1), 1);
+        assert_near(found.point.x, row ? 0.125 : 0, 1e-4);
+    }
+    td_world_destroy(own);
+}
+
 TEST(a_bullet_stops_at_a_wall_many_blocks_away) {
     start((Drawing){landscape(0, "......................................................................_#",
                               NULL, NULL)});
@@ -311,6 +342,8 @@ int main(void) {
         cmocka_unit_test(nothing_snags_at_the_seams_of_tiles_blocks_or_chunks),
         cmocka_unit_test(a_mover_walks_over_hills_and_jumps_through_a_platform),
         cmocka_unit_test(a_mover_comes_out_of_the_rock),
+        cmocka_unit_test(a_ball_rolls_from_one_map_to_the_next_without_a_bump),
+        cmocka_unit_test(freehand_shapes_of_large_tiles_reach_their_edges),
         cmocka_unit_test(a_bullet_stops_at_a_wall_many_blocks_away),
         cmocka_unit_test(a_sensor_in_flight_is_told_of_the_map),
         cmocka_unit_test(an_edit_wakes_only_what_sleeps_near_it),

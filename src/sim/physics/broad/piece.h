@@ -12,6 +12,7 @@ enum {
     TDI_PIECE_REPORTS_CONTACTS = 1 << 4,
     TDI_PIECE_REPORTS_HITS = 1 << 5,
     TDI_PIECE_BULLET = 1 << 6,
+    TDI_PIECE_OF_MAP = 1 << 7, // only in the step
 };
 
 #define TDI_STILL_BODY (-1)

@@ -175,7 +175,7 @@ static bool review_map(tdi_Step *step, const tdi_Columns *columns, int row) {
     site->position =
         td_vec2_add(record->pose.position, tdi_turned(site->axis, columns->colliders[row].offset));
     site->last = (tdi_CellBox){0};
-    tdi_piece_fill(&site->common, columns, row, entity, columns->flags, TDI_STILL_BODY);
+    tdi_piece_fill(&site->common, columns, row, entity, columns->flags | TDI_PIECE_OF_MAP, TDI_STILL_BODY);
     if (!tdi_terrain_grid(site->terrain, &site->tilemap, &site->grid))
         return blame(entity, site->path);
     wake_for_changes(step, site, record, (tdi_map_note(asset->entry)->ground_hash + id) | 1);

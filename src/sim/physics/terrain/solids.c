@@ -5,8 +5,9 @@
 #define MAX_POINTS (1 << 16) // in one gathering
 #define ROUND_POINTS 16      // of an ellipse or a capsule
 #define KNOWN_TILES 64
-#define GRAIN 8        // points are rounded to these parts of a pixel, so that near misses meet
-#define EDGE_SNAP 0.5f // pixels: a point this near the edge of its tile was meant to be on it
+#define GRAIN 8                   // points are rounded to these parts of a pixel, so that near misses meet
+#define EDGE_SNAP 0.5f            // pixels: a point this near the edge of its tile was meant to be on it
+#define FREEHAND_SNAP (1.0f / 64) // of the tile
 
 // What a layer's or a tile's properties say.
 typedef struct Nature {
@@ -56,8 +57,10 @@ static td_Vec2 own_point(const tdi_Map *map, const tdi_MapShape *shape, uint32_t
     return td_vec2_add(td_vec2_add(half, hub), td_vec2_scale(ray, radius));
 }
 
+// A point between pixels was drawn freehand, which on a large tile misses by more.
 static float part_of(float at, float side) {
-    return td_absf(at) <= EDGE_SNAP ? 0 : td_absf(at - side) <= EDGE_SNAP ? 1 : at / side;
+    const float snap = at == floorf(at) ? EDGE_SNAP : td_maxf(EDGE_SNAP, side * FREEHAND_SNAP);
+    return td_absf(at) <= snap ? 0 : td_absf(at - side) <= snap ? 1 : at / side;
 }
 
 // In the frame of tdi_map_cell_quad().
