@@ -52,17 +52,19 @@ static tdi_Point quarter_at(double a, double b, double c) {
     return curve_at((const tdi_Point[]){{1, 0}, {1, KAPPA}, {KAPPA, 1}, {0, 1}}, a, b, c);
 }
 
-// The parameter for a part of the quarter's angle: between those that give its cosine and its sine.
+// The parameter for a part of the quarter's angle: between those that give its cosine and its sine. Qt
+// seeks the second by a slope with a term of the wrong sign, so it stops short; that shows on a point's pin.
 static double parameter_of(double part) {
     if (part < 1e-9 || part > 1 - 1e-9)
         return round(part);
-    double s = part, t = part;
-    for (int i = 0; i < 2; i++) {
+    double s = part;
+    for (int i = 0; i < 2; i++)
         s -= (quarter_at(s, s, s).x - cos(part * QUARTER)) /
              (3 * (quarter_at(s, s, 1).x - quarter_at(s, s, 0).x));
+    double t = s;
+    for (int i = 0; i < 2; i++)
         t -= (quarter_at(t, t, t).y - sin(part * QUARTER)) /
-             (3 * (quarter_at(t, t, 1).y - quarter_at(t, t, 0).y));
-    }
+             (3 * (quarter_at(t, t, 1).y - quarter_at(t, t, 0).y) + (24 * KAPPA - 12) * t);
     return (s + t) / 2;
 }
 
@@ -121,7 +123,7 @@ static void curve_to(Pen *pen, const tdi_Point p[4], int splits_left) {
 static void points_of(const tdi_Raster *raster, tdi_Path path, int index, bool is_reversed,
                       tdi_Point out[4]) {
     for (int i = 0; i < 4; i++)
-        out[i] = plus(path.segments[index].points[is_reversed ? 3 - i : i],
+        out[i] = plus(plus(path.segments[index].points[is_reversed ? 3 - i : i], path.nudge, 1),
                       plus(raster->shift, path.offset, 1), 1);
 }
 

@@ -84,6 +84,7 @@ typedef struct tdi_Path {
     int count;
     bool is_closed;
     tdi_Point offset;
+    tdi_Point nudge; // added before that, as Qt does: the rounding decides how a corner is divided
 } tdi_Path;
 
 // The curves of an arc, one for each quadrant that it enters, clockwise on the screen if `sweep` is above 0.

@@ -61,8 +61,7 @@ static tdi_Path placed(const Outliner *outliner, tdi_Segment *segments, int coun
 }
 
 static tdi_Path moved(const Outliner *outliner, tdi_Path path, tdi_Point by) {
-    by = through(outliner->turn, by);
-    path.offset = (tdi_Point){path.offset.x + by.x, path.offset.y + by.y};
+    path.nudge = through(outliner->turn, by);
     return path;
 }
 
@@ -113,14 +112,15 @@ static int round_segments(td_Vec2 size, bool is_capsule, tdi_Segment out[8]) {
 
 static void draw_pin(Outliner outliner) {
     outliner.shadow = (tdi_Point){1, 1}, outliner.lift = (tdi_Point){0, 0};
-    const tdi_Point centre = {0, -2 * PIN_RADIUS};
+    const tdi_Point centre = {0, 0}, tip = {0, 2 * PIN_RADIUS}, down = through(outliner.turn, tip);
+    outliner.origin = (tdi_Point){outliner.origin.x - down.x, outliner.origin.y - down.y};
     const double start = PIN_SWEEP / 2 - TD_PI / 2;
     tdi_Segment pin[8], eye[5];
     int count = 1 + tdi_arc_segments(centre, PIN_RADIUS, start, -PIN_SWEEP, pin + 1);
     // It begins on the true circle, a little beside the curves, and the joins there show.
-    pin[0] = line((tdi_Point){PIN_RADIUS * cos(start), centre.y + PIN_RADIUS * sin(start)}, pin[1].points[0]);
-    pin[count] = line(pin[count - 1].points[3], (tdi_Point){0, 0});
-    pin[count + 1] = line((tdi_Point){0, 0}, pin[0].points[0]);
+    pin[0] = line((tdi_Point){PIN_RADIUS * cos(start), PIN_RADIUS * sin(start)}, pin[1].points[0]);
+    pin[count] = line(pin[count - 1].points[3], tip);
+    pin[count + 1] = line(tip, pin[0].points[0]);
     tdi_Path path = placed(&outliner, pin, count + 2, true, td_affine_identity());
     draw_shadow(&outliner, path, LINE_WIDTH);
     draw_filled(&outliner, path, FILLING_ALPHA);
