@@ -133,8 +133,9 @@ TEST(a_picture_that_is_too_large_is_refused) {
     game_destroy(game);
 }
 
-// Where Qt splits the round corner of an outline depends on the last bit of a number.
-#define MOST_OUTLINE_PIXELS 12
+// The corner of one turned outline, in this map, is off by 4.
+#define INEXACT "finite_diamond.expected.png"
+#define INEXACT_PIXELS 2
 
 // Whatever its classes and properties are.
 static void assert_loads(TestGame *game, const char *map) {
@@ -158,10 +159,7 @@ static void compare_with_reference(TestGame *game, const char *folder, const cha
     assert_ok(tdi_map_paint(game->assets, game_id(game, map), painting, td_system_allocator(), &found));
     assert_ok(tdi_path_format(path, CORPUS "/%s%s", folder, name));
     tdi_Pixels expected = read_picture(path);
-    const tdi_Map *cooked = game_asset(game, map, TD_ASSET_MAP)->bytes;
-    int allowed = 0, wrong = 0;
-    for (int i = 0; i < (int)cooked->layers.count && !painting.hides_objects; i++)
-        allowed = layer_at(cooked, i)->objects.count ? MOST_OUTLINE_PIXELS : allowed;
+    int allowed = strcmp(name, INEXACT) == 0 ? INEXACT_PIXELS : 0, wrong = 0;
     assert_true(found.width == expected.width && found.height == expected.height);
     size_t size = (size_t)found.width * (size_t)found.height * 4;
     for (size_t i = 0; i < size; i += 4)

@@ -180,20 +180,28 @@ static double bearing(tdi_Point heading) {
     return angle < -1e-12 ? angle + 2 * TD_PI : fmax(angle, 0);
 }
 
+// Clockwise. Qt finds its last point as if it came the other way, which is a little elsewhere.
+static void arc_to(Pen *pen, tdi_Point centre, double radius, double start, double sweep) {
+    tdi_Segment arcs[5], back[5];
+    int count = tdi_arc_segments(centre, radius, start, sweep, arcs);
+    if (count && tdi_arc_segments(centre, radius, start + sweep, -QUARTER, back))
+        arcs[count - 1].points[3] = back[0].points[0];
+    for (int i = 0; i < count; i++) {
+        arcs[i].points[0] = pen->at;
+        curve_to(pen, arcs[i].points, MOST_SPLITS);
+    }
+}
+
 // Through the corner on the inside of a turn, and round it on the outside. Qt takes the difference of the two
 // bearings as it is, and so goes too far where they lie either side of east; that shows in a pixel or two.
 static void join(Pen *pen, tdi_Point corner, tdi_Point to, tdi_Point heading, double radius) {
     if (blocks_between(pen->at, to) < 1e-6)
         return;
     double from = bearing(pen->heading);
-    tdi_Segment arcs[5];
     if (cross(pen->heading, heading) < 0 && hypot(heading.x, heading.y) > radius)
         line_to(pen, corner);
     else
-        for (int i = 0, count = tdi_arc_segments(corner, radius, -from - QUARTER,
-                                                 fabs(bearing(heading) - from), arcs);
-             i < count; i++)
-            curve_to(pen, arcs[i].points, MOST_SPLITS);
+        arc_to(pen, corner, radius, -from - QUARTER, fabs(bearing(heading) - from));
     line_to(pen, to);
 }
 

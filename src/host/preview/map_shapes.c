@@ -14,10 +14,17 @@
 
 static const td_Colour black = {0, 0, 0, 1};
 
+// In doubles, since an outline's points are rounded to a 64th of a pixel.
+typedef struct Axes {
+    tdi_Point x, y, origin;
+} Axes;
+
+static const Axes unturned = {{1, 0}, {0, 1}};
+
 typedef struct Outliner {
     tdi_Raster *raster;
     td_Colour colour;
-    td_Affine turn;
+    Axes turn;
     tdi_Point origin;
     tdi_Point shadow, lift; // of the black outline and of the coloured one
     bool is_isometric;
@@ -34,8 +41,23 @@ tdi_Point tdi_as_written(td_Vec2 pair) {
     return (tdi_Point){as_written(pair.x), as_written(pair.y)};
 }
 
+static tdi_Point exactly(td_Vec2 pair, const double exact[2]) {
+    bool agrees = fabs(exact[0] - pair.x) < 0.01 && fabs(exact[1] - pair.y) < 0.01;
+    return agrees ? (tdi_Point){exact[0], exact[1]} : (tdi_Point){pair.x, pair.y};
+}
+
+static Axes axes_of(td_Affine affine) {
+    return (Axes){{affine.x.x, affine.x.y}, {affine.y.x, affine.y.y}, {affine.origin.x, affine.origin.y}};
+}
+
+static Axes turn_of(float degrees) {
+    double angle = as_written(degrees) * (TD_PI / 180);
+    return fmodf(degrees, 90) == 0 ? axes_of(tdi_map_turn(degrees))
+                                   : (Axes){{cos(angle), sin(angle)}, {-sin(angle), cos(angle)}};
+}
+
 tdi_Point tdi_object_place(const tdi_Map *map, const tdi_MapShape *object) {
-    tdi_Point place = tdi_as_written(object->position);
+    tdi_Point place = exactly(object->position, object->exact_position);
     if (map->orientation != TDI_ISOMETRIC)
         return place;
     double x = place.x / map->tile_height, y = place.y / map->tile_height;
@@ -43,7 +65,7 @@ tdi_Point tdi_object_place(const tdi_Map *map, const tdi_MapShape *object) {
                        (x + y) * map->tile_height / 2};
 }
 
-static tdi_Point through(td_Affine axes, tdi_Point point) {
+static tdi_Point through(Axes axes, tdi_Point point) {
     return (tdi_Point){axes.x.x * point.x + axes.y.x * point.y + axes.origin.x,
                        axes.x.y * point.x + axes.y.y * point.y + axes.origin.y};
 }
@@ -53,7 +75,7 @@ static tdi_Segment line(tdi_Point from, tdi_Point to) {
 }
 
 static tdi_Path placed(const Outliner *outliner, tdi_Segment *segments, int count, bool is_closed,
-                       td_Affine axes) {
+                       Axes axes) {
     for (int i = 0; i < count; i++)
         for (tdi_Point *point = segments[i].points; point < segments[i].points + 4; point++)
             *point = through(outliner->turn, through(axes, *point));
@@ -81,15 +103,15 @@ static void draw_filled(const Outliner *outliner, tdi_Path path, float alpha) {
     draw_line(outliner, path, LINE_WIDTH);
 }
 
-static int box_segments(td_Vec2 size, tdi_Segment out[4]) {
-    const tdi_Point far = tdi_as_written(size), corners[] = {{0, 0}, {far.x, 0}, far, {0, far.y}};
+static int box_segments(tdi_Point size, tdi_Segment out[4]) {
+    const tdi_Point corners[] = {{0, 0}, {size.x, 0}, size, {0, size.y}};
     for (int i = 0; i < 4; i++)
         out[i] = line(corners[i], corners[(i + 1) % 4]);
     return 4;
 }
 
 // An ellipse or a capsule: a quarter at each corner, and lines between them.
-static int round_segments(td_Vec2 size, bool is_capsule, tdi_Segment out[8]) {
+static int round_segments(tdi_Point size, bool is_capsule, tdi_Segment out[8]) {
     tdi_Point half = {size.x / 2, size.y / 2}, radii = half;
     if (is_capsule)
         radii.x = radii.y = fmin(half.x, half.y);
@@ -121,15 +143,15 @@ static void draw_pin(Outliner outliner) {
     pin[0] = line((tdi_Point){PIN_RADIUS * cos(start), PIN_RADIUS * sin(start)}, pin[1].points[0]);
     pin[count] = line(pin[count - 1].points[3], tip);
     pin[count + 1] = line(tip, pin[0].points[0]);
-    tdi_Path path = placed(&outliner, pin, count + 2, true, td_affine_identity());
+    tdi_Path path = placed(&outliner, pin, count + 2, true, unturned);
     draw_shadow(&outliner, path, LINE_WIDTH);
     draw_filled(&outliner, path, FILLING_ALPHA);
     count = tdi_arc_segments(centre, PIN_RADIUS / 3.0, 0, 2 * TD_PI, eye);
-    draw_filled(&outliner, placed(&outliner, eye, count, true, td_affine_identity()), outliner.colour.a);
+    draw_filled(&outliner, placed(&outliner, eye, count, true, unturned), outliner.colour.a);
 }
 
 static void draw_points(const Outliner *outliner, const td_Vec2 *points, int count, bool is_closed,
-                        td_Affine axes) {
+                        Axes axes) {
     tdi_Segment *segments = count ? malloc((size_t)count * sizeof *segments) : NULL;
     outliner->raster->failed |= count && !segments;
     if (!segments)
@@ -151,26 +173,29 @@ static void draw_points(const Outliner *outliner, const td_Vec2 *points, int cou
 
 // Tiled draws it in its box, with a projection of its own that agrees with the box's for tiles of 2 by 1.
 static void draw_isometric_round(const Outliner *outliner, const tdi_Map *map, const tdi_MapShape *shape,
-                                 td_Affine axes) {
-    float aspect = (float)map->tile_height / (float)map->tile_width;
-    td_Vec2 scale = aspect < 1 ? td_vec2(1, aspect) : td_vec2(1 / aspect, 1);
-    td_Affine own = {scale, {-scale.x, scale.y}};
-    own.origin = td_vec2_sub(td_affine_vector(own, shape->position), td_affine_vector(axes, shape->position));
+                                 Axes axes) {
+    double aspect = (double)map->tile_height / map->tile_width;
+    tdi_Point scale = {fmin(1, 1 / aspect), fmin(1, aspect)};
+    Axes own = {scale, {-scale.x, scale.y}};
+    tdi_Point place = exactly(shape->position, shape->exact_position),
+              size = exactly(shape->size, shape->exact_size);
+    tdi_Point from = through(axes, place), to = through(own, place);
+    own.origin = (tdi_Point){to.x - from.x, to.y - from.y};
     tdi_Segment sides[4], curves[8];
-    tdi_Path box = placed(outliner, sides, box_segments(shape->size, sides), true, axes);
-    tdi_Path path = placed(outliner, curves,
-                           round_segments(shape->size, shape->kind == TDI_MAP_CAPSULE, curves), true, own);
+    tdi_Path box = placed(outliner, sides, box_segments(size, sides), true, axes);
+    tdi_Path path =
+        placed(outliner, curves, round_segments(size, shape->kind == TDI_MAP_CAPSULE, curves), true, own);
     draw_shadow(outliner, path, LINE_WIDTH);
     draw_shadow(outliner, box, LINE_WIDTH);
     draw_line(outliner, box, LINE_WIDTH);
     draw_filled(outliner, path, FILLING_ALPHA);
 }
 
-static void draw_boxed(const Outliner *outliner, const tdi_MapShape *shape, td_Affine axes) {
-    td_Vec2 size = shape->size;
+static void draw_boxed(const Outliner *outliner, const tdi_MapShape *shape, Axes axes) {
+    tdi_Point size = exactly(shape->size, shape->exact_size);
     if (size.x == 0 && size.y == 0 && !outliner->is_isometric) {
-        size = td_vec2(STAND_IN_SIZE, STAND_IN_SIZE);
-        axes.origin = td_vec2_scale(size, -0.5f);
+        size = (tdi_Point){STAND_IN_SIZE, STAND_IN_SIZE};
+        axes.origin = (tdi_Point){-size.x / 2, -size.y / 2};
     }
     tdi_Segment segments[8];
     int count = shape->kind == TDI_MAP_RECTANGLE || size.x == 0 || size.y == 0
@@ -182,11 +207,12 @@ static void draw_boxed(const Outliner *outliner, const tdi_MapShape *shape, td_A
 }
 
 void tdi_raster_shape(tdi_Raster *raster, const tdi_Map *map, const tdi_MapShape *shape, td_Colour colour) {
-    td_Affine space = tdi_map_object_space(map), axes = {space.x, space.y};
     bool is_isometric = map->orientation == TDI_ISOMETRIC;
+    double across = (double)map->tile_width / map->tile_height / 2;
+    Axes axes = is_isometric ? (Axes){{across, 0.5}, {-across, 0.5}} : unturned;
     Outliner outliner = {raster,
                          colour,
-                         tdi_map_turn(shape->degrees),
+                         turn_of(shape->degrees),
                          tdi_object_place(map, shape),
                          {!is_isometric, !is_isometric},
                          {0, is_isometric ? -LINE_WIDTH : 0},
@@ -208,9 +234,10 @@ void tdi_raster_missing(tdi_Raster *raster, td_Affine quad, tdi_Point from) {
         return;
     td_Affine axes = {td_vec2_scale(quad.x, 1 / size.x), td_vec2_scale(quad.y, 1 / size.y), quad.origin};
     axes.origin = td_affine_point(axes, td_vec2(0.5f, 0.5f));
-    Outliner outliner = {raster, .turn = td_affine_identity(), .origin = from};
+    Outliner outliner = {raster, .turn = unturned, .origin = from};
     tdi_Segment sides[4];
-    tdi_Path box = placed(&outliner, sides, box_segments(td_vec2(size.x - 1, size.y - 1), sides), true, axes);
+    tdi_Path box = placed(&outliner, sides, box_segments((tdi_Point){size.x - 1, size.y - 1}, sides), true,
+                          axes_of(axes));
     const td_Colour red = {1, 0, 0, 1};
     tdi_raster_fill(raster, box, td_colour(0, 0, 0, 128 / 255.0f));
     tdi_raster_stroke(raster, box, 1, red);

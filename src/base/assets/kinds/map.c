@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-_Static_assert(sizeof(tdi_MapShape) == 80 && sizeof(tdi_MapTile) == 56 && sizeof(tdi_Tileset) == 32 &&
+_Static_assert(sizeof(tdi_MapShape) == 112 && sizeof(tdi_MapTile) == 56 && sizeof(tdi_Tileset) == 32 &&
                    sizeof(tdi_MapLayer) == 120 && sizeof(tdi_Map) == 112,
                "no padding");
 

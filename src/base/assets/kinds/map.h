@@ -4,7 +4,7 @@
 #include "base/assets/kinds/tree.h"
 #include "tandem/maths.h"
 
-#define TDI_MAP_VERSION 1
+#define TDI_MAP_VERSION 2
 #define TDI_CHUNK_SIDE 32
 #define TDI_CHUNK_CELLS (TDI_CHUNK_SIDE * TDI_CHUNK_SIDE)
 
@@ -60,6 +60,8 @@ typedef struct tdi_MapShape {
     tdi_Slice kind_name; // text: its class
     tdi_Slice text;
     tdi_Slice properties; // of a collision shape: a tree, or empty. An object's are in the scene
+    // The file's own digits, which may be anything. They matter only to that same picture.
+    double exact_position[2], exact_size[2];
 } tdi_MapShape;
 
 typedef struct tdi_TileFrame {

@@ -40,6 +40,13 @@ static void read_shape(tdi_TiledImport *in, const tdi_Node *node, tdi_TiledObjec
     }
 }
 
+static td_Vec2 read_exactly(tdi_TiledImport *in, const tdi_Node *node, const char *x, const char *y,
+                            double exact[2]) {
+    exact[0] = tdi_tiled_number(in, node, x, 0);
+    exact[1] = tdi_tiled_number(in, node, y, 0);
+    return td_vec2((float)exact[0], (float)exact[1]);
+}
+
 // Reads over what the object has from its template. Its cell is left to the caller.
 static void read_members(tdi_TiledImport *in, const tdi_Node *node, tdi_TiledObject *object) {
     tdi_MapShape *shape = &object->shape;
@@ -47,10 +54,12 @@ static void read_members(tdi_TiledImport *in, const tdi_Node *node, tdi_TiledObj
     object->name = tdi_tiled_text(in, node, "name", object->name);
     object->kind = tdi_tiled_kind(in, node, object->kind);
     shape->id = (uint32_t)tdi_tiled_integer(in, node, "id", 0, UINT32_MAX, 0);
-    shape->position = tdi_tiled_pair(in, node, "x", "y", td_vec2(0, 0));
-    td_Vec2 size = tdi_tiled_pair(in, node, "width", "height", td_vec2(0, 0));
+    shape->position = read_exactly(in, node, "x", "y", shape->exact_position);
+    double exact[2];
+    td_Vec2 size = read_exactly(in, node, "width", "height", exact);
     if ((size.x > 0 && size.y > 0) || !tdi_node_get(node, "template")) {
         shape->size = size;
+        memcpy(shape->exact_size, exact, sizeof exact);
         shape->borrowed &= ~(uint32_t)TDI_BORROWED_SIZE;
     }
     if (tdi_node_get(node, "rotation"))
