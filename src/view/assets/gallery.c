@@ -116,10 +116,11 @@ static void finish_copy(tdi_Gallery *gallery, Versions *versions, const tdi_Asse
 }
 
 // A driver may clear a new texture, so a large one is made only as a frame's first step.
+// A new version of what is on the screen has just been saved, and somebody is waiting to see it.
 static bool has_time(const tdi_Gallery *gallery, const Versions *versions, const tdi_ImageNote *note) {
     bool must_be_first = !versions->coming && note->stored_width * note->stored_height >= LARGE_PIXELS;
     return (gallery->spent_ns < (must_be_first ? 1 : FRAME_NS) && gallery->spent_pixels < FRAME_PIXELS) ||
-           tdi_assets_options(gallery->assets)->is_synchronous;
+           versions->shown || tdi_assets_options(gallery->assets)->is_synchronous;
 }
 
 static void upload(tdi_Gallery *gallery, Versions *versions, const tdi_Asset *asset) {
