@@ -2,6 +2,7 @@
 
 #include "harness.h"
 
+#include "base/core/bits.h"
 #include "base/core/text.h"
 #include "base/platform/file.h"
 #include "host/files/png_file.h"
@@ -11,6 +12,7 @@
 
 enum {
     SIDE = 256, // of the picture, of a frame and of the map
+    PHOTOGRAPH_SIDE = 2048,
     FRAMES = 16,
     TILE = 16,
 };
@@ -27,7 +29,7 @@ int art_red(int version) {
 }
 
 td_Vec2 art_place(Art art) {
-    return (td_Vec2){0.5f + ((float)art - 1) * 5 / 16, 0.48f};
+    return (td_Vec2){0.5f + ((float)(art == ART_PHOTOGRAPH ? ART_PICTURE : art) - 1) * 5 / 16, 0.48f};
 }
 
 static void save(const char *folder, const char *name, const void *bytes, size_t size) {
@@ -42,9 +44,20 @@ static tdi_Pixels paint(int width, int height, int version, int run) {
     bench_require(pixels.rgba, "out of memory");
     for (int i = 0; i < width * height; i++)
         memcpy(pixels.rgba + (size_t)i * 4,
-               (uint8_t[]){art_red(version + i % width / run), (uint8_t)(i * i >> 5), (uint8_t)(version / 7),
-                           255},
+               (uint8_t[]){art_red(version + i % width / run), (uint8_t)((uint32_t)i * i >> 5),
+                           (uint8_t)(version / 7), 255},
                4);
+    return pixels;
+}
+
+// Its green and blue are noise, which leaves a PNG file of about 7 MB.
+static tdi_Pixels paint_photograph(int version) {
+    tdi_Pixels pixels = paint(PHOTOGRAPH_SIDE, PHOTOGRAPH_SIDE, version, PHOTOGRAPH_SIDE);
+    for (size_t i = 0; i < (size_t)PHOTOGRAPH_SIDE * PHOTOGRAPH_SIDE; i++) {
+        uint64_t noise = tdi_mix64((uint64_t)version << 32 | i);
+        pixels.rgba[4 * i + 1] = noise & 31;
+        pixels.rgba[4 * i + 2] = noise >> 8 & 31;
+    }
     return pixels;
 }
 
@@ -93,8 +106,9 @@ static void append_map(tdi_TextBuilder *out, int version) {
 }
 
 void generate_art_edit(const char *folder, Art art, int version) {
-    if (art == ART_PICTURE) {
-        save_picture(folder, "art/picture.png", paint(SIDE, SIDE, version, SIDE));
+    if (art == ART_PICTURE || art == ART_PHOTOGRAPH) {
+        save_picture(folder, "art/picture.png",
+                     art == ART_PICTURE ? paint(SIDE, SIDE, version, SIDE) : paint_photograph(version));
         return;
     }
     tdi_TextBuilder bytes = {.allocator = td_system_allocator()};
@@ -113,7 +127,7 @@ void generate_art(const char *folder, int pictures) {
         save_picture(folder, name, paint(32, 32, i, 4));
     }
     save_picture(folder, "art/tiles.png", paint(TILE * ART_VERSIONS, TILE, 0, TILE));
-    for (Art art = 0; art < ART_KINDS; art++)
+    for (Art art = 0; art < ART_PHOTOGRAPH; art++)
         generate_art_edit(folder, art, 0);
     save(folder, "game.json", manifest, strlen(manifest));
     save(folder, "first.scene.json", SCENE, strlen(SCENE));

@@ -9,12 +9,13 @@ typedef enum Art {
     ART_PICTURE,
     ART_SHEET,
     ART_MAP,
+    ART_PHOTOGRAPH, // saved over the picture
     ART_KINDS,
 } Art;
 
 void generate_art(const char *folder, int pictures);
 
-// Saves one of the three again, so that all of it has the red of art_red().
+// Saves one of them again, so that all of it has the red of art_red().
 void generate_art_edit(const char *folder, Art art, int version);
 
 int art_red(int version);

@@ -101,7 +101,7 @@ static void insert_sorted(double *values, int count, double value) {
 }
 
 static void measure_saves(Bench *bench, Trial *trial, const char *folder) {
-    static const char *const names[] = {"A picture", "A sheet", "A map"};
+    static const char *const names[] = {"A picture", "A sheet", "A map", "A photograph"};
     double totals[SAVES], loads[SAVES], target = trial->has_art ? ART_TARGET_MS : TARGET_MS;
     for (int save = 0; save < SAVES; save++) {
         insert_sorted(totals, save, save_and_wait(trial, folder, save + 1));
