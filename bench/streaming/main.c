@@ -135,8 +135,10 @@ int main(int argc, char **argv) {
     REQUIRE(tdi_folder_make_temporary("tandem-bench", folder) &&
             tdi_path_format(assets, "%s/assets", folder) && tdi_folder_make(assets));
     Bench *bench = bench_begin("streaming", argc, argv);
-    if (bench_workload(bench, "Walk", "ms a frame"))
-        bench_walk(bench, folder);
+    if (bench_workload(bench, "Walk over sprites", "ms a frame"))
+        bench_walk(bench, folder, false);
+    if (bench_workload(bench, "Walk over maps", "ms a frame"))
+        bench_walk(bench, folder, true);
     bench_big_scene(bench, folder);
     tdi_folder_remove(folder);
     return bench_end(bench);

@@ -12,4 +12,4 @@ void write_text(const char *folder, const char *name, const char *text);
 // Cooks one file and all that it reaches, with no cache from before, and mounts that.
 td_Assets *cook_afresh(const char *folder, const char *root, size_t budget);
 
-void bench_walk(Bench *bench, const char *folder);
+void bench_walk(Bench *bench, const char *folder, bool of_maps);

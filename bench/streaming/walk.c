@@ -19,6 +19,7 @@ enum {
     CHUNK_SIZE = 32, // metres
     SIDE = 512,      // of its picture
     PROPS = 200,     // in each chunk: sprites, of which a quarter are solid
+    MAP_OBJECTS = 50,
     BUDGET = 32 << 20,
     STILL = 200,                         // frames before the walk
     FRAMES = (COLUMNS - 1) * CHUNK_SIZE, // at a metre each
@@ -30,6 +31,7 @@ enum {
 static const char rules[] = "td.system('walk', function()\n"
                             "    for _, at in td.query(td.Transform, td.with(td.StreamFocus)) do\n"
                             "        if td.tick() > 200 then at.position.x = at.position.x + 1 end\n"
+                            "        td.cast_ray(at.position, at.position + td.vec2(4, 0))\n"
                             "    end\n"
                             "end)\n"
                             "td.start(function() td.scene_load('assets/world.scene.json') end)\n"
@@ -49,7 +51,54 @@ static void write_picture(const char *folder, int number, int side) {
             tdi_png_write(path, &(tdi_Pixels){side, side, (uint8_t *)pixels}));
 }
 
-static void write_world(const char *folder) {
+// Three layers from a tileset of its own: ground, some solid walls and some scenery, and objects.
+static void write_map(const char *folder, int number) {
+    tdi_TextBuilder text = {td_system_allocator()};
+    tdi_text_printf(
+        &text,
+        "<map orientation='orthogonal' width='%d' height='%d' tilewidth='16' tileheight='16'>"
+        "<tileset firstgid='1' name='t' tilewidth='16' tileheight='16'><image source='%d.png'/></tileset>",
+        CHUNK_SIZE, CHUNK_SIZE, number);
+    for (uint64_t layer = 0; layer < 3; layer++) {
+        tdi_text_printf(
+            &text,
+            "<layer name='%d' width='%d' height='%d'><properties><property name='solid' type='bool' "
+            "value='%s'/></properties><data encoding='csv'>",
+            (int)layer, CHUNK_SIZE, CHUNK_SIZE, layer == 1 ? "true" : "false");
+        for (uint64_t i = 0; i < CHUNK_SIZE * CHUNK_SIZE; i++) {
+            uint64_t draw = tdi_mix64((uint64_t)number << 32 | layer << 16 | i);
+            tdi_text_printf(&text, "%s%d", i ? "," : "", layer && draw % 5 ? 0 : 1 + (int)(draw >> 54));
+        }
+        tdi_text_append(&text, "</data></layer>");
+    }
+    tdi_text_append(&text, "<objectgroup>");
+    for (int i = 1; i <= MAP_OBJECTS; i++)
+        tdi_text_printf(&text, "<object id='%d' gid='%d' x='%d' y='%d'/>", i, i, i % 8 * 64, i / 8 * 64 + 16);
+    tdi_text_append(&text, "</objectgroup></map>");
+    char name[32];
+    snprintf(name, sizeof name, "assets/%d.tmx", number);
+    write_text(folder, name, tdi_text_string(&text));
+    tdi_text_free(&text);
+}
+
+static void write_world_of_maps(const char *folder) {
+    tdi_TextBuilder text = {td_system_allocator()};
+    tdi_text_append(&text, "{\"entities\": {\"player\": {\"Transform\": {\"position\": [16, 40]}, "
+                           "\"StreamFocus\": {}}}, \"streaming\": {\"delay\": 12, \"chunks\": {");
+    for (int chunk = 0; chunk < COLUMNS * ROWS; chunk++) {
+        write_picture(folder, chunk, SIDE);
+        write_map(folder, chunk);
+        tdi_text_printf(
+            &text, "%s\n\"%d\": {\"scene\": \"assets/%d.tmx\", \"position\": [%d, %d], \"size\": [%d, %d]}",
+            chunk ? "," : "", chunk, chunk, chunk / ROWS * CHUNK_SIZE, (chunk % ROWS + 1) * CHUNK_SIZE,
+            CHUNK_SIZE, CHUNK_SIZE);
+    }
+    tdi_text_append(&text, "}}}");
+    write_text(folder, "assets/world.scene.json", tdi_text_string(&text));
+    tdi_text_free(&text);
+}
+
+static void write_world_of_sprites(const char *folder) {
     tdi_TextBuilder text = {td_system_allocator()};
     tdi_text_printf(&text,
                     "{\"streaming\": {\"chunk_size\": %d, \"delay\": 12}, \"entities\": {\"player\": "
@@ -68,7 +117,6 @@ static void write_world(const char *folder) {
     write_picture(folder, -1, 16);
     tdi_text_append(&text, "}}");
     write_text(folder, "assets/world.scene.json", tdi_text_string(&text));
-    write_text(folder, "sim.lua", rules);
     tdi_text_free(&text);
 }
 
@@ -130,10 +178,12 @@ static void report(Bench *bench, Walk *walk, td_Loading loading) {
                 (double)(walk->resident_most - walk->resident_before) / BUDGET, 2);
 }
 
-void bench_walk(Bench *bench, const char *folder) {
+void bench_walk(Bench *bench, const char *folder, bool of_maps) {
     static Walk walk;
+    walk.resident_most = 0;
     bench_pin(-1);
-    write_world(folder);
+    write_text(folder, "sim.lua", rules);
+    (of_maps ? write_world_of_maps : write_world_of_sprites)(folder);
     tdi_RunOptions options = {.simd = td_simd_best(),
                               .assets = cook_afresh(folder, "assets/world.scene.json", BUDGET)};
     walk.window =

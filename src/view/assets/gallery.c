@@ -4,6 +4,7 @@
 #include "base/platform/clock.h"
 #include "base/profile/zone.h"
 #include "view/render/sprites.h"
+#include "view/tilemap/layer.h"
 
 // A frame begins no step of an upload beyond either of these.
 #define FRAME_NS 400000
@@ -218,6 +219,7 @@ static void close_gallery(tdi_Gallery *gallery) {
 void tdi_canvas_set_assets(td_Canvas *canvas, td_Assets *assets) {
     if (canvas->assets == assets)
         return;
+    tdi_map_cache_empty(canvas);
     tdi_assets_set_view(canvas->assets, NULL, NULL);
     if (canvas->gallery)
         close_gallery(canvas->gallery);

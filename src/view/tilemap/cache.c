@@ -1,9 +1,11 @@
 // Keeping meshes, and knowing when one is out of date.
+#include "base/assets/manager.h"
 #include "view/tilemap/layer.h"
 
 #define MAX_MESHES 4096
 #define MAX_QUADS (1 << 20) // 128 MB
-#define SWEEP_FRAMES 256
+#define SWEEP_FRAMES 32
+#define OVERHANG_FRAMES (8 * SWEEP_FRAMES)
 
 tdi_MapCache *tdi_map_cache(td_Canvas *canvas) {
     if (canvas->maps)
@@ -20,6 +22,12 @@ tdi_MapCache *tdi_map_cache(td_Canvas *canvas) {
     return canvas->maps;
 }
 
+static void count_quads(td_Canvas *canvas, int64_t change) {
+    canvas->maps->quad_count += change;
+    if (change)
+        tdi_assets_charge_view(canvas->assets, change * (int64_t)sizeof(tdi_TileVertex[4]));
+}
+
 static void drop_until(td_Canvas *canvas, uint64_t last_used) {
     tdi_MapCache *cache = canvas->maps;
     for (int i = cache->meshes.keys.count - 1; i >= 0; i--) {
@@ -29,7 +37,7 @@ static void drop_until(td_Canvas *canvas, uint64_t last_used) {
             continue;
         if (mesh->vertices.id)
             tdi_gpu_release(canvas->gpu, mesh->vertices.id);
-        cache->quad_count -= mesh->quad_count;
+        count_quads(canvas, -mesh->quad_count);
         td_array_free(&mesh->runs);
         td_array_free(&mesh->pictures);
         td_array_free(&mesh->frames);
@@ -37,12 +45,18 @@ static void drop_until(td_Canvas *canvas, uint64_t last_used) {
     }
 }
 
+void tdi_map_cache_empty(td_Canvas *canvas) {
+    if (canvas->maps)
+        drop_until(canvas, UINT64_MAX);
+}
+
 void tdi_map_cache_age(td_Canvas *canvas) {
     tdi_MapCache *cache = canvas->maps;
     if (!cache || ++cache->frame % SWEEP_FRAMES)
         return;
     drop_until(canvas, cache->swept);
-    td_hash_map_clear(&cache->overhangs);
+    if (cache->frame % OVERHANG_FRAMES == 0)
+        td_hash_map_clear(&cache->overhangs);
     cache->swept = cache->clock;
 }
 
@@ -108,9 +122,9 @@ const tdi_TileMesh *tdi_mesh_get(const tdi_LayerView *view, tdi_PixelBox overhan
     }
     if (mesh->is_made && has_same_frames(view, mesh) && has_same_pictures(view->canvas, mesh))
         return mesh;
-    cache->quad_count -= mesh->quad_count;
+    const int quads_before = mesh->quad_count;
     mesh->is_made = tdi_mesh_make(view, overhang, &place, mesh);
-    cache->quad_count += mesh->quad_count;
+    count_quads(view->canvas, mesh->quad_count - quads_before);
     cache->meshes_made++;
     return mesh->is_made ? mesh : NULL;
 }

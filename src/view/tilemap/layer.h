@@ -104,6 +104,9 @@ tdi_MapCache *tdi_map_cache(td_Canvas *canvas);
 // Once a frame: frees the meshes that have long been out of sight.
 void tdi_map_cache_age(td_Canvas *canvas);
 
+// Drops all meshes, which are charged to the canvas's assets.
+void tdi_map_cache_empty(td_Canvas *canvas);
+
 // In a level's own pixels.
 td_Vec2 tdi_mesh_size(const tdi_Map *map);
 

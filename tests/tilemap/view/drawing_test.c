@@ -106,6 +106,15 @@ TEST(draws_flips_edits_and_frames_and_remakes_only_what_changed) {
     assert_int_equal(pixel_at(0, 0), BLACK);
 }
 
+TEST(meshes_count_towards_the_budget_until_they_are_out_of_sight) {
+    begin((Drawing){"###\n", INFINITE});
+    draw_plainly();
+    const size_t with_meshes = tdi_assets_loading(canvas->assets).on_gpu;
+    for (int frame = 0; frame < 64; frame++)
+        draw(td_vec2(1000, 0), 16, 0);
+    assert_int_equal(with_meshes - tdi_assets_loading(canvas->assets).on_gpu, 3 * sizeof(tdi_TileVertex[4]));
+}
+
 TEST(layers_lie_among_shapes_and_follow_the_entity) {
     begin((Drawing){".#\n", .before =
                                 "<layer name='under' width='2' height='1' opacity='0.5' tintcolor='#00ffff'>"
@@ -253,6 +262,7 @@ TEST(the_corpus_looks_as_it_does_in_tiled) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(draws_flips_edits_and_frames_and_remakes_only_what_changed, end_past),
+        cmocka_unit_test_teardown(meshes_count_towards_the_budget_until_they_are_out_of_sight, end_past),
         cmocka_unit_test_teardown(layers_lie_among_shapes_and_follow_the_entity, end_past),
         cmocka_unit_test_teardown(an_image_repeats_and_lags_behind_the_camera, end_past),
         cmocka_unit_test_teardown(objects_keep_their_order_in_every_load, end_past),
