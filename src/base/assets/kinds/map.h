@@ -4,7 +4,7 @@
 #include "base/assets/kinds/tree.h"
 #include "tandem/maths.h"
 
-#define TDI_MAP_VERSION 2
+#define TDI_MAP_VERSION 1
 #define TDI_CHUNK_SIDE 32
 #define TDI_CHUNK_CELLS (TDI_CHUNK_SIDE * TDI_CHUNK_SIDE)
 

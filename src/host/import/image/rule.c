@@ -120,7 +120,7 @@ static bool compile(tdi_Cooking *cooking, const tdi_Input *input) {
 
 const tdi_Rule tdi_image_rule = {
     .name = "picture",
-    .version = 2,
+    .version = 1,
     .endings = (const char *const[]){".png", ".jpg", ".jpeg", ".jfif", NULL},
     .settings = (const char *const[]){TDI_IMAGE_SETTINGS, "sheet", NULL},
     .compile = compile,

@@ -8,7 +8,7 @@
 
 #include <limits.h>
 
-#define VERSION 3
+#define VERSION 1
 #define BOUNDS_STEP 16 // cells: Tiled measures an infinite map in chunks of its own
 
 static void read_grid(tdi_TiledImport *in, const tdi_Node *root) {
