@@ -6,6 +6,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+// -1 with a message in the name of `call`, for what is no map.
+static int tdi_lua_tilemap_layer_count(const td_World *world, const char *call, td_Entity map) {
+    tdi_Tilemap tilemap;
+    return tdi_tilemap_open(world, call, map, &tilemap) ? (int)tilemap.map->layers.count : -1;
+}
+
 static bool tdi_lua_tilemap_fill(td_World *world, td_Entity map, int layer, const td_CellRect *cells,
                                  uint32_t cell) {
     return td_tilemap_fill(world, map, layer, *cells, cell);
@@ -26,6 +32,7 @@ static void tdi_lua_tilemap_key(const td_World *world, td_Entity map, const td_D
 
 TDI_NATIVES(tilemaps) = {
     TDI_NATIVE(bool, td_tilemap_info, const td_World *, td_Entity, td_TileMapInfo *),
+    TDI_NATIVE(int, tdi_lua_tilemap_layer_count, const td_World *, const char *, td_Entity),
     TDI_NATIVE(int, td_tilemap_layer, const td_World *, td_Entity, const char *),
     TDI_NATIVE(bool, td_tilemap_layer_info, const td_World *, td_Entity, int, td_MapLayerInfo *),
     TDI_NATIVE(bool, td_tilemap_show, td_World *, td_Entity, int, bool),

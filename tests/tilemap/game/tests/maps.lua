@@ -42,4 +42,8 @@ td.test("mistakes are explained", function(t)
     t.fails(function() td.tilemap_set(Game.map, 1, 0, 0, 1, "z") end, "xydt")
     t.fails(function() td.tilemap_set(Game.map, 1, 0, 0, 9) end, "no tile 9")
     t.fails(function() td.tilemap_find(Game.map, { class = "Coin" }) end, "no field")
+    local other = td.spawn { Transform = {} }
+    t.fails(function() td.tilemap_get(other, 1, 0, 0) end, "td.tilemap_get: entity")
+    t.fails(function() td.tilemap_set(other, "ground", 0, 0, 1) end, "td.tilemap_set: entity")
+    t.fails(function() td.tilemap_tile_info(other, "Coin") end, "td.tilemap_tile_info: entity")
 end)

@@ -54,19 +54,29 @@ local function map_of(map, where, access)
     return map
 end
 
+--- Comes before looking anything up, so that a mistake in the map is blamed on the call that was made.
+---@param map integer
+---@param where string
+---@return integer layer_count
+local function open(map, where)
+    local count = native.tdi_lua_tilemap_layer_count(state.world, where, map)
+    check(count >= 0)
+    return count
+end
+
 ---@param map integer
 ---@param layer any
 ---@param where string
 ---@return integer index from 0
 local function layer_of(map, layer, where)
+    local count = open(map, where)
     if type(layer) == "string" then
         local index = native.td_tilemap_layer(state.world, map, arguments.c_text(layer, where, "layer"))
         check(index >= 0)
         return index
     end
     if type(layer) ~= "number" then arguments.refuse(layer, where, "layer", "a layer's name or number") end
-    check(native.td_tilemap_info(state.world, map, map_info))
-    return arguments.integer(layer, where, "layer", 1, map_info.layer_count) - 1
+    return arguments.integer(layer, where, "layer", 1, count) - 1
 end
 
 ---@param value any
@@ -84,6 +94,7 @@ end
 ---@return integer
 local function cell_of(map, tile, flips, where)
     if type(tile) == "string" then
+        open(map, where)
         tile = native.td_tilemap_tile_of_kind(state.world, map, arguments.c_text(tile, where, "tile"))
         check(tile ~= 0)
     end
