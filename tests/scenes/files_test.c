@@ -202,6 +202,20 @@ TEST(cycles_and_explosions_are_refused) {
     stage_close(&stage);
 }
 
+TEST(an_asset_of_the_wrong_kind_is_a_mistake) {
+    Stage stage = STAGE("t.json", "[1]", "a.scene.json",
+                        "{'entities': {'a': {'Sprite': {'image': 'assets/t.json'},\n"
+                        "'TileMap': {'map': 'assets/t.json'}}}}");
+    const char *found = stage_check(&stage, "a.scene.json");
+    assert_contains(found,
+                    "a.scene.json:1: Sprite.image is \"assets/t.json\", a table; expected a picture, a");
+    assert_contains(found, "a.scene.json:2: TileMap.map is \"assets/t.json\", a table; expected a map");
+    td_TileMap map = {stage_id(&stage, "t.json")};
+    assert_refused(td_add(stage.world, td_spawn(stage.world, 0), TD_TILE_MAP, &map),
+                   "a table; expected a map");
+    stage_close(&stage);
+}
+
 TEST(assets_are_included_and_a_missing_picture_gets_an_id) {
     Stage stage = STAGE("a.scene.json", "{'entities': {'a': {'Sprite': {'image': 'assets/gone.png'}}}}");
     assert_contains(game_problems(stage.game), "warning: assets/a.scene.json:1:");
@@ -209,11 +223,12 @@ TEST(assets_are_included_and_a_missing_picture_gets_an_id) {
     assert_int_equal(GET(td_Sprite, stage.world, a, TD_SPRITE)->image,
                      tdi_asset_id_for("assets/gone.png", 0));
 
-    stage_write(stage.game, "notes.txt", "hello");
-    stage_change(&stage, "a.scene.json", "{'entities': {'a': {'Sprite': {'image': 'assets\\\\notes.txt'}}}}");
-    assert_int_equal(GET(td_Sprite, stage.world, a, TD_SPRITE)->image, stage_id(&stage, "notes.txt"));
+    stage_write(stage.game, "atlas.tmx",
+                "<map orientation='orthogonal' width='1' height='1' tilewidth='8' tileheight='8'/>");
+    stage_change(&stage, "a.scene.json", "{'entities': {'a': {'Sprite': {'image': 'assets\\\\atlas.tmx'}}}}");
+    assert_int_equal(GET(td_Sprite, stage.world, a, TD_SPRITE)->image, stage_id(&stage, "atlas.tmx"));
     assert_int_equal(tdi_assets_entry(stage.game->assets, stage_id(&stage, "a.scene.json"))->needs[0],
-                     stage_id(&stage, "notes.txt"));
+                     stage_id(&stage, "atlas.tmx"));
     stage_close(&stage);
 }
 
@@ -298,6 +313,7 @@ int main(void) {
         cmocka_unit_test(every_mistake_against_the_types_has_its_file_and_line),
         cmocka_unit_test(every_mistake_in_the_form_has_its_file_and_line),
         cmocka_unit_test(cycles_and_explosions_are_refused),
+        cmocka_unit_test(an_asset_of_the_wrong_kind_is_a_mistake),
         cmocka_unit_test(assets_are_included_and_a_missing_picture_gets_an_id),
         cmocka_unit_test(damaged_files_are_refused_or_cook),
         cmocka_unit_test(damaged_cooked_scenes_are_refused_or_load),

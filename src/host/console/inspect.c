@@ -152,7 +152,7 @@ static void show_field(tdi_Console *console, const TypeInfo *record, const Field
     tdi_text_printf(text, "  %-14s  %-14s  default ", field->name,
                     tdi_short_type_name(tdi_console_world(console), field->type));
     append_briefly(text, field->type, (const char *)record->initial + field->offset);
-    if (field->range.limited)
+    if (field->range.limited && field->type->kind != KIND_ASSET)
         tdi_text_printf(text, ", range %s..%s",
                         isinf(field->range.least) ? "" : TDI_F64_TEXT(field->range.least),
                         isinf(field->range.most) ? "" : TDI_F64_TEXT(field->range.most));

@@ -1,5 +1,7 @@
 #include "sim/sprite/types.h"
 
+#include "sim/types/range.h"
+#include "sim/world/world.h"
 #include "tandem/animation.h"
 
 td_Sprite td_sprite_defaults(void) {
@@ -45,6 +47,8 @@ bool tdi_sprite_declare_types(td_World *world) {
         TD_FIELD(td_Sprite, flip_y, TD_BOOL),
         {0},
     };
-    return td_component(world, &(td_TypeDef){"Sprite", .fields = sprite}) == TD_SPRITE &&
-           declare_animation(world);
+    if (td_component(world, &(td_TypeDef){"Sprite", .fields = sprite}) != TD_SPRITE)
+        return false;
+    tdi_field_expect_kinds(tdi_type(world, TD_SPRITE), "image", TD_ASSET_IMAGE, TD_ASSET_MAP);
+    return declare_animation(world);
 }

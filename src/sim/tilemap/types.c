@@ -1,5 +1,7 @@
 #include "sim/tilemap/types.h"
 
+#include "sim/types/range.h"
+#include "sim/world/world.h"
 #include "tandem/tilemap.h"
 
 bool tdi_tilemap_declare_types(td_World *world) {
@@ -20,6 +22,8 @@ bool tdi_tilemap_declare_types(td_World *world) {
         TD_FIELD(td_MapObject, parallax, TD_VEC2, "<1, 1>"),
         {0},
     };
-    return td_component(world, &(td_TypeDef){"TileMap", sizeof(td_TileMap), map}) == TD_TILE_MAP &&
-           td_component(world, &(td_TypeDef){"MapObject", sizeof(td_MapObject), object}) == TD_MAP_OBJECT;
+    if (td_component(world, &(td_TypeDef){"TileMap", sizeof(td_TileMap), map}) != TD_TILE_MAP)
+        return false;
+    tdi_field_expect_kinds(tdi_type(world, TD_TILE_MAP), "map", TD_ASSET_MAP, TD_ASSET_MAP);
+    return td_component(world, &(td_TypeDef){"MapObject", sizeof(td_MapObject), object}) == TD_MAP_OBJECT;
 }

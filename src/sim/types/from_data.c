@@ -1,6 +1,7 @@
 #include "sim/types/from_data.h"
 
 #include "sim/types/collection.h"
+#include "sim/types/range.h"
 #include "sim/types/text_form.h"
 #include "tandem/maths.h"
 
@@ -230,13 +231,23 @@ static bool read_text(const tdi_DataReader *reader, const TypeInfo *type, const 
            blame(data, place);
 }
 
+static bool check_kind(const TypeInfo *type, const td_Data *data, td_Asset asset, const Place *place) {
+    if (tdi_asset_check_kind(type->assets, asset, place->range))
+        return true;
+    char name[200] = "";
+    name_place(place, name, sizeof name);
+    td_error_set("%s%s", name, td_error());
+    return tdi_data_blame(data);
+}
+
 static bool read_reference(const tdi_DataReader *reader, const TypeInfo *type, const td_Data *data,
                            uint64_t *value, const Place *place) {
     *value = 0;
     if (data->kind == TD_DATA_NULL || !*td_data_text(data, "?"))
         return true;
     if (type->kind == KIND_ASSET)
-        return reader->asset(data, value, reader->user) || blame(data, place);
+        return reader->asset(data, value, reader->user) ? check_kind(type, data, *value, place)
+                                                        : blame(data, place);
     if (!reader->entity)
         return EXPECTED(data, place, "null, as only a scene can name an entity");
     return reader->entity(data, value, reader->user) || blame(data, place);

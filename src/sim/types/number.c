@@ -126,6 +126,8 @@ static bool check(const TypeInfo *type, const void *value, Range range) {
         return (index >= 0 && index < type->count) ||
                td_error_set(" is %d; expected a %s, 0 to %d", index, type->name, type->count - 1);
     }
+    case KIND_ASSET:
+        return tdi_asset_check_kind(type->assets, *(const td_Asset *)value, range);
     case KIND_RECORD:
         for (const Field *field = type->fields; field < type->fields + type->count; field++)
             if (!check(field->type, (const char *)value + field->offset, type->tuple ? range : field->range))

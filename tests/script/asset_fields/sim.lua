@@ -58,6 +58,12 @@ td.start(function()
     end
     assert(td.asset_kind(A) == "image" and td.asset_kind(TEXT) == "bytes" and td.asset_kind("x") == nil)
 
+    fails('image is "assets/note.txt", a raw file; expected a picture, a sheet or a map', td.spawn,
+        { Sprite = { image = TEXT } })
+    fails('map is "assets/a.png", a picture; expected a map', td.spawn, { TileMap = { map = A } })
+    local sprite = td.get(td.spawn { Sprite = { image = "@1f" } }, td.Sprite)
+    fails("a raw file; expected a picture", function() sprite.image = TEXT end)
+
     G.blue = td.spawn(Blue)
     for _ = 1, 200 do td.spawn { Skin } end
     assert(td.get(G.blue, Skin).image == B)

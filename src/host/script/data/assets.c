@@ -2,6 +2,7 @@
 #include "base/assets/manager.h"
 #include "base/assets/path.h"
 #include "host/script/vm/natives.h"
+#include "sim/types/range.h"
 #include "tandem/image.h"
 
 #include <string.h>
@@ -33,6 +34,10 @@ static const char *tdi_lua_asset_kind_name(int kind) {
     return tdi_asset_loader((td_AssetKind)kind)->name;
 }
 
+static bool tdi_lua_asset_check_kind(tdi_Vm *vm, double id, double least, double most) {
+    return tdi_asset_check_kind(assets_of(vm), (td_Asset)id, (Range){true, least, most});
+}
+
 static const void *tdi_lua_asset_bytes(tdi_Vm *vm, double id, size_t *size) {
     return td_asset_bytes(assets_of(vm), (td_Asset)id, size);
 }
@@ -50,6 +55,7 @@ TDI_NATIVES(data_assets) = {
     TDI_NATIVE(const char *, tdi_lua_asset_path, tdi_Vm *, double),
     TDI_NATIVE(int, tdi_lua_asset_kind, tdi_Vm *, double),
     TDI_NATIVE(const char *, tdi_lua_asset_kind_name, int),
+    TDI_NATIVE(bool, tdi_lua_asset_check_kind, tdi_Vm *, double, double, double),
     TDI_NATIVE(const void *, tdi_lua_asset_bytes, tdi_Vm *, double, size_t *),
     TDI_NATIVE(bool, tdi_lua_image_size, tdi_Vm *, double, bool, float *),
     {0},

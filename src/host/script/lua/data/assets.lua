@@ -89,6 +89,25 @@ function assets.kind_of(id)
     return kind
 end
 
+--- Whether a field whose range is these kinds takes the asset. It takes one that no pack has.
+---@param id number
+---@param least integer
+---@param most integer
+---@return boolean
+function assets.fits(id, least, most)
+    local kind = assets.kind_of(id)
+    return kind == 0 or kind >= least and kind <= most
+end
+
+--- Why it does not, going on from the field's name.
+---@param id number
+---@param range tdi.Range
+---@return string
+function assets.why_unfit(id, range)
+    native.tdi_lua_asset_check_kind(handle, id, range.least, range.most)
+    return (ffi.string(native.td_error()))
+end
+
 --- Why `assets.id_of` has given nil for a string.
 ---@param text string
 ---@return string

@@ -122,8 +122,10 @@ function refusals.value(slot, value, key, root, entity)
         vm.fail("%s is given an entity whose spawn has not landed yet, which only an entity field can hold; "
             .. "declare it with td.entity()", refusals.place(slot, key))
     elseif type(value) == "string" and info.kind == "asset" then
-        vm.fail("%s%s: %s", refusals.place(slot, key), owner_text(root, entity),
-            require("data.assets").why_not(value))
+        local assets = require "data.assets"
+        local id = assets.id_of(value)
+        vm.fail("%s%s%s", refusals.place(slot, key), owner_text(root, entity),
+            id and assets.why_unfit(id, slot.range) or ": " .. assets.why_not(value))
     end
     vm.fail("%s is %s; expected %s%s", refusals.place(slot, key), show(value), expected(slot, value),
         owner_text(root, entity))

@@ -187,8 +187,10 @@ function scalars.check(unit, slot, refuse)
     elseif kind == "string_id" then
         return "x = $number_of_id(v) " .. format(unless, "x")
     elseif kind == "asset" then
+        local assets, range = require "data.assets", slot.range
+        local fits = range and format(" and %s(x, %d, %d)", unit:constant(assets.fits), range.least, range.most)
         return format("x = %s%s(v) ", slot.held and "" or '$type(v) == "nil" and 0 or ',
-            unit:constant(require("data.assets").id_of)) .. format(unless, "x")
+            unit:constant(assets.id_of)) .. format(unless, "x" .. (fits or ""))
     end
     local null = kind == "entity" and not slot.held and 'elseif $type(v) == "nil" then x = 0 ' or ""
     local condition = kind == "entity" and "v >= 0x1p32 and v < 0x1p53 and $floor(v) == v"
