@@ -50,10 +50,23 @@ TEST(it_follows_the_headers_of_the_simulation) {
     tdi_identity_destroy(then);
 }
 
+TEST(it_tells_a_moved_asset_from_a_new_one) {
+    put_text("game/sim.lua", "");
+    put_text("game/game.json", "{\"include\": [\"*.txt\"]}");
+    put_text("game/b.txt", "moves");
+    tdi_Identity *then = identify();
+    assert_int_equal(remove(IN_SCRATCH("game/b.txt")), 0);
+    put_text("game/a.txt", "moves");
+    put_text("game/c.txt", "is another");
+    expect_changes(then, 10, "b.txt has moved to a.txt\nc.txt is new\n");
+    tdi_identity_destroy(then);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(it_says_what_changed_in_the_lua_and_the_settings),
         SCRATCH_TEST(it_follows_the_headers_of_the_simulation),
+        SCRATCH_TEST(it_tells_a_moved_asset_from_a_new_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

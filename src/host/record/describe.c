@@ -112,7 +112,7 @@ static void add_c_files(Facts *facts, const tdi_Manifest *manifest, const tdi_Co
     }
 }
 
-// Only what rules can read, so that a recording is the same under every profile.
+// Only what rules can read, so that a recording is the same under every profile. The id shows a move.
 static void add_assets(Facts *facts, const td_Assets *assets) {
     int index = 0;
     for (const tdi_AssetEntry *entry; (entry = tdi_assets_next(assets, &index));) {
@@ -121,7 +121,7 @@ static void add_assets(Facts *facts, const td_Assets *assets) {
         // The size of a frame is in its sheet too, and a line for each would crowd out the causes.
         if (is_picture ? part && !strchr(part, '.') : !tdi_asset_kind_is_simulated(entry->kind))
             continue;
-        tdi_text_printf(&facts->value, "%016" PRIx64,
+        tdi_text_printf(&facts->value, "@%" PRIx64 " %016" PRIx64, entry->id,
                         is_picture ? tdi_image_simulated_hash(entry) : entry->hash);
         add_fact(facts, TDI_FACT_FILE, entry->path);
     }

@@ -1,6 +1,8 @@
 // Identities written, read and compared. describe.c makes them.
 #include "host/record/identity.h"
 
+#include "tandem/containers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,6 +78,25 @@ tdi_Identity *tdi_take_identity(tdi_Cursor *in) {
     return identity;
 }
 
+// 0 for what is no asset.
+static uint64_t asset_of(const tdi_Fact *fact) {
+    return fact->kind == TDI_FACT_FILE && *fact->value == '@' ? strtoull(fact->value + 1, NULL, 16) : 0;
+}
+
+// The facts, by id, of the assets whose paths the other lacks. Short of memory a move reads as two changes.
+static td_HashMap list_strays(const tdi_Identity *identity, const tdi_Identity *other) {
+    td_HashMap strays = td_hash_map(td_system_allocator(), sizeof(uint64_t), sizeof(tdi_Fact *));
+    for (const tdi_Fact *fact = identity->facts; fact < identity->facts + identity->fact_count; fact++)
+        if (asset_of(fact) && !tdi_identity_find(other, fact->kind, fact->name))
+            td_hash_map_put(&strays, &(uint64_t){asset_of(fact)}, &fact);
+    return strays;
+}
+
+static const tdi_Fact *find_stray(const td_HashMap *strays, const tdi_Fact *fact) {
+    const tdi_Fact *const *found = td_hash_map_get(strays, &(uint64_t){asset_of(fact)});
+    return found ? *found : NULL;
+}
+
 // One of the two facts may be null.
 static void append_difference(tdi_TextBuilder *lines, const tdi_Fact *then, const tdi_Fact *now) {
     static const char *const kinds[TDI_FACT_KINDS] = {[TDI_FACT_ENGINE] = "the engine's ",
@@ -90,6 +111,9 @@ static void append_difference(tdi_TextBuilder *lines, const tdi_Fact *then, cons
         tdi_text_append(lines, now                           ? "is new\n"
                                : fact->kind == TDI_FACT_FILE ? "is no longer used\n"
                                                              : "is gone\n");
+    else if (strcmp(then->name, now->name) != 0)
+        tdi_text_printf(lines, "has moved to %s%s\n", now->name,
+                        strcmp(then->value, now->value) == 0 ? "" : ", and has changed");
     else if (fact->kind == TDI_FACT_FILE)
         tdi_text_append(lines, "has changed\n");
     else
@@ -109,6 +133,7 @@ static bool is_of_absent_type(const tdi_Fact *field, const tdi_Identity *other) 
 int tdi_identity_compare(const tdi_Identity *then, const tdi_Identity *now, int limit,
                          tdi_TextBuilder *lines) {
     int count = 0;
+    td_HashMap left = list_strays(then, now), arrived = list_strays(now, then);
     for (int i = 0, j = 0; i < then->fact_count || j < now->fact_count;) {
         int order = i == then->fact_count  ? 1
                     : j == now->fact_count ? -1
@@ -117,10 +142,12 @@ int tdi_identity_compare(const tdi_Identity *then, const tdi_Identity *now, int 
         const tdi_Fact *new = order >= 0 ? &now->facts[j++] : NULL;
         bool is_left_out = order == 0  ? strcmp(old->value, new->value) == 0
                            : order < 0 ? is_of_absent_type(old, now)
-                                       : is_of_absent_type(new, then);
+                                       : is_of_absent_type(new, then) || find_stray(&left, new);
         if (!is_left_out && count++ < limit)
-            append_difference(lines, old, new);
+            append_difference(lines, old, new ? new : find_stray(&arrived, old));
     }
+    td_hash_map_free(&left);
+    td_hash_map_free(&arrived);
     if (count > limit)
         tdi_text_printf(lines, "and %d more\n", count - limit);
     return count;
