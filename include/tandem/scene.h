@@ -23,7 +23,8 @@ typedef struct td_SceneMember {
     td_Entity scene; ///< or the root of the prefab
 } td_SceneMember;
 
-/// The component TD_SCENE_INDEX: the members of a scene or prefab, dead ones too, by rising key.
+/// The component TD_SCENE_INDEX: the members of a scene or prefab, dead ones too, by rising key. A prefab
+/// that another file holds has one of its unattached entities, if there are any.
 typedef struct td_SceneIndex {
     td_List keys;
     td_List entities;

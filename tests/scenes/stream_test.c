@@ -100,14 +100,15 @@ TEST(a_chunk_returns_without_its_dead_and_with_what_is_remembered) {
 }
 
 #define CAMP                                                                                             \
-    "{'entities': {'slime': {'Respawns': {}, 'children': {'eye': {'children': {'pupil': {}}}}},"         \
+    "{'entities': {'slime': {'Respawns': {}, 'prefab': 'assets/slime.prefab.json'},"                     \
     " 'troll': {'Respawns': {}, 'children': {'tooth': {}}},"                                             \
     " 'guard': {'Transform': {'position': [3, 3]}, 'children': {'key': {'Transform': {}, 'Remembered': " \
     "{}}}},"                                                                                             \
     " 'altar': {'Transform': {'position': [8, 8]}}, 'gem': {'Transform': {}, 'Remembered': {}}}}"
 
 TEST(what_respawns_is_whole_and_what_is_remembered_keeps_its_parent) {
-    Stage stage = STAGE("world.scene.json", LISTED, "field.scene.json", CAMP);
+    Stage stage = STAGE("world.scene.json", LISTED, "field.scene.json", CAMP, "slime.prefab.json",
+                        "{'children': {'eye': {'children': {'pupil': {}}}, 'drip': {'attached': false}}}");
     td_World *world = stage.world;
     td_Entity scene = stage_load(&stage, "world.scene.json"), focus = add_focus(world, 5, 5, 20);
     step(world, 1);
@@ -122,7 +123,7 @@ TEST(what_respawns_is_whole_and_what_is_remembered_keeps_its_parent) {
     go(world, focus, 105, 1);
     go(world, focus, 5, 1);
     west = named(world, scene, "west");
-    assert_true(td_scene_find(world, west, "slime/eye/pupil"));
+    assert_true(td_scene_find(world, west, "slime/eye/pupil") && td_scene_find(world, west, "slime/drip"));
     assert_false(td_scene_find(world, west, "guard") || td_scene_find(world, west, "troll/tooth"));
     assert_at(world, named(world, west, "guard/key"), 4, 6);
     assert_at(world, named(world, west, "gem"), 8, 9);

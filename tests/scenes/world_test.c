@@ -29,6 +29,25 @@ TEST(bodies_in_a_prefab_are_placed_by_its_root_and_move_by_themselves) {
     stage_close(&stage);
 }
 
+TEST(a_prefab_in_a_scene_takes_its_loose_children_along) {
+    Stage stage =
+        STAGE("cart.prefab.json", CART, "train.prefab.json",
+              "{'children': {'cart': {'prefab': 'assets/cart.prefab.json'}}}", "yard.scene.json",
+              "{'entities': {'a': {'prefab': 'assets/cart.prefab.json'},"
+              " 'b': {'prefab': 'assets/train.prefab.json'}, 'c': {'prefab': 'assets/cart.prefab.json'}}}");
+    td_World *world = stage.world;
+    td_Entity yard = stage_load(&stage, "yard.scene.json"), moth = named(world, yard, "a/lamp/moth");
+    assert_ok(td_remove(world, moth, TD_SCENE_MEMBER));
+    assert_ok(td_despawn(world, named(world, yard, "a")) && td_despawn(world, named(world, yard, "b")));
+    assert_int_equal(td_entity_count(world), 2 + 4); // the scene, the moth and the last cart
+    stage_change(
+        &stage, "yard.scene.json",
+        "{'entities': {'c': {'prefab': 'assets/cart.prefab.json', 'children': {'ox': {'Velocity': {}}}}}}");
+    assert_ok(named(world, yard, "c/ox") && td_despawn(world, named(world, yard, "c")));
+    assert_true(td_entity_count(world) == 2 && td_alive(world, moth));
+    stage_close(&stage);
+}
+
 typedef struct Files {
     td_Asset cart, coin, room;
 } Files;
@@ -231,6 +250,7 @@ TEST(spawned_prefabs_and_placed_scenes_follow_their_files) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_in_a_prefab_are_placed_by_its_root_and_move_by_themselves),
+        cmocka_unit_test(a_prefab_in_a_scene_takes_its_loose_children_along),
         cmocka_unit_test(parallel_systems_spawn_and_load_alike_on_any_threads),
         cmocka_unit_test(a_scene_lands_and_goes_on_its_ticks),
         cmocka_unit_test(saves_snapshots_and_undo_work_in_the_middle_of_a_load),

@@ -5,8 +5,10 @@
 
 // What the engine adds to one entity.
 typedef struct Kin {
-    bool is_attached;
+    bool is_attached, has_parts;
     int child_count;
+    int instance; // the nearest prefab above it, other than the root; or 0. Unless attached, it is a part of
+                  // that
 } Kin;
 
 typedef struct Arranger {
@@ -57,6 +59,13 @@ static void lift_to_root(const Arranger *arranger, int number, td_Type type) {
     }
 }
 
+static int instance_above(const Arranger *arranger, int number) {
+    int parent = (int)arranger->entities[number].parent;
+    return arranger->entities[parent].is_instance && !value_of(arranger, parent, TD_SCENE)
+               ? parent
+               : arranger->kin[parent].instance;
+}
+
 static int list_types(const Arranger *arranger, int number, const TypeInfo **types) {
     int count;
     const Cell *cells = cells_of(arranger, number, &count);
@@ -69,7 +78,7 @@ static int list_types(const Arranger *arranger, int number, const TypeInfo **typ
     const Bound *bound = arranger->bound;
     if (number || bound->is_prefab)
         types[count++] = arranger->types[TD_SCENE_MEMBER];
-    if (!number && (!bound->is_prefab || arranger->count > 1))
+    if (number ? arranger->kin[number].has_parts : !bound->is_prefab || arranger->count > 1)
         types[count++] = arranger->types[TD_SCENE_INDEX];
     if (!number && bound->chunks.count)
         types[count++] = arranger->types[TD_STREAM];
@@ -156,18 +165,24 @@ static bool push(const Arranger *arranger, const td_List *list, td_Type type, ui
     return tdi_sequence_push(&arranger->bound->allocator, arranger->types[type], (Sequence *)list, &value);
 }
 
+static bool enlist(const Arranger *arranger, int owner, uint32_t number) {
+    const td_SceneIndex *index = tdi_bound_value(arranger->bound, owner, TD_SCENE_INDEX);
+    return push(arranger, &index->keys, TD_U64, arranger->entities[number].key) &&
+           push(arranger, &index->entities, TD_ENTITY, number + 1);
+}
+
 static bool list_relations(const Arranger *arranger) {
     const tdi_Scene *scene = arranger->binder->scene;
     const uint32_t *order = TDI_SLICE_AT(uint32_t, scene, scene->order);
-    const td_SceneIndex *index = tdi_bound_value(arranger->bound, 0, TD_SCENE_INDEX);
     for (int i = 1; i < arranger->count; i++) {
+        const Kin *kin = &arranger->kin[order[i]];
         const td_Children *children =
             arranger->kin[i].is_attached
                 ? tdi_bound_value(arranger->bound, (int)arranger->entities[i].parent, TD_CHILDREN)
                 : NULL;
         if ((children && !push(arranger, &children->entities, TD_ENTITY, (uint64_t)i + 1)) ||
-            !push(arranger, &index->keys, TD_U64, arranger->entities[order[i]].key) ||
-            !push(arranger, &index->entities, TD_ENTITY, order[i] + 1))
+            !enlist(arranger, 0, order[i]) ||
+            (kin->instance && !kin->is_attached && !enlist(arranger, kin->instance, order[i])))
             return false;
     }
     return true;
@@ -177,7 +192,9 @@ static bool arrange(Arranger *arranger) {
     for (int i = 1; i < arranger->count; i++) {
         arranger->kin[i].is_attached = is_attached(arranger, i);
         arranger->kin[arranger->entities[i].parent].child_count += arranger->kin[i].is_attached;
+        arranger->kin[i].instance = instance_above(arranger, i);
         if (!arranger->kin[i].is_attached) {
+            arranger->kin[arranger->kin[i].instance].has_parts = true;
             lift_to_root(arranger, i, TD_TRANSFORM);
             lift_to_root(arranger, i, TD_TRANSFORM3);
         }

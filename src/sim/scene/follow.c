@@ -166,6 +166,22 @@ static bool follow_entity(const Follower *follower, int number) {
     return true;
 }
 
+// The index of a prefab that the file holds. That of a placed scene is its own file's.
+static bool follow_parts(const Follower *follower, int number) {
+    Store *store = follower->store;
+    const TypeInfo *type = store->schema->types[TD_SCENE_INDEX];
+    td_Entity entity = handles_of(&follower->new).items[number];
+    if (!tdi_is_member(store, follower->root, entity) || tdi_store_get(store, entity, TD_SCENE))
+        return true;
+    if (!tdi_bound_value(follower->new.bound, number, type->id))
+        return tdi_store_remove(store, tdi_handle_index(entity), type);
+    Sequence room = {0};
+    const void *parts = value_from(follower, &follower->new, number, type, &room);
+    bool done = parts && tdi_entity_add(store, entity, type, parts);
+    tdi_sequence_free(type, &room);
+    return done;
+}
+
 static bool add_entity(const Follower *follower, int number) {
     Store *store = follower->store;
     const TypeInfo *type = store->schema->types[TD_SCENE_MEMBER];
@@ -215,7 +231,7 @@ static bool follow_instance(const Follower *follower) {
             !tdi_store_alive(store, handles_of(&follower->new).items[i]))
             done = add_entity(follower, i);
     for (int i = 0; done && i < follower->new.bound->rows.count; i++)
-        done = follow_entity(follower, i);
+        done = follow_entity(follower, i) && (!i || follow_parts(follower, i));
     for (int i = 1; done && i < follower->old.bound->rows.count; i++) {
         td_Entity entity = handles_of(&follower->old).items[i];
         if (number_in(&follower->new, key_of(&follower->old, i)) >= 0)

@@ -34,7 +34,8 @@ static bool visit_members(Mind *mind, td_Entity scene, uint64_t prefix, int dept
         uint64_t key = prefix * UINT64_C(0x9E3779B97F4A7C15) + ((const uint64_t *)index->keys.items)[i];
         key &= TDI_ASSET_ID_MASK;
         if (!visit(mind, scene, entity, key) ||
-            (depth < MAX_SCENE_NESTING && !visit_members(mind, entity, key, depth + 1, visit)))
+            (depth < MAX_SCENE_NESTING && tdi_store_get(mind->store, entity, TD_SCENE) &&
+             !visit_members(mind, entity, key, depth + 1, visit)))
             return false;
     }
     return true;
@@ -190,24 +191,39 @@ static bool recall(Mind *mind, td_Entity scene, td_Entity entity, uint64_t key) 
 }
 
 static bool has_gone(const Mind *mind, uint64_t key) {
-    const td_Text *memory = memory_of(mind, key & TDI_ASSET_ID_MASK);
+    const td_Text *memory = memory_of(mind, key);
     return memory && !memory->length;
 }
 
-// What respawns comes back whole, with the children that died with it.
+static void forget_death(Mind *mind, td_Entity scene, td_Entity entity, uint64_t prefix) {
+    const Store *store = mind->store;
+    uint64_t key = (prefix + own_key(store, entity)) & TDI_ASSET_ID_MASK;
+    if (!tdi_is_member(store, scene, entity) || !has_gone(mind, key))
+        return;
+    tdi_map_remove(mind->type, memories_mut(mind), &key);
+    const td_Children *children = tdi_store_get(store, entity, TD_CHILDREN);
+    for (int i = 0; children && i < children->entities.count; i++)
+        forget_death(mind, scene, ((const td_Entity *)children->entities.items)[i], prefix);
+    const td_SceneIndex *parts = tdi_store_get(store, entity, TD_SCENE_INDEX);
+    for (int i = 0; i < tdi_index_count(parts); i++)
+        forget_death(mind, scene, ((const td_Entity *)parts->entities.items)[i], prefix);
+}
+
+// What respawns comes back whole, with all that died with it.
+static bool revive(Mind *mind, td_Entity scene, td_Entity entity, uint64_t key) {
+    if (tdi_store_get(mind->store, entity, TD_RESPAWNS))
+        forget_death(mind, scene, entity, key - own_key(mind->store, entity));
+    return true;
+}
+
 static bool bury(Mind *mind, td_Entity scene, td_Entity entity, uint64_t key) {
-    Store *store = mind->store;
-    if (!has_gone(mind, key) || !tdi_is_member(store, scene, entity))
-        return true;
-    uint64_t prefix = key - own_key(store, entity);
-    for (td_Entity at = entity; at; at = parent_of(store, at))
-        if (tdi_store_get(store, at, TD_RESPAWNS) && has_gone(mind, prefix + own_key(store, at)))
-            return true;
-    tdi_entity_despawn(store, entity);
+    if (has_gone(mind, key) && tdi_is_member(mind->store, scene, entity))
+        tdi_entity_despawn(mind->store, entity);
     return true;
 }
 
 // The dead go last, so that they do not take along what they had dropped.
 bool tdi_chunk_recall(Store *store, td_Entity chunk) {
-    return visit_chunk(store, chunk, recall, true) && visit_chunk(store, chunk, bury, true);
+    return visit_chunk(store, chunk, recall, true) && visit_chunk(store, chunk, revive, true) &&
+           visit_chunk(store, chunk, bury, true);
 }

@@ -52,11 +52,10 @@ static Sequence take_members(const Store *store, td_Entity scene) {
 static void despawn_tree(Store *store, td_Entity entity);
 
 // Those that have parents go when those do.
-static void despawn_members(Store *store, td_Entity scene, Sequence *members) {
+static void despawn_members(Store *store, Sequence *members) {
     for (int i = 0; i < members->count; i++) {
         td_Entity entity = ((td_Entity *)members->items)[i];
-        const td_SceneMember *member = tdi_store_get(store, entity, TD_SCENE_MEMBER);
-        if (member && member->scene == scene && !parent_of(store, entity))
+        if (tdi_store_get(store, entity, TD_SCENE_MEMBER) && !parent_of(store, entity))
             despawn_tree(store, entity);
     }
     tdi_sequence_free(entity_type(store), members);
@@ -69,12 +68,12 @@ static void despawn_tree(Store *store, td_Entity entity) {
         despawn_tree(store, ((td_Entity *)children.items)[i]);
     tdi_sequence_free(entity_type(store), &children);
     if (members.items)
-        despawn_members(store, entity, &members);
+        despawn_members(store, &members);
 }
 
 void tdi_members_despawn(Store *store, td_Entity scene) {
     Sequence members = take_members(store, scene);
-    despawn_members(store, scene, &members);
+    despawn_members(store, &members);
 }
 
 void tdi_entity_despawn(Store *store, td_Entity entity) {

@@ -33,7 +33,8 @@ typedef enum tdi_Attachment {
 typedef struct tdi_SceneEntity {
     uint64_t key;
     uint32_t parent;
-    uint32_t attachment;
+    uint16_t attachment;
+    uint16_t is_instance; // of a prefab's file
 } tdi_SceneEntity;
 
 // The target of a reference to an entity that an override has removed, or that lies outside a lone prefab.

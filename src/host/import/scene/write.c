@@ -120,7 +120,8 @@ static bool write_entities(Compiler *compiler, const Product *product, tdi_Scene
         const Flat *flat = tdi_flat(compiler, number);
         // A product holds all or nothing of each top entity, so distances within one stay as they are.
         int parent = flat->parent ? i - (number - flat->parent) : 0;
-        entities[i] = (tdi_SceneEntity){flat->key, (uint32_t)parent, flat->merged->attachment};
+        entities[i] = (tdi_SceneEntity){flat->key, (uint32_t)parent, (uint16_t)flat->merged->attachment,
+                                        flat->merged->files != NULL};
         order[i] = (uint32_t)i;
         records[i] = *flat->merged->values;
         records[i].key = flat->merged->node.key;
