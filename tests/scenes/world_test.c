@@ -1,6 +1,9 @@
 // Spawning, loading, unloading and live changes.
 #include "scenes/stage.h"
 
+#include "host/console/edit.h"
+#include "sim/scene/members.h"
+
 #define CART                                                                                                \
     "{'Transform': {'position': [50, 50]}, 'Collider': {}, 'Velocity': {}, 'Watches': {'target': 'wheel'}," \
     " 'children': {'lamp': {'Transform': {'position': [0, 1]},"                                             \
@@ -45,6 +48,23 @@ TEST(a_prefab_in_a_scene_takes_its_loose_children_along) {
         "{'entities': {'c': {'prefab': 'assets/cart.prefab.json', 'children': {'ox': {'Velocity': {}}}}}}");
     assert_ok(named(world, yard, "c/ox") && td_despawn(world, named(world, yard, "c")));
     assert_true(td_entity_count(world) == 2 && td_alive(world, moth));
+    stage_close(&stage);
+}
+
+TEST(the_console_spawns_a_file_and_overrides_its_root) {
+    Stage stage = STAGE("cart.prefab.json", CART, "room.scene.json", ROOM, "t.json", "[1]");
+    td_World *world = stage.world;
+    assert_refused(tdi_edit_apply(world, "spawn \"assets/t.json\""), "t.json");
+    assert_ok(tdi_edit_apply(world, "spawn \"assets/room.scene.json\""));
+    assert_int_equal(td_entity_count(world), 3);
+    assert_ok(
+        tdi_edit_apply(world, "spawn \"assets/cart.prefab.json\" Transform.position.x 7 Watches Enemy"));
+    td_Array carts = td_array(td_system_allocator(), sizeof(td_Entity));
+    assert_ok(tdi_collect(world->store, ENEMY, &carts) && carts.count == 1);
+    td_Entity cart = *(td_Entity *)carts.items, wheel = named(world, cart, "wheel");
+    assert_at(world, wheel, 9, 50);
+    assert_int_equal(GET(Watches, world, cart, WATCHES)->target, wheel);
+    td_array_free(&carts);
     stage_close(&stage);
 }
 
@@ -251,6 +271,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_in_a_prefab_are_placed_by_its_root_and_move_by_themselves),
         cmocka_unit_test(a_prefab_in_a_scene_takes_its_loose_children_along),
+        cmocka_unit_test(the_console_spawns_a_file_and_overrides_its_root),
         cmocka_unit_test(parallel_systems_spawn_and_load_alike_on_any_threads),
         cmocka_unit_test(a_scene_lands_and_goes_on_its_ticks),
         cmocka_unit_test(saves_snapshots_and_undo_work_in_the_middle_of_a_load),

@@ -47,7 +47,8 @@ const tdi_Verb tdi_changing_verbs[] = {
      "  set Game.score 10\n  set Ball.Transform.position <0, 2>\n  set #12.1.Health {hp: 3}\n"
      "  set Hero.bag[\"rope\"] 2"},
     {"spawn", "[PREFAB] [COMPONENT {...}]...", "Make an entity", apply, tdi_complete_spawn, true,
-     "  spawn coin\n  spawn coin Transform.position <1, 2> Frozen\n  spawn Shape {radius: 2} Transform"},
+     "  spawn coin\n  spawn coin Transform.position <1, 2> Frozen\n  spawn Shape {radius: 2} Transform\n"
+     "  spawn \"assets/bat.prefab.json\" Health {hp: 2}"},
     {"despawn", "ENTITY", "End an entity and its children", apply, tdi_complete_get, true,
      "  despawn #12.1\n  despawn Ball"},
     {"add", "ENTITY COMPONENT [{...}]", "Give an entity a component, or a list or set a value", apply,

@@ -1,9 +1,12 @@
-// spawn [PREFAB] [COMPONENT [{FIELDS}] | COMPONENT.PATH VALUE]...
+// spawn [PREFAB | "FILE"] [COMPONENT [{FIELDS}] | COMPONENT.PATH VALUE]...
 #include "host/console/edits.h"
 
+#include "sim/scene/cache.h"
+#include "sim/scene/hooks.h"
 #include "sim/world/sim.h"
 
 typedef struct Draft {
+    td_Asset file; // a prefab or a scene, whose root gets the values; or 0
     int count;
     const TypeInfo *types[TD_MAX_COMPONENTS];
     Sequence values[TD_MAX_COMPONENTS];
@@ -29,6 +32,11 @@ static const char *start_at(const void *user, int index) {
     const TypeInfo *type = tdi_type(world, (td_Type)(index - world->sim->prefab_count));
     bool offered = type && !type->hidden && !type->managed && type->role == ROLE_COMPONENT;
     return offered ? tdi_short_type_name(world, type) : NULL;
+}
+
+static bool take_file(tdi_Edit *edit, Draft *draft) {
+    return tdi_edit_take_value(edit, "the file", tdi_type(edit->world, TD_ASSET), (Range){0}, &draft->file) &&
+           tdi_scenes_obtain(edit->world->sim, draft->file);
 }
 
 static bool take_prefab(tdi_Edit *edit, Draft *draft) {
@@ -62,7 +70,8 @@ static bool take_override(tdi_Edit *edit, Draft *draft, tdi_Place *place) {
     if (!type || !tdi_edit_check_writable(type))
         return false;
     place->root = place->type = type;
-    place->value = include(edit->world, draft, type, NULL);
+    place->value = include(edit->world, draft, type,
+                           draft->file ? tdi_file_starting_value(edit->world->sim, draft->file, type) : NULL);
     tdi_text_append(&place->name, tdi_short_type_name(edit->world, type));
     if (!place->value || !tdi_place_descend(edit->world, &edit->at, place) || !tdi_place_exists(place))
         return false;
@@ -74,15 +83,27 @@ static bool take_override(tdi_Edit *edit, Draft *draft, tdi_Place *place) {
     return !has_value || tdi_edit_take_value(edit, name, place->type, place->range, place->value);
 }
 
-static bool create(tdi_Edit *edit, const Draft *draft) {
-    Store *store = edit->world->store;
+static td_Entity create_from_file(Sim *sim, const Draft *draft) {
+    td_Value values[TD_MAX_COMPONENTS];
+    for (int i = 0; i < draft->count; i++)
+        values[i] = (td_Value){draft->types[i]->id, draft->values[i].items};
+    td_Entity root;
+    return tdi_file_spawn_land(sim, &(FileSpawn){draft->file, 0, draft->count, values}, 1, &root) ? root : 0;
+}
+
+static td_Entity create_plain(Store *store, const Draft *draft) {
     Table *table = tdi_store_table(store, draft->types, draft->count);
     if (!table)
-        return false;
+        return 0;
     const void *values[MAX_COLUMNS + 1] = {0};
     for (int i = 0; i < draft->count; i++)
         values[tdi_table_place(table, draft->types[i]->id)] = draft->values[i].items;
-    td_Entity entity = tdi_store_spawn_one(store, table, values);
+    return tdi_store_spawn_one(store, table, values);
+}
+
+static bool create(tdi_Edit *edit, const Draft *draft) {
+    td_Entity entity =
+        draft->file ? create_from_file(edit->world->sim, draft) : create_plain(edit->world->store, draft);
     if (entity)
         tdi_text_printf(edit->outcome, "spawned %s", HANDLE_TEXT(entity));
     return entity;
@@ -90,7 +111,8 @@ static bool create(tdi_Edit *edit, const Draft *draft) {
 
 bool tdi_edit_spawn(tdi_Edit *edit) {
     Draft draft = {0};
-    bool ok = take_prefab(edit, &draft);
+    tdi_skip_space(&edit->at);
+    bool ok = *edit->at == '"' || *edit->at == '@' ? take_file(edit, &draft) : take_prefab(edit, &draft);
     while (ok && !tdi_at_end(&edit->at)) {
         tdi_Place place = tdi_place();
         ok = take_override(edit, &draft, &place);

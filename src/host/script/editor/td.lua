@@ -3204,7 +3204,8 @@ function td.entity_count() end
 ---@field lands integer # the tick at whose start its members appear; 0 once they have
 ---@field leaves integer # the tick at whose start it is unloaded, or 0
 
----The component `td.SceneIndex`: the members of a scene or prefab, dead ones too, by rising key.
+---The component `td.SceneIndex`: the members of a scene or prefab, dead ones too, by rising key. A prefab
+---that another file holds has one of its unattached entities, if there are any.
 ---@class td.SceneIndex
 ---@field keys any[]
 ---@field entities any[]
