@@ -189,7 +189,8 @@ void bench_walk(Bench *bench, const char *folder, bool of_maps) {
     walk.window =
         tdi_window_open(&(tdi_WindowOptions){.title = "", .width = 1280, .height = 720, .offscreen = true});
     walk.game = walk.window ? tdi_game_create(tdi_manifest_read(folder), &options) : NULL;
-    REQUIRE(walk.game && tdi_game_declare(walk.game, NULL, &options) && tdi_game_start(walk.game));
+    REQUIRE(walk.game);
+    REQUIRE(tdi_game_declare(walk.game, NULL, &options) && tdi_game_start(walk.game));
     tdi_canvas_set_assets(tdi_window_canvas(walk.window), options.assets);
     play(&walk);
     report(bench, &walk, tdi_assets_loading(options.assets));

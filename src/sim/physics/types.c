@@ -8,7 +8,7 @@ static bool declare_tag(td_World *world, const char *name, td_Type expected) {
 
 static bool declare_colliders(td_World *world) {
     static const char *const shapes[] = {"circle", "box",  "capsule", "polygon", "segments",
-                                         "chain",  "loop", "tiles",   "map", NULL};
+                                         "chain",  "loop", "tiles",   "map",     NULL};
     static const td_Field collider[] = {
         TD_FIELD(td_Collider, shape, TD_COLLIDER_SHAPE),
         TD_FIELD(td_Collider, radius, TD_F32, "0.5", "0.."),

@@ -99,11 +99,14 @@ char *tdi_data_describe(const td_Data *data, char out[TDI_DESCRIPTION_SIZE]) {
         snprintf(out, TDI_DESCRIPTION_SIZE, "a list of %u", data->count);
         return out;
     case TD_DATA_RECORD:
-        return strcpy(out, "an object");
+        snprintf(out, TDI_DESCRIPTION_SIZE, "an object");
+        return out;
     case TD_DATA_BOOL:
-        return strcpy(out, data->bits ? "true" : "false");
+        snprintf(out, TDI_DESCRIPTION_SIZE, "%s", data->bits ? "true" : "false");
+        return out;
     default:
-        return strcpy(out, data ? "null" : "missing");
+        snprintf(out, TDI_DESCRIPTION_SIZE, "%s", data ? "null" : "missing");
+        return out;
     }
 }
 
