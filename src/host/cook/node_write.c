@@ -37,7 +37,7 @@ static bool measure(const tdi_Node *node, int depth, size_t *size) {
 static size_t place_text(Writer *writer, const char *text) {
     uint64_t hash = tdi_asset_part(0, text);
     const size_t *known = td_hash_map_get(&writer->places, &hash);
-    if (known && !writer->texts.failed && strcmp(writer->texts.data + *known, text) == 0)
+    if (known && !writer->texts.failed && strcmp(tdi_text_string(&writer->texts) + *known, text) == 0)
         return writer->texts_start + *known;
     size_t place = writer->texts.length;
     tdi_text_append_n(&writer->texts, text, strlen(text) + 1);
