@@ -27,7 +27,7 @@ static bool locate(tdi_Subject *subject, const char *file) {
     char given[TDI_MAX_PATH], own[TDI_MAX_PATH];
     if (!tdi_path_format(given, "%.*s.", (int)(name - file), file) || !tdi_path_absolute(given, own))
         return false;
-    strcpy(subject->folder, own);
+    memcpy(subject->folder, own, strlen(own) + 1);
     for (int depth = 0; depth < MAX_GAME_DEPTH && strchr(subject->folder, '/'); depth++) {
         if (holds(subject->folder, TDI_MANIFEST_FILE) || holds(subject->folder, TDI_RULES_FILE)) {
             subject->is_in_game = true;
@@ -36,7 +36,7 @@ static bool locate(tdi_Subject *subject, const char *file) {
         }
         *strrchr(subject->folder, '/') = '\0';
     }
-    strcpy(subject->folder, own);
+    memcpy(subject->folder, own, strlen(own) + 1);
     return tdi_path_format(subject->path, "%s", name);
 }
 
