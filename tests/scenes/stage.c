@@ -1,5 +1,6 @@
 #include "scenes/stage.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 td_Type HEALTH, WATCHES, LABEL, ENEMY;
@@ -35,13 +36,16 @@ void stage_write(TestGame *game, const char *name, const char *text) {
     tdi_text_free(&json);
 }
 
-Stage stage_open(const char *const *files) {
+Stage stage_open(const char *name, ...) {
     Stage stage = {game_create(), .roots = {td_system_allocator()}, .mistakes = {td_system_allocator()}};
     stage.game->options.forgives_missing = true; // as in a run
-    for (; *files; files += 2) {
-        stage_write(stage.game, files[0], files[1]);
-        tdi_text_printf(&stage.roots, "%sassets/%s", stage.roots.length ? "\n" : "", files[0]);
+    va_list rest;
+    va_start(rest, name);
+    for (; name; name = va_arg(rest, const char *)) {
+        stage_write(stage.game, name, va_arg(rest, const char *));
+        tdi_text_printf(&stage.roots, "%sassets/%s", stage.roots.length ? "\n" : "", name);
     }
+    va_end(rest);
     game_cook(stage.game, tdi_text_string(&stage.roots));
     stage.world = stage_world(stage.game->assets, NULL);
     return stage;

@@ -33,8 +33,8 @@ typedef struct Stage {
 } Stage;
 
 // Writes and cooks files: a name below assets/, its text, and so on up to null. In the text ' stands for ".
-Stage stage_open(const char *const *files);
-#define STAGE(...) stage_open((const char *const[]){__VA_ARGS__, NULL})
+Stage stage_open(const char *name, ...);
+#define STAGE(...) stage_open(__VA_ARGS__, (const char *)NULL)
 void stage_close(Stage *stage);
 
 void stage_write(TestGame *game, const char *name, const char *text);

@@ -203,7 +203,9 @@ static bool read_map(const tdi_DataReader *reader, const TypeInfo *type, const t
     Sequence holder = {0};
     tdi_TextBuilder room = {td_system_allocator()};
     void *key = tdi_sequence_push(reader->allocator, type->key, &holder, NULL);
-    bool read = key || blame(data, place);
+    if (!key)
+        return blame(data, place);
+    bool read = true;
     for (int i = 0; read && i < td_data_count(data); i++) {
         const td_Data *item = td_data_at(data, i), *name = type->element ? key_as_text(item, &room) : item;
         Place inner = {place, type->element ? td_data_key(item) : NULL, i};

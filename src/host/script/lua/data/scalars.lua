@@ -188,7 +188,8 @@ function scalars.check(unit, slot, refuse)
         return "x = $number_of_id(v) " .. format(unless, "x")
     elseif kind == "asset" then
         local assets, range = require "data.assets", slot.range
-        local fits = range and format(" and %s(x, %d, %d)", unit:constant(assets.fits), range.least, range.most)
+        local fits = range
+            and format(" and %s(x, %d, %d)", unit:constant(assets.fits), range.least, range.most)
         return format("x = %s%s(v) ", slot.held and "" or '$type(v) == "nil" and 0 or ',
             unit:constant(assets.id_of)) .. format(unless, "x" .. (fits or ""))
     end
