@@ -39,6 +39,21 @@ TEST(the_eight_flips) {
     game_destroy(game);
 }
 
+// As tmxrasterizer 1.8.2 paints them.
+TEST(quarter_turns_at_half_a_pixel) {
+    TestGame *game = tiled_game();
+    tdi_Pixels pixels =
+        paint(game,
+              MAP(3, 1) TILES
+              "<layer offsetx='0.5'><data encoding='csv'>1610612737,0,2684354561</data></layer></map>",
+              (tdi_MapPainting){0});
+    assert_shows(pixels, 1, 0, 3, 1);
+    assert_clear(pixels, 4, 0);
+    assert_shows(pixels, 9, 0, 0, 3);
+    assert_shows(pixels, 12, 0, 0, 0);
+    game_destroy(game);
+}
+
 TEST(chunks_at_negative_coordinates) {
     TestGame *game = tiled_game();
     tdi_Pixels pixels =
@@ -219,6 +234,7 @@ TEST(the_corpus_matches_tmxrasterizer) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_eight_flips),
+        cmocka_unit_test(quarter_turns_at_half_a_pixel),
         cmocka_unit_test(chunks_at_negative_coordinates),
         cmocka_unit_test(margin_and_spacing),
         cmocka_unit_test(a_transparent_colour_and_an_embedded_picture),

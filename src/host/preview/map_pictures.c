@@ -88,9 +88,10 @@ static void cross_row(const tdi_Point corners[4], double y, double *left, double
     }
 }
 
-// A centre that falls between two of the picture's pixels takes the earlier.
-static int64_t to_fixed(double place) {
-    return (int64_t)fmin(fmax(place * FIXED_ONE - 1, -1e15), 1e15);
+// A centre that falls between two of the picture's pixels takes the earlier. An opaque picture that is only
+// turned by a quarter is copied instead, which takes the later, or none at the far edge.
+static int64_t to_fixed(double place, bool is_quarter_turn) {
+    return (int64_t)fmin(fmax(place * FIXED_ONE - !is_quarter_turn, -1e15), 1e15);
 }
 
 void tdi_raster_patch(tdi_Raster *raster, tdi_Patch patch, td_Affine quad, tdi_Point from) {
@@ -113,6 +114,9 @@ void tdi_raster_patch(tdi_Raster *raster, tdi_Patch patch, td_Affine quad, tdi_P
     int64_t step_y = (int64_t)fmin(fmax(across.y * FIXED_ONE, -1e9), 1e9);
     double top = origin.y + fmin(quad.x.y, 0) + fmin(quad.y.y, 0);
     int end_y = pixel_after(top + fabsf(quad.x.y) + fabsf(quad.y.y), raster->pixels.height);
+    bool is_quarter_turn = area > 0 && quad.x.x == 0 && fabsf(quad.x.y) == (float)patch.width &&
+                           fabsf(quad.y.x) == (float)patch.height && raster->opacity == 256 &&
+                           is_opaque(patch);
     Ink ink = ink_for(raster, patch);
     ink.is_copied = ink.stays_opaque && raster->opacity == 256 && is_plain && is_on_pixels;
     for (int y = pixel_after(top, raster->pixels.height); y < end_y; y++) {
@@ -120,9 +124,11 @@ void tdi_raster_patch(tdi_Raster *raster, tdi_Patch patch, td_Affine quad, tdi_P
         cross_row(corners, y + 0.5, &left, &right);
         int x = pixel_after(left, raster->pixels.width), end_x = pixel_after(right, raster->pixels.width);
         tdi_Point at = {x + 0.5 - origin.x, y + 0.5 - origin.y};
-        int64_t u = to_fixed(at.x * across.x + at.y * down.x), v = to_fixed(at.x * across.y + at.y * down.y);
+        int64_t u = to_fixed(at.x * across.x + at.y * down.x, is_quarter_turn);
+        int64_t v = to_fixed(at.x * across.y + at.y * down.y, is_quarter_turn);
         for (; x < end_x; x++, u += step_x, v += step_y)
-            blend(&ink, sample(patch, u >> 16, v >> 16), tdi_raster_pixel(raster, x, y));
+            if (!is_quarter_turn || (u >> 16 < patch.width && v >> 16 < patch.height))
+                blend(&ink, sample(patch, u >> 16, v >> 16), tdi_raster_pixel(raster, x, y));
     }
 }
 
