@@ -210,7 +210,7 @@ TEST(every_problem_is_told_with_its_chain_also_from_the_cache) {
     }
     assert_int_equal(game->result->compiled_count, 1);
     for (int line = 1; line <= 2; line++) {
-        game_set_settings(game, "\n{\"settings\": {\"c.toy\": {\"mood\": \"x\"}}}" + 2 - line);
+        game_set_settings(game, &"\n{\"settings\": {\"c.toy\": {\"mood\": \"x\"}}}"[2 - line]);
         game_cook(game, "c.toy");
         assert_contains(game_problems(game), line == 1 ? "game.json:1: beware" : "game.json:2: beware");
     }
