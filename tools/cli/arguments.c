@@ -47,7 +47,7 @@ static bool join_values(const char *earlier, const char **value, const char *nam
     size_t length = strlen(earlier), more = strlen(*value) + 1;
     if (length + 1 + more > sizeof joined)
         return td_error_set("%s is given too often; expected at most %zu bytes in all", name, sizeof joined);
-    memmove(joined, earlier, length);
+    memmove(joined, earlier, length + 1);
     joined[length] = '\n';
     memcpy(joined + length + 1, *value, more);
     *value = joined;
