@@ -4,7 +4,10 @@
 #include "base/core/text.h"
 #include "harness.h"
 
-#define REQUIRE(call) bench_require(call, "%s", td_error())
+#include <stdlib.h>
+
+// The abort is never reached: it tells the analyser that a failure ends the program.
+#define REQUIRE(call) ((call) ? (void)0 : (bench_require(false, "%s", td_error()), abort()))
 
 // Into the game's folder.
 void write_text(const char *folder, const char *name, const char *text);
