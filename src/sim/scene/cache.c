@@ -21,7 +21,8 @@ typedef struct Entry {
     _Atomic(Bound *) bound; // null until then, and after a failure
     size_t size;            // as it was counted
     td_JobCounter job;
-    uint64_t used, prepared; // by the cache's clock
+    atomic_bool is_abandoned; // so a job that has yet to run does nothing
+    uint64_t used, prepared;  // by the cache's clock
 } Entry;
 
 struct SceneCache {
@@ -163,7 +164,7 @@ static void bind(Entry *entry) {
 
 static void bind_in_background(void *user) {
     Entry *entry = user;
-    if (!entry->cache->is_stopping)
+    if (!entry->cache->is_stopping && !entry->is_abandoned)
         bind(entry);
 }
 
@@ -184,6 +185,7 @@ void tdi_scenes_prepare(Sim *sim, td_Asset file) {
         return;
     bool is_new = entry->prepared + 1 < entry->cache->clock;
     entry->prepared = entry->cache->clock;
+    entry->is_abandoned = false;
     if (is_new)
         tdi_assets_expect(entry->cache->assets, entry->version.id, TD_PRIORITY_NORMAL);
     const Bound *bound = entry->bound;
@@ -200,6 +202,19 @@ bool tdi_scenes_tolerate(Sim *sim) {
     return cache && (cache->is_tolerant = true);
 }
 
+// The entry must outlive its job, but jobs that are starved of time must not keep scenes in memory.
+static void abandon(SceneCache *cache, Entry *entry) {
+    entry->is_abandoned = true;
+    if (!entry->bound)
+        return;
+    tdi_mutex_lock(&entry->binding);
+    Bound *bound = atomic_exchange(&entry->bound, NULL);
+    entry->size -= bound->size;
+    cache->size -= bound->size;
+    tdi_mutex_unlock(&entry->binding);
+    tdi_bound_free(bound);
+}
+
 void tdi_scenes_trim(Sim *sim) {
     SceneCache *cache = sim->scenes;
     if (!cache)
@@ -210,6 +225,8 @@ void tdi_scenes_trim(Sim *sim) {
         next = entry_after(cache, entry);
         if (td_jobs_done(&entry->job))
             drop(cache, entry);
+        else
+            abandon(cache, entry);
     }
 }
 
