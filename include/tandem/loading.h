@@ -21,3 +21,13 @@ TD_API td_Loading td_engine_loading(const td_Engine *engine);
 
 /// Replaces the budget of game.json. `bytes` is 1 or more.
 TD_API bool td_engine_set_asset_budget(td_Engine *engine, size_t bytes);
+
+typedef struct td_SoundData {
+    const int16_t *samples; ///< the channels of each frame side by side; null while it loads
+    int frames, channels;
+    int rate;            ///< frames a second
+    bool is_placeholder; ///< the sound is missing or damaged, and this is a short beep
+} td_SoundData;
+
+/// A sound as its profile has cooked it. It starts the loading, never waits, and lasts for this frame.
+TD_API td_SoundData td_engine_sound_data(td_Engine *engine, td_Asset sound);

@@ -1,11 +1,13 @@
 // What a view in Lua sends, and how it drives the loop.
 #include "stage.h"
 
+#include "base/assets/kinds/sound.h"
 #include "support/assets.h"
 #include "tandem/loading.h"
 #include "tandem/saves.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #define MOVES                                                                                     \
@@ -144,12 +146,35 @@ TEST(the_view_keeps_and_releases_assets) {
     assert_refused(td_engine_set_asset_budget(stage.engine, 0), "bytes is 0");
 }
 
+TEST(the_view_reads_sounds_and_a_beep_for_a_missing_one) {
+    const tdi_SoundNote note = {TDI_SOUND_VERSION, 22050, 2, 1};
+    td_Assets *assets = stage.assets =
+        test_assets(&(tdi_AssetOptions){.is_synchronous = true},
+                    &(TestAsset){"a.wav", TD_ASSET_SOUND, "abcd", 4, &note}, 1);
+    open_game("", "td.draw(function()\n"
+                  "    local a = td.sound_data('a.wav')\n"
+                  "    print(a.samples, a.frames, a.channels, a.rate, a.is_placeholder)\n"
+                  "    print(td.sound_data('@1f').is_placeholder)\n"
+                  "end)");
+    run_frame(1);
+    assert_contains(take_printed(), "abcd\t1\t2\t22050\tfalse;");
+    test_assets_mount(assets, &(TestAsset){"a.wav", TD_ASSET_SOUND, "wxyz", 4, &note}, 1, NULL);
+    run_frame(1);
+    assert_string_equal(take_printed(), "wxyz\t1\t2\t22050\tfalse;true;");
+
+    td_SoundData beep = td_engine_sound_data(stage.engine, 0x1f);
+    assert_true(beep.is_placeholder && beep.channels == 1 && beep.frames == beep.rate * 80 / 1000);
+    for (int i = 0; i < beep.frames; i++)
+        assert_true(fabs(beep.samples[i] - 8000 * sin(2 * M_PI * 1000 * i / beep.rate)) < 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_command_is_pending_until_its_tick_is_seen),
         STAGE_TEST(the_view_reads_devices),
         STAGE_TEST(the_view_binds_keys),
         STAGE_TEST(the_view_keeps_and_releases_assets),
+        STAGE_TEST(the_view_reads_sounds_and_a_beep_for_a_missing_one),
         STAGE_TEST(the_view_drives_the_loop),
         STAGE_TEST(the_view_saves_loads_and_keeps_settings),
     };

@@ -1,6 +1,7 @@
 // tandem/loading.h.
 #include "tandem/loading.h"
 
+#include "base/assets/kinds/sound.h"
 #include "base/assets/manager.h"
 #include "host/loop/engine.h"
 #include "sim/world/world.h"
@@ -58,4 +59,17 @@ bool td_engine_set_asset_budget(td_Engine *engine, size_t bytes) {
     if (assets_of(engine))
         tdi_assets_set_budget(assets_of(engine), bytes);
     return true;
+}
+
+td_SoundData td_engine_sound_data(td_Engine *engine, td_Asset sound) {
+    if (!tdi_engine_check(engine, __func__))
+        return (td_SoundData){0};
+    const tdi_Asset *asset;
+    tdi_AssetState state = tdi_assets_peek(assets_of(engine), sound, TD_ASSET_SOUND, &asset);
+    if (state == TDI_ASSET_LOADING)
+        return (td_SoundData){0};
+    bool is_missing = state == TDI_ASSET_FAILED;
+    const tdi_SoundNote *note = is_missing ? &tdi_beep_note : tdi_sound_note(asset->entry);
+    return (td_SoundData){is_missing ? tdi_beep : asset->bytes, (int)note->frames, (int)note->channels,
+                          (int)note->rate, is_missing};
 }

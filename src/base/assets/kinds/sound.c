@@ -1,5 +1,12 @@
 #include "base/assets/kinds/sound.h"
 
+#define WAVE 0, 5657, 8000, 5657, 0, -5657, -8000, -5657
+#define TEN_WAVES WAVE, WAVE, WAVE, WAVE, WAVE, WAVE, WAVE, WAVE, WAVE, WAVE
+
+const int16_t tdi_beep[] = {TEN_WAVES, TEN_WAVES, TEN_WAVES, TEN_WAVES,
+                            TEN_WAVES, TEN_WAVES, TEN_WAVES, TEN_WAVES};
+const tdi_SoundNote tdi_beep_note = {TDI_SOUND_VERSION, 8000, 1, TD_COUNT(tdi_beep)};
+
 static bool check(const tdi_AssetEntry *entry, const void *bytes, size_t size) {
     (void)bytes;
     const tdi_SoundNote *note = tdi_sound_note(entry);

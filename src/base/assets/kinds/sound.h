@@ -19,4 +19,8 @@ static inline const tdi_SoundNote *tdi_sound_note(const tdi_AssetEntry *entry) {
     return (const tdi_SoundNote *)entry->note;
 }
 
+// What stands in for a missing sound: 80 ms of a tone of 1 kHz.
+extern const tdi_SoundNote tdi_beep_note;
+extern const int16_t tdi_beep[];
+
 extern const tdi_AssetLoader tdi_sound_loader;

@@ -1935,6 +1935,18 @@ function td.loading() end
 ---@param bytes integer
 function td.set_asset_budget(bytes) end
 
+---@class td.SoundData
+---@field samples string 16 bits each, little-endian, with the channels of each frame side by side.
+---@field frames integer
+---@field channels integer
+---@field rate integer Frames a second.
+---@field is_placeholder boolean The sound is missing or damaged, and this is a short beep.
+
+---A copy of a sound as its profile has cooked it, or nil while it loads.
+---@param path string
+---@return td.SoundData?
+function td.sound_data(path) end
+
 ---Whether a key or mouse button is held. This is for the view's own use; rules read `td.input`.
 ---@param key string as in game.json: "a", "space", "left_shift", "mouse_left"
 ---@return boolean

@@ -11,7 +11,12 @@ static int tdi_view_asset_state(const td_Engine *engine, td_Asset asset) {
     return (int)td_engine_asset_state(engine, asset);
 }
 
+static void tdi_view_sound_data(td_Engine *engine, td_Asset sound, td_SoundData *data) {
+    *data = td_engine_sound_data(engine, sound);
+}
+
 TDI_NATIVES(view_loading) = {
+    TDI_NATIVE(void, tdi_view_sound_data, td_Engine *, td_Asset, td_SoundData *),
     TDI_NATIVE(bool, td_engine_preload, td_Engine *, td_Asset, td_Priority),
     TDI_NATIVE(bool, td_engine_keep, td_Engine *, td_Asset, td_Priority),
     TDI_NATIVE(bool, td_engine_release, td_Engine *, td_Asset),

@@ -74,7 +74,7 @@ reserve("set_paused paused single_step set_speed speed", "; rules pause and slow
 reserve("setting set_setting", "; settings differ between machines, so have the view pass what rules need by "
     .. "td.send_command()")
 reserve("rewind rewind_ticks rewind_range", "; rules cannot tell that time goes back")
-reserve("preload keep release asset_state loading set_asset_budget",
+reserve("preload keep release asset_state loading set_asset_budget sound_data",
     "; what is loaded differs between machines, and rules need never wait for it")
 reserve("saves save_outcomes", "; rules call td.list_saves(), and get answers as commands such as td.Saved")
 reserve([[text_measure texture_create texture_write texture_destroy texture_size set_camera

@@ -312,6 +312,9 @@ local types = {
     td_Slice = [[{
         bool present; td_Vec2 centre; td_Vec2 size; td_Vec2 pivot; td_Vec2 inner_centre; td_Vec2 inner_size;
     }]],
+    td_SoundData = [[{
+        const int16_t *samples; int frames; int channels; int rate; bool is_placeholder;
+    }]],
     td_Space = [[uint32_t]],
     td_Sprite = [[{
         td_Asset image; int32_t frame; int32_t layer; td_Vec2 size; td_Vec2 pivot; td_Colour tint;

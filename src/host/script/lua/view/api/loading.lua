@@ -3,6 +3,7 @@ local arguments = require "arguments"
 local assets = require "data.assets"
 local c = require "generated.c"
 local calls = require "view.calls"
+local ffi = require "ffi"
 local native = require "native"
 local td = require "td"
 local vm = require "vm"
@@ -11,7 +12,7 @@ local PRIORITIES = { low = c.TD_PRIORITY_LOW, normal = c.TD_PRIORITY_NORMAL, hig
 local STATES = { [c.TD_ASSET_UNLOADED] = "unloaded", [c.TD_ASSET_LOADING] = "loading",
     [c.TD_ASSET_READY] = "ready", [c.TD_ASSET_FAILED] = "failed" }
 
-local loading = c.td_Loading()
+local loading, sound = c.td_Loading(), c.td_SoundData()
 
 --- What is on the screen is loaded with "high".
 ---@alias td.LoadPriority "low"|"normal"|"high"
@@ -91,4 +92,22 @@ end
 function td.set_asset_budget(bytes)
     local where = "td.set_asset_budget"
     native.td_engine_set_asset_budget(engine(where), arguments.integer(bytes, where, "bytes", 1, 2 ^ 48))
+end
+
+---@class td.SoundData
+---@field samples string 16 bits each, little-endian, with the channels of each frame side by side.
+---@field frames integer
+---@field channels integer
+---@field rate integer Frames a second.
+---@field is_placeholder boolean The sound is missing or damaged, and this is a short beep.
+
+--- A copy of a sound as its profile has cooked it, or nil while it loads.
+---@param path string
+---@return td.SoundData?
+function td.sound_data(path)
+    local where = "td.sound_data"
+    native.tdi_view_sound_data(engine(where), assets.argument(path, where, "path"), sound)
+    if sound.samples == nil then return nil end
+    return { samples = ffi.string(sound.samples, 2 * sound.frames * sound.channels), frames = sound.frames,
+        channels = sound.channels, rate = sound.rate, is_placeholder = sound.is_placeholder }
 end
