@@ -169,10 +169,12 @@ TEST(patterns_match_as_documented) {
         {"a/*b*b", "a/bxbxb", "a/bxbx"},
         {"a/**/**/b", "a/b", "b"},
     };
-    for (int i = 0; i < TD_COUNT(cases); i++)
-        if (!tdi_pattern_matches(cases[i].pattern, cases[i].yes) ||
-            tdi_pattern_matches(cases[i].pattern, cases[i].no))
+    for (int i = 0; i < TD_COUNT(cases); i++) {
+        char tidy[TD_MAX_ASSET_PATH];
+        assert_ok(tdi_pattern_tidy(cases[i].pattern, tidy));
+        if (!tdi_tidy_pattern_matches(tidy, cases[i].yes) || tdi_tidy_pattern_matches(tidy, cases[i].no))
             fail_msg("%s", cases[i].pattern);
+    }
     assert_refused(tdi_pattern_check("../*.png"), "leaves");
 }
 

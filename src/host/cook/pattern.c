@@ -74,9 +74,3 @@ bool tdi_pattern_tidy(const char *pattern, char tidy[TD_MAX_ASSET_PATH]) {
 bool tdi_pattern_check(const char *pattern) {
     return tdi_pattern_tidy(pattern, (char[TD_MAX_ASSET_PATH]){0});
 }
-
-bool tdi_pattern_matches(const char *pattern, const char *path) {
-    char tidy[TD_MAX_ASSET_PATH];
-    tidy[0] = 0;
-    return tdi_pattern_tidy(pattern, tidy) && tdi_tidy_pattern_matches(tidy, path);
-}

@@ -8,9 +8,6 @@
 // False with a message for one that is empty, absolute or leaves the game's folder.
 bool tdi_pattern_check(const char *pattern);
 
-// The path must be tidy. A pattern that fails the check matches nothing.
-bool tdi_pattern_matches(const char *pattern, const char *path);
-
-// The same in two steps, for many paths.
+// Checks it likewise, and gives the form that matches tidy paths.
 bool tdi_pattern_tidy(const char *pattern, char tidy[TD_MAX_ASSET_PATH]);
 bool tdi_tidy_pattern_matches(const char *tidy, const char *path);

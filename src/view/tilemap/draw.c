@@ -3,7 +3,6 @@
 #include "base/assets/manager.h"
 #include "tandem/clock.h"
 #include "tandem/query.h"
-#include "tandem/sort.h"
 #include "view/scene/order.h"
 #include "view/tilemap/layer.h"
 
@@ -83,47 +82,6 @@ static bool aim(tdi_LayerView *view, const td_Transform *pose, float strength) {
     return view->colour.a > 0 && sum - sum == 0;
 }
 
-static void draw_object(const tdi_LayerView *view, const tdi_MapShape *object) {
-    const tdi_Map *map = view->tilemap.map;
-    const tdi_MapTile *tile =
-        object->kind == TDI_MAP_TILE && object->is_visible ? tdi_map_tile(map, object->cell) : NULL;
-    const tdi_MapTile *shown = tile ? tdi_map_frame(map, tile, view->milliseconds) : NULL;
-    tdi_Picture picture;
-    if (!shown || !tdi_canvas_picture(view->canvas, shown->image, &picture))
-        return;
-    const td_Affine quad = tdi_map_object_quad(map, object, shown);
-    const td_Vec2 centre = td_affine_point(quad, td_vec2(0.5f, 0.5f));
-    tdi_picture_add(
-        view->canvas, &picture,
-        &(tdi_PictureQuad){tdi_layer_point(view, centre.x, centre.y),
-                           td_affine_vector(view->to_screen, td_vec2_scale(quad.x, 0.5f)),
-                           td_affine_vector(view->to_screen, td_vec2_scale(quad.y, 0.5f)),
-                           {shown->x, shown->y},
-                           {shown->width, shown->height},
-                           tdi_canvas_paint(view->canvas, view->colour, td_clampf(object->opacity, 0, 1))});
-}
-
-static int compare_heights(const void *a, const void *b, void *user __attribute__((unused))) {
-    const float first = (*(const tdi_MapShape *const *)a)->position.y,
-                second = (*(const tdi_MapShape *const *)b)->position.y;
-    return (first > second) - (first < second);
-}
-
-static void draw_objects(const tdi_LayerView *view, const tdi_MapLayer *layer) {
-    const tdi_MapCache *cache = tdi_map_cache(view->canvas);
-    td_Array order = td_array(cache ? cache->allocator : NULL, sizeof(const tdi_MapShape *));
-    if (!cache || !layer->objects.count || !td_array_resize(&order, (int)layer->objects.count))
-        return;
-    const tdi_MapShape **objects = order.items;
-    for (int i = 0; i < order.count; i++)
-        objects[i] = TDI_SLICE_AT(tdi_MapShape, view->tilemap.map, layer->objects) + i;
-    if (layer->is_sorted_by_y)
-        td_sort(objects, order.count, order.item_size, compare_heights, NULL);
-    for (int i = 0; i < order.count; i++)
-        draw_object(view, objects[i]);
-    td_array_free(&order);
-}
-
 static void draw_layer(tdi_LayerView *view, const td_Transform *pose, float strength) {
     const tdi_MapLayer *layer = tdi_map_layer(view->tilemap.map, view->layer);
     if (!aim(view, pose, strength))
@@ -132,8 +90,6 @@ static void draw_layer(tdi_LayerView *view, const td_Transform *pose, float stre
         tdi_layer_draw_tiles(view);
     else if (layer->kind == TDI_LAYER_IMAGE)
         tdi_layer_draw_image(view);
-    else
-        draw_objects(view, layer);
 }
 
 void tdi_maps_draw_layer(td_Canvas *canvas, td_Entity entity, int layer, const td_Transform *pose,
@@ -170,21 +126,4 @@ td_Vec2 tdi_map_object_lag(const td_Canvas *canvas, td_Entity entity) {
     const td_Vec2 camera = td_vec2_rotate(td_vec2_sub(canvas->camera.centre, pose.position), -pose.angle);
     const td_Vec2 lag = td_vec2_scale(td_vec2_sub(td_vec2(1, 1), object->parallax), component->parallax);
     return td_vec2_rotate(td_vec2_mul(lag, td_vec2_sub(camera, origin)), pose.angle);
-}
-
-bool tdi_canvas_draw_map(td_Canvas *canvas, const tdi_MapViewing *viewing) {
-    tdi_Tilemap tilemap;
-    if (!tdi_canvas_prepare(canvas, __func__))
-        return false;
-    tdi_map_cache_age(canvas);
-    if (!peek_map(canvas, viewing->map, NULL, &tilemap))
-        return true;
-    const td_Transform pose = td_transform_at(td_vec2(0, 0));
-    for (int i = 0; i < (int)tilemap.map->layers.count; i++) {
-        const tdi_MapLayer *layer = tdi_map_layer(tilemap.map, i);
-        tdi_LayerView view = {canvas, tilemap, 0, i, viewing->milliseconds, {1, 1, 1, 1}};
-        if (layer->is_visible && !(layer->kind == TDI_LAYER_OBJECTS && viewing->hides_objects))
-            draw_layer(&view, &pose, viewing->ignores_parallax ? 0 : 1);
-    }
-    return true;
 }

@@ -12,13 +12,3 @@ void tdi_maps_draw_layer(td_Canvas *canvas, td_Entity entity, int layer, const t
 
 // How far from its place parallax shows an entity, in the world. The past watches TD_MAP_OBJECT.
 td_Vec2 tdi_map_object_lag(const td_Canvas *canvas, td_Entity entity);
-
-typedef struct tdi_MapViewing {
-    td_Asset map;
-    uint64_t milliseconds;
-    bool hides_objects; // otherwise those that are tiles are drawn
-    bool ignores_parallax;
-} tdi_MapViewing;
-
-// A map without a world, with its pixel <0, 0> at the origin of world space. What is loading is left out.
-bool tdi_canvas_draw_map(td_Canvas *canvas, const tdi_MapViewing *viewing);

@@ -1,6 +1,5 @@
 // Maps on the screen.
 #include "support/reference.h"
-#include "view/tilemap/draw.h"
 #include "view/tilemap/layer.h"
 #include "view/window.h"
 
@@ -44,14 +43,19 @@ static int end_past(void **state) {
     return 0;
 }
 
+static td_Past *watch(td_World *watched) {
+    static const td_Type types[] = {TD_TILE_MAP, TD_SHAPE, TD_SPRITE, TD_MAP_OBJECT, TD_TRANSFORM};
+    td_Past *made = td_past_create(watched);
+    for (int i = 0; i < TD_COUNT(types); i++)
+        assert_ok(td_past_watch(made, types[i]));
+    return made;
+}
+
 static void begin(Drawing drawing) {
     end_past(NULL);
     start(drawing);
     tdi_canvas_set_assets(canvas, game->assets);
-    past = td_past_create(world);
-    assert_ok(td_past_watch(past, TD_TILE_MAP) && td_past_watch(past, TD_SHAPE) &&
-              td_past_watch(past, TD_SPRITE) && td_past_watch(past, TD_MAP_OBJECT) &&
-              td_past_watch(past, TD_TRANSFORM));
+    past = watch(world);
 }
 
 static void read_shot(void) {
@@ -197,34 +201,49 @@ TEST(there_are_no_seams_at_any_zoom_and_far_out_the_work_is_bounded) {
     game_remove(game, "assets/tiles.png.settings");
 }
 
-static void draw_whole(TestGame *corpus, const char *path, tdi_MapViewing viewing) {
+static void draw_whole(TestGame *corpus, const char *path, int ticks, bool has_objects) {
     assert_true(game_cook(corpus, path));
     const tdi_Map *cooked = game_asset(corpus, path, TD_ASSET_MAP)->bytes;
     const tdi_PixelBox box = tdi_map_picture_bounds(cooked);
     const td_Vec2 size = td_vec2_sub(box.high, box.low), middle = td_vec2_lerp(box.low, box.high, 0.5f);
     const float scale = 1 / cooked->pixels_per_metre;
-    viewing.map = game_id(corpus, path);
+    td_WorldOptions options = td_world_defaults();
+    options.assets = corpus->assets;
+    options.max_memory = 1 << 26;
+    td_World *own = td_world_create(&options);
+    td_TileMap tiles = {.map = game_id(corpus, path), .tint = {1, 1, 1, 1}};
+    td_Entity entity = has_objects ? td_spawn_file(own, tiles.map, NULL) : td_spawn(own, 0);
+    assert_ok(entity);
+    assert_ok(has_objects ||
+              (td_add(own, entity, TD_TRANSFORM, NULL) && td_add(own, entity, TD_TILE_MAP, &tiles)));
+    for (int i = 0; i < ticks; i++)
+        assert_ok(td_world_step(own));
+    td_Past *seen = watch(own);
+    assert_ok(td_past_publish(seen));
     tdi_canvas_set_assets(canvas, corpus->assets);
     assert_ok(tdi_canvas_begin(canvas, (int)size.x, (int)size.y, 1));
     assert_ok(td_canvas_set_camera(
         canvas, (td_Camera){{middle.x * scale, -middle.y * scale}, td_vec2_scale(size, scale)}));
-    assert_ok(td_canvas_set_space(canvas, TD_SPACE_WORLD) && tdi_canvas_draw_map(canvas, &viewing));
+    tdi_scene_begin(canvas, seen, 1);
+    tdi_scene_end(canvas);
     tdi_canvas_end(canvas);
     read_shot();
     tdi_canvas_set_assets(canvas, NULL);
+    td_past_destroy(seen);
+    td_world_destroy(own);
 }
 
-TEST(a_map_without_a_world_shows_its_tile_objects) {
+TEST(a_map_shows_its_tile_objects_only_as_a_scene) {
     cook_drawing((Drawing){
         "....\n....\n",
         .before = "<objectgroup name='things'>"
                   "<object id='1' gid='8' x='16' y='32' width='32' height='32'/>"
                   "<object id='2' gid='1' x='8' y='0' width='16' height='16' rotation='90'/></objectgroup>"});
-    draw_whole(game, MAP, (tdi_MapViewing){0});
+    draw_whole(game, MAP, 0, true);
     assert_int_equal(pixel_at(8, 0), tile_colour(WALL, 2));
     assert_int_equal(pixel_at(20, 0), tile_colour(COIN, 0));
     assert_int_equal(pixel_at(47, 31), tile_colour(COIN, 3));
-    draw_whole(game, MAP, (tdi_MapViewing){.hides_objects = true});
+    draw_whole(game, MAP, 0, false);
     assert_int_equal(pixel_at(20, 0), BLACK);
 }
 
@@ -247,7 +266,7 @@ TEST(the_corpus_looks_as_it_does_in_tiled) {
     for (int i = 0; i < (IS_SLOW ? 2 : TD_COUNT(maps)); i++) {
         char path[TDI_MAX_PATH];
         snprintf(path, sizeof path, "%s.tmx", maps[i][0]);
-        draw_whole(corpus, path, (tdi_MapViewing){0, strcmp(maps[i][1], ".t250") ? 0 : 250, true, true});
+        draw_whole(corpus, path, strcmp(maps[i][1], ".t250") ? 0 : 15, false);
         snprintf(path, sizeof path, CORPUS "/%s%s.expected.png", maps[i][0], maps[i][1]);
         tdi_Pixels expected = read_picture(path);
         for (size_t at = 0; at < 4 * (size_t)expected.width * (size_t)expected.height; at++)
@@ -268,7 +287,7 @@ int main(void) {
         cmocka_unit_test_teardown(objects_keep_their_order_in_every_load, end_past),
         cmocka_unit_test_teardown(objects_lag_behind_the_camera_with_their_layer, end_past),
         cmocka_unit_test_teardown(there_are_no_seams_at_any_zoom_and_far_out_the_work_is_bounded, end_past),
-        cmocka_unit_test(a_map_without_a_world_shows_its_tile_objects),
+        cmocka_unit_test(a_map_shows_its_tile_objects_only_as_a_scene),
         cmocka_unit_test_teardown(the_corpus_looks_as_it_does_in_tiled, end_past),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

@@ -141,18 +141,10 @@ static tdi_Place *descend(tdi_FileTree *tree, const char *path, bool in_any_case
     return place;
 }
 
-static tdi_Place *reach(tdi_FileTree *tree, const char *path, bool in_any_case) {
-    char missing[TD_MAX_ASSET_PATH];
-    tdi_Place *place = descend(tree, path, in_any_case, missing);
-    return missing[0] || place->leads_outside ? NULL : place;
-}
-
 tdi_Place *tdi_file_tree_at(tdi_FileTree *tree, const char *path) {
-    return reach(tree, path, false);
-}
-
-tdi_Place *tdi_file_tree_alike(tdi_FileTree *tree, const char *path) {
-    return reach(tree, path, true);
+    char missing[TD_MAX_ASSET_PATH];
+    tdi_Place *place = descend(tree, path, false, missing);
+    return missing[0] || place->leads_outside ? NULL : place;
 }
 
 static const char *child_name(const void *user, int index) {

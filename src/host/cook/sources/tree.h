@@ -34,9 +34,6 @@ char *tdi_file_tree_keep(tdi_FileTree *tree, const char *text);
 // The file or folder at a tidy path, or null. It leaves no message.
 tdi_Place *tdi_file_tree_at(tdi_FileTree *tree, const char *path);
 
-// The same, but for letter case.
-tdi_Place *tdi_file_tree_alike(tdi_FileTree *tree, const char *path);
-
 // Leaves a message that says why no file is at the path. True if it is only that nothing is there.
 bool tdi_file_tree_explain(tdi_FileTree *tree, const char *path);
 
